@@ -1,0 +1,37 @@
+"""Puts texts into the reader's language, from the gettext catalogues in `locale/`."""
+
+from functools import cache
+from pathlib import Path
+
+from babel.messages.pofile import read_po
+
+from kockapoker.rules.words import Text
+
+LANGUAGES = ("en", "hu")
+LOCALE = Path(__file__).parent / "locale"
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Read from the .po files themselves, so that no compiled copy can go stale."""
+    translations = {}
+    for path in sorted((LOCALE / language).glob("*.po")):
+        with path.open("rb") as file:
+            for message in read_po(file):
+                if message.id and message.string and not message.fuzzy:
+                    translations[str(message.id)] = str(message.string)
+    return translations
+
+
+def translate(text: str, language: str) -> str:
+    """Only ever pass our own texts: a player called "Chance" must not become "Összeg"."""
+    if not isinstance(text, Text):
+        return catalogue(language).get(text, text)
+    template = catalogue(language).get(text.template, text.template)
+    if not text.values:
+        return template
+    values = {
+        name: translate(value, language) if isinstance(value, Text) else value
+        for name, value in text.values.items()
+    }
+    return template.format(**values)

@@ -1,0 +1,125 @@
+"""A game at one moment. Nothing here is ever changed in place."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from kockapoker.rules import sheet
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.sheet import Sheet
+from kockapoker.rules.words import _
+
+MOST_SEATS = 20
+SERVER, PHYSICAL = "server", "physical"
+UNLISTED, PUBLIC = "unlisted", "public"
+BOTS = ("random", "greedy", "optimal")
+
+
+class Status(StrEnum):
+    WAITING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+    ABANDONED = auto()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What is chosen at creation, and carried over into a rematch."""
+
+    rules: RuleSet
+    dice_source: str = SERVER
+    turn_seconds: int | None = None
+    visibility: str = UNLISTED
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    name: str
+    player_id: str | None = None
+    bot: str | None = None
+    sheet: Sheet = field(default_factory=dict)
+    joker_points: int = 0
+    timeouts: int = 0  # in a row
+    resigned: bool = False
+    erased: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    number: int
+    round: int
+    seat: int
+    deadline: str | None = None
+    dice: Dice | None = None
+    rolls: int = 0
+    timed_out: bool = False
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    setup: Setup
+    seed: str | None = field(repr=False)  # hex; a secret until the game is over
+    seats: tuple[Seat, ...]
+    open_seats: tuple[int, ...]
+    created_at: str
+    updated_at: str
+    version: int
+    status: Status = Status.WAITING
+    turn: Turn | None = None
+    rematch_id: str | None = None
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.setup.rules
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    def seat(self, number: int) -> Seat:
+        for seat in self.seats:
+            if seat.number == number:
+                return seat
+        raise Refusal(Code.NOT_FOUND, _("Nobody sits in seat {seat}. See the game's players.", seat=number))
+
+    def is_full(self, seat: Seat) -> bool:
+        return len(seat.sheet) == len(self.rules.boxes)
+
+    def total(self, seat: Seat) -> int:
+        return sheet.total(self.rules, seat.sheet, seat.joker_points)
+
+    def ranks(self) -> list[int | None]:
+        """In seat order."""
+        return sheet.ranks([None if seat.resigned else self.total(seat) for seat in self.seats])
+
+    def leaders(self) -> list[int]:
+        return [seat.number for seat, rank in zip(self.seats, self.ranks(), strict=True) if rank == 1]
+
+    def winners(self) -> list[int]:
+        return self.leaders() if self.status == Status.FINISHED else []
+
+    def options(self) -> dict[str, int]:
+        """The boxes that may be written now."""
+        if self.turn is None or self.turn.dice is None:
+            return {}
+        return sheet.options(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
+
+    def check_not_over(self) -> None:
+        if self.is_over:
+            raise Refusal(Code.GAME_OVER, _("This game is over. Create a new one to play on."))
+
+    def check_finished(self) -> None:
+        if self.status != Status.FINISHED:
+            raise Refusal(Code.GAME_NOT_FINISHED, _("This needs a game that was played to its last round."))
+
+    def current_turn(self) -> Turn:
+        self.check_not_over()
+        if self.turn is None:
+            raise Refusal(
+                Code.GAME_NOT_STARTED,
+                _("This game still has open seats. Wait for them to fill, or have the host start it."),
+            )
+        return self.turn

@@ -1,0 +1,50 @@
+"""What a player may be called."""
+
+import unicodedata
+from collections.abc import Iterable
+from itertools import count
+
+from kockapoker.rules.words import Unreadable, _
+
+LONGEST_NAME = 40
+
+_BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Unicode files these as letters and symbols, but they draw nothing.
+_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
+_EMOJI = range(0x1F000, 0x1FB00)  # some are newer than this Python's Unicode tables
+_MOST_MARKS_A_LETTER = 4
+
+
+def read_name(typed: object) -> str:
+    """The name trimmed and NFC-normalised."""
+    if not isinstance(typed, str):
+        raise Unreadable(_('Give a name as text, such as "Anna".'))
+    name = typed.strip()
+    if len(name) <= LONGEST_NAME * _MOST_MARKS_A_LETTER:  # anything longer cannot shrink enough
+        name = unicodedata.normalize("NFC", name)
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise Unreadable(_("A name has 1 to {most} characters.", most=LONGEST_NAME))
+    if any(map(_is_control, name)):
+        raise Unreadable(_("A name cannot hold control characters, line breaks or direction overrides."))
+    if not any(map(_is_visible, name)):
+        raise Unreadable(_("A name needs at least one visible character."))
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def numbered_name(word: str, taken: Iterable[str], first: int = 1) -> str:
+    """ "Robot 1", or the next number that nobody at the table has."""
+    keys = set(map(name_key, taken))
+    return next(name for number in count(first) if name_key(name := f"{word} {number}") not in keys)
+
+
+def _is_control(letter: str) -> bool:
+    return letter in _BIDI_OVERRIDES or unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def _is_visible(letter: str) -> bool:
+    return ord(letter) in _EMOJI or (unicodedata.category(letter)[0] in "LNPS" and letter not in _BLANKS)

@@ -1,0 +1,67 @@
+"""Every way in which the service says no. The codes are part of the API and never change."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum, auto
+
+from kockapoker.rules.words import _
+
+
+class Code(StrEnum):
+    MALFORMED_JSON = auto()
+    TOKEN_REQUIRED = auto()
+    TOKEN_INVALID = auto()
+    NOT_ALLOWED = auto()
+    WRONG_INVITE_CODE = auto()
+    NOT_FOUND = auto()
+    METHOD_NOT_ALLOWED = auto()
+    GAME_NOT_STARTED = auto()
+    GAME_OVER = auto()
+    NOT_YOUR_TURN = auto()
+    NO_ROLLS_LEFT = auto()
+    NOT_ROLLED = auto()
+    KEEP_REQUIRED = auto()
+    DICE_NOT_ON_TABLE = auto()
+    NOTHING_TO_ROLL = auto()
+    BOX_FILLED = auto()
+    BOX_NOT_ALLOWED = auto()
+    GAME_FULL = auto()
+    NAME_TAKEN = auto()
+    WRONG_DICE_SOURCE = auto()
+    CANNOT_UNDO = auto()
+    GAME_NOT_FINISHED = auto()
+    GAME_ALREADY_STARTED = auto()
+    NO_PLAYERS = auto()
+    CANNOT_RESIGN = auto()
+    STALE_VERSION = auto()
+    TOO_LARGE = auto()
+    INVALID_INPUT = auto()
+    IDEMPOTENCY_KEY_REUSED = auto()
+    RATE_LIMITED = auto()
+    INTERNAL_ERROR = auto()
+    UNAVAILABLE = auto()
+
+
+class Refusal(Exception):
+    """A request that changes nothing. `detail` says what to do instead."""
+
+    def __init__(self, code: Code, detail: str, *, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+
+
+class InvalidInput(Refusal):
+    """Faults in the request's form, by the dotted path of each field."""
+
+    def __init__(self, errors: Mapping[str, Sequence[str]]) -> None:
+        field, reasons = next(iter(errors.items()))
+        super().__init__(Code.INVALID_INPUT, _("Check {field}: {reason}", field=field, reason=reasons[0]))
+        self.errors = errors
+
+
+class Unavailable(Refusal):
+    """Nothing is wrong with the request, and the same one should work a little later."""
+
+    def __init__(self, detail: str, retry_after: int = 2) -> None:
+        super().__init__(Code.UNAVAILABLE, detail, retry_after=retry_after)

@@ -1,0 +1,142 @@
+"""The rule sets, as data."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from kockapoker.rules import patterns
+from kockapoker.rules.categories import LABELS, UPPER
+from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
+from kockapoker.rules.words import Text, Unreadable, _, quoted
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    rolls_per_turn: int = 2
+    four_as_two_pairs: bool = False
+    five_as_full_house: bool = False
+
+
+@dataclass(frozen=True)
+class Box:
+    id: str
+    pattern: Pattern
+    description: Text
+    pays: int | None = None  # None: the sum of the dice that count
+    own_label: Text | None = None
+
+    @property
+    def label(self) -> Text:
+        return self.own_label or LABELS[self.id]
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    """Get one from `rules_for`, which gives the same object for the same rules."""
+
+    id: str
+    name: str
+    rolls_per_turn: int
+    boxes: tuple[Box, ...]
+    upper_bonus: int = 0
+    upper_target: int = 63
+    joker_bonus: int = 0  # above 0, five equal dice are a forced joker once their box is filled
+    house_rules: HouseRules | None = None
+
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(box.id for box in self.boxes)
+
+
+def _in_order(order: str, *boxes: Box) -> tuple[Box, ...]:
+    """Ones to sixes, then the named lower boxes: Kockapóker's, unless one is given."""
+    by_id = {box.id: box for box in (*_BOXES, *boxes)}
+    return tuple(by_id[category] for category in (*UPPER, *order.split()))
+
+
+_BOXES = (
+    *(
+        Box(category, patterns.showing(face), _("Add up the dice that show {face}", face=face))
+        for face, category in enumerate(UPPER, 1)
+    ),
+    Box("one_pair", of_a_kind(2), _("Two equal dice: add up the two")),
+    Box("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
+    Box("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),
+    Box("four_of_a_kind", of_a_kind(4), _("Four equal dice: add up the four")),
+    Box("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50),
+    Box("small_straight", run((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)), _("Four in a row: 30 points"), 30),
+    Box("large_straight", run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)), _("Five in a row: 40 points"), pays=40),
+    Box("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), pays=25),
+    Box("chance", patterns.anything, _("Any dice: add up all five")),
+)
+
+KOCKAPOKER = RuleSet("kockapoker", "Kockapóker", 2, _BOXES, house_rules=HouseRules())
+
+YATZY = RuleSet(
+    "yatzy",
+    "Yatzy",
+    3,
+    _in_order(
+        "one_pair two_pairs three_of_a_kind four_of_a_kind small_straight large_straight full_house chance "
+        "five_of_a_kind",
+        Box("small_straight", run((1, 2, 3, 4, 5)), _("1, 2, 3, 4, 5: 15 points"), pays=15),
+        Box("large_straight", run((2, 3, 4, 5, 6)), _("2, 3, 4, 5, 6: 20 points"), pays=20),
+        Box("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
+        Box("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50, own_label=_("Yatzy")),
+    ),
+    upper_bonus=50,
+)
+
+YAHTZEE = RuleSet(
+    "yahtzee",
+    "Yahtzee",
+    3,
+    _in_order(
+        "three_of_a_kind four_of_a_kind full_house small_straight large_straight five_of_a_kind chance",
+        Box("three_of_a_kind", all_dice_if(of_a_kind(3)), _("Three equal dice: add up all five")),
+        Box("four_of_a_kind", all_dice_if(of_a_kind(4)), _("Four equal dice: add up all five")),
+    ),
+    upper_bonus=35,
+    joker_bonus=100,
+)
+
+RULESETS = {rules.id: rules for rules in (KOCKAPOKER, YATZY, YAHTZEE)}
+
+
+def rules_for(ruleset: str, house_rules: HouseRules | None = None) -> RuleSet:
+    rules = RULESETS.get(ruleset)
+    if rules is None:
+        known = ", ".join(RULESETS)
+        raise Unreadable(
+            _("No rule set is called {name}. Use one of: {known}.", name=quoted(ruleset), known=known)
+        )
+    if house_rules is None or house_rules == rules.house_rules:
+        return rules
+    if rules.house_rules is None:
+        raise Unreadable(_("House rules belong to kockapoker alone. Leave them out."))
+    return _with_house_rules(rules, house_rules)
+
+
+@cache
+def _with_house_rules(rules: RuleSet, house: HouseRules) -> RuleSet:
+    boxes = {box.id: box for box in rules.boxes}
+    if house.four_as_two_pairs:
+        boxes["two_pairs"] = replace(
+            boxes["two_pairs"],
+            pattern=either(patterns.two_pairs, of_a_kind(4)),
+            description=_("Two pairs, or four equal dice: add up the four"),
+        )
+    if house.five_as_full_house:
+        boxes["full_house"] = replace(
+            boxes["full_house"],
+            pattern=either(patterns.full_house, of_a_kind(5)),
+            description=_("A pair and three of a kind, or five equal dice: 25 points"),
+        )
+    return replace(rules, rolls_per_turn=house.rolls_per_turn, boxes=tuple(boxes.values()), house_rules=house)
+
+
+def check_box(rules: RuleSet, category: str) -> None:
+    if category not in rules.categories:
+        boxes = ", ".join(rules.categories)
+        raise Unreadable(
+            _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=category, boxes=boxes)
+        )

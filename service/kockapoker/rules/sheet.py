@@ -1,0 +1,67 @@
+"""One player's column: what may be written into it, and what it adds up to."""
+
+from collections.abc import Mapping, Sequence
+
+from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.scoring import points
+from kockapoker.rules.words import _
+
+Sheet = Mapping[str, int]  # the filled boxes alone; a 0 fills a box like any other number
+
+UPPER_BONUS = "upper"
+JOKER_BONUS = "extra_five_of_a_kind"
+BONUS_LABELS = {UPPER_BONUS: _("Upper bonus"), JOKER_BONUS: _("Extra Yahtzee bonus")}
+
+
+def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:
+    return rules.joker_bonus > 0 and FIVE_OF_A_KIND in sheet and len(set(dice)) == 1
+
+
+def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
+    """Every box that these dice may be written into, with its points, in sheet order."""
+    empty = {category: paid for category, paid in points(rules, dice).items() if category not in sheet}
+    if not is_joker(rules, sheet, dice):
+        return empty
+    own_box = UPPER[dice[0] - 1]
+    if own_box in empty:
+        return {own_box: empty[own_box]}
+    lower = {
+        box.id: box.pays or empty[box.id] for box in rules.boxes if box.id in empty and box.id not in UPPER
+    }
+    return lower or empty
+
+
+def best_paying(offered: Mapping[str, int]) -> str:
+    """The first in sheet order among equals."""
+    return max(offered, key=offered.__getitem__)
+
+
+def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice) -> int:
+    """What writing these dice earns on top of their box."""
+    return rules.joker_bonus if is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
+
+
+def upper_total(sheet: Sheet) -> int:
+    return sum(sheet.get(category, 0) for category in UPPER)
+
+
+def bonuses(rules: RuleSet, sheet: Sheet, joker_points: int) -> dict[str, int]:
+    """Every bonus that the rule set has, earned or not."""
+    earned = {}
+    if rules.upper_bonus:
+        earned[UPPER_BONUS] = rules.upper_bonus if upper_total(sheet) >= rules.upper_target else 0
+    if rules.joker_bonus:
+        earned[JOKER_BONUS] = joker_points
+    return earned
+
+
+def total(rules: RuleSet, sheet: Sheet, joker_points: int) -> int:
+    return sum(sheet.values()) + sum(bonuses(rules, sheet, joker_points).values())
+
+
+def ranks(totals: Sequence[int | None]) -> list[int | None]:
+    """Equal totals share a rank: 1, 1, 3. None stands for a player who is out of the race."""
+    racing = sorted((points for points in totals if points is not None), reverse=True)
+    return [None if points is None else racing.index(points) + 1 for points in totals]

@@ -1,0 +1,48 @@
+"""The turns of a game, read back from its events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kockapoker.rules.dice import Dice, Hold
+from kockapoker.rules.events import Event, apply, begin
+
+
+@dataclass(frozen=True)
+class Roll:
+    dice: Dice
+    hold: Hold
+    salt: str
+
+
+@dataclass
+class TurnRecord:
+    number: int
+    round: int
+    seat: int
+    rolls: list[Roll] = field(default_factory=list)
+    dice: Dice | None = None  # as they lie now, or as they were written
+    category: str | None = None
+    points: int | None = None
+    timed_out: bool = False
+
+
+def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
+    """Oldest first, the current one included. Turn n stands at index n - 1."""
+    game = begin("", None, events[0])
+    turns: list[TurnRecord] = []
+    for event in events[1:]:
+        match event["type"]:
+            case "rolled":
+                turns[-1].dice = tuple(event["dice"])
+                turns[-1].rolls.append(Roll(tuple(event["dice"]), tuple(event["hold"]), event["salt"]))
+            case "scored":
+                turns[-1].dice = tuple(event["dice"])
+                turns[-1].category, turns[-1].points = event["category"], event["points"]
+            case "timed_out":
+                turns[-1].timed_out = True
+            case "undone":
+                del turns[event["turn"] - 1 :]
+        game = apply(game, event)
+        if game.turn and game.turn.number > len(turns):
+            turns.append(TurnRecord(game.turn.number, game.turn.round, game.turn.seat))
+    return turns

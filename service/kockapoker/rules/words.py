@@ -1,0 +1,33 @@
+"""Texts for people, marked so that an outer layer can translate them."""
+
+from typing import Self
+
+
+class Text(str):
+    """English text that remembers its template and the values put into it."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        text = super().__new__(cls, template.format(**values) if values else template)
+        text.template = template
+        text.values = values
+        return text
+
+
+_ = Text  # the name that gettext's tools look for
+
+
+class Unreadable(ValueError):
+    """Something that a person typed makes no sense; `reason` says what to type instead."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def quoted(typed: str) -> str:
+    """A caller's text, made short and printable enough to repeat in an error."""
+    shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in typed[:40])
+    return f"'{shown}…'" if len(typed) > 40 else f"'{shown}'"
