@@ -1,0 +1,1 @@
+"""Score sheets to print or to open in a spreadsheet."""

@@ -1,0 +1,136 @@
+"""What stands on a sheet, in the reader's language and in no particular file format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from kockapoker.language import translate
+from kockapoker.rules import sheet
+from kockapoker.rules.categories import UPPER
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.game import Game, Seat, Status
+from kockapoker.rules.rulesets import Box, HouseRules, RuleSet
+from kockapoker.rules.words import _
+
+_COLUMNS_WITHOUT_NAMES = 6
+_FEWEST_BLANK_COLUMNS = 4  # the spare ones are for whoever sits down late
+
+# Each box draws the dice that count in these throws, so the picture follows the rule set.
+_SAMPLES = {
+    **{category: (face,) for face, category in enumerate(UPPER, 1)},
+    "one_pair": (1, 2, 3, 5, 5),
+    "two_pairs": (2, 2, 4, 4, 5),
+    "three_of_a_kind": (3, 3, 3, 5, 6),
+    "four_of_a_kind": (4, 4, 4, 4, 6),
+    "five_of_a_kind": (6, 6, 6, 6, 6),
+    "small_straight": (1, 2, 3, 4, 5),
+    "large_straight": (2, 3, 4, 5, 6),
+    "full_house": (2, 2, 5, 5, 5),
+    "chance": (1, 3, 4, 6, 6),
+}
+_THROWS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
+_STATUSES = {
+    Status.WAITING: _("Waiting for players"),
+    Status.PLAYING: _("Game in progress"),
+    Status.FINISHED: _("Final result"),
+    Status.ABANDONED: _("Abandoned game"),
+}
+
+
+class Kind(Enum):
+    BOX = auto()
+    SUBTOTAL = auto()
+    BONUS = auto()
+    TOTAL = auto()
+
+
+@dataclass(frozen=True)
+class Column:
+    number: int
+    name: str  # empty in a column that is left to be filled in
+    winner: bool = False
+    resigned: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    kind: Kind
+    label: str
+    hint: str
+    cells: tuple[int | None, ...]
+    sample: Dice = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    language: str
+    title: str
+    caption: str
+    notes: tuple[str, ...]
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+
+
+def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
+    spare = _FEWEST_BLANK_COLUMNS - len(names) if names else _COLUMNS_WITHOUT_NAMES
+    columns = tuple(Column(number, name) for number, name in enumerate([*names, *[""] * spare], 1))
+    rows = tuple(_rows(rules, [None] * len(columns), language))
+    caption = f"{translate(_('Date'), language)}: {'_' * 22}"
+    return Grid(language, rules.name, caption, _notes(rules, language), columns, rows)
+
+
+def game_grid(game: Game, language: str) -> Grid:
+    winners = game.winners()
+    columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
+    rows = tuple(_rows(game.rules, game.seats, language))
+    caption = f"{translate(_STATUSES[game.status], language)} · {game.created_at[:10]}"
+    return Grid(language, game.rules.name, caption, _notes(game.rules, language), columns, rows)
+
+
+def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
+    """A seat of None gives an empty column."""
+
+    def row(kind: Kind, label: str, hint: str, cells: Sequence[int | None], sample: Dice = ()) -> Row:
+        return Row(kind, translate(label, language), translate(hint, language), tuple(cells), sample)
+
+    def box_row(box: Box) -> Row:
+        cells = [seat and seat.sheet.get(box.id) for seat in seats]
+        return row(Kind.BOX, box.label, box.description, cells, box.pattern(_SAMPLES[box.id]))
+
+    def bonus_row(bonus: str, hint: str) -> Row:
+        cells = [seat and sheet.bonuses(rules, seat.sheet, seat.joker_points)[bonus] for seat in seats]
+        return row(Kind.BONUS, sheet.BONUS_LABELS[bonus], hint, cells)
+
+    yield from (box_row(box) for box in rules.boxes if box.id in UPPER)
+    if rules.upper_bonus:
+        subtotals = [seat and sheet.upper_total(seat.sheet) for seat in seats]
+        yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up the six boxes above"), subtotals)
+        hint = _("{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target)
+        yield bonus_row(sheet.UPPER_BONUS, hint)
+    yield from (box_row(box) for box in rules.boxes if box.id not in UPPER)
+    if rules.joker_bonus:
+        hint = _("{bonus} points for each Yahtzee after the 50", bonus=rules.joker_bonus)
+        yield bonus_row(sheet.JOKER_BONUS, hint)
+    totals = [seat and sheet.total(rules, seat.sheet, seat.joker_points) for seat in seats]
+    yield row(Kind.TOTAL, _("Grand total"), _("The highest total wins"), totals)
+
+
+def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
+    throws = translate(_THROWS[rules.rolls_per_turn], language)
+    notes = [
+        f"{throws}. {translate(_('Then fill one empty box; dice that do not fit write a 0.'), language)}"
+    ]
+    house = rules.house_rules or HouseRules()
+    in_force = [
+        (house.rolls_per_turn != HouseRules().rolls_per_turn, throws.lower()),
+        (house.four_as_two_pairs, translate(_("four equal dice are also two pairs"), language)),
+        (house.five_as_full_house, translate(_("five equal dice are also a full house"), language)),
+    ]
+    if listed := "; ".join(rule for is_on, rule in in_force if is_on):
+        notes.append(translate(_("House rules: {rules}.", rules=listed), language))
+    if rules.joker_bonus:
+        joker = _(
+            "Once the Yahtzee box is filled, five equal dice are a joker. Yahtzee is Hasbro's trademark."
+        )
+        notes.append(translate(joker, language))
+    return tuple(notes)

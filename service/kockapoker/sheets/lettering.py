@@ -1,0 +1,83 @@
+"""The embedded font: what it can print, and how a text is made to fit."""
+
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+
+REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
+LEADING = 1.1
+
+_LOST = "…"
+_SMALLEST = 4.0
+_SMALLEST_FOR_WHOLE_WORDS = 7.0
+
+
+@cache
+def load_fonts() -> frozenset[str]:
+    """Registers the fonts with ReportLab, and gives the characters that both of them have."""
+    folder = files("font_source_sans_pro") / "files"
+    fonts = [TTFont(name, str(folder / f"{name}.ttf")) for name in (REGULAR, BOLD)]
+    for font in fonts:
+        registerFont(font)
+    return frozenset.intersection(*(frozenset(map(chr, font.face.charToGlyph)) for font in fonts))
+
+
+def printable(name: str) -> str:
+    """As much of a name as the font can show. Empty if that would say nothing."""
+    shown = "".join(map(_printable, name))
+    if shown != name and not any(map(str.isalnum, shown)):
+        return ""
+    shown = "".join(_LOST if letter == _LOST else "".join(run) for letter, run in groupby(shown))
+    return " ".join(shown.split())
+
+
+def _printable(letter: str) -> str:
+    kind = unicodedata.category(letter)[0]
+    if letter.isspace():
+        return " "
+    if kind in "MC":  # ReportLab cannot place a loose accent, and the rest draws nothing
+        return ""
+    if letter in load_fonts():
+        return letter
+    plain = "".join(part for part in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(part))
+    if set(plain) <= load_fonts():
+        return plain
+    return _LOST if kind in "LN" else " "
+
+
+def size_to_fit(text: str, font: str, size: float, width: float) -> float:
+    """`size`, or less if one line of it would be wider than `width`."""
+    return size * width / max(width, stringWidth(text, font, size))
+
+
+def lines_to_fit(text: str, font: str, size: float, width: float, height: float) -> tuple[list[str], float]:
+    """The text in lines, at the largest size that fits. Words are cut only when they would get tiny."""
+    while True:
+        lines = _wrap(text, font, size, width)
+        whole_words = all(stringWidth(word, font, size) <= width for word in _words(text))
+        fits = len(lines) * size * LEADING <= height and (whole_words or size <= _SMALLEST_FOR_WHOLE_WORDS)
+        if fits or size <= _SMALLEST:
+            return lines[: int(height / (size * LEADING))], size
+        size -= 0.5
+
+
+def _words(text: str) -> list[str]:
+    """Each with the space or hyphen after which a line may end."""
+    return text.replace(" ", " \n").replace("-", "-\n").split("\n")
+
+
+def _wrap(text: str, font: str, size: float, width: float) -> list[str]:
+    def fits(line: str) -> bool:
+        return stringWidth(line.rstrip(), font, size) <= width
+
+    lines = [""]
+    for word in _words(text):
+        for piece in [word] if fits(word) else word:
+            if not fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]

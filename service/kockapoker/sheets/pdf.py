@@ -1,0 +1,184 @@
+"""A sheet on A4 paper."""
+
+import math
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+
+from reportlab.lib.colors import Color
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.units import mm
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
+
+from kockapoker.language import translate
+from kockapoker.rules.words import _
+from kockapoker.sheets import lettering
+from kockapoker.sheets.drawing import BLUE, CREAM, FACE_COLOURS, GREY, INK, LINE, RED, die, star
+from kockapoker.sheets.grid import Column, Grid, Kind, Row
+from kockapoker.sheets.lettering import BOLD, LEADING, REGULAR
+
+MOST_COLUMNS_A_PAGE = 6  # which leaves each box 19 mm wide
+
+_LEFT, _RIGHT = 12 * mm, A4[0] - 12 * mm
+_TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # of the table
+_BOXES_LEFT = _LEFT + 72 * mm
+_BOXES_TOP = _TOP - 20 * mm
+_PADDING = 3 * mm
+_CORNER = 3 * mm
+_THROWN = ((3, 14, 1), (6, -10, -1), (1, 22, 1.5), (4, -18, -0.5), (2, 8, 1))  # face, tilt, lift in mm
+
+# ReportLab's fonts are shared by all documents, and cutting a subset moves a cursor inside the font.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def to_pdf(grid: Grid) -> bytes:
+    file = BytesIO()
+    with _ONE_AT_A_TIME:
+        lettering.load_fonts()
+        # Invariant: without a time stamp inside, the same sheet is always the same bytes.
+        canvas = Canvas(file, A4, invariant=True, initialFontName=REGULAR, lang=grid.language)
+        canvas.setTitle(f"{grid.title} – {translate(_('Score sheet'), grid.language)}")
+        canvas.setAuthor("Kockapóker")
+        canvas.setSubject(grid.notes[0])
+        canvas.setCreator("Kockapóker")
+        pages = _share_out(len(grid.columns))
+        for number, places in enumerate(pages, 1):
+            _Page(canvas, grid, places).draw(f"{number} / {len(pages)}" if len(pages) > 1 else "")
+            canvas.showPage()
+        canvas.save()
+    return file.getvalue()
+
+
+def _share_out(columns: int) -> list[range]:
+    """Evenly, so that seven players get pages of four and three, and nobody sits alone."""
+    pages = max(1, math.ceil(columns / MOST_COLUMNS_A_PAGE))
+    starts = [math.ceil(columns * page / pages) for page in range(pages + 1)]
+    return list(map(range, starts, starts[1:]))
+
+
+@dataclass(frozen=True)
+class _Page:
+    canvas: Canvas
+    grid: Grid
+    places: Sequence[int]  # which of the grid's columns stand on this page
+
+    @property
+    def box_width(self) -> float:
+        return (_RIGHT - _BOXES_LEFT) / max(1, len(self.places))
+
+    @property
+    def box_height(self) -> float:
+        return (_BOXES_TOP - _BOTTOM) / len(self.grid.rows)
+
+    def draw(self, page_number: str) -> None:
+        self._title()
+        self._frame()
+        self._text(_LEFT + _PADDING, _BOXES_TOP + 8.5 * mm, self._say(_("Who is playing?")), BOLD, 14, RED)
+        for index, row in enumerate(self.grid.rows):
+            self._label(row, self._row_top(index + 0.5))
+        for index, place in enumerate(self.places):
+            self._column(place, _BOXES_LEFT + (index + 0.5) * self.box_width)
+        for index, note in enumerate(self.grid.notes):
+            self._text(_LEFT, _BOTTOM - (5.5 + 4.2 * index) * mm, note, REGULAR, 9.5, GREY, 172 * mm)
+        self.canvas.setFont(REGULAR, 9.5)
+        self.canvas.drawRightString(_RIGHT, _BOTTOM - 5.5 * mm, page_number)
+
+    def _title(self) -> None:
+        self._text(_LEFT, _TOP + 11.5 * mm, self.grid.title, BOLD, 32, RED)
+        self._text(_LEFT, _TOP + 4 * mm, self.grid.caption, REGULAR, 11, GREY)
+        for index, (face, tilt, lift) in enumerate(_THROWN):
+            x, y = _RIGHT - (71 - 16 * index) * mm, _TOP + (12 + lift) * mm
+            die(self.canvas, x, y, 11.5 * mm, face, FACE_COLOURS[face], tilt)
+
+    def _frame(self) -> None:
+        canvas, rows, width = self.canvas, self.grid.rows, _RIGHT - _LEFT
+        outline = canvas.beginPath()
+        outline.roundRect(_LEFT, _BOTTOM, width, _TOP - _BOTTOM, _CORNER)
+        canvas.saveState()
+        canvas.clipPath(outline, stroke=0)
+        canvas.setFillColor(CREAM)
+        canvas.rect(_LEFT, _BOXES_TOP, width, _TOP - _BOXES_TOP, stroke=0, fill=1)
+        for index, row in enumerate(rows):
+            if row.kind != Kind.BOX:
+                canvas.rect(_LEFT, self._row_top(index + 1), width, self.box_height, stroke=0, fill=1)
+        canvas.restoreState()
+        for index in range(len(self.places)):
+            x = _BOXES_LEFT + index * self.box_width
+            self._pen(heavy=index == 0)
+            canvas.line(x, _TOP, x, _BOTTOM)
+        first_lower_box = next(index for index, row in enumerate(rows) if len(row.sample) > 1)
+        for index in range(len(rows)):
+            self._pen(heavy=index in (0, first_lower_box, len(rows) - 1))
+            canvas.line(_LEFT, self._row_top(index), _RIGHT, self._row_top(index))
+        self._pen(heavy=True)
+        canvas.drawPath(outline)
+
+    def _label(self, row: Row, middle: float) -> None:
+        left, right = _LEFT + _PADDING, _BOXES_LEFT - _PADDING
+        if len(row.sample) == 1:
+            die(self.canvas, right - 4 * mm, middle, 8 * mm, row.sample[0], FACE_COLOURS[row.sample[0]])
+            right -= 10 * mm
+        else:
+            for index, face in enumerate(reversed(row.sample)):
+                x = right - (2.5 + 5.8 * index) * mm
+                die(self.canvas, x, middle + 2 * mm, 5 * mm, face, FACE_COLOURS[face])
+        colour = RED if row.kind == Kind.TOTAL else INK
+        room = right - left - len(row.sample) * 6 * mm
+        self._text(left, middle + 0.5 * mm, row.label, BOLD, 13, colour, room)
+        self._text(left, middle - 3.9 * mm, row.hint, REGULAR, 9, GREY, right - left)
+
+    def _column(self, place: int, middle: float) -> None:
+        self._heading(self.grid.columns[place], middle)
+        for index, row in enumerate(self.grid.rows):
+            if (points := row.cells[place]) is not None:
+                font, size = (BOLD, 20) if row.kind == Kind.TOTAL else (REGULAR, 17)
+                colour = GREY if self.grid.columns[place].resigned else INK
+                self._centred(middle, self._row_top(index + 0.5), str(points), font, size, colour)
+
+    def _heading(self, column: Column, middle: float) -> None:
+        # The number tells apart names that differ only in what the font cannot print.
+        self._text(middle - self.box_width / 2 + mm, _TOP - 3 * mm, f"{column.number}.", REGULAR, 7.5, GREY)
+        top, bottom = _TOP - 3.5 * mm, _BOXES_TOP + mm
+        if column.winner or column.resigned:
+            self._mark(column, middle, _BOXES_TOP + 2.5 * mm)
+            bottom += 3 * mm
+        if not column.name:
+            return
+        name = lettering.printable(column.name) or self._say(_("Player no. {seat}", seat=column.number))
+        lines, size = lettering.lines_to_fit(name, BOLD, 15, self.box_width - 2 * mm, top - bottom)
+        for index, line in enumerate(lines):
+            y = (top + bottom) / 2 + ((len(lines) - 1) / 2 - index) * size * LEADING
+            self._centred(middle, y, line, BOLD, size, GREY if column.resigned else BLUE)
+
+    def _mark(self, column: Column, x: float, y: float) -> None:
+        if column.resigned:
+            self._centred(x, y, self._say(_("resigned")), REGULAR, 8.5, GREY)
+            return
+        word = self._say(_("winner"))
+        self._centred(x, y, word, BOLD, 8.5, RED)
+        for side in (-1, 1):
+            star(self.canvas, x + side * (stringWidth(word, BOLD, 8.5) / 2 + 2 * mm), y - 0.3 * mm, 1.5 * mm)
+
+    def _row_top(self, index: float) -> float:
+        return _BOXES_TOP - index * self.box_height
+
+    def _say(self, text: str) -> str:
+        return translate(text, self.grid.language)
+
+    def _pen(self, heavy: bool) -> None:
+        self.canvas.setStrokeColor(INK if heavy else LINE)
+        self.canvas.setLineWidth(1.2 if heavy else 0.6)
+
+    def _text(
+        self, x: float, y: float, text: str, font: str, size: float, colour: Color, width: float = A4[0]
+    ) -> None:
+        self.canvas.setFont(font, lettering.size_to_fit(text, font, size, width))
+        self.canvas.setFillColor(colour)
+        self.canvas.drawString(x, y, text)
+
+    def _centred(self, x: float, y: float, text: str, font: str, size: float, colour: Color) -> None:
+        self.canvas.setFont(font, size)
+        self.canvas.setFillColor(colour)
+        self.canvas.drawCentredString(x, y - size / 3, text)
