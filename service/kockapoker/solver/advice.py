@@ -1,0 +1,95 @@
+"""What every legal move of a position is worth."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kockapoker.rules.categories import FIVE_OF_A_KIND
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.sheet import Sheet, upper_total
+from kockapoker.solver import odds
+from kockapoker.solver.layout import Layout, layout_of
+from kockapoker.solver.odds import Floats
+from kockapoker.solver.values import Table
+
+Move = dict[str, Any]  # exactly as clients see it
+
+# Far finer than the promised 1e-6, and far coarser than float noise, which must not decide between equals.
+DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class Position:
+    filled: frozenset[str]
+    upper_total: int = 0
+    five_of_a_kind_scored: bool = False
+    dice: Dice | None = None
+    rolls_left: int = 0
+
+
+def position_of(rules: RuleSet, sheet: Sheet, dice: Dice | None, rolls_left: int) -> Position:
+    """Leaves out what these rules pay no bonus for."""
+    upper = upper_total(sheet) if rules.upper_bonus else 0
+    scored = bool(rules.joker_bonus and sheet.get(FIVE_OF_A_KIND))
+    return Position(frozenset(sheet), upper, scored, dice, rolls_left)
+
+
+def advise(table: Table, position: Position) -> dict[str, Any]:
+    """Every legal move, best first. Among equals: writing in sheet order, then keeping, fewest dice first."""
+    expected, moves = _best_moves(table, position, None)
+    return {"expected_points": expected, "moves": moves}
+
+
+def best_move(table: Table, position: Position) -> Move:
+    """The first move of `advise`. The position must have dice and an empty box."""
+    return _best_moves(table, position, 1)[1][0]
+
+
+def _best_moves(table: Table, position: Position, most: int | None) -> tuple[float, list[Move]]:
+    layout = layout_of(table.rules)
+    row = layout.row(position.filled, position.five_of_a_kind_scored)
+    upper = min(position.upper_total, layout.most_upper)
+    earned = layout.upper_bonus[upper]
+    if position.dice is None or row & layout.full == layout.full:
+        return round(table.values.item(row, upper) - earned, DECIMALS), []
+
+    throw = odds.THROW_INDEX[tuple(sorted(position.dice))]
+    column = layout.sheet_of(row)
+    entries = layout.worth_of_entries(table.values, row, upper)
+    allowed, bonus = layout.offers(column, throw)
+    worth = entries.take(allowed) + bonus
+    keeps: list[int] = []
+    if position.rolls_left:
+        keeps = odds.KEEPS_OF[throw].tolist()
+        of_keeps = _worth_of_keeps(layout, column, entries, position.rolls_left)
+        worth = np.concatenate((worth, of_keeps.take(odds.KEEPS_OF[throw])))
+
+    losses = (worth.max() - worth).round(DECIMALS)
+    order = losses.argsort(kind="stable").tolist()
+    expected = abs(worth - earned).round(DECIMALS).tolist()  # abs: noise must not turn 0.0 into -0.0
+    loss = losses.tolist()
+    moves: list[Move] = []
+    for i in order[:most]:
+        if i < len(allowed):
+            category, points = layout.entries[allowed[i]]
+            move = {"action": "score", "category": category, "points": points}
+        else:
+            move = {"action": "keep", "keep": list(odds.KEEPS[keeps[i - len(allowed)]])}
+        move["expected_points"], move["loss"] = expected[i], loss[i]
+        moves.append(move)
+    return expected[order[0]], moves
+
+
+def _worth_of_keeps(layout: Layout, column: Sheet, entries: Floats, rolls_left: int) -> Floats:
+    written = entries.take(layout.entry_of).max(axis=0)
+    if layout.jokers and FIVE_OF_A_KIND in column:
+        worth = entries.tolist()
+        for throw in layout.jokers:
+            allowed, bonus = layout.offers(column, throw)
+            written[throw] = max(map(worth.__getitem__, allowed)) + bonus
+    keeps = odds.worth_of_keeps(written)
+    for _ in range(rolls_left - 1):
+        keeps = odds.worth_of_keeps(np.maximum(written, odds.best_keeps(keeps)))
+    return keeps

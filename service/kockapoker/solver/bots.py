@@ -1,0 +1,35 @@
+"""What a bot does next. It is shown its own sheet and the dice, so it cannot know the seed."""
+
+from random import Random
+
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.sheet import Sheet, best_paying, options
+from kockapoker.solver import odds
+from kockapoker.solver.advice import Move, best_move, position_of
+from kockapoker.solver.values import Table
+
+
+def choose(
+    kind: str, rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int, table: Table | None, chance: Random
+) -> Move:
+    """A legal move. Only `optimal` needs the table."""
+    match kind:
+        case "random":
+            return chance.choice(_legal_moves(rules, sheet, dice, rolls_left))
+        case "greedy":
+            return {"action": "score", "category": best_paying(options(rules, sheet, dice))}
+        case "optimal":
+            if table is None:
+                raise ValueError("the optimal bot needs the table of its rules")
+            move = best_move(table, position_of(rules, sheet, dice, rolls_left))
+            return {field: move[field] for field in ("action", "keep", "category") if field in move}
+    raise ValueError(f"no bot is called {kind!r}")
+
+
+def _legal_moves(rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int) -> list[Move]:
+    moves: list[Move] = [{"action": "score", "category": box} for box in options(rules, sheet, dice)]
+    if rolls_left:
+        keeps = odds.KEEPS_OF[odds.THROW_INDEX[tuple(sorted(dice))]].tolist()
+        moves += [{"action": "keep", "keep": list(odds.KEEPS[keep])} for keep in keeps]
+    return moves

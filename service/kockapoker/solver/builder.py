@@ -1,0 +1,91 @@
+"""Building a table file in a process of its own, which gives way to the server and ends with it."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+from kockapoker.rules.rulesets import rules_for
+from kockapoker.solver.files import TableFile
+
+log = logging.getLogger(__name__)
+
+_PAUSE_AFTER_FAILURE = 2.0  # seconds: a lasting fault must not cost a process and a log line per request
+_NICENESS = 10
+
+
+class Builder:
+    """Looks after one table file. Call `start` from one thread at a time."""
+
+    def __init__(self, file: TableFile) -> None:
+        self.file = file
+        self.has_failed = False
+        self._next_try = 0.0
+        self._watcher: threading.Thread | None = None
+
+    def start(self) -> None:
+        """Returns at once. Does nothing while a process of any worker is at it."""
+        if (self._watcher and self._watcher.is_alive()) or time.monotonic() < self._next_try:
+            return
+        try:
+            process = None if self.file.is_being_built() else self._launch()
+        except OSError as fault:
+            self._fail(str(fault))
+            return
+        self.has_failed = False
+        if process:
+            self._watcher = threading.Thread(target=self._watch, args=[process], name="builder", daemon=True)
+            self._watcher.start()
+
+    def _launch(self) -> subprocess.Popen[bytes]:
+        path = self.file.path
+        if path.exists():
+            log.warning("The coach's table %s is damaged or unreadable. Building it again.", path)
+        else:
+            log.info("Building the coach's table %s.", path)
+        # Not multiprocessing: a server's worker may be a daemon process, which is allowed no children.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, self.file.rules.id, path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        )
+
+    def _watch(self, process: subprocess.Popen[bytes]) -> None:
+        with process:
+            assert process.stderr
+            complaint = process.stderr.read().decode(errors="replace").strip()
+            if process.wait():
+                self._fail(f"its builder ended with status {process.returncode}. {complaint}".strip())
+
+    def _fail(self, cause: str) -> None:
+        self.has_failed = True
+        self._next_try = time.monotonic() + _PAUSE_AFTER_FAILURE
+        log.error("Cannot build the coach's table %s: %s", self.file.path, cause)
+
+
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)  # nothing is ever sent: this returns when the server is gone
+    os._exit(1)
+
+
+def _main(ruleset: str, path: str) -> None:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    file = TableFile(Path(path).parent, rules_for(ruleset))
+    if file.path != Path(path):
+        sys.exit("The installed rules are not those of the running server. Restart it.")
+    file.build()
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

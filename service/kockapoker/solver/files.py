@@ -1,0 +1,100 @@
+"""A table on disk: its values as little-endian float64, then a SHA-256 of the file's name and the values."""
+
+import hashlib
+import mmap
+import os
+from functools import cache
+from itertools import combinations
+from math import prod
+from pathlib import Path
+
+import numpy as np
+from filelock import BaseFileLock, FileLock
+
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.solver.layout import layout_of
+from kockapoker.solver.values import Progress, Table, solve
+
+_FORMAT = 1  # raise it whenever the same rules would give other bytes
+_NUMBER = np.dtype("<f8")
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+class TableFile:
+    def __init__(self, folder: Path, rules: RuleSet) -> None:
+        self.rules = rules
+        self.path = folder / f"{rules.id}-{_fingerprint(rules)}.table"
+
+    def read(self) -> Table | None:
+        """Memory-mapped, so that all workers share one copy. None if it is missing, unreadable or damaged."""
+        shape = layout_of(self.rules).shape
+        length = prod(shape) * _NUMBER.itemsize
+        try:
+            with self.path.open("rb") as file:
+                if os.fstat(file.fileno()).st_size != length + _CHECKSUM_BYTES:
+                    return None
+                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError:
+            return None
+        content = memoryview(mapped)[:length]
+        if self._checksum(content) != mapped[length:]:
+            return None
+        return Table(self.rules, np.frombuffer(content, _NUMBER).reshape(shape))
+
+    def build(self, progress: Progress | None = None) -> None:
+        """Unless a sound file is there, or another process makes one first. Raises OSError."""
+        if self.read():
+            return
+        with self._lock():
+            if self.read():
+                return
+            self.path.unlink(missing_ok=True)  # or every request would sum the damaged file again
+            draft = self.path.with_suffix(".draft")
+            try:
+                with draft.open("wb") as file:
+                    content = solve(self.rules, progress).values.astype(_NUMBER, copy=False).data
+                    file.write(content)
+                    file.write(self._checksum(content))
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(self.path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def is_being_built(self) -> bool:
+        """By any process. Raises OSError if the folder cannot be written."""
+        try:
+            with self._lock().acquire(blocking=False):
+                return False
+        except TimeoutError:
+            return True
+
+    def _lock(self) -> BaseFileLock:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.path.with_suffix(".lock"))
+
+    def _checksum(self, content: memoryview) -> bytes:
+        checksum = hashlib.sha256(self.path.name.encode())
+        checksum.update(content)
+        return checksum.digest()
+
+
+@cache
+def _fingerprint(rules: RuleSet) -> str:
+    """Of what the rules pay and allow, so that a release that changes either gets a new table."""
+    layout = layout_of(rules)
+    late_sheets = [
+        layout.sheet_of(layout.full - sum(empty) | scored)
+        for empty in combinations(layout.bits.values(), 2)
+        for scored in (0, layout.scored_bit)
+    ]
+    jokers = [layout.offers(column, throw) for column in late_sheets for throw in layout.jokers]
+    facts = (
+        _FORMAT,
+        rules.rolls_per_turn,
+        layout.entries,
+        layout.entry_of.tolist(),
+        layout.upper_bonus,
+        jokers,
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

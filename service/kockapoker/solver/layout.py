@@ -1,0 +1,79 @@
+"""A rule set as arrays: where each sheet stands in a table, and where each way of writing leads.
+
+Only three things about a sheet bear on its future. Two make the *row*: a bit for each filled box, and
+one for a five of a kind that earns joker bonuses. The third is *upper*, the upper total up to its target.
+An *entry* is a box with the points written into it.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from kockapoker.rules import sheet
+from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.scoring import SORTED_THROWS, points, possible_points
+from kockapoker.rules.sheet import Sheet
+from kockapoker.solver.odds import Floats, Indexes
+
+
+class Layout:
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.bits = {category: 1 << place for place, category in enumerate(rules.categories)}
+        self.full = sum(self.bits.values())
+        self.scored_bit = self.full + 1 if rules.joker_bonus else 0
+        self.most_upper = rules.upper_target if rules.upper_bonus else 0
+        self.shape = (self.full + self.scored_bit + 1, self.most_upper + 1)
+        uppers = range(self.most_upper + 1)
+        self.upper_bonus = [sum(sheet.bonuses(rules, {UPPER[0]: upper}, 0).values()) for upper in uppers]
+
+        entries = [(box, paid) for box in rules.categories for paid in sorted(possible_points(rules, box))]
+        self.entries = entries
+        self.entry = {entry: place for place, entry in enumerate(entries)}
+        # By box and throw, jokers apart.
+        self.entry_of = np.array(
+            [[self.entry[box, points(rules, dice)[box]] for dice in SORTED_THROWS] for box in self.bits]
+        )
+        self._boxes = np.array([self.bits[box] for box, _ in entries])
+        self._points = np.array([paid for _, paid in entries], dtype=float)
+        # By upper and entry: how far on from the start of a row the entry leads, in the flattened table.
+        rows = np.array([self.row([box], paid > 0) for box, paid in entries])
+        gains = np.array([sheet.upper_total({box: paid}) for box, paid in entries])
+        self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.most_upper)
+
+        self._five_points = max(possible_points(rules, FIVE_OF_A_KIND))
+        any_sheet = self.sheet_of(self.full)
+        self.jokers = [t for t, dice in enumerate(SORTED_THROWS) if sheet.is_joker(rules, any_sheet, dice)]
+
+    def row(self, filled: Iterable[str], five_of_a_kind_scored: bool) -> int:
+        row = sum(map(self.bits.__getitem__, filled))
+        return row | self.scored_bit if five_of_a_kind_scored and row & self.bits[FIVE_OF_A_KIND] else row
+
+    def sheet_of(self, row: int) -> Sheet:
+        """A sheet on which the rules offer what they offer on every sheet of this row."""
+        filled = {category: 0 for category, bit in self.bits.items() if row & bit}
+        if row & self.scored_bit:
+            filled[FIVE_OF_A_KIND] = self._five_points
+        return filled
+
+    def worth_of_entries(self, values: Floats, row: int | Indexes, upper: int | Indexes) -> Floats:
+        """Each entry's points and all that follows them; minus infinity if its box is filled.
+
+        For many positions at once, `row` is a column vector and `upper` a flat one.
+        """
+        # Only a filled box can lead off the table's end, and its worth is thrown away.
+        later = values.take(self._steps[upper] + row * self.shape[1], mode="clip")
+        return np.where(self._boxes & row, -np.inf, later + self._points)
+
+    def offers(self, column: Sheet, throw: int) -> tuple[list[int], int]:
+        """The entries that the rules allow for this throw, and the bonus that comes with any of them."""
+        dice = SORTED_THROWS[throw]
+        offered = sheet.options(self.rules, column, dice)
+        return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(self.rules, column, dice)
+
+
+@cache
+def layout_of(rules: RuleSet) -> Layout:
+    return Layout(rules)

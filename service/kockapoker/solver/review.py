@@ -1,0 +1,49 @@
+"""How much of a total was luck, and how much was lost by choice."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kockapoker.rules.dice import kept_faces
+from kockapoker.rules.turns import TurnRecord
+from kockapoker.solver.advice import DECIMALS, advise, position_of
+from kockapoker.solver.values import Table
+
+
+def review(table: Table, turns: Sequence[TurnRecord]) -> dict[str, Any]:
+    """For the written turns of one seat, oldest first, thrown with the server's dice."""
+    rules = table.rules
+    sheet: dict[str, int] = {}
+    par = advise(table, position_of(rules, sheet, None, 0))["expected_points"]
+    luck = 0.0
+    decisions = []
+    for turn in turns:
+        if turn.category is None or turn.points is None:
+            raise ValueError(f"turn {turn.number} is not written yet")
+        before = advise(table, position_of(rules, sheet, None, 0))["expected_points"]
+        for thrown, roll in enumerate(turn.rolls, 1):
+            advice = advise(table, position_of(rules, sheet, roll.dice, rules.rolls_per_turn - thrown))
+            luck += advice["expected_points"] - before
+            moves = advice["moves"]
+            if thrown < len(turn.rolls):
+                kept = list(kept_faces(roll.dice, turn.rolls[thrown].hold))
+                played = next(move for move in moves if move.get("keep") == kept)
+            else:
+                played = next(move for move in moves if move.get("category") == turn.category)
+            decisions.append(
+                {
+                    "turn": turn.number,
+                    "dice": list(roll.dice),
+                    "played": played,
+                    "best": moves[0] if played["loss"] else played,
+                    "loss": played["loss"],
+                }
+            )
+            before = played["expected_points"]
+        sheet[turn.category] = turn.points
+    mistakes = sum((decision["loss"] for decision in decisions), 0.0)
+    return {
+        "par": par,
+        "luck": round(luck, DECIMALS),
+        "mistakes": round(mistakes, DECIMALS),
+        "decisions": decisions,
+    }

@@ -1,0 +1,64 @@
+"""The tables of one process, made or loaded on first need."""
+
+import threading
+from pathlib import Path
+
+from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.words import _
+from kockapoker.solver.builder import Builder
+from kockapoker.solver.files import TableFile
+from kockapoker.solver.values import Progress, Table, solve
+
+__all__ = ["Table", "Tables"]
+
+_RETRY_WHILE_BUILDING = 2  # seconds
+_RETRY_AFTER_FAILURE = 10
+
+
+class Tables:
+    """Safe to share between threads. Waiting for one table never holds up another."""
+
+    def __init__(self, cache_dir: Path) -> None:
+        self._cache_dir = cache_dir.absolute()
+        self._ready: dict[RuleSet, Table] = {}
+        self._locks: dict[RuleSet, threading.Lock] = {}
+        self._builders: dict[RuleSet, Builder] = {}
+
+    def get(self, rules: RuleSet) -> Table:
+        """Works out a small table on the spot. Raises `Unavailable` while a large one is being built."""
+        return self._ready.get(rules) or self._first_need(rules)
+
+    def build(self, rules: RuleSet, progress: Progress | None = None) -> None:
+        """In this process, unless it is there already. Raises OSError if a large table cannot be saved."""
+        if _is_large(rules):
+            TableFile(self._cache_dir, rules).build(progress)
+        else:
+            self._first_need(rules, progress)
+
+    def _first_need(self, rules: RuleSet, progress: Progress | None = None) -> Table:
+        with self._locks.setdefault(rules, threading.Lock()):
+            if rules not in self._ready:
+                self._ready[rules] = self._load(rules) if _is_large(rules) else solve(rules, progress)
+            return self._ready[rules]
+
+    def _load(self, rules: RuleSet) -> Table:
+        if rules not in self._builders:
+            self._builders[rules] = Builder(TableFile(self._cache_dir, rules))
+        builder = self._builders[rules]
+        if table := builder.file.read():
+            return table
+        builder.start()
+        if builder.has_failed:
+            detail = _(
+                "The coach could not prepare for {rules}. Try again later; the server's log has the cause.",
+                rules=rules.name,
+            )
+            raise Unavailable(detail, _RETRY_AFTER_FAILURE)
+        detail = _("The coach is still preparing for {rules}. Try again in a few seconds.", rules=rules.name)
+        raise Unavailable(detail, _RETRY_WHILE_BUILDING)
+
+
+def _is_large(rules: RuleSet) -> bool:
+    """An upper bonus makes every sheet count once for each upper total."""
+    return rules.upper_bonus > 0
