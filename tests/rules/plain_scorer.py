@@ -1,0 +1,65 @@
+"""A second scorer, as plain as can be, that shares no code with the product."""
+
+UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
+
+
+def kockapoker(dice, four_as_two_pairs=False, five_as_full_house=False):
+    a, b, c, d, e = sorted(dice)
+    faces = "".join(str(face) for face in range(1, 7) if face in dice)
+    points = {box: sum(die for die in dice if die == face) for face, box in enumerate(UPPER, 1)}
+    points["one_pair"] = max(2 * x if x == y else 0 for x, y in [(a, b), (b, c), (c, d), (d, e)])
+    points["two_pairs"] = 0
+    for w, x, y, z in [(a, b, c, d), (a, b, d, e), (b, c, d, e)]:
+        if w == x and y == z and (x != y or four_as_two_pairs):
+            points["two_pairs"] = w + x + y + z
+    points["three_of_a_kind"] = 3 * c if a == c or b == d or c == e else 0
+    points["four_of_a_kind"] = 4 * c if a == d or b == e else 0
+    points["five_of_a_kind"] = 50 if a == e else 0
+    points["small_straight"] = 30 if "1234" in faces or "2345" in faces or "3456" in faces else 0
+    points["large_straight"] = 40 if faces in ("12345", "23456") else 0
+    is_full = a == b and d == e and c in (b, d) and (a != e or five_as_full_house)
+    points["full_house"] = 25 if is_full else 0
+    points["chance"] = a + b + c + d + e
+    return points
+
+
+def yatzy(dice):
+    points = kockapoker(dice)
+    points["small_straight"] = 15 if sorted(dice) == [1, 2, 3, 4, 5] else 0
+    points["large_straight"] = 20 if sorted(dice) == [2, 3, 4, 5, 6] else 0
+    points["full_house"] = sum(dice) if points["full_house"] else 0
+    points["five_of_a_kind"] = points.pop("five_of_a_kind")  # moves it to the end
+    return points
+
+
+def yahtzee(dice):
+    family = kockapoker(dice)
+    points = {box: family[box] for box in UPPER}
+    for box in ["three_of_a_kind", "four_of_a_kind"]:
+        points[box] = sum(dice) if family[box] else 0
+    for box in ["full_house", "small_straight", "large_straight", "five_of_a_kind", "chance"]:
+        points[box] = family[box]
+    return points
+
+
+def score(rules, dice):
+    if house := rules.house_rules:
+        return kockapoker(dice, house.four_as_two_pairs, house.five_as_full_house)
+    return {"yatzy": yatzy, "yahtzee": yahtzee}[rules.id](dice)
+
+
+def options(rules, column, dice):
+    """What may be written into a column, the joker included."""
+    empty = {box: points for box, points in score(rules, dice).items() if box not in column}
+    if rules.id != "yahtzee" or "five_of_a_kind" in empty or min(dice) != max(dice):
+        return empty
+    if UPPER[dice[0] - 1] in empty:
+        return {UPPER[dice[0] - 1]: sum(dice)}
+    fixed = {"full_house": 25, "small_straight": 30, "large_straight": 40}
+    lower = {box: fixed.get(box, sum(dice)) for box in empty if box not in UPPER}
+    return lower or dict.fromkeys(empty, 0)
+
+
+def total(rules, column, extra):
+    bonus = {"kockapoker": 0, "yatzy": 50, "yahtzee": 35}[rules.id]
+    return sum(column.values()) + extra + (bonus if sum(column.get(box, 0) for box in UPPER) >= 63 else 0)

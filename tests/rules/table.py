@@ -1,0 +1,79 @@
+"""A table to play at, with no server and no database."""
+
+import json
+from itertools import product
+
+from kockapoker.rules import moves, seating, sheet
+from kockapoker.rules.dice import read_throw
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import PHYSICAL, SERVER, Seat, Setup
+from kockapoker.rules.refusals import Refusal
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.turns import turns_of
+
+SEED = bytes(range(32)).hex()
+NOON = "2026-03-15T12:00:00.000000Z"
+EVERY_RULE_SET = [
+    *(rules_for("kockapoker", HouseRules(*house)) for house in product((1, 2, 3), *[(False, True)] * 2)),
+    YATZY,
+    YAHTZEE,
+]
+
+
+def describe(rules):
+    return "-".join([rules.id, *map(str, vars(rules.house_rules).values() if rules.house_rules else ())])
+
+
+def refusal(move, *args, **kwargs):
+    """The code with which a move is refused, or None if it is made."""
+    try:
+        move(*args, **kwargs)
+    except Refusal as refused:
+        return refused.code
+    return None
+
+
+class Table:
+    """Moves are made for whoever's turn it is, unless `by` names a seat."""
+
+    def __init__(self, *players, rules=KOCKAPOKER, real_dice=False, open_seats=0, seconds=None, seed=SEED):
+        seats = [p if isinstance(p, Seat) else Seat(number, p) for number, p in enumerate(players, 1)]
+        setup = Setup(rules, PHYSICAL if real_dice else SERVER, seconds)
+        self.change = seating.create("game", None if real_dice else seed, setup, seats, open_seats, NOON)
+
+    @property
+    def game(self):
+        return self.change.game
+
+    @property
+    def events(self):
+        """As they come back from a database or over the wire."""
+        return json.loads(json.dumps(self.change.events))
+
+    def do(self, move, *args):
+        self.change = move(self.change, *args)
+        return self.game
+
+    def wait_until(self, moment):
+        self.change = Change(self.game, moment, self.change.events)
+
+    def roll(self, by=None, **throw):
+        return self.do(moves.roll, self._seats(by), moves.Throw(**throw))
+
+    def write(self, category, dice=None, by=None):
+        return self.do(moves.write, self._seats(by), category, dice and read_throw(dice))
+
+    def undo(self, number):
+        return self.do(moves.undo, number, turns_of(self.events))
+
+    def play_turn(self):
+        self.roll(dice=None if self.game.seed else (1, 2, 3, 4, 6))
+        return self.write(sheet.best_paying(self.game.options()))
+
+    def play_out(self):
+        while self.game.turn:
+            self.play_turn()
+        return self.game
+
+    def _seats(self, by):
+        return [by] if by else [seat.number for seat in self.game.seats]

@@ -1,0 +1,185 @@
+from dataclasses import replace
+
+import pytest
+
+from kockapoker.rules import moves, seating
+from kockapoker.rules.events import Change
+from kockapoker.rules.rulesets import YAHTZEE
+from kockapoker.rules.turns import turns_of
+from tests.rules import plain_scorer
+from tests.rules.table import EVERY_RULE_SET, NOON, Table, describe, refusal
+
+
+def showing(*dice):
+    """A game with server dice whose first throw came out like this."""
+    table = Table("Anna", "Béla")
+    game = table.roll()
+    table.change = Change(replace(game, turn=replace(game.turn, dice=dice)), NOON)
+    return table
+
+
+def test_a_first_throw_sent_twice_does_not_spend_the_reroll():
+    table = Table("Anna")
+    table.roll()
+    assert refusal(table.roll) == "keep_required"
+    assert table.roll(keep=()).turn.rolls == 2
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
+def test_no_round_has_a_throw_too_many(rules):
+    table = Table("Anna", "Béla", rules=rules)
+    for box in rules.categories:
+        for _ in table.game.seats:
+            for _ in range(rules.rolls_per_turn):
+                table.roll(keep=())
+            assert refusal(table.roll, keep=()) == "no_rolls_left"
+            table.write(box if box in table.game.options() else next(iter(table.game.options())))
+    assert table.game.status == "finished"
+
+
+def test_nothing_is_kept_or_written_before_the_first_throw():
+    table = Table("Anna")
+    assert table.game.options() == {}
+    assert refusal(table.roll, keep=(2,)) == "not_rolled"
+    assert refusal(table.roll, hold=(True, False, False, False, False)) == "not_rolled"
+    assert refusal(table.write, "chance") == "not_rolled"
+
+
+def test_of_equal_faces_the_leftmost_stay_in_their_places():
+    table = showing(2, 6, 2, 1, 2)
+    dice = table.roll(keep=(1, 2, 2)).turn.dice
+    assert table.events[-1]["hold"] == [True, False, True, True, False]
+    assert (dice[0], dice[2], dice[3]) == (2, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("throw", "code"),
+    [
+        ({"keep": (5,)}, "dice_not_on_table"),
+        ({"keep": (2, 2, 2)}, "dice_not_on_table"),
+        ({"keep": (6, 3, 2, 2, 1)}, "nothing_to_roll"),
+        ({"hold": (True,) * 5}, "nothing_to_roll"),
+        ({"dice": (6,) * 5}, "wrong_dice_source"),
+        ({"keep": (), "by": 2}, "not_your_turn"),
+    ],
+)
+def test_a_reroll_that_cannot_be_made_says_why(throw, code):
+    assert refusal(showing(2, 2, 3, 1, 6).roll, **throw) == code
+
+
+def test_nobody_brings_their_own_dice_to_a_server_game():
+    assert refusal(showing(2, 2, 3, 1, 6).write, "five_of_a_kind", "66666") == "wrong_dice_source"
+
+
+def test_a_0_fills_the_box_and_passes_the_turn():
+    table = showing(2, 2, 3, 1, 6)
+    game = table.write("five_of_a_kind")
+    assert (game.seat(1).sheet, game.turn.seat, game.turn.dice) == ({"five_of_a_kind": 0}, 2, None)
+    table.play_turn()
+    assert "five_of_a_kind" not in table.roll().options()
+    assert refusal(table.write, "five_of_a_kind") == "box_filled"
+
+
+@pytest.mark.parametrize("box", ["", "one_pair"])
+def test_a_box_that_the_rule_set_lacks_is_invalid_input(box):
+    table = Table("Anna", rules=YAHTZEE)
+    table.roll()
+    assert refusal(table.write, box) == "invalid_input"
+
+
+def test_faults_come_in_the_order_status_turn_throws_left_the_rest():
+    table = Table("Anna", "Béla")
+    table.roll()
+    table.roll(keep=())
+    assert refusal(table.roll, dice=(1,) * 5) == "no_rolls_left"
+    assert refusal(table.roll, dice=(1,) * 5, by=2) == "not_your_turn"
+    table.do(seating.abandon)
+    assert refusal(table.roll, dice=(1,) * 5, by=2) == "game_over"
+
+
+def test_real_dice_are_told_and_have_the_same_limit_of_throws():
+    table = Table("Anna", real_dice=True)
+    assert refusal(table.roll) == "wrong_dice_source"
+    assert refusal(table.write, "chance") == "not_rolled"
+    table.roll(dice=(1, 2, 3, 4, 6))
+    table.roll(dice=(1, 2, 3, 4, 4))
+    assert refusal(table.roll, dice=(1, 2, 3, 4, 5)) == "no_rolls_left"
+    assert table.write("large_straight", "12345").seat(1).sheet == {"large_straight": 40}
+
+
+def test_a_mistyped_turn_is_taken_back_and_typed_again():
+    table = Table("Anna", "Béla", real_dice=True)
+    table.write("sixes", "66655")
+    table.roll(dice=(1, 1, 2, 3, 4))
+    game = table.undo(1)
+    assert (game.seat(1).sheet, game.turn.number, game.turn.seat, game.turn.rolls) == ({}, 1, 1, 0)
+    assert table.write("sixes", "66665").seat(1).sheet == {"sixes": 24}
+    assert [(turn.points, turn.rolls) for turn in turns_of(table.events)] == [(24, []), (None, [])]
+    assert [event["points"] for event in table.events if event["type"] == "scored"] == [18, 24]
+
+
+def test_only_the_latest_written_turn_with_real_dice_is_taken_back():
+    table = Table("Anna", "Béla", real_dice=True)
+    assert refusal(table.undo, 1) == "cannot_undo"
+    table.play_turn()
+    table.play_turn()
+    assert [refusal(table.undo, number) for number in (1, 3, 2)] == ["cannot_undo", "cannot_undo", None]
+    server = Table("Anna")
+    server.play_turn()
+    assert refusal(server.undo, 1) == "cannot_undo"
+
+
+def test_taking_back_the_last_turn_opens_the_game_again():
+    table = Table("Anna", real_dice=True)
+    table.play_out()
+    game = table.undo(15)
+    assert (game.status, game.winners(), game.turn.round) == ("playing", [], 15)
+
+
+def test_taking_back_a_joker_takes_back_its_bonus():
+    table = Table("Anna", rules=YAHTZEE, real_dice=True)
+    table.write("five_of_a_kind", "66666")
+    table.write("sixes", "66666")
+    table.write("chance", "66666")
+    assert [table.undo(number).total(table.game.seat(1)) for number in (3, 2, 1)] == [180, 50, 0]
+
+
+def test_the_clock_throws_once_and_writes_the_box_that_pays_most():
+    table = Table("Anna", "Béla", seconds=30)
+    table.do(moves.time_out)
+    turn = turns_of(table.events)[0]
+    assert (turn.timed_out, len(turn.rolls)) == (True, 1)
+    assert turn.points == max(plain_scorer.kockapoker(turn.dice).values())
+
+
+def test_the_clock_uses_the_dice_on_the_table_and_the_first_box_among_equals():
+    assert showing(1, 2, 3, 4, 5).do(moves.time_out).seat(1).sheet == {"large_straight": 40}
+    table = showing(6, 6, 1, 2, 4)
+    seats = (replace(table.game.seat(1), sheet={"chance": 20}), table.game.seat(2))
+    table.change = Change(replace(table.game, seats=seats), NOON)
+    assert table.do(moves.time_out).seat(1).sheet == {"chance": 20, "sixes": 12}
+
+
+def test_each_turn_gets_its_full_time():
+    table = Table("Anna", "Béla", seconds=30)
+    table.wait_until("2026-03-15T12:00:20.000000Z")
+    assert table.roll().turn.deadline == "2026-03-15T12:00:30.000000Z"
+    assert table.write("chance").turn.deadline == "2026-03-15T12:00:50.000000Z"
+
+
+def test_three_timeouts_resign_a_seat_only_when_they_come_in_a_row():
+    table = Table("Anna", "Béla", seconds=30)
+    for is_late in (True, True, False, True, True, True):
+        assert not table.game.seat(1).resigned
+        table.do(moves.time_out) if is_late else table.play_turn()
+        table.play_turn()
+    assert table.game.seat(1).resigned
+
+
+def test_a_third_timeout_that_fills_the_sheet_resigns_nobody():
+    table = Table("Anna", seconds=30)
+    for _ in range(12):
+        table.play_turn()
+    for _ in range(3):
+        table.do(moves.time_out)
+    assert table.game.winners() == [1]

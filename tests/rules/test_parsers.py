@@ -1,0 +1,163 @@
+import unicodedata
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kockapoker.rules.categories import read_category
+from kockapoker.rules.dice import read_faces, read_throw
+from kockapoker.rules.names import name_key, numbered_name, read_name
+from kockapoker.rules.words import Unreadable
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+
+ANY_TEXT = st.text(st.characters(exclude_categories=()))  # lone surrogates too
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | ANY_TEXT | st.text("0123456789 ,;-"),
+    lambda inner: st.lists(inner, max_size=6) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=6,
+)
+NAMES_OF_BOXES = {
+    "ones": ["Ones", "Egyesek", "1-es"],
+    "twos": ["Twos", "Kettesek", "2-es"],
+    "threes": ["Threes", "Hármasok", "3-as"],
+    "fours": ["Fours", "Négyesek", "4-es"],
+    "fives": ["Fives", "Ötösök", "5-ös"],
+    "sixes": ["Sixes", "Hatosok", "6-os"],
+    "one_pair": ["One pair", "Egy pár", "pár", "1 pár", "pair"],
+    "two_pairs": ["Two pairs", "Két pár", "2 pár", "dupla pár", "two pair"],
+    "three_of_a_kind": ["Three of a kind", "Terc", "drill", "3 of a kind"],
+    "four_of_a_kind": ["Four of a kind", "Póker", "kis póker", "4 of a kind"],
+    "five_of_a_kind": ["Yahtzee", "nagy póker", "kockapóker", "jecci", "yatzy"],
+    "small_straight": ["Small straight", "Kis sor"],
+    "large_straight": ["Large straight", "Nagy sor"],
+    "full_house": ["Full house", "Full"],
+    "chance": ["Chance", "Összeg", "szemét", "esély", "sum"],
+}
+BOXES_BY_NAME = [(name, box) for box, names in NAMES_OF_BOXES.items() for name in [box, *names]]
+
+
+@seeded
+@given(
+    st.lists(st.integers(1, 6), min_size=1, max_size=5),
+    st.sampled_from(["", ",", " ", "-", ";", ", ", " - ", "\t"]),
+)
+def test_every_spelling_gives_the_same_dice_in_the_same_order(dice, separator):
+    text = separator.join(map(str, dice))
+    for typed in (dice, text, f" {text}\n", int("".join(map(str, dice)))):
+        assert read_faces(typed) == tuple(dice)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["", "2231", "223166", "22310", "22317", "2,2,,3,1,6", "22,316", "-22316", "2.2.3.1.6"],
+        *["２２３１６", "²²³¹⁶", "2" * 5000, -22316, 22316.0, True, None, {}, []],
+        *[[2, 2, 3, 1, 6.0], [2, 2, 3, True, 6], list("22316"), [[2, 2, 3, 1, 6]], [2, 2, 3, 1, 2**70]],
+        pytest.param(10**5000, id="a number too long to print"),
+    ],
+    ids=lambda typed: ascii(typed)[:30],
+)
+def test_what_is_not_five_faces_is_no_throw(typed):
+    with pytest.raises(Unreadable):
+        read_throw(typed)
+
+
+def test_an_empty_list_keeps_nothing_but_an_empty_text_is_a_slip():
+    assert read_faces([]) == ()
+    with pytest.raises(Unreadable):
+        read_faces("")
+
+
+@seeded
+@given(ANY_JSON)
+def test_any_input_gives_dice_or_a_reason(typed):
+    with suppress(Unreadable):
+        dice = read_faces(typed)
+        assert len(dice) <= 5
+        assert all(type(face) is int and 1 <= face <= 6 for face in dice)
+
+
+def test_a_box_answers_to_each_of_its_names():
+    assert [(name, read_category(name)) for name, _ in BOXES_BY_NAME] == BOXES_BY_NAME
+
+
+@seeded
+@given(st.sampled_from(BOXES_BY_NAME), st.data())
+def test_case_accents_spaces_hyphens_and_underscores_make_no_difference(named, data):
+    name, box = named
+    typed = ""
+    for letter in name:
+        parts = unicodedata.normalize("NFD", letter)
+        spellings = [""] if letter in " -_" else [letter, letter.swapcase(), parts, parts[0]]
+        typed += data.draw(st.sampled_from(spellings)) + data.draw(st.sampled_from(["", " ", "-", "_"]))
+    assert read_category(typed) == box
+
+
+@pytest.mark.parametrize("typed", ["", " ", "-", "sevens", "1", "straight", 1, None, ["ones"]])
+def test_an_empty_or_unknown_name_picks_no_box(typed):
+    with pytest.raises(Unreadable):
+        read_category(typed)
+
+
+@seeded
+@given(ANY_JSON)
+def test_any_input_gives_a_box_or_a_short_printable_reason(typed):
+    try:
+        box = read_category(typed)
+    except Unreadable as fault:
+        reason = fault.reason
+    else:
+        assert box in NAMES_OF_BOXES
+        return
+    assert reason.isprintable()
+    assert len(reason) < 300
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Ő", "Győző", "李明", "مريم", "🎲", "👨\u200d👩\u200d👧", "🩷", "=1+1", "<b>", "W" * 40, "Kis Pál"],
+)
+def test_a_name_may_be_in_any_script(name):
+    assert read_name(name) == name
+
+
+def test_a_name_is_trimmed_and_composed_before_it_is_counted():
+    assert read_name("  " + "e\u0301" * 40 + "\u00a0") == "é" * 40
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["", "  ", "W" * 41, "An\nna", "An\0na", "An\x7fna", "An\u2028na", "\u202eAnna", "An\ud800"],
+        *["\u200b", "\u3164", "\u2800", "\u0301", "\ufe0f", 7, None],
+    ],
+    ids=ascii,
+)
+def test_a_name_that_is_invisible_too_long_or_holds_controls_is_refused(typed):
+    with pytest.raises(Unreadable):
+        read_name(typed)
+
+
+@seeded
+@given(ANY_TEXT | ANY_JSON)
+def test_an_accepted_name_can_be_stored_and_reads_back_unchanged(typed):
+    try:
+        name = read_name(typed)
+    except Unreadable:
+        return
+    assert 1 <= len(name) <= 40
+    assert b"\0" not in name.encode()
+    assert unicodedata.is_normalized("NFC", name)
+    assert read_name(name) == name
+
+
+def test_names_clash_by_case_but_not_by_accent():
+    assert name_key("GYŐZŐ") == name_key("győző")
+    assert name_key("STRASSE") == name_key("Straße")
+    assert name_key("Győző") != name_key("Gyözö")
+
+
+def test_a_numbered_name_steps_past_those_at_the_table():
+    assert numbered_name("Robot", ["robot 1", "Robot 2", "Robot 4"]) == "Robot 3"

@@ -1,0 +1,181 @@
+"""Random moves, legal or not, against a referee who keeps a score of their own."""
+
+import random
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kockapoker.rules import moves, seating
+from kockapoker.rules.categories import LABELS
+from kockapoker.rules.events import replay
+from kockapoker.rules.rulesets import YAHTZEE, YATZY
+from kockapoker.rules.turns import turns_of
+from tests.rules import plain_scorer
+from tests.rules.table import EVERY_RULE_SET, Table, refusal
+
+RULE_SETS = {"kockapoker": EVERY_RULE_SET[:-2], "yatzy": [YATZY], "yahtzee": [YAHTZEE]}
+
+
+@dataclass
+class Column:
+    boxes: dict = field(default_factory=dict)
+    extra: int = 0
+    late: int = 0
+    resigned: bool = False
+
+
+class Referee:
+    """Says before each move whether it is legal, and keeps the sheet without the product's help."""
+
+    def __init__(self, table, chance):
+        self.table, self.chance, self.rules = table, chance, table.game.rules
+        self.real_dice = table.game.seed is None
+        self.columns = {seat.number: Column() for seat in table.game.seats}
+        self.written = []  # each turn's number and seat, and the column before it
+        self.number, self.throws, self.dice = 1, 0, None
+
+    @property
+    def seat(self):
+        """Whoever has written least is next, the lowest seat among equals."""
+        rounds = 13 if self.rules.id == "yahtzee" else 15
+        due = [(len(c.boxes), n) for n, c in self.columns.items() if not c.resigned and len(c.boxes) < rounds]
+        return min(due)[1] if due else None
+
+    def attempt(self, is_legal, move, *args, **kwargs):
+        code = refusal(move, *args, **kwargs)
+        assert (code is None) == bool(is_legal), code
+        return is_legal
+
+    def somebody(self):
+        return self.seat if self.chance.random() < 0.8 else self.chance.randint(1, len(self.columns) + 1)
+
+    def some_dice(self):
+        if self.chance.random() < 0.3:  # far more often than in life, to meet the joker
+            return (self.chance.randint(1, 6),) * 5
+        return tuple(self.chance.choices(range(1, 7), k=5))
+
+    def throw(self):
+        by, told = self.somebody(), self.some_dice() if self.real_dice else None
+        kept = tuple(self.chance.sample(self.dice or self.some_dice(), self.chance.randint(0, 5)))
+        keep = None if self.real_dice else self.chance.choice([None, (), kept, kept, self.some_dice()[:2]])
+        if self.real_dice or self.dice is None:
+            may_keep = not keep
+        else:
+            may_keep = keep is not None and len(keep) < 5 and Counter(keep) <= Counter(self.dice)
+        is_legal = by == self.seat and self.throws < self.rules.rolls_per_turn and may_keep
+        if self.attempt(is_legal, self.table.roll, by=by, keep=keep, dice=told):
+            self.throws, self.dice = self.throws + 1, told or self.table.game.turn.dice
+            assert Counter(keep) <= Counter(self.dice)
+
+    def write(self):
+        by, box = self.somebody(), self.chance.choice(list(LABELS))
+        told = self.some_dice() if self.chance.random() < (0.5 if self.real_dice else 0.1) else None
+        dice = told or self.dice
+        is_legal = by == self.seat and (self.real_dice or not told) and box in self.options(dice)
+        if self.attempt(is_legal, self.table.write, box, told, by=by):
+            self.columns[by].late = 0
+            self.enter(box, dice)
+
+    def time_out(self):
+        if self.real_dice:
+            return
+        column = self.columns[self.seat]
+        self.table.do(moves.time_out)
+        dice = self.dice or next(e["dice"] for e in self.table.change.events[::-1] if e["type"] == "rolled")
+        offered = self.options(dice)
+        self.enter(next(box for box in offered if offered[box] == max(offered.values())), dice)
+        column.late += 1
+        if column.late == 3 and len(column.boxes) < len(self.rules.boxes):
+            self.drop(column)
+
+    def resign(self):
+        seat = self.somebody()
+        column = self.columns.get(seat)
+        is_legal = column and not column.resigned and len(column.boxes) < len(self.rules.boxes)
+        if self.attempt(is_legal, self.table.do, seating.leave, seat):
+            self.drop(column)
+
+    def undo(self):
+        latest, seat, before = self.written[-1] if self.written else (1, None, None)
+        number = latest + self.chance.choice([-1, 0, 0, 1])
+        is_legal = self.real_dice and seat and number == latest and not self.columns[seat].resigned
+        if self.attempt(is_legal, self.table.undo, number):
+            self.written.pop()
+            self.columns[seat] = before
+            self.open_turn(number)
+
+    def options(self, dice):
+        return plain_scorer.options(self.rules, self.columns[self.seat].boxes, dice) if dice else {}
+
+    def enter(self, box, dice):
+        column = self.columns[self.seat]
+        self.written.append((self.number, self.seat, deepcopy(column)))
+        if self.rules.id == "yahtzee" and column.boxes.get("five_of_a_kind") and min(dice) == max(dice):
+            column.extra += 100
+        column.boxes[box] = self.options(dice)[box]
+        self.open_turn(self.number + 1)
+
+    def drop(self, column):
+        if self.columns[self.seat] is column:
+            self.open_turn(self.number + 1)
+        column.resigned = True
+
+    def open_turn(self, number):
+        self.number, self.throws, self.dice = number, 0, None
+
+    def totals(self):
+        return {n: plain_scorer.total(self.rules, c.boxes, c.extra) for n, c in self.columns.items()}
+
+    def check(self):
+        game, totals = self.table.game, self.totals()
+        assert [(s.sheet, s.resigned, game.total(s)) for s in game.seats] == [
+            (column.boxes, column.resigned, totals[number]) for number, column in self.columns.items()
+        ]
+        assert (game.turn and game.turn.seat) == self.seat
+        if turn := game.turn:
+            assert (turn.number, turn.rolls, turn.dice) == (self.number, self.throws, self.dice)
+            assert turn.round == len(self.columns[self.seat].boxes) + 1
+            assert game.options() == self.options(self.dice)
+
+
+@pytest.mark.parametrize("real_dice", [False, True], ids=["server dice", "real dice"])
+@pytest.mark.parametrize("ruleset", RULE_SETS)
+@settings(derandomize=True, deadline=None, database=None, max_examples=20)
+@given(players=st.integers(1, 4), seed=st.binary(min_size=32, max_size=32), quitting=st.booleans())
+def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
+    ruleset, real_dice, players, seed, quitting
+):
+    chance = random.Random(seed)
+    rules, seconds = chance.choice(RULE_SETS[ruleset]), None if real_dice else 30
+    table = Table(*"ABCD"[:players], rules=rules, real_dice=real_dice, seconds=seconds, seed=seed.hex())
+    referee = Referee(table, chance)
+    attempts = [referee.throw, referee.write, referee.time_out, referee.undo, referee.resign]
+    for _ in range(5000):
+        chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting])[0]()
+        referee.check()
+        if chance.random() < 0.01:
+            assert replay("game", table.game.seed, table.events) == table.game
+        if referee.seat is None:
+            break
+
+    game, events = table.game, table.events
+    totals = {n: total for n, total in referee.totals().items() if not referee.columns[n].resigned}
+    assert game.status == ("finished" if totals else "abandoned")
+    assert game.winners() == [number for number in totals if totals[number] == max(totals.values())]
+    assert all(len(game.seat(number).sheet) == len(rules.boxes) for number in totals)
+    assert refusal(table.roll) == refusal(table.write, "chance") == "game_over"
+
+    assert [event["seq"] for event in events] == list(range(1, game.version + 1))
+    assert replay("game", game.seed, events) == game
+    turns = turns_of(events)
+    assert [turn.number for turn in turns] == list(range(1, len(turns) + 1))
+    assert all(len(turn.rolls) <= rules.rolls_per_turn for turn in turns)
+    for seat in game.seats:
+        written = [
+            (turn.category, turn.points) for turn in turns if turn.seat == seat.number and turn.category
+        ]
+        assert written == list(seat.sheet.items())
