@@ -38,7 +38,7 @@ def die(canvas: Canvas, x: float, y: float, side: float, face: int, colour: Colo
     canvas.roundRect(-side / 2, -side / 2, side, side, side / 5, fill=1)
     canvas.setFillColor(colour)
     for across, up in _PIPS[face]:
-        canvas.circle(across * side / 4, up * side / 4, side / 11, stroke=0, fill=1)
+        canvas.circle(across * side / 4, up * side / 4, side / 10, stroke=0, fill=1)
     canvas.restoreState()
 
 

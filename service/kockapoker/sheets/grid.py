@@ -94,16 +94,16 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
         return Row(kind, translate(label, language), translate(hint, language), tuple(cells), sample)
 
     def box_row(box: Box) -> Row:
-        cells = [seat and seat.sheet.get(box.id) for seat in seats]
+        cells = [seat.sheet.get(box.id) if seat else None for seat in seats]
         return row(Kind.BOX, box.label, box.description, cells, box.pattern(_SAMPLES[box.id]))
 
     def bonus_row(bonus: str, hint: str) -> Row:
-        cells = [seat and sheet.bonuses(rules, seat.sheet, seat.joker_points)[bonus] for seat in seats]
+        cells = [sheet.bonuses(rules, s.sheet, s.joker_points)[bonus] if s else None for s in seats]
         return row(Kind.BONUS, sheet.BONUS_LABELS[bonus], hint, cells)
 
     yield from (box_row(box) for box in rules.boxes if box.id in UPPER)
     if rules.upper_bonus:
-        subtotals = [seat and sheet.upper_total(seat.sheet) for seat in seats]
+        subtotals = [sheet.upper_total(seat.sheet) if seat else None for seat in seats]
         yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up the six boxes above"), subtotals)
         hint = _("{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target)
         yield bonus_row(sheet.UPPER_BONUS, hint)
@@ -111,14 +111,14 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
     if rules.joker_bonus:
         hint = _("{bonus} points for each Yahtzee after the 50", bonus=rules.joker_bonus)
         yield bonus_row(sheet.JOKER_BONUS, hint)
-    totals = [seat and sheet.total(rules, seat.sheet, seat.joker_points) for seat in seats]
+    totals = [sheet.total(rules, seat.sheet, seat.joker_points) if seat else None for seat in seats]
     yield row(Kind.TOTAL, _("Grand total"), _("The highest total wins"), totals)
 
 
 def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
     throws = translate(_THROWS[rules.rolls_per_turn], language)
     notes = [
-        f"{throws}. {translate(_('Then fill one empty box; dice that do not fit write a 0.'), language)}"
+        f"{throws}. {translate(_('Then fill one empty box. If the dice do not fit it, write 0.'), language)}"
     ]
     house = rules.house_rules or HouseRules()
     in_force = [

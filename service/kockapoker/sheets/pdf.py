@@ -38,7 +38,13 @@ def to_pdf(grid: Grid) -> bytes:
     with _ONE_AT_A_TIME:
         lettering.load_fonts()
         # Invariant: without a time stamp inside, the same sheet is always the same bytes.
-        canvas = Canvas(file, A4, invariant=True, initialFontName=REGULAR, lang=grid.language)
+        canvas = Canvas(
+            file,
+            A4,
+            invariant=True,
+            initialFontName=REGULAR,  # type: ignore[arg-type]  # the stubs take this name for a number
+            lang=grid.language,
+        )
         canvas.setTitle(f"{grid.title} – {translate(_('Score sheet'), grid.language)}")
         canvas.setAuthor("Kockapóker")
         canvas.setSubject(grid.notes[0])
@@ -123,11 +129,11 @@ class _Page:
         else:
             for index, face in enumerate(reversed(row.sample)):
                 x = right - (2.5 + 5.8 * index) * mm
-                die(self.canvas, x, middle + 2 * mm, 5 * mm, face, FACE_COLOURS[face])
+                die(self.canvas, x, middle + 2.4 * mm, 5 * mm, face, FACE_COLOURS[face])
         colour = RED if row.kind == Kind.TOTAL else INK
         room = right - left - len(row.sample) * 6 * mm
-        self._text(left, middle + 0.5 * mm, row.label, BOLD, 13, colour, room)
-        self._text(left, middle - 3.9 * mm, row.hint, REGULAR, 9, GREY, right - left)
+        self._text(left, middle + 0.8 * mm, row.label, BOLD, 13, colour, room)
+        self._text(left, middle - 4 * mm, row.hint, REGULAR, 9, GREY, right - left)
 
     def _column(self, place: int, middle: float) -> None:
         self._heading(self.grid.columns[place], middle)

@@ -1,0 +1,116 @@
+import random
+
+import pytest
+
+from kockapoker.language import translate
+from kockapoker.rules.paper import add_up
+from kockapoker.rules.refusals import InvalidInput
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.sheet import bonuses
+from tests.rules.table import Table
+
+SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
+EXTRA = "extra_five_of_a_kind"
+
+
+def player(name="Anna", bonuses=None, **sheet):
+    return {"name": name, "sheet": sheet, "bonuses": bonuses or {}}
+
+
+def faults(rules, *players):
+    try:
+        add_up(rules, players)
+    except InvalidInput as refused:
+        return {path: reason for path, (reason,) in refused.errors.items()}
+    return {}
+
+
+def test_a_half_filled_sheet_has_totals_and_ranks_but_no_winner():
+    answer = add_up(KOCKAPOKER, [player(chance=20, twos=4, ones=None), player("Béla", full_house=25)])
+    anna, bela = answer["players"]
+    assert (answer["ruleset"], answer["winners"]) == ("kockapoker", [])
+    assert anna["sheet"] == {**dict.fromkeys(KOCKAPOKER.categories), "twos": 4, "chance": 20}
+    assert tuple(anna["sheet"]) == KOCKAPOKER.categories
+    assert (anna["bonuses"], anna["total"], anna["rank"], bela["rank"]) == ({}, 24, 2, 1)
+
+
+def test_everyone_ranked_first_wins_once_every_box_is_filled():
+    zeros = dict.fromkeys(KOCKAPOKER.categories, 0)
+    players = [player(name, **{**zeros, "chance": n}) for name, n in [("A", 9), ("B", 5), ("C", 9)]]
+    assert add_up(KOCKAPOKER, players)["winners"] == [1, 3]
+    players[1]["sheet"]["ones"] = None
+    assert add_up(KOCKAPOKER, players)["winners"] == []
+
+
+def test_every_fault_is_reported_with_its_player_its_box_and_what_is_possible():
+    assert faults(KOCKAPOKER, player(twos=7, ones=1), player("Béla", chance=0, full_house=-25)) == {
+        "players.0.sheet.twos": "Anna: No throw gives 7 in Twos (twos). Possible: 0, 2, 4, 6, 8, 10.",
+        "players.1.sheet.chance": "Béla: No throw gives 0 in Chance (chance). Possible: 5–30.",
+        "players.1.sheet.full_house": "Béla: No throw gives -25 in Full house (full_house). Possible: 0, 25.",
+    }
+
+
+def test_a_fault_is_translated_but_the_name_in_it_is_not():
+    (reason,) = faults(KOCKAPOKER, player("Date", twos=7)).values()
+    assert translate(reason, "hu").startswith("Date: ")
+    assert "Ezek lehetségesek: 0, 2, 4" in translate(reason, "hu")
+
+
+def test_what_is_possible_follows_the_rules_in_force():
+    assert faults(KOCKAPOKER, player(two_pairs=24))
+    assert not faults(rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), player(two_pairs=24))
+    assert (
+        "Possible: 0, 5–30." in faults(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
+    )
+    assert "no one_pair box" in faults(YAHTZEE, player(one_pair=4))["players.0.sheet.one_pair"]
+
+
+def test_the_upper_bonus_is_worked_out_and_only_the_right_one_may_be_brought():
+    for brought in ({}, {"upper": 50}):
+        assert add_up(YATZY, [player(bonuses=brought, **SIXTY_THREE)])["players"][0]["total"] == 113
+    assert (
+        "is 50, not 35"
+        in faults(YATZY, player(bonuses={"upper": 35}, **SIXTY_THREE))["players.0.bonuses.upper"]
+    )
+    assert "is 0, not 50" in faults(YATZY, player(bonuses={"upper": 50}, ones=3))["players.0.bonuses.upper"]
+
+
+@pytest.mark.parametrize(("rules", "bonus"), [(KOCKAPOKER, "upper"), (YATZY, EXTRA), (YAHTZEE, "luck")])
+def test_a_bonus_that_the_rule_set_lacks_is_refused(rules, bonus):
+    assert list(faults(rules, player(bonuses={bonus: 0}))) == [f"players.0.bonuses.{bonus}"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "most"),
+    [
+        ({"fours": 20}, 0),
+        ({"five_of_a_kind": 0, "fours": 20}, 0),
+        ({"five_of_a_kind": 50}, 0),
+        ({"five_of_a_kind": 50, "fours": 20}, 100),
+        pytest.param({"five_of_a_kind": 50, "fours": 16, "chance": 21}, 0, id="no box holds five equal dice"),
+        pytest.param({"five_of_a_kind": 50, "chance": 20}, 0, id="the joker was due in fours"),
+        ({"five_of_a_kind": 50, "fours": 8, "chance": 20, "large_straight": 40}, 200),
+    ],
+)
+def test_each_extra_yahtzee_needs_the_50_and_a_box_that_it_could_have_gone_into(sheet, most):
+    added = add_up(YAHTZEE, [player(bonuses={EXTRA: most}, **sheet)])["players"][0]
+    assert added["total"] == sum(sheet.values()) + most
+    for wrong in (most + 100, 50, -100):
+        assert list(faults(YAHTZEE, player(bonuses={EXTRA: wrong}, **sheet))) == [
+            f"players.0.bonuses.{EXTRA}"
+        ]
+
+
+@pytest.mark.parametrize("rules", [KOCKAPOKER, YATZY, YAHTZEE], ids=lambda rules: rules.id)
+def test_a_sheet_that_was_really_played_is_accepted_after_every_turn(rules):
+    chance = random.Random(1)
+    for _ in range(40):
+        table = Table("Anna", rules=rules, real_dice=True)
+        while table.game.turn:
+            equal, mixed = [chance.randint(1, 6)] * 5, chance.choices(range(1, 7), k=5)
+            offered = table.roll(dice=tuple(chance.choice([equal, equal, mixed]))).options()
+            seat = table.write(chance.choice(list(offered))).seat(1)
+            brought = bonuses(rules, seat.sheet, seat.joker_points)
+            answer = add_up(rules, [player(bonuses=brought, **seat.sheet)])
+            assert answer["players"][0]["total"] == table.game.total(seat)
+            assert answer["winners"] == table.game.winners()
