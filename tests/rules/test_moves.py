@@ -129,6 +129,13 @@ def test_only_the_latest_written_turn_with_real_dice_is_taken_back():
     assert refusal(server.undo, 1) == "cannot_undo"
 
 
+def test_the_turn_of_a_player_who_has_resigned_stands():
+    table = Table("Anna", "Béla", real_dice=True)
+    table.play_turn()
+    table.do(seating.leave, 1)
+    assert refusal(table.undo, 1) == "cannot_undo"
+
+
 def test_taking_back_the_last_turn_opens_the_game_again():
     table = Table("Anna", real_dice=True)
     table.play_out()

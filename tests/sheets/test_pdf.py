@@ -123,10 +123,10 @@ def test_a_game_that_nobody_has_joined_has_a_sheet_too():
 
 
 def test_threads_get_the_same_files_as_one_caller_does():
-    grids = [blank_grid(KOCKAPOKER, [name], "hu") for name in ("Győző", "Наташа", "Ελένη", "Çağrı")] * 3
+    grids = [blank_grid(KOCKAPOKER, [name], "hu") for name in ("Győző", "Наташа", "Ελένη", "Çağrı")] * 8
     alone = list(map(to_pdf, grids))
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
+    sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(4) as pool:
             assert list(pool.map(to_pdf, grids)) == alone
