@@ -1,0 +1,21 @@
+import pytest
+
+from kockapoker.solver.tables import Tables
+from tests.solver.playing import RULES
+
+
+@pytest.fixture(scope="session")
+def table_of(cache_dir):
+    tables = Tables(cache_dir)
+
+    def table_of(rules):
+        tables.build(rules)
+        return tables.get(rules)
+
+    return table_of
+
+
+@pytest.fixture(params=RULES)
+def table(request, table_of):
+    """The table of each rule set in turn."""
+    return table_of(RULES[request.param])

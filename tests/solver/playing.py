@@ -1,0 +1,51 @@
+"""Whole games of bots, on the rules alone."""
+
+from random import Random
+
+from kockapoker.rules import moves, seating
+from kockapoker.rules.game import Seat, Setup
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.turns import turns_of
+from kockapoker.solver.bots import choose
+from kockapoker.solver.review import review
+
+RULES = {
+    "kockapoker": KOCKAPOKER,
+    "one-throw": rules_for("kockapoker", HouseRules(rolls_per_turn=1)),
+    "every-house-rule": rules_for("kockapoker", HouseRules(3, True, True)),
+    "yatzy": YATZY,
+    "yahtzee": YAHTZEE,
+}
+
+
+def new_game(rules, kinds, chance):
+    seats = [Seat(number, f"Robot {number}", bot=kind) for number, kind in enumerate(kinds, 1)]
+    return seating.create("game", chance.randbytes(32).hex(), Setup(rules), seats, 0, "2030-01-01T12:00:00Z")
+
+
+def play(table, kinds, seed):
+    """Every move goes through the rules, which refuse an illegal one."""
+    rules, chance = table.rules, Random(seed)
+    change = new_game(rules, kinds, chance)
+    while turn := change.game.turn:
+        seat = change.game.seat(turn.seat)
+        if turn.dice is None:
+            change = moves.roll(change, [turn.seat], moves.Throw())
+            continue
+        move = choose(
+            seat.bot, rules, seat.sheet, turn.dice, rules.rolls_per_turn - turn.rolls, table, chance
+        )
+        if move["action"] == "keep":
+            change = moves.roll(change, [turn.seat], moves.Throw(keep=tuple(move["keep"])))
+        else:
+            change = moves.write(change, [turn.seat], move["category"])
+    return change
+
+
+def reviews(table, change):
+    """Each seat's total and review."""
+    turns = turns_of(change.events)
+    return [
+        (change.game.total(seat), review(table, [turn for turn in turns if turn.seat == seat.number]))
+        for seat in change.game.seats
+    ]

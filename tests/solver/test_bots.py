@@ -1,0 +1,57 @@
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+import pytest
+
+from kockapoker.rules.game import BOTS, Status
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
+from kockapoker.solver.advice import advise, position_of
+from kockapoker.solver.bots import choose
+from tests.solver.playing import play, reviews
+
+
+def test_over_2000_games_the_optimal_bot_makes_par_and_no_mistake(table_of):
+    table = table_of(KOCKAPOKER)
+    totals = []
+    for seed in range(2000):
+        [(total, review)] = reviews(table, play(table, ["optimal"], seed))
+        assert review["mistakes"] == 0
+        assert total == pytest.approx(review["par"] + review["luck"], abs=1e-6)
+        totals.append(total)
+    assert abs(fmean(totals) - review["par"]) < 3 * stdev(totals) / sqrt(len(totals))
+
+
+def test_every_bot_plays_to_the_end_and_the_cleverer_one_scores_more(table):
+    games = [play(table, BOTS, seed).game for seed in range(30)]
+    assert {game.status for game in games} == {Status.FINISHED}
+    random, greedy, optimal = (sum(game.total(game.seat(seat)) for game in games) for seat in (1, 2, 3))
+    assert random < greedy < optimal
+
+
+def test_the_greedy_bot_takes_the_most_points_at_once():
+    move = choose("greedy", KOCKAPOKER, {"chance": 20}, (6, 6, 6, 6, 5), 1, None, Random(0))
+    assert move == {"action": "score", "category": "sixes"}
+
+
+def test_the_greedy_bot_puts_a_joker_where_it_must():
+    move = choose("greedy", YAHTZEE, {"five_of_a_kind": 50}, (1, 1, 1, 1, 1), 2, None, Random(0))
+    assert move == {"action": "score", "category": "ones"}
+
+
+@pytest.mark.parametrize("rolls_left", [0, 1])
+def test_the_random_bot_draws_from_all_legal_moves(table_of, rolls_left):
+    sheet, dice, chance = {"ones": 2}, (2, 2, 3, 3, 6), Random(0)
+    drawn = [choose("random", KOCKAPOKER, sheet, dice, rolls_left, None, chance) for _ in range(500)]
+    legal = advise(table_of(KOCKAPOKER), position_of(KOCKAPOKER, sheet, dice, rolls_left))["moves"]
+
+    def names(moves):
+        return {move.get("category") or tuple(move["keep"]) for move in moves}
+
+    assert names(drawn) == names(legal)
+
+
+@pytest.mark.parametrize(("kind", "cause"), [("optimal", "needs the table"), ("clever", "no bot is called")])
+def test_a_bot_that_cannot_play_says_why(kind, cause):
+    with pytest.raises(ValueError, match=cause):
+        choose(kind, KOCKAPOKER, {}, (1, 2, 3, 4, 5), 1, None, Random(0))

@@ -1,0 +1,84 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.solver.advice import Position, advise, position_of
+from tests.solver.plain import falls, solver_for
+from tests.solver.playing import RULES
+
+
+@pytest.mark.parametrize(
+    ("rules", "par"),
+    [
+        (KOCKAPOKER, 215.4850874541),
+        (rules_for("kockapoker", HouseRules(rolls_per_turn=3)), 259.3675571782),
+        (rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), 215.6013940163),
+        (YATZY, 248.4399893779),
+        (YAHTZEE, 254.5877287345),
+    ],
+)
+def test_an_empty_sheet_is_worth_the_reference_figure(table_of, rules, par):
+    assert advise(table_of(rules), Position(frozenset()))["expected_points"] == pytest.approx(par, abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("box", "worth"),
+    [("chance", 21.25), ("sixes", 9.166667), ("small_straight", 12.353633), ("five_of_a_kind", 0.631573)],
+)
+def test_a_last_box_is_worth_the_reference_figure(table_of, box, worth):
+    position = Position(frozenset(KOCKAPOKER.categories) - {box})
+    assert advise(table_of(KOCKAPOKER), position)["expected_points"] == pytest.approx(worth, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "empty", "upper", "five"),
+    [
+        ("kockapoker", "twos small_straight five_of_a_kind", 40, None),
+        ("kockapoker", "two_pairs full_house", 70, 50),
+        ("one-throw", "ones full_house large_straight", 30, 0),
+        ("every-house-rule", "two_pairs full_house", 50, 0),
+        ("yatzy", "twos sixes", 41, 0),
+        ("yatzy", "fours large_straight", 62, 50),
+        ("yatzy", "fours five_of_a_kind", 63, None),  # the bonus is won
+        ("yatzy", "threes full_house", 48, 0),  # only five threes win it
+        ("yatzy", "threes full_house", 47, 0),  # nothing wins it
+        ("yatzy", "ones one_pair", 105, 0),  # no game reaches this total
+        ("yahtzee", "fours large_straight", 51, 50),  # a joker goes up if it can, else down
+        ("yahtzee", "fours full_house", 51, 0),  # a joker without its bonus
+        ("yahtzee", "ones sixes", 44, 50),  # a joker as a 0
+        ("yahtzee", "small_straight four_of_a_kind", 1, 50),
+        ("yahtzee", "fives five_of_a_kind large_straight", 53, None),  # jokers may yet come to pay
+    ],
+)
+def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, upper, five):
+    rules = RULES[name]
+    table = table_of(rules)
+    sheet = {box: 0 for box in rules.categories if box not in empty.split()}
+    sheet[next(box for box in UPPER if box in sheet)] = upper
+    if five is not None:
+        sheet[FIVE_OF_A_KIND] = five
+    column = frozenset(sheet.items())
+    before_turn, moves = solver_for(rules)
+
+    opening = advise(table, position_of(rules, sheet, None, 0))
+    assert opening == {"expected_points": pytest.approx(before_turn(column), abs=1e-8), "moves": []}
+    for rolls_left in range(rules.rolls_per_turn):
+        for dice, _ in falls(5):
+            advice = advise(table, position_of(rules, sheet, dice[::-1], rolls_left))
+            worth = {m.get("category") or tuple(m["keep"]): m["expected_points"] for m in advice["moves"]}
+            assert len(worth) == len(advice["moves"])
+            assert worth == pytest.approx(moves(column, dice, rolls_left), abs=1e-8)
+
+
+def test_a_sheet_is_worth_the_mean_of_its_first_throws_whatever_its_upper_total(table):
+    """The table and the advice are worked out along different paths. Most of these totals cannot occur."""
+    rules, chance = table.rules, Random(5)
+    for upper in range(106):
+        filled = frozenset(chance.sample(rules.categories, chance.randrange(len(rules.boxes))))
+        position = Position(filled, upper, FIVE_OF_A_KIND in filled and chance.random() < 0.5)
+        thrown = replace(position, rolls_left=rules.rolls_per_turn - 1)
+        mean = sum(p * advise(table, replace(thrown, dice=dice))["expected_points"] for dice, p in falls(5))
+        assert advise(table, position)["expected_points"] == pytest.approx(mean, abs=1e-8)
