@@ -1,0 +1,57 @@
+// Builds elements and updates the page in place. Strings only ever become text nodes, never markup.
+
+const SVG_TAGS = new Set(["svg", "circle", "line", "rect"]);
+const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
+
+/** h("p.note.wide", { id: "x" }, "text", child, [more]). A child that is false or null draws nothing. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value == null) continue;
+    if (HANDLERS.includes(name)) element[name] = value;
+    else if (name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.classList.add(...classes);
+  // An absent child keeps its place as empty text, so that `patch` still lines its siblings up.
+  element.append(...children.flat(Infinity).map((child) => (child === false ? "" : (child ?? ""))));
+  return element;
+}
+
+/** Unlike a disabled button, one that is `off` keeps the keyboard's focus. */
+export function button(classes, { off, onclick, ...attributes }, ...children) {
+  const state = off ? { "aria-disabled": true } : { onclick };
+  return h(`button${classes}`, { type: "button", ...state, ...attributes }, ...children);
+}
+
+export const emoji = (sign) => h("span.emoji", { "aria-hidden": true }, sign);
+export const unseen = (text) => h("span.unseen", {}, text);
+
+/** Makes `parent` hold `nodes`, keeping the elements that it can, and with them focus and scrolling. */
+export function patch(parent, nodes) {
+  const olds = [...parent.childNodes];
+  nodes.forEach((fresh, place) => {
+    const old = olds[place];
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key)
+      old.replaceWith(fresh);
+    else if (old instanceof Element) update(old, fresh);
+    else if (old.data !== fresh.data) old.data = fresh.data;
+  });
+  for (const old of olds.slice(nodes.length)) old.remove();
+}
+
+function update(old, fresh) {
+  for (const name of old.getAttributeNames()) {
+    // Whether a <details> is open is the reader's business.
+    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  for (const name of HANDLERS) old[name] = fresh[name];
+  patch(old, [...fresh.childNodes]);
+}

@@ -1,0 +1,58 @@
+// The frame round every screen, and the ways to tell the player something.
+
+import { emoji, h, patch } from "./dom.js";
+import { Problem } from "./http.js";
+import { link } from "./links.js";
+import { t } from "./texts.js";
+
+const TOAST_MS = 4000;
+const byId = (id) => document.getElementById(id);
+
+/** Draws a screen, or redraws it in place. `heading` and `tools` go into the top bar. */
+export function show(name, { title, heading, tools }, ...content) {
+  const app = byId("app");
+  const before = app.firstElementChild?.dataset.key;
+  const home = h("a.tool", { href: link(), "aria-label": t("home") }, emoji("🏠"));
+  const bar = h("header.bar", {}, name !== "home" && home, h("div.bar-middle", {}, heading), tools);
+  patch(app, [h("div.screen", { "data-key": name, class: `screen-${name}` }, bar, h("main", {}, content))]);
+  document.title = title ? `${title} · Kockapóker` : "Kockapóker";
+  if (before && before !== name) {
+    scrollTo(0, 0);
+    app.querySelector("h1").focus({ preventScroll: true });
+  }
+}
+
+/** Takes the focus when its screen appears, so that a screen reader starts there. */
+export const headline = (...content) => h("h1", { tabindex: -1 }, content);
+
+export function showFault(message) {
+  const home = h("a.button.primary", { href: link() }, t("to_start"));
+  show(
+    "fault",
+    { title: t("oops") },
+    h("div.card.stack", {}, headline(t("oops")), h("p", {}, message), home),
+  );
+}
+
+export function showConnection(trouble) {
+  const text = { lost: t("connection_lost"), busy: t("server_busy") }[trouble] ?? "";
+  if (byId("connection").textContent !== text) byId("connection").textContent = text;
+}
+
+export function toast(text) {
+  const note = h("p", {}, text);
+  byId("toast").replaceChildren(note);
+  setTimeout(() => note.remove(), TOAST_MS);
+}
+
+/** For screen readers alone. */
+export function announce(text) {
+  byId("announcer").replaceChildren(h("p", {}, text));
+}
+
+/** What to tell the player about a refusal. Any other error is thrown on. */
+export function explain(error) {
+  if (!(error instanceof Problem)) throw error;
+  if (error.code === "stale_version") return t("moved_on");
+  return error.message || t("server_fault");
+}

@@ -1,0 +1,32 @@
+// Each player's luck and mistakes, as bars to the left and right of par.
+
+import { h } from "../dom.js";
+import { t } from "../texts.js";
+import { avatar } from "./pictures.js";
+
+export function chart(table, { players }) {
+  const reach = Math.max(10, ...players.flatMap(({ luck, mistakes }) => [Math.abs(luck), mistakes]));
+  const bar = (kind, label, points) => {
+    const width = (Math.abs(points) / reach) * 50;
+    const shape = { x: `${points < 0 ? 50 - width : 50}%`, y: 3, width: `${width}%`, height: 16, rx: 4 };
+    const axis = h("line", { x1: "50%", x2: "50%", y1: 0, y2: 22 });
+    return h(
+      `div.bar-row.${kind}`,
+      {},
+      h("span", {}, label),
+      h("svg", { "aria-hidden": true }, h("rect", shape), axis),
+      h("b", {}, signed(Math.round(points))),
+    );
+  };
+  const bars = ({ seat, luck, mistakes }) => {
+    const player = table.player(seat);
+    const name = h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name));
+    return h("li", {}, name, bar("luck", t("luck"), luck), bar("mistakes", t("mistakes"), -mistakes));
+  };
+  return [
+    h("p.quiet", {}, t("review_about", { par: Math.round(players[0].par) })),
+    h("ul.chart", {}, players.map(bars)),
+  ];
+}
+
+const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));

@@ -1,0 +1,59 @@
+// Practise adding: the child types the sum, and sees the working after a wrong try.
+
+import * as api from "../api.js";
+import { button, h } from "../dom.js";
+import { recall, remember } from "../memory.js";
+import { toast } from "../page.js";
+import { t } from "../texts.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { form, toggle } from "./fields.js";
+import { diceRow } from "./pictures.js";
+
+export const isPractising = () => recall("practise") === true;
+
+export function practiceSwitch(changed) {
+  const onchange = (event) => {
+    remember("practise", event.target.checked);
+    changed?.();
+  };
+  return toggle(t("practise"), { checked: isPractising(), onchange }, t("practise_about"));
+}
+
+/** Gives true once the right sum is typed. */
+export function askSum(game, box, dice, points) {
+  const input = h("input.text.sum", {
+    name: "sum",
+    inputmode: "numeric",
+    autocomplete: "off",
+    autofocus: true,
+  });
+  const help = h("div.help", { role: "alert" });
+
+  async function submit({ sum }) {
+    input.focus();
+    input.select();
+    if (!/^\d+$/.test(sum.trim())) return help.replaceChildren(t("practise_number"));
+    if (Number(sum) === points) {
+      toast(t("practise_right"));
+      return closeDialog(true);
+    }
+    const scores = await api.scores(game, dice);
+    // A joker pays by the sheet, which the stateless answer knows nothing of.
+    const working = scores.points[box.id] === points ? scores.working[box.id] : points;
+    help.replaceChildren(t("practise_wrong"), h("strong.working", {}, working));
+  }
+
+  return openDialog(
+    box.label,
+    diceRow(dice),
+    h("p.centred", {}, box.description),
+    form(
+      ".stack",
+      { submit },
+      h("label.question", {}, t("practise_question"), input),
+      help,
+      h("button.button.primary", {}, t("practise_check")),
+      button(".button", { onclick: () => closeDialog(false) }, t("other_box")),
+    ),
+  );
+}

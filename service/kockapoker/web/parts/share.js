@@ -1,0 +1,48 @@
+// A link to pass on: as a QR code, to copy, or to send.
+
+import * as api from "../api.js";
+import { button, h } from "../dom.js";
+import { isLocalOnly } from "../links.js";
+import { toast } from "../page.js";
+import { t } from "../texts.js";
+
+export async function qrPicture(url) {
+  return `data:image/svg+xml,${encodeURIComponent(await api.qrCode(url))}`;
+}
+
+/** `picture` comes from `qrPicture`, and may still be on its way. */
+export function shareBox(label, url, picture) {
+  const input = h("input.text", {
+    id: "link",
+    readonly: true,
+    value: url,
+    "aria-label": label,
+    onclick: select,
+  });
+  // Closing the phone's share sheet rejects the promise, and is no fault.
+  const send = () => navigator.share({ url }).catch(() => {});
+  return [
+    isLocalOnly() && h("p.warning", {}, t("only_here", { host: location.hostname })),
+    h("div.qr", {}, picture && h("img", { src: picture, alt: t("qr_code") })),
+    h("p.centred", {}, t("scan")),
+    h(
+      "div.row",
+      {},
+      input,
+      button(".button", { onclick: copy }, t("copy")),
+      navigator.share && button(".button", { onclick: send }, t("share")),
+    ),
+  ];
+}
+
+function select() {
+  const input = document.getElementById("link");
+  input.focus();
+  input.setSelectionRange(0, input.value.length);
+}
+
+/** Not navigator.clipboard, which browsers withhold on plain http in a home network. */
+function copy() {
+  select();
+  toast(document.execCommand("copy") ? t("copied") : t("copy_by_hand"));
+}

@@ -1,0 +1,149 @@
+// The dice and their buttons: thrown by the server, or typed in from a real table.
+
+import { button, emoji, h, unseen } from "../dom.js";
+import { t } from "../texts.js";
+import * as turn from "../turn.js";
+import { latestTurns, newsOf } from "./news.js";
+import { die } from "./pictures.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+export function tray(table) {
+  const [classes, content, onkey] = table.hasRealDice
+    ? [".tray.real", realTray(table), typeKey]
+    : [".tray", serverTray(table), holdKey];
+  const onkeydown = (event) => {
+    if (!(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) onkey(table, event.key);
+  };
+  return h(`section${classes}`, { "aria-label": t("dice"), onkeydown }, content);
+}
+
+/** Tumbles the dice that were just thrown. */
+export function tumble(table) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const hold = turn.holdOf(table);
+  document.querySelectorAll(".dice .die").forEach((element, place) => {
+    if (hold[place]) return;
+    const spin = place % 2 ? 1 : -1;
+    const frames = [
+      { transform: `translateY(-36px) rotate(${spin * 400}deg) scale(0.5)`, opacity: 0.2 },
+      { transform: `translateY(3px) rotate(${spin * 30}deg)`, opacity: 1, offset: 0.65 },
+      { transform: `translateY(-6px) rotate(${spin * -8}deg)`, offset: 0.82 },
+      { transform: "none" },
+    ];
+    element.animate(frames, { duration: turn.THROW_MS - place * 40, easing: "ease-out" });
+  });
+}
+
+function serverTray(table) {
+  const { dice, rolls_left: left } = table.game.turn;
+  const hold = turn.holdOf(table);
+  const holdable = turn.canHold(table);
+  const dieButton = (face, place) => {
+    const held = hold[place] && left > 0;
+    const label = dieLabel(face, place);
+    return button(
+      ".die-button",
+      {
+        "aria-label": label,
+        "aria-pressed": held,
+        off: !holdable,
+        onclick: () => turn.toggleHold(table, place),
+      },
+      die(face),
+      held && h("span.tag", { "aria-hidden": true }, t("held")),
+    );
+  };
+  const showsLatest = !dice && table.written.length > 0;
+  return [
+    note(table, serverNote(table)),
+    showsLatest ? latestTurns(table) : h("div.dice", {}, turn.diceOf(table).map(dieButton)),
+    h("div.actions", {}, throwButton(table), table.mine.length > 0 && hintButton(table)),
+  ];
+}
+
+function serverNote(table) {
+  const { dice, rolls_left: left } = table.game.turn;
+  if (!table.isMyTurn) return table.mine.length ? "" : t("watching");
+  if (!dice) return table.written.length ? "" : t("note_first");
+  if (!left) return t("note_write");
+  return turn.holdOf(table).includes(false) ? t("note_hold") : t("note_all_held");
+}
+
+function throwButton(table) {
+  const { seat, dice, rolls_left: left } = table.game.turn;
+  let label = dice ? t("throw_again") : t("throw");
+  if (!left) label = t("pick_box");
+  if (!table.isMyTurn) label = t("wait_for", table.player(seat));
+  const dots = [
+    h("span.dots", { "aria-hidden": true }, "●".repeat(left)),
+    unseen(t("throws_left", { count: left })),
+  ];
+  return button(
+    ".button.primary.throw",
+    { id: "throw", "data-next": true, off: !turn.canThrow(table), onclick: () => turn.throwDice(table) },
+    h("span.cut", {}, label),
+    left > 0 && dots,
+  );
+}
+
+function holdKey(table, key) {
+  if (/^[1-5]$/.test(key)) turn.toggleHold(table, key - 1);
+}
+
+function realTray(table) {
+  const dice = turn.diceOf(table);
+  const complete = !dice.includes(null);
+  const off = !table.isMyTurn || table.busy;
+  const dieButton = (face, place) => {
+    const label =
+      face && table.isMyTurn ? t("die_change", { place: place + 1, face }) : dieLabel(face, place);
+    const onclick = () => turn.setDie(table, place, null);
+    return button(".die-button", { "aria-label": label, off: off || !face, onclick }, die(face));
+  };
+  const key = (face) => {
+    const onclick = () => turn.setDie(table, dice.indexOf(null), face);
+    const attributes = {
+      "aria-label": t("add_face", { face }),
+      "data-next": face === 1,
+      off: off || complete,
+      onclick,
+    };
+    return button(".die-button", attributes, die(face));
+  };
+  const undo = button(".button", { "data-key": "undo", onclick: () => turn.undo(table) }, "↶ ", t("undo"));
+  const side = complete && table.isMyTurn ? hintButton(table) : turn.canUndo(table) && undo;
+  return [
+    h("div.note-row", {}, note(table, realNote(table, dice)), side),
+    h("div.dice", {}, dice.map(dieButton)),
+    table.mine.length > 0 && h("div.keypad", { role: "group", "aria-label": t("keypad") }, FACES.map(key)),
+  ];
+}
+
+function realNote(table, dice) {
+  const last = table.written.at(-1);
+  if (last && !dice.some(Boolean)) return newsOf(table, last);
+  if (!table.isMyTurn) return t("wait_for", table.player(table.game.turn.seat));
+  return dice.includes(null) ? t("note_type") : t("note_typed");
+}
+
+function typeKey(table, key) {
+  const dice = turn.diceOf(table);
+  if (/^[1-6]$/.test(key)) turn.setDie(table, dice.indexOf(null), Number(key));
+  if (key === "Backspace") turn.setDie(table, dice.findLastIndex(Boolean), null);
+}
+
+function dieLabel(face, place) {
+  return face ? t("die", { place: place + 1, face }) : t("die_empty", { place: place + 1 });
+}
+
+function note(table, text) {
+  const hint = turn.hintOf(table);
+  return hint ? h("p.note.hinted", {}, emoji("💡"), " ", hint.text) : h("p.note", {}, text);
+}
+
+function hintButton(table) {
+  // The coach sees the dice that the server has, so not those that are only typed here.
+  const off = !table.isMyTurn || table.busy || !table.game.turn.dice || Boolean(table.draft.typed);
+  return button(".button", { off, onclick: () => turn.askCoach(table) }, emoji("💡"), t("hint"));
+}

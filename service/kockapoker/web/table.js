@@ -1,0 +1,138 @@
+// One game as this device sees it: kept up to date, and moved one move at a time.
+
+import * as api from "./api.js";
+import { pause } from "./http.js";
+import { placeIn, savePlace } from "./memory.js";
+
+export class Table {
+  game;
+  rules;
+  busy = false;
+  #events = []; // event n stands at index n - 1, and they reach at least as far as `game`
+  #loaded = new Map();
+
+  /** `redraw` is called after every change. */
+  constructor(id, redraw) {
+    this.id = id;
+    this.redraw = redraw;
+  }
+
+  async load() {
+    const game = await api.game(this.id);
+    this.rules = await api.rulesOf(game);
+    await this.accept(game);
+  }
+
+  /** Runs until the screen is left. A long poll, unlike the stream, also brings a later undo or rematch. */
+  async follow() {
+    for (;;) {
+      const polled = await api.nextEvents(this.id, this.#events.length);
+      // The plain request is the one that keeps trying, and that shows a lost connection.
+      this.#add(polled ?? (await api.events(this.id, this.#events.length)));
+      if (this.#events.length > this.game.version) await this.accept(await api.game(this.id));
+      else await pause(500); // never spin, should polls come back at once
+    }
+  }
+
+  /** Takes a game from any answer. Answers can overtake each other, so the higher version stands. */
+  async accept(game) {
+    while (this.#events.length < game.version) this.#add(await api.events(this.id, this.#events.length));
+    if (game.version <= this.game?.version) return;
+    this.game = game;
+    if (this.place.token) {
+      const names = game.players.map((player) => player.name);
+      savePlace(this.id, { summary: { names, status: game.status, updated: game.updated_at } });
+    }
+    this.redraw();
+  }
+
+  /** Runs `work` unless other work is under way: a second tap does nothing. */
+  async alone(work) {
+    if (this.busy) return;
+    this.busy = true;
+    this.redraw();
+    try {
+      await work();
+    } finally {
+      this.busy = false;
+      this.redraw();
+    }
+  }
+
+  /** Makes one of the calls in api.js that answer with the game. `seen` is the game that the player acted on. */
+  send(call, argument, seen = this.game) {
+    return this.alone(async () => this.accept(await call(seen, this.place.token, argument)));
+  }
+
+  /** For drawing something that must be fetched: gives undefined at first, and redraws once it is here. */
+  lazily(key, load) {
+    if (!this.#loaded.has(key)) {
+      this.#loaded.set(key, undefined);
+      load().then((value) => {
+        this.#loaded.set(key, value);
+        this.redraw();
+      });
+    }
+    return this.#loaded.get(key);
+  }
+
+  get place() {
+    return placeIn(this.id);
+  }
+
+  get events() {
+    return this.#events.slice(0, this.game.version);
+  }
+
+  /** The `scored` events that still stand, oldest first. */
+  get written() {
+    const turns = [];
+    for (const event of this.events) {
+      if (event.type === "scored") turns.push(event);
+      if (event.type === "undone") turns.pop();
+    }
+    return turns;
+  }
+
+  /** The players that this device moves for. A seat that was freed may be somebody else's by now. */
+  get mine() {
+    const { seats, since } = this.place;
+    const freed = this.events
+      .filter(({ type, seq }) => type === "left" && seq > since)
+      .map(({ seat }) => seat);
+    return this.game.players.filter(
+      ({ seat, resigned }) => seats.includes(seat) && !freed.includes(seat) && !resigned,
+    );
+  }
+
+  get isMyTurn() {
+    return this.mine.some(({ seat }) => seat === this.game.turn?.seat);
+  }
+
+  get hasRealDice() {
+    return this.game.dice_source === "physical";
+  }
+
+  /** What the player has done in this turn that the server does not know yet, such as held dice. */
+  get draft() {
+    const { draft } = this.place;
+    return draft && draft.turn === this.game.turn?.number ? draft : {};
+  }
+
+  setDraft(changes) {
+    savePlace(this.id, { draft: { ...this.draft, ...changes, turn: this.game.turn?.number } });
+    this.redraw();
+  }
+
+  player(seat) {
+    return this.game.players.find((player) => player.seat === seat);
+  }
+
+  box(category) {
+    return this.rules.categories.find(({ id }) => id === category);
+  }
+
+  #add({ events }) {
+    for (const event of events) this.#events[event.seq - 1] = event;
+  }
+}
