@@ -1,0 +1,144 @@
+"""The settings, all from environment variables that start with KOCKAPOKER_."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from limits import RateLimitItem, parse_many
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+PREFIX = "KOCKAPOKER_"
+
+
+class SetupError(Exception):
+    """A fault that the operator has to mend. The message names it, and holds no secret."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: URL
+    scoring_only: bool
+    cache_dir: Path
+    proxies: int
+    request_log: bool
+    metrics_token: str | None = field(repr=False)
+    max_streams: int
+    max_streams_per_address: int
+    rate_limits: bool
+    redis_url: str | None = field(repr=False)
+    allowances: Mapping[str, list[RateLimitItem]]
+
+
+def database_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise ValueError("give a URL such as sqlite:///games.db or postgresql://user@host/name") from None
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        _check_extra("psycopg", "postgres")
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername not in ("sqlite", "sqlite+pysqlite"):
+        raise ValueError(f"start the URL with sqlite:// or postgresql://, not {url.drivername}://")
+    if url.database in (None, "", ":memory:") or url.host or url.query:
+        raise ValueError("name a file, as in sqlite:///games.db or sqlite:////var/lib/games.db")
+    return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+
+
+def _check_extra(module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise ValueError(f"install the {extra} extra first: pip install '.[{extra}]' in the project's folder")
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise ValueError(f"give on or off, not {text!r}")
+    return text.lower() in ("on", "true", "yes", "1")
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 6):
+        raise ValueError(f"give a whole number from 0 to 999999, not {text!r}")
+    return int(text)
+
+
+def _rates(text: str) -> list[RateLimitItem]:
+    try:
+        return parse_many(text)
+    except ValueError:
+        raise ValueError(f"give a rate such as 60/minute or 60/minute;600/hour, not {text!r}") from None
+
+
+def _redis_url(text: str) -> str | None:
+    if not text:
+        return None
+    try:
+        url = urlsplit(text)
+        usable = url.scheme in ("redis", "rediss", "redis+unix") and url.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise ValueError("give a URL such as redis://localhost:6379/0")
+    _check_extra("redis", "redis")
+    return text
+
+
+def _cache_dir(text: str) -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "kockapoker"
+    path = Path(os.path.expanduser(text or default)).absolute()
+    if os.path.isfile(path):
+        raise ValueError(f"give a folder: {path} is a file")
+    return path
+
+
+# Each setting's default, and what reads it.
+KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "DATABASE_URL": ("sqlite:///kockapoker.db", database_url),
+    "SCORING_ONLY": ("off", _switch),
+    "CACHE_DIR": ("", _cache_dir),
+    "PROXIES": ("0", _count),
+    "REQUEST_LOG": ("on", _switch),
+    "METRICS_TOKEN": ("", lambda text: text or None),
+    "MAX_STREAMS": ("10000", _count),
+    "MAX_STREAMS_PER_ADDRESS": ("100", _count),
+    "RATE_LIMITS": ("on", _switch),
+    "REDIS_URL": ("", _redis_url),
+    "LIMIT_REQUESTS": ("6000/minute", _rates),
+    "LIMIT_GAMES": ("60/minute;600/hour", _rates),
+    "LIMIT_REGISTRATIONS": ("60/hour", _rates),
+    "LIMIT_WRONG_INVITES": ("20/10 minutes", _rates),
+    "LIMIT_BATCHES": ("60/minute", _rates),
+    "LIMIT_PDFS": ("30/minute", _rates),
+    "LIMIT_REVIEWS": ("120/minute", _rates),
+}
+
+
+def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    """An empty variable counts as unset."""
+    _check_names(environment)
+    values = {}
+    for name, (default, read) in KNOWN.items():
+        try:
+            values[name.lower()] = read(environment.get(PREFIX + name, "").strip() or default)
+        except ValueError as fault:
+            raise SetupError(f"{PREFIX}{name}: {fault}.") from None
+    limits = [name for name in values if name.startswith("limit_")]
+    allowances = {name.removeprefix("limit_"): values.pop(name) for name in limits}
+    return Settings(**values, allowances=allowances)
+
+
+def _check_names(environment: Mapping[str, str]) -> None:
+    """A near miss is a typo. Other names may be somebody else's: Kubernetes sets KOCKAPOKER_PORT."""
+    for variable in environment:
+        name = variable.removeprefix(PREFIX)
+        if name == variable or name in KNOWN:
+            continue
+        if meant := get_close_matches(name.upper(), KNOWN, n=1, cutoff=0.75):
+            raise SetupError(f"{variable} is no setting. Did you mean {PREFIX}{meant[0]}?")
+        print(f"Ignoring {variable}: it is no setting.", file=sys.stderr)

@@ -1,0 +1,49 @@
+"""Hearing which games have changed, in any process."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from kockapoker.store.database import Database
+from kockapoker.store.tables import games
+
+CHANNEL = "kockapoker"
+POLL_SECONDS = 0.01
+
+_LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
+_SINCE = select(games.c.id, games.c.tick).where(games.c.tick >= bindparam("tick")).order_by(games.c.tick)
+
+
+def changed_games(db: Database) -> Iterator[list[str] | None]:
+    """Lists of game ids without end; an empty one now and then lets the listener stop.
+
+    None means that any game may have changed unheard, and always comes first.
+    Raises Unavailable when the database goes away.
+    """
+    return _poll(db) if db.is_sqlite else _listen(db)
+
+
+def _poll(db: Database) -> Iterator[list[str] | None]:
+    while True:
+        last = db.read(_LAST_TICK)[0][0] or 0
+        yield None
+        # With no row at `last` or later, a purge has set the count back.
+        while (rows := db.read(_SINCE, tick=last)) or last == 0:
+            yield [game_id for game_id, tick in rows if tick > last]
+            last = rows[-1][1] if rows else 0
+            time.sleep(POLL_SECONDS)
+
+
+def _listen(db: Database) -> Iterator[list[str] | None]:
+    arguments, options = db.engine.dialect.create_connect_args(db.engine.url)
+    driver: Any = db.engine.dialect.loaded_dbapi
+    try:
+        with driver.connect(*arguments, **options, autocommit=True) as connection:
+            connection.execute(f"LISTEN {CHANNEL}")
+            yield None
+            while True:
+                yield [notice.payload for notice in connection.notifies(timeout=1, stop_after=1)]
+    except db.faults as fault:
+        raise db.unavailable(fault) from None

@@ -1,0 +1,127 @@
+"""Reads and transactions.
+
+Statements are SQLAlchemy Core constants. Each is compiled once and then run on the driver's own cursor,
+so parameters and results have to be plain values: text, integers, booleans and bytes.
+"""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NamedTuple
+
+from sqlalchemy import URL, ClauseElement, exc
+
+from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.words import _
+from kockapoker.store.engines import is_sqlite, make_engine
+from kockapoker.store.write_lock import WriteLock
+
+log = logging.getLogger(__name__)
+
+
+class Conflict(Exception):
+    """Somebody else got there first, and nothing was written. Read again."""
+
+
+class Write(NamedTuple):
+    statement: ClauseElement
+    rows: Sequence[Mapping[str, object]]  # the statement runs once for each
+    must_match: bool = False  # if no row matches, the transaction is a Conflict
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.engine = make_engine(url)
+        self.is_sqlite = is_sqlite(url)
+        self._driver = self.engine.dialect.loaded_dbapi
+        self.faults: tuple[type[Exception], ...] = (self._driver.Error, exc.SQLAlchemyError, OSError)
+        self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else None
+        self._compiled: dict[ClauseElement, tuple[str, dict[str, object]]] = {}
+        self._next_complaint = 0.0
+        self._resting_until = 0.0
+
+    def read(self, statement: ClauseElement, **values: object) -> list[Any]:
+        """The rows, as tuples."""
+        sql, constants = self._compile(statement)
+        may_be_stale = not self.is_sqlite
+        while True:
+            connection = self._connect()
+            try:
+                return list(connection.driver_connection.execute(sql, constants | values).fetchall())
+            except self.faults as fault:
+                connection.invalidate()
+                if not may_be_stale:
+                    raise self.unavailable(fault) from None
+                # After a restart of the database, every pooled connection is dead.
+                self.engine.dispose()
+                may_be_stale = False
+            finally:
+                connection.close()
+
+    def write(self, writes: Sequence[Write]) -> None:
+        """All of them durably, or none. They are given whole, so nothing is worked out under the lock."""
+        steps = []
+        for statement, rows, must_match in writes:
+            sql, constants = self._compile(statement)
+            steps.append((sql, [{**constants, **row} for row in rows], must_match))
+        lock: AbstractContextManager[None] = self._write_lock or nullcontext()
+        connection = self._connect()
+        try:
+            with lock:
+                self._transact(connection.driver_connection, steps)
+        except self._driver.IntegrityError:
+            raise Conflict from None
+        except self.faults as fault:
+            connection.invalidate()
+            raise self.unavailable(fault) from None
+        finally:
+            connection.close()
+
+    def unavailable(self, fault: Exception) -> Unavailable:
+        if time.monotonic() > self._next_complaint:
+            self._next_complaint = time.monotonic() + 5
+            # Later lines of a driver's message may quote a row.
+            log.error("The database is unavailable: %s", str(fault).partition("\n")[0])
+        return Unavailable(_("The database is not available. Send the same request again in a moment."))
+
+    def close(self) -> None:
+        """Lets go of every file and connection. The next use opens them again."""
+        self.engine.dispose()
+        if self._write_lock:
+            self._write_lock.close()
+
+    def _connect(self) -> Any:
+        started = time.monotonic()
+        if started < self._resting_until:
+            raise self.unavailable(TimeoutError("connecting timed out a moment ago"))
+        try:
+            return self.engine.raw_connection()
+        except self.faults as fault:
+            # After a slow failure the queue behind it is refused at once, instead of each waiting as long.
+            if time.monotonic() - started > 1:
+                self._resting_until = time.monotonic() + 1
+            raise self.unavailable(fault) from None
+
+    def _transact(self, connection: Any, steps: list[tuple[str, list[dict[str, object]], bool]]) -> None:
+        cursor = connection.cursor()
+        cursor.execute("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+        try:
+            for sql, rows, must_match in steps:
+                if len(rows) == 1:
+                    cursor.execute(sql, rows[0])
+                else:
+                    cursor.executemany(sql, rows)
+                if must_match and cursor.rowcount == 0:
+                    raise Conflict
+            connection.commit()
+        except BaseException:
+            connection.rollback()
+            raise
+
+    def _compile(self, statement: ClauseElement) -> tuple[str, dict[str, object]]:
+        if statement not in self._compiled:
+            compiled: Any = statement.compile(dialect=self.engine.dialect)
+            constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+            self._compiled[statement] = (str(compiled), constants)
+        return self._compiled[statement]

@@ -1,0 +1,79 @@
+"""How each kind of database is connected to."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event
+
+PATIENCE = 5  # seconds to wait for a lock or a connection
+
+# A database host that vanishes must become an error, not a wait without end.
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": "3",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+    "client_encoding": "utf8",
+    "application_name": "kockapoker",
+}
+
+
+def is_sqlite(url: URL) -> bool:
+    return url.get_backend_name() == "sqlite"
+
+
+def describe(url: URL) -> str:
+    """Where the data lives, without a password."""
+    if is_sqlite(url):
+        return str(url.database)
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def make_engine(url: URL) -> Engine:
+    """Connections autocommit: we say BEGIN ourselves, since SQLite needs BEGIN IMMEDIATE."""
+    options: dict[str, Any] = {
+        "isolation_level": "AUTOCOMMIT",
+        "pool_size": 8,
+        "max_overflow": 8,
+        "pool_timeout": PATIENCE,
+        "pool_use_lifo": True,
+        "pool_reset_on_return": None,
+        "hide_parameters": True,  # they hold seeds and names
+    }
+    if not is_sqlite(url):
+        return create_engine(url.set(query={**_POSTGRES_DEFAULTS, **url.query}), **options)
+    engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
+    event.listen(engine, "connect", _set_up_sqlite)
+    return engine
+
+
+def create_sqlite_file(path: Path) -> None:
+    """Readable by its owner alone, since it holds the seeds of running games."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Only a new file: closing an existing one would drop the locks that SQLite holds on it.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+
+
+def switch_to_wal(path: Path) -> None:
+    """The switch ignores the busy timeout, so processes that start together have to try again."""
+    give_up = time.monotonic() + 2 * PATIENCE
+    while True:
+        try:
+            with closing(sqlite3.connect(path)) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+                return
+        except sqlite3.OperationalError as fault:
+            if "locked" not in str(fault) or time.monotonic() > give_up:
+                raise
+            time.sleep(0.02)
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")

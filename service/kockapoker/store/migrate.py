@@ -1,0 +1,99 @@
+"""Bringing a database's tables up to date."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, column, select, table
+from sqlalchemy.exc import DBAPIError
+
+from kockapoker.settings import SetupError
+from kockapoker.store import engines
+from kockapoker.store.database import Database
+
+_LOCK_NUMBER = 0x6B6F636B61  # any number that all instances agree on
+_REVISION = select(table("alembic_version", column("version_num")))
+
+
+def migrations_folder() -> Path:
+    """Inside the wheel; or, for an editable install, in the checkout."""
+    package = Path(__file__).parents[1]
+    shipped = package / "migrations"
+    return shipped if shipped.is_dir() else package.parents[1] / "migrations"
+
+
+@cache
+def _revisions() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory(str(migrations_folder())).walk_revisions()]
+
+
+def is_current(db: Database) -> bool:
+    return db.read(_REVISION) == [(_revisions()[0],)]
+
+
+@contextmanager
+def connect(url: URL) -> Iterator[Connection]:
+    """For the operator's commands: a fault comes out as a SetupError. An open transaction ends with it."""
+    engine = engines.make_engine(url)
+    try:
+        with _naming_faults(url), engine.connect() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def migrate(url: URL) -> str:
+    """Safe to run from many processes at once. All of it happens, or none. Gives the revision."""
+    sqlite = engines.is_sqlite(url)
+    if sqlite:
+        with _naming_faults(url):
+            engines.create_sqlite_file(Path(str(url.database)))
+            engines.switch_to_wal(Path(str(url.database)))
+    with connect(url) as connection:
+        if _revision(connection) != _revisions()[0]:
+            run = connection.exec_driver_sql
+            if sqlite:
+                # With foreign keys on, rebuilding a table would delete its children.
+                run("PRAGMA foreign_keys=OFF")
+                run("PRAGMA busy_timeout=600000")
+                run("BEGIN IMMEDIATE")
+            else:
+                run("BEGIN")
+                run(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+            command.upgrade(config, "head")
+            connection.commit()
+    return _revisions()[0]
+
+
+def check_current(connection: Connection) -> None:
+    if _revision(connection) != _revisions()[0]:
+        where = engines.describe(connection.engine.url)
+        raise SetupError(f"The database {where} is not up to date. Run `kockapoker migrate` first.")
+
+
+def _revision(connection: Connection) -> str | None:
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and revision not in _revisions():
+        raise SetupError(
+            f"The database {engines.describe(connection.engine.url)} is newer than this program: it is at "
+            f"revision {revision}, and this program knows up to {_revisions()[0]}. Upgrade Kockapóker."
+        )
+    return revision
+
+
+@contextmanager
+def _naming_faults(url: URL) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error, OSError) as fault:
+        cause = str(fault.orig if isinstance(fault, DBAPIError) else fault).partition("\n")[0]
+        raise SetupError(f"Cannot use the database {engines.describe(url)}: {cause}") from None

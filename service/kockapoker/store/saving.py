@@ -1,0 +1,101 @@
+"""The writes that save a change to a game."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Table, bindparam, delete, func, insert, literal_column, select, update
+
+from kockapoker.rules.events import Change, Event
+from kockapoker.rules.game import PUBLIC, Game
+from kockapoker.store.changes import CHANNEL
+from kockapoker.store.database import Database, Write
+from kockapoker.store.documents import Locks, dump, dump_game
+from kockapoker.store.tables import events, games, seats
+
+
+class Retry(NamedTuple):
+    """Hashes: of the game, the token and the Idempotency-Key; and of the route and the body."""
+
+    key: bytes
+    request: bytes
+
+
+def insert_row(table: Table) -> Any:
+    return insert(table).inline().values({column.name: bindparam(column.name) for column in table.c})
+
+
+_CHANGING = ("version", "status", "updated_at", "deadline", "state", "locks")
+_UPDATE = (
+    update(games)
+    .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"))
+    .values({name: bindparam(name) for name in _CHANGING})
+)
+# Each database tells other processes of the change in its own way: see `changes`.
+_LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None)).correlate(None).scalar_subquery()
+_UPDATE_AND_TICK = _UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1)
+_UPDATE_AND_NOTIFY = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
+_INSERT_GAME = insert_row(games)
+_INSERT_EVENT = insert_row(events)
+_INSERT_SEAT = insert_row(seats)
+_SEAT = (seats.c.game_id == bindparam("game"), seats.c.player_id == bindparam("player"))
+_DELETE_SEAT = delete(seats).where(*_SEAT)
+_UNSEAT = update(seats).where(*_SEAT).values(seated=False)
+_REWRITE_EVENT = (
+    update(events)
+    .where(events.c.game_id == bindparam("game"), events.c.seq == bindparam("number"))
+    .values(body=bindparam("body"))
+)
+
+
+def game_writes(
+    db: Database, before: Game | None, change: Change, locks: Locks, retry: Retry | None
+) -> list[Write]:
+    """They succeed only if the stored game is still `before`, which is None for a new game."""
+    game = change.game
+    row = {
+        "version": game.version,
+        "status": game.status.value,
+        "updated_at": game.updated_at,
+        "deadline": game.turn and game.turn.deadline,
+        "state": dump_game(game),
+        "locks": dump(locks),
+    }
+    if before is None:
+        listed_at = game.created_at if game.setup.visibility == PUBLIC else None
+        first = Write(_INSERT_GAME, [row | {"id": game.id, "listed_at": listed_at, "tick": None}])
+    else:
+        statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
+        first = Write(
+            statement, [row | {"game_id": game.id, "read_version": before.version}], must_match=True
+        )
+    event_rows = [
+        {
+            "game_id": game.id,
+            "seq": event["seq"],
+            "body": dump(event),
+            "retry_key": None,
+            "retry_request": None,
+        }
+        for event in change.events
+    ]
+    if retry:
+        event_rows[-1].update(retry_key=retry.key, retry_request=retry.request)
+    return [first, Write(_INSERT_EVENT, event_rows), *_seat_writes(before, game)]
+
+
+def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> list[Write]:
+    return [
+        Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten]),
+        Write(_DELETE_SEAT, [{"game": game_id, "player": player_id}]),
+    ]
+
+
+def _seat_writes(before: Game | None, game: Game) -> list[Write]:
+    were = {seat.player_id for seat in before.seats if seat.player_id} if before else set()
+    are = {seat.player_id for seat in game.seats if seat.player_id}
+    writes = [Write(_UNSEAT, [{"game": game.id, "player": player}]) for player in were - are]
+    for player in are - were:
+        row = {"game_id": game.id, "player_id": player, "created_at": game.created_at, "seated": True}
+        # The player may have sat here before, and left.
+        writes += [Write(_DELETE_SEAT, [{"game": game.id, "player": player}]), Write(_INSERT_SEAT, [row])]
+    return writes

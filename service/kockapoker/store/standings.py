@@ -1,0 +1,100 @@
+"""Statistics and the leaderboard, kept up to date as games finish, so that reading them stays cheap."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, case, delete, exists, select, tuple_
+from sqlalchemy.dialects import postgresql, sqlite
+
+from kockapoker.store.database import Database, Write
+from kockapoker.store.saving import insert_row
+from kockapoker.store.tables import bests, players, stats
+
+
+class Result(NamedTuple):
+    player_id: str
+    ruleset: str
+    total: int
+    wins: int  # 0 or 1
+    finished_at: str
+
+
+class Stats(NamedTuple):
+    games: int
+    wins: int
+    best: int
+    points: int
+
+
+class Best(NamedTuple):
+    player_id: str
+    name: str
+    total: int
+
+
+def _count_game(insert: Any) -> Any:
+    total = bindparam("total", type_=stats.c.best.type)
+    first = insert(stats).values(
+        player_id=bindparam("player_id"),
+        ruleset=bindparam("ruleset"),
+        games=1,
+        wins=bindparam("wins"),
+        best=total,
+        points=total,
+    )
+    new = first.excluded
+    return first.on_conflict_do_update(
+        index_elements=["player_id", "ruleset"],
+        set_={
+            "games": stats.c.games + 1,
+            "wins": stats.c.wins + new.wins,
+            "best": case((new.best > stats.c.best, new.best), else_=stats.c.best),
+            "points": stats.c.points + new.points,
+        },
+    )
+
+
+_COUNT_ON_SQLITE, _COUNT_ON_POSTGRES = _count_game(sqlite.insert), _count_game(postgresql.insert)
+_DROP_MATCHED = delete(bests).where(
+    bests.c.player_id == bindparam("player_id"),
+    bests.c.ruleset == bindparam("ruleset"),
+    bests.c.total <= bindparam("total"),
+)
+_INSERT_BEST = insert_row(bests)
+_STATS = select(stats.c.ruleset, stats.c.games, stats.c.wins, stats.c.best, stats.c.points).where(
+    stats.c.player_id == bindparam("player_id")
+)
+_other = bests.alias("other")
+_BOARD = (
+    select(bests.c.player_id, players.c.name, bests.c.total)
+    .join_from(bests, players)
+    .where(
+        bests.c.ruleset == bindparam("ruleset"),
+        bests.c.finished_at > bindparam("since"),
+        tuple_(bests.c.total, bests.c.player_id) < tuple_(bindparam("total"), bindparam("player_id")),
+        ~exists().where(
+            _other.c.player_id == bests.c.player_id,
+            _other.c.ruleset == bests.c.ruleset,
+            _other.c.total > bests.c.total,
+            _other.c.finished_at > bindparam("since"),
+        ),
+    )
+    .order_by(bests.c.total.desc(), bests.c.player_id.desc())
+    .limit(bindparam("limit"))
+)
+
+
+def result_writes(db: Database, results: list[Result]) -> list[Write]:
+    # In one order everywhere, or two games of the same players could deadlock.
+    rows = [result._asdict() for result in sorted(results)]
+    count = _COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES
+    return [Write(statement, rows) for statement in (count, _DROP_MATCHED, _INSERT_BEST) if rows]
+
+
+def stats_of(db: Database, player_id: str) -> dict[str, Stats]:
+    return {ruleset: Stats(*figures) for ruleset, *figures in db.read(_STATS, player_id=player_id)}
+
+
+def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int) -> list[Best]:
+    """Each player's best total since then, highest first."""
+    rows = db.read(_BOARD, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
+    return [Best(*row) for row in rows]

@@ -1,0 +1,110 @@
+"""What an operator does to a whole database: back it up, copy it, purge it."""
+
+import os
+import sqlite3
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, delete, func, insert, select, tuple_
+
+from kockapoker.settings import SetupError
+from kockapoker.store.engines import describe, is_sqlite
+from kockapoker.store.migrate import check_current, connect, migrate
+from kockapoker.store.tables import events, games, metadata
+
+_ROWS_AT_ONCE = 2000
+_GAMES_AT_ONCE = 50  # short transactions, so that play goes on beside a purge
+
+
+def backup(url: URL, target: Path) -> None:
+    """A whole, consistent copy in one file, even while games are played."""
+    if not is_sqlite(url):
+        raise SetupError(
+            "backup is for SQLite. For PostgreSQL, use pg_dump: pg_dump -Fc -f FILE DATABASE_URL"
+        )
+    if target.exists():
+        raise SetupError(f"{target} exists already. Choose another name, or remove it first.")
+    _check_exists(url)
+    try:
+        # Under its real name only once it is whole.
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            with closing(sqlite3.connect(str(url.database))) as live, closing(sqlite3.connect(draft)) as copy:
+                live.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")
+            os.replace(draft, target)
+    except (OSError, sqlite3.Error) as fault:
+        cause = fault.strerror if isinstance(fault, OSError) else fault
+        raise SetupError(f"Cannot back up {describe(url)} to {target}: {cause}") from None
+
+
+def copy(source_url: URL, target_url: URL) -> dict[str, int]:
+    """One moment of the source, in one transaction of the target. Gives the rows of each table."""
+    with _open(source_url) as source:
+        migrate(target_url)
+        with connect(target_url) as target:
+            source.exec_driver_sql(
+                "BEGIN" if is_sqlite(source_url) else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+            )
+            _begin_writing(target)
+            if any(target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
+                raise SetupError(f"The database {describe(target_url)} is not empty. Copy into an empty one.")
+            copied = dict.fromkeys(metadata.tables, 0)
+            for table in metadata.sorted_tables:
+                for rows in _pages(source, table.name):
+                    target.execute(insert(table), rows)
+                    copied[table.name] += len(rows)
+            target.commit()
+    return copied
+
+
+def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
+    """Gives the number of games, events and retry records that went, or would go."""
+    removed = Counter(games=0, events=0, retries=0)
+    old = games.c.updated_at < unchanged_since
+    with _open(url) as connection:
+        ids = connection.scalars(select(games.c.id).where(old)).all()
+        for start in range(0, len(ids), _GAMES_AT_ONCE):
+            # Asked again under the lock, since a game may have moved meanwhile.
+            batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), old)
+            if not dry_run:
+                _begin_writing(connection)
+            going = connection.scalars(batch.with_for_update()).all()
+            counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(going))
+            event_count, retry_count = connection.execute(counting).one()
+            removed.update(games=len(going), events=event_count, retries=retry_count)
+            if not dry_run:
+                connection.execute(delete(games).where(games.c.id.in_(going)))
+                connection.commit()
+    return removed
+
+
+def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]]]:
+    """A table in the order of its key, never all in memory."""
+    table = metadata.tables[name]
+    key = list(table.primary_key)
+    page = first = select(table).order_by(*key).limit(_ROWS_AT_ONCE)
+    while rows := [dict(row) for row in connection.execute(page).mappings()]:
+        yield rows
+        page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))
+
+
+def _begin_writing(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite(connection.engine.url) else "BEGIN")
+
+
+def _check_exists(url: URL) -> None:
+    if is_sqlite(url) and not os.path.isfile(str(url.database)):
+        raise SetupError(f"There is no database at {describe(url)}. Set KOCKAPOKER_DATABASE_URL to yours.")
+
+
+@contextmanager
+def _open(url: URL) -> Iterator[Connection]:
+    _check_exists(url)
+    with connect(url) as connection:
+        check_current(connection)
+        yield connection

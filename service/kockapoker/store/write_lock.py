@@ -1,0 +1,47 @@
+"""A queue in front of SQLite's one write lock. SQLite's own waiting sleeps and polls, which is slow."""
+
+import sys
+import threading
+from typing import IO
+
+from kockapoker.store.engines import PATIENCE
+
+if sys.platform == "win32":  # one worker there, so the threads' lock is enough
+
+    def _lock_file(file: IO[bytes], locked: bool) -> None:
+        pass
+else:
+    import fcntl
+
+    def _lock_file(file: IO[bytes], locked: bool) -> None:
+        fcntl.flock(file, fcntl.LOCK_EX if locked else fcntl.LOCK_UN)
+
+
+class WriteLock:
+    """Only for speed: BEGIN IMMEDIATE is what keeps writers apart."""
+
+    def __init__(self, database_file: str) -> None:
+        self._path = f"{database_file}-lock"
+        self._threads = threading.Lock()
+        self._file: IO[bytes] | None = None
+
+    def __enter__(self) -> None:
+        if not self._threads.acquire(timeout=PATIENCE):
+            raise TimeoutError("the database is locked")
+        try:
+            self._file = self._file or open(self._path, "ab")
+            _lock_file(self._file, True)
+        except BaseException:
+            self._threads.release()
+            raise
+
+    def __exit__(self, *fault: object) -> None:
+        if self._file:
+            _lock_file(self._file, False)
+        self._threads.release()
+
+    def close(self) -> None:
+        with self._threads:
+            if self._file:
+                self._file.close()
+                self._file = None
