@@ -54,10 +54,12 @@ def _in_order(order: str, *boxes: Box) -> tuple[Box, ...]:
 
 
 _BOXES = (
-    *(
-        Box(category, patterns.showing(face), _("Add up the dice that show {face}", face=face))
-        for face, category in enumerate(UPPER, 1)
-    ),
+    Box("ones", patterns.showing(1), _("Add up the ones")),
+    Box("twos", patterns.showing(2), _("Add up the twos")),
+    Box("threes", patterns.showing(3), _("Add up the threes")),
+    Box("fours", patterns.showing(4), _("Add up the fours")),
+    Box("fives", patterns.showing(5), _("Add up the fives")),
+    Box("sixes", patterns.showing(6), _("Add up the sixes")),
     Box("one_pair", of_a_kind(2), _("Two equal dice: add up the two")),
     Box("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
     Box("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),

@@ -27,7 +27,11 @@ class Unreadable(ValueError):
         self.reason = reason
 
 
-def quoted(typed: str) -> str:
-    """A caller's text, made short and printable enough to repeat in an error."""
+def printable(typed: str) -> str:
+    """A caller's text, made short and plain enough to repeat in an error."""
     shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in typed[:40])
-    return f"'{shown}…'" if len(typed) > 40 else f"'{shown}'"
+    return f"{shown}…" if len(typed) > 40 else shown
+
+
+def quoted(typed: str) -> str:
+    return f"'{printable(typed)}'"

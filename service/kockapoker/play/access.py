@@ -1,0 +1,62 @@
+"""Who is calling, and for which seats."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from kockapoker.play.tokens import token_hash
+from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.words import _
+from kockapoker.store import players
+from kockapoker.store.database import Database
+from kockapoker.store.documents import Locks
+from kockapoker.store.games import Stored
+from kockapoker.store.players import Player
+
+
+@dataclass(frozen=True)
+class Caller:
+    seats: Collection[int]
+    is_host: bool = False
+    player: Player | None = None
+
+
+def required(token: str | None) -> str:
+    if token is None:
+        raise Refusal(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
+    return token
+
+
+def unknown_token() -> Refusal:
+    return Refusal(
+        Code.TOKEN_INVALID,
+        _("This token opens nothing here. Use the one that you got on creating, joining or registering."),
+    )
+
+
+def identify(db: Database, stored: Stored, token: str) -> Caller | None:
+    hashed, locks = token_hash(token), stored.locks
+    if hashed == locks.host:
+        return Caller(locks.hosted, is_host=True)
+    if hashed in locks.seats:
+        return Caller([locks.seats[hashed]])
+    if player := players.find_by_token(db, hashed):
+        return Caller(
+            [seat.number for seat in stored.game.seats if seat.player_id == player.id], player=player
+        )
+    return None
+
+
+def check_seated(caller: Caller) -> None:
+    if not (caller.seats or caller.is_host):
+        raise Refusal(Code.NOT_ALLOWED, _("You hold no seat in this game. Join it first."))
+
+
+def check_host(caller: Caller) -> None:
+    if not caller.is_host:
+        raise Refusal(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
+
+
+def only_for(locks: Locks, seats: Collection[int]) -> Locks:
+    """A seat that was given up takes its token, and the host's right to it, along."""
+    tokens = {hashed: seat for hashed, seat in locks.seats.items() if seat in seats}
+    return Locks(locks.host, tokens, [seat for seat in locks.hosted if seat in seats], locks.invite)

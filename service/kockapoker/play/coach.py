@@ -1,0 +1,36 @@
+"""The coach's view of a stored game. It is handed dice and sheets, never the seed."""
+
+from typing import Any
+
+from kockapoker.play import queries
+from kockapoker.play.service import Service
+from kockapoker.rules.game import SERVER, Game
+from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.words import _
+from kockapoker.solver import advice, review
+
+
+def advise(service: Service, game: Game) -> dict[str, Any]:
+    turn, rules = game.current_turn(), game.rules
+    sheet = game.seat(turn.seat).sheet
+    position = advice.position_of(rules, sheet, turn.dice, rules.rolls_per_turn - turn.rolls)
+    return advice.advise(service.tables.get(rules), position)
+
+
+def look_back(service: Service, game: Game) -> dict[str, Any]:
+    game.check_finished()
+    if game.setup.dice_source != SERVER:
+        detail = _("A review needs every throw and what was kept, so it is for the server's dice alone.")
+        raise Refusal(Code.WRONG_DICE_SOURCE, detail)
+    table = service.tables.get(game.rules)
+    turns = queries.turns(service.db, game)
+    players = [
+        {
+            "seat": seat.number,
+            "total": game.total(seat),
+            **review.review(table, [turn for turn in turns if turn.seat == seat.number]),
+        }
+        for seat in game.seats
+        if not seat.resigned
+    ]
+    return {"players": players}

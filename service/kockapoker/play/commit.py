@@ -1,0 +1,67 @@
+"""The end of every change, whether a person, the clock or an erasure began it."""
+
+import random
+from collections.abc import Sequence
+
+from kockapoker.play.access import only_for
+from kockapoker.play.service import Service
+from kockapoker.rules import moves
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import SERVER, Game
+from kockapoker.rules.moves import Throw
+from kockapoker.rules.rulesets import RULESETS
+from kockapoker.solver import bots
+from kockapoker.store.database import Write
+from kockapoker.store.documents import Locks
+from kockapoker.store.saving import Retry, game_writes
+from kockapoker.store.standings import Result, result_writes
+
+_chance = random.SystemRandom()
+
+
+def commit(
+    service: Service,
+    before: Game | None,
+    change: Change,
+    locks: Locks,
+    retry: Retry | None = None,
+    along: Sequence[Write] = (),
+) -> Game:
+    """Lets the bots move, and saves it all with the writes `along`. Raises Conflict if `before` is stale."""
+    db = service.db
+    change = _with_bot_moves(service, change)
+    game = change.game
+    locks = only_for(locks, [seat.number for seat in game.seats])
+    writes = [*game_writes(db, before, change, locks, retry), *along]
+    if any(event["type"] == "finished" for event in change.events):
+        writes += result_writes(db, _results(game))
+    db.write(writes)
+    return game
+
+
+def _with_bot_moves(service: Service, change: Change) -> Change:
+    while (turn := change.game.turn) and (seat := change.game.seat(turn.seat)).bot:
+        if turn.dice is None:
+            change = moves.roll(change, [seat.number], Throw())
+            continue
+        rules = change.game.rules
+        table = service.tables.get(rules) if seat.bot == "optimal" else None
+        rolls_left = rules.rolls_per_turn - turn.rolls
+        move = bots.choose(seat.bot, rules, seat.sheet, turn.dice, rolls_left, table, _chance)
+        if move["action"] == "keep":
+            change = moves.roll(change, [seat.number], Throw(keep=tuple(move["keep"])))
+        else:
+            change = moves.write(change, [seat.number], move["category"])
+    return change
+
+
+def _results(game: Game) -> list[Result]:
+    """Only games that can be compared count: the server's dice, and no house rules."""
+    if game.setup.dice_source != SERVER or game.rules is not RULESETS[game.rules.id]:
+        return []
+    winners = game.winners() if len(game.seats) > 1 else []
+    return [
+        Result(seat.player_id, game.rules.id, game.total(seat), int(seat.number in winners), game.updated_at)
+        for seat in game.seats
+        if seat.player_id and not seat.resigned
+    ]

@@ -1,0 +1,68 @@
+"""The lists that can grow, a page at a time. Each gives its items, and where the next page starts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kockapoker.play import players
+from kockapoker.play.service import now
+from kockapoker.rules.game import Game
+from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.times import later
+from kockapoker.store import games, standings
+from kockapoker.store.database import Database
+from kockapoker.store.games import NEWEST, Place
+
+PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
+
+# The last entry shown: its total, its player, its rank, and how many entries there were.
+BoardPlace = tuple[int, str, int, int]
+_TOP: BoardPlace = (1_000_000, "", 0, 0)
+
+
+def public_games(
+    db: Database, status: str | None, after: Place | None, limit: int
+) -> tuple[Sequence[Game], Place | None]:
+    return _page(games.public(db, status, after or NEWEST, limit + 1), limit)
+
+
+def own_games(
+    db: Database, player_id: str, token: str | None, status: str | None, after: Place | None, limit: int
+) -> tuple[Sequence[Game], Place | None]:
+    players.own(db, player_id, token)
+    return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)
+
+
+def leaderboard(
+    db: Database, ruleset: str, period: str, after: BoardPlace | None, limit: int
+) -> tuple[list[dict[str, Any]], BoardPlace | None]:
+    days = PERIOD_DAYS[period]
+    since = later(now(), -days * 86400) if days else ""
+    total, player_id, rank, shown = after or _TOP
+    bests = standings.board(db, ruleset, since, (total, player_id), limit + 1)
+    entries = []
+    for best in bests[:limit]:
+        shown += 1
+        rank = rank if best.total == total else shown
+        total, player_id = best.total, best.player_id
+        entries.append({"rank": rank, "player_id": player_id, "name": best.name, "total": total})
+    return entries, (total, player_id, rank, shown) if len(bests) > limit else None
+
+
+def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
+    """For the rule sets in which the player has a game that counts."""
+    known = standings.stats_of(db, player_id)
+    return {
+        ruleset: {
+            "games": own.games,
+            "wins": own.wins,
+            "best": own.best,
+            "mean": round(own.points / own.games, 2),
+        }
+        for ruleset in RULESETS
+        if (own := known.get(ruleset))
+    }
+
+
+def _page(found: Sequence[Game], limit: int) -> tuple[Sequence[Game], Place | None]:
+    page = found[:limit]
+    return page, (page[-1].created_at, page[-1].id) if len(found) > limit else None

@@ -1,0 +1,87 @@
+"""The way of a move: read, token, retry record, version, rules, save."""
+
+import hashlib
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from kockapoker.play import access, queries
+from kockapoker.play.access import Caller
+from kockapoker.play.commit import commit
+from kockapoker.play.service import Service, again_on_conflict, now
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import Game
+from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.words import _
+from kockapoker.store.games import Stored
+from kockapoker.store.saving import Retry
+
+
+@dataclass(frozen=True)
+class Order:
+    """What comes with any request to change a game."""
+
+    game_id: str
+    token: str | None
+    key: str | None = None  # Idempotency-Key
+    request: bytes = b""  # the route and the body
+    versions: Container[str] | None = None  # If-Match
+
+    @cached_property
+    def retry(self) -> Retry | None:
+        if self.key is None:
+            return None
+        key = f"{self.game_id}\n{self.token}\n{self.key}".encode()
+        return Retry(hashlib.sha256(key).digest()[:16], hashlib.sha256(self.request).digest()[:16])
+
+
+class Outcome(NamedTuple):
+    game: Game
+    replayed: bool = False
+
+
+Permit = Callable[[Game, Caller], None]
+Move = Callable[[Change, Caller], Change]
+
+
+@again_on_conflict
+def carry_out(service: Service, order: Order, permit: Permit, move: Move) -> Outcome:
+    stored = read(service, order)
+    if stored.retry and is_repeat(service, order, stored):
+        return Outcome(queries.as_it_was(service.db, stored.game, stored.retry.version), replayed=True)
+    caller = admit(service, order, stored, permit)
+    change = move(Change(stored.game, now()), caller)
+    return Outcome(commit(service, stored.game, change, stored.locks, order.retry))
+
+
+def read(service: Service, order: Order) -> Stored:
+    return queries.for_change(service.db, order.game_id, order.retry.key if order.retry else None)
+
+
+def is_repeat(service: Service, order: Order, stored: Stored) -> bool:
+    """Whether this very request was carried out before."""
+    if not (order.retry and stored.retry and stored.retry.request == order.retry.request):
+        return False
+    if access.identify(service.db, stored, access.required(order.token)):
+        return True
+    # Leaving ends a seat's token, and its answer can get lost like any other.
+    [last] = queries.events(service.db, stored.game, stored.retry.version - 1, 1)
+    return bool(last["type"] == "left")
+
+
+def admit(service: Service, order: Order, stored: Stored, permit: Permit) -> Caller:
+    """The checks that come before the rules, in the order in which their faults are reported."""
+    caller = access.identify(service.db, stored, access.required(order.token))
+    if caller is None:
+        raise access.unknown_token()
+    permit(stored.game, caller)
+    if stored.retry:
+        detail = _("This Idempotency-Key came with another request before. Use a new key for each move.")
+        raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
+    if order.versions is not None and str(stored.game.version) not in order.versions:
+        detail = _(
+            "The game is at version {version} now. Read it, and decide again.", version=stored.game.version
+        )
+        raise Refusal(Code.STALE_VERSION, detail)
+    return caller

@@ -1,0 +1,56 @@
+"""Reading a game."""
+
+from kockapoker.play.tokens import is_id
+from kockapoker.rules.events import Event, replay
+from kockapoker.rules.game import Game
+from kockapoker.rules.refusals import Code, Refusal, Unavailable
+from kockapoker.rules.turns import TurnRecord, turns_of
+from kockapoker.rules.words import _
+from kockapoker.store import games, migrate
+from kockapoker.store.database import Database
+from kockapoker.store.games import Stored
+
+
+def check_ready(db: Database) -> None:
+    if not migrate.is_current(db):
+        raise Unavailable(_("The database belongs to another release. Run kockapoker migrate, or upgrade."))
+
+
+def no_such_game() -> Refusal:
+    return Refusal(Code.NOT_FOUND, _("No game has this id. Use the id that you got on creating the game."))
+
+
+def game(db: Database, game_id: str) -> Game:
+    found = games.find(db, game_id) if is_id(game_id) else None
+    if found is None:
+        raise no_such_game()
+    return found
+
+
+def for_change(db: Database, game_id: str, retry_key: bytes | None = None) -> Stored:
+    found = games.find_for_change(db, game_id, retry_key) if is_id(game_id) else None
+    if found is None:
+        raise no_such_game()
+    return found
+
+
+def events(db: Database, game: Game, after: int, limit: int) -> list[Event]:
+    """None is later than `game`, so that the two tell of one moment."""
+    if after >= game.version:
+        return []
+    found = games.events_between(db, game.id, after + 1, min(after + limit, game.version))
+    if not found:  # purged since the game was read
+        raise no_such_game()
+    return found
+
+
+def history(db: Database, game: Game) -> list[Event]:
+    return events(db, game, 0, game.version)
+
+
+def turns(db: Database, game: Game) -> list[TurnRecord]:
+    return turns_of(history(db, game))
+
+
+def as_it_was(db: Database, game: Game, version: int) -> Game:
+    return game if version == game.version else replay(game.id, game.seed, events(db, game, 0, version))
