@@ -1,12 +1,30 @@
 """Kockapóker. `create_app` and `score` are public; the rest of the package is internal."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from kockapoker.rules.dice import read_throw
 from kockapoker.rules.rulesets import rules_for
 from kockapoker.rules.scoring import points
 
-__all__ = ["score"]
+if TYPE_CHECKING:
+    from flask import Flask
+
+__all__ = ["create_app", "score"]
+
+
+def create_app() -> "Flask":
+    """The service as a WSGI application, set up by the KOCKAPOKER_ environment variables.
+
+    It migrates the database and starts the turn clock.
+    """
+    # Imported here, so that `score` costs no Flask, SQLAlchemy or numpy.
+    from kockapoker.app import App
+    from kockapoker.settings import read_settings
+
+    app = App(read_settings())
+    app.open()
+    return app
 
 
 def score(dice: Sequence[int] | str | int, ruleset: str = "kockapoker") -> dict[str, int]:

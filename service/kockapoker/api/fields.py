@@ -1,0 +1,238 @@
+"""The fields of requests. All are strict, and all their messages can be translated."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from marshmallow import RAISE, Schema, ValidationError, fields, pre_load
+
+from kockapoker.language import LANGUAGES
+from kockapoker.rules.categories import read_category
+from kockapoker.rules.dice import DICE, Hold, read_faces, read_throw
+from kockapoker.rules.names import LONGEST_NAME, name_key, read_name
+from kockapoker.rules.refusals import InvalidInput
+from kockapoker.rules.words import Text, Unreadable, _
+
+Reader = Callable[[Any], Any]
+
+_MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
+_WORDS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class Input(Schema):
+    """Refuses unknown fields by name, and takes null for absent."""
+
+    class Meta:
+        unknown = RAISE
+
+    error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
+        "unknown": _("There is no such field. Check its spelling in /docs."),
+        "type": _("Send a JSON object, in curly brackets."),
+    }
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        """Tells the OpenAPI document that an optional field may be null."""
+        if field_obj.required:
+            return
+        shape = dict(field_obj.metadata)
+        if "anyOf" in shape or "enum" in shape:  # apispec only knows how to widen a plain type
+            description = shape.pop("description")
+            field_obj.metadata = {
+                "anyOf": [*shape.get("anyOf", [shape]), {"type": "null"}],
+                "description": description,
+            }
+        else:
+            field_obj.allow_none = True
+
+    @pre_load
+    def _drop_nulls(self, data: Any, **options: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {
+                name: value for name, value in data.items() if value is not None or name not in self.fields
+            }
+        return data
+
+
+class Read(fields.Field[Any]):
+    """A field that a plain function reads. `shape` is its JSON Schema.
+
+    In a query, every value is a list of texts; `from_query` turns that into what a body would hold.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        shape: Mapping[str, Any],
+        description: str,
+        from_query: Reader | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(metadata={**shape, "description": description}, error_messages=_MESSAGES, **options)
+        self._reader = reader
+        self._from_query = from_query or only_one
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        try:
+            return self._reader(self._from_query(value) if isinstance(self.parent, Query) else value)
+        except Unreadable as fault:
+            raise ValidationError([fault.reason]) from None
+
+
+class Several(fields.List[Any]):
+    """A list whose length is checked before its items are."""
+
+    def __init__(
+        self, item: fields.Field[Any], least: int, most: int, description: str, **options: Any
+    ) -> None:
+        metadata = {"description": description, "minItems": least, "maxItems": most}
+        super().__init__(item, metadata=metadata, error_messages=_MESSAGES, **options)
+        self._least, self._most = least, most
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        if not (isinstance(value, list) and self._least <= len(value) <= self._most):
+            raise ValidationError(
+                [_("Give a list of {least} to {most} items.", least=self._least, most=self._most)]
+            )
+        return super()._deserialize(value, attr, data, **options)
+
+
+def nested(schema: type[Schema], description: str, **options: Any) -> fields.Nested:
+    return fields.Nested(schema, metadata={"description": description}, error_messages=_MESSAGES, **options)
+
+
+def only_one(texts: list[str]) -> str:
+    if len(texts) > 1:
+        raise Unreadable(_("This is given more than once. Give it once."))
+    return texts[0]
+
+
+def whole(least: int, most: int, description: str, **options: Any) -> Read:
+    def read(value: object) -> int:
+        if type(value) is not int or not least <= value <= most:
+            raise Unreadable(_("Give a whole number from {least} to {most}.", least=least, most=most))
+        return value
+
+    def from_query(texts: list[str]) -> object:
+        return int(texts[0]) if re.fullmatch(r"[0-9]{1,12}", only_one(texts)) else None
+
+    return Read(
+        read, {"type": "integer", "minimum": least, "maximum": most}, description, from_query, **options
+    )
+
+
+def switch(description: str, **options: Any) -> Read:
+    def read(value: object) -> bool:
+        if type(value) is not bool:
+            raise Unreadable(_("Give true or false."))
+        return value
+
+    return Read(
+        read, {"type": "boolean"}, description, lambda texts: _WORDS.get(only_one(texts).lower()), **options
+    )
+
+
+def choice(choices: Collection[str], description: str, **options: Any) -> Read:
+    def read(value: object) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise Unreadable(_("Give one of: {choices}.", choices=", ".join(choices)))
+        return value
+
+    return Read(read, {"type": "string", "enum": list(choices)}, description, **options)
+
+
+def matching(pattern: str, advice: Text, description: str, **options: Any) -> Read:
+    def read(value: object) -> str:
+        if not (isinstance(value, str) and re.fullmatch(pattern, value)):
+            raise Unreadable(advice)
+        return value
+
+    return Read(read, {"type": "string", "pattern": f"^{pattern}$"}, description, **options)
+
+
+def _faces_shape(least: int) -> dict[str, Any]:
+    face = {"type": "integer", "minimum": 1, "maximum": 6}
+    text = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(least - 1, 0)},4}} *$"}
+    number = {"type": "integer", "minimum": int("1" * max(least, 1)), "maximum": 66666}
+    return {"anyOf": [{"type": "array", "items": face, "minItems": least, "maxItems": DICE}, text, number]}
+
+
+def throw(description: str, **options: Any) -> Read:
+    return Read(read_throw, _faces_shape(DICE), description, **options)
+
+
+def throw_in_query(description: str, **options: Any) -> Read:
+    shape = _faces_shape(DICE)["anyOf"][1] | {"example": "22316"}
+    return Read(read_throw, shape, description, ",".join, **options)
+
+
+def faces(description: str, **options: Any) -> Read:
+    def read(value: object) -> object:
+        # An unset shell variable must not reroll all five.
+        if isinstance(value, str) and not value.strip():
+            raise Unreadable(_("This is empty. To keep no dice, send []."))
+        return read_faces(value)
+
+    return Read(read, _faces_shape(0), description, **options)
+
+
+def hold(description: str, **options: Any) -> Read:
+    def read(value: object) -> Hold:
+        if not (isinstance(value, list) and len(value) == DICE and all(type(held) is bool for held in value)):
+            raise Unreadable(_("Give five times true or false, one for each die."))
+        return tuple(value)
+
+    shape = {"type": "array", "items": {"type": "boolean"}, "minItems": DICE, "maxItems": DICE}
+    return Read(read, shape, description, **options)
+
+
+def category(description: str, **options: Any) -> Read:
+    return Read(read_category, {"type": "string", "minLength": 1, "example": "twos"}, description, **options)
+
+
+NAME_SHAPE = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+
+
+def name(description: str, **options: Any) -> Read:
+    return Read(read_name, NAME_SHAPE, description, **options)
+
+
+def check_names_differ(names: Sequence[str | None]) -> None:
+    """`names` are those of a body's `players`; a bot has none."""
+    keys = [name and name_key(name) for name in names]
+    for index, key in enumerate(keys):
+        if key and key in keys[:index]:
+            reason = _("Somebody in this game has that name. Choose another.")
+            raise InvalidInput({f"players.{index}.name": [reason]})
+
+
+def own_token() -> Read:
+    return matching(
+        "[A-Za-z0-9._~-]{32,128}",
+        _("Give 32 to 128 random letters, digits, hyphens or underscores."),
+        "A random token of your own making. Save it first, and a lost answer costs you nothing.",
+    )
+
+
+def read_language(tag: str) -> str:
+    """ "hu-HU" is Hungarian too."""
+    language = tag.lower().replace("_", "-").partition("-")[0]
+    if language not in LANGUAGES:
+        raise Unreadable(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
+    return language
+
+
+class Query(Schema):
+    """What every route takes."""
+
+    class Meta:
+        unknown = RAISE
+
+    error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
+        "unknown": _("There is no such query parameter. Check its spelling in /docs.")
+    }
+
+    lang = Read(
+        read_language,
+        {"type": "string", "enum": list(LANGUAGES)},
+        "The language of labels and errors. Without it, `Accept-Language` decides.",
+    )

@@ -1,0 +1,90 @@
+"""A request's body as JSON, whatever its Content-Type says."""
+
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from kockapoker.rules.refusals import Code, InvalidInput, Refusal
+from kockapoker.rules.words import Text, _, printable
+
+DEEPEST = 16
+
+# A string (even an unclosed one), a bracket, or a constant that Python reads and JSON lacks.
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
+_MOST_DIGITS = 40  # far outside every range; Python refuses to read very long numbers
+
+
+class MalformedJson(Refusal):
+    def __init__(self, text: str, position: int, advice: Text) -> None:
+        self.line = text.count("\n", 0, position) + 1
+        self.column = position - text.rfind("\n", 0, position)
+        detail = _(
+            "The JSON breaks at line {line}, column {column}. {advice}",
+            line=self.line,
+            column=self.column,
+            advice=advice,
+        )
+        super().__init__(Code.MALFORMED_JSON, detail)
+
+
+def read_json(body: bytes) -> dict[str, Any]:
+    """No body means an empty object."""
+    text = _decode(body)
+    if not text.strip():
+        return {}
+    if text.count("[") + text.count("{") > DEEPEST or "NaN" in text or "Infinity" in text:
+        _check_tokens(text)
+    try:
+        document = _DECODER.decode(text)
+    except json.JSONDecodeError as fault:
+        raise MalformedJson(text, fault.pos, _advice(text, fault.pos)) from None
+    if not isinstance(document, dict):
+        raise InvalidInput({"body": [_("Send a JSON object, in curly brackets.")]})
+    return document
+
+
+def _decode(body: bytes) -> str:
+    encoding = json.detect_encoding(body)
+    try:
+        return body.decode(encoding)
+    except UnicodeDecodeError as fault:
+        before = body[: fault.start].decode(encoding, "replace")
+        raise MalformedJson(before, len(before), _("These bytes are not UTF-8. Save it as UTF-8.")) from None
+
+
+def _check_tokens(text: str) -> None:
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        first = text[token.start()]
+        depth += (first in "[{") - (first in "]}")
+        if depth > DEEPEST:
+            raise MalformedJson(text, token.start(), _("Nest it at most {levels} deep.", levels=DEEPEST))
+        if first in "NI-":
+            raise MalformedJson(text, token.start(), _("JSON has no NaN or Infinity. Send a number."))
+
+
+def _advice(text: str, position: int) -> Text:
+    found, before = text[position : position + 1], text[:position].rstrip()
+    if found and found in "'‘’“”„":
+        return _('Put names and texts in straight double quotes (").')
+    if found in ("/", "#"):
+        return _("JSON has no comments. Take them out.")
+    if (found in ("]", "}") and before.endswith(",")) or re.match(r",\s*[\]}]", text[position:]):
+        return _("Take out the comma before the closing bracket.")
+    if not found:
+        return _("It ends too soon. Close every bracket and quote.")
+    if found.isspace():
+        return _("A line break in a text, or an unusual space, stands here. Use a plain space.")
+    return _("Check the quotes, commas and brackets there, as in {example}.", example='{"players": ["Anna"]}')
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(twin, _count)] = Counter(name for name, _value in pairs).most_common(1)
+        raise InvalidInput({printable(twin): [_("This is given more than once. Give it once.")]})
+    return members
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_twins, parse_int=lambda text: int(text[:_MOST_DIGITS]))

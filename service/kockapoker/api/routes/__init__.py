@@ -1,0 +1,1 @@
+"""One blueprint a resource, with its schemas beside it."""
