@@ -1,0 +1,149 @@
+"""The command `kockapoker`."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from kockapoker import verify
+from kockapoker.app import App
+from kockapoker.play.service import now
+from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.times import later
+from kockapoker.server.start import serve
+from kockapoker.settings import SetupError, database_url, read_settings
+from kockapoker.solver.tables import Tables
+from kockapoker.store import upkeep
+from kockapoker.store.engines import describe
+from kockapoker.store.migrate import migrate
+
+Arguments = argparse.Namespace
+
+
+def _serve(arguments: Arguments) -> None:
+    """migrate the database, then serve the API and the web table"""
+    serve(read_settings(), arguments.host, arguments.port, arguments.workers)
+
+
+def _migrate(arguments: Arguments) -> None:
+    """bring the database's tables up to date"""
+    url = read_settings().database_url
+    print(f"{describe(url)} is at revision {migrate(url)}.")
+
+
+def _openapi(arguments: Arguments) -> None:
+    """print the OpenAPI document"""
+    sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"]())
+
+
+def _verify(arguments: Arguments) -> None:
+    """check a finished game's commitment, throws and scores"""
+    print(verify.verify(arguments.url, arguments.commitment))
+
+
+def _backup(arguments: Arguments) -> None:
+    """copy the SQLite database into a file, even while it is in use"""
+    url = read_settings().database_url
+    upkeep.backup(url, arguments.file)
+    print(f"Backed up {describe(url)} to {arguments.file}.")
+
+
+def _copy_database(arguments: Arguments) -> None:
+    """copy everything into an empty database, such as from SQLite to PostgreSQL"""
+    try:
+        target = database_url(arguments.url)
+    except ValueError as fault:
+        raise SetupError(f"URL: {fault}.") from None
+    copied = upkeep.copy(read_settings().database_url, target)
+    counts = ", ".join(f"{copied[table]} {table}" for table in ("games", "events", "players"))
+    print(f"Copied {counts} to {describe(target)}.")
+
+
+def _purge(arguments: Arguments) -> None:
+    """remove old games; statistics and the leaderboard stay"""
+    since = later(now(), -arguments.older_than * 86400)
+    removed = upkeep.purge(read_settings().database_url, since, arguments.dry_run)
+    print(
+        f"{'Would remove' if arguments.dry_run else 'Removed'} {removed['games']} games, "
+        f"with {removed['events']} events and {removed['retries']} retry records."
+    )
+
+
+def _build_tables(arguments: Arguments) -> None:
+    """build the coach's tables ahead of their first use"""
+    folder = read_settings().cache_dir
+    for rules in RULESETS.values():
+        with tqdm(desc=f"{rules.name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+            try:
+                Tables(folder).build(rules, lambda done, total: _show(bar, done / total))
+            except OSError as fault:
+                raise SetupError(
+                    f"KOCKAPOKER_CACHE_DIR: cannot write to {folder}: {fault.strerror}."
+                ) from None
+            _show(bar, 1)
+    print(f"The coach's tables are in {folder}.")
+
+
+def _show(bar: "tqdm[Any]", share: float) -> None:
+    bar.update(share - bar.n)
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="kockapoker",
+        description="A REST service for the Hungarian five-dice game.",
+        epilog="Settings come from the environment, such as KOCKAPOKER_DATABASE_URL.",
+    )
+    parser.add_argument("--version", action="version", version=f"kockapoker {version('kockapoker')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, run: Callable[[Arguments], None]) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
+        command.set_defaults(run=run)
+        return command
+
+    command = add("serve", _serve)
+    command.add_argument(
+        "--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: %(default)s)"
+    )
+    command.add_argument("--port", type=_between(0, 65535), default=8000, help="default: %(default)s")
+    command.add_argument(
+        "--workers", type=_between(1, 256), default=1, help="processes (default: %(default)s)"
+    )
+    add("migrate", _migrate)
+    add("openapi", _openapi)
+    command = add("verify", _verify)
+    command.add_argument("url", metavar="URL", help="such as http://localhost:8000/v1/games/ID")
+    command.add_argument("--commitment", metavar="HEX", help="the commitment that you noted before playing")
+    add("backup", _backup).add_argument("file", metavar="FILE", type=Path)
+    add("copy-database", _copy_database).add_argument("url", metavar="URL", help="of the empty database")
+    command = add("purge", _purge)
+    command.add_argument(
+        "--older-than", metavar="DAYS", type=_between(0, 36500), required=True, help="unchanged for this long"
+    )
+    command.add_argument("--dry-run", action="store_true", help="only say what would go")
+    add("build-tables", _build_tables)
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    try:
+        arguments.run(arguments)
+    except (SetupError, verify.Failed) as fault:
+        sys.exit(f"kockapoker: {fault}")
+    except KeyboardInterrupt:
+        sys.exit(130)

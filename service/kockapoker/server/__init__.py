@@ -1,0 +1,1 @@
+"""`kockapoker serve`: granian, and the ASGI front that holds waiting connections."""
