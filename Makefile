@@ -1,0 +1,46 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+WORKERS ?= 1
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PLAIN := not (postgres or redis or browser or tools)
+
+.PHONY: run test test-services lint bench openapi
+
+run: .venv/run  ## Serve the API and the web table
+	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
+
+test: .venv/test  ## The tests that need only Python and SQLite
+	$(BIN)/pytest -q -n 2 -m "$(PLAIN)" $(ARGS)
+
+test-services: .venv/ci  ## The others; .ci/run installs what they need
+	$(BIN)/pytest -q -n 2 -m "not ($(PLAIN))" $(ARGS)
+
+lint: .venv/ci
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/bench  ## See docs/performance.md
+	$(BIN)/python -m tests.bench $(ARGS)
+
+openapi: .venv/run  ## Write the OpenAPI document anew
+	$(BIN)/kockapoker openapi > openapi/openapi.json
+
+.venv/run: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@echo "Installing into .venv ..."
+	@$(PYTHON) -m venv .venv
+	@$(INSTALL) pip
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/test: .venv/run
+	$(INSTALL) --group test
+	@touch $@
+
+.venv/ci .venv/bench: .venv/%: .venv/run
+	$(INSTALL) --group $* --editable '.[postgres,redis]'
+	@touch $@

@@ -1,0 +1,110 @@
+"""A client for tests. Every answer that it gets is checked against the OpenAPI document."""
+
+import json
+
+import httpx
+
+from tests.support.contract import check_answer
+
+
+class Api:
+    def __init__(self, url="http://test", app=None):
+        transport = httpx.WSGITransport(app) if app else None
+        self.http = httpx.Client(base_url=url, transport=transport, timeout=70, trust_env=False)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *fault):
+        self.http.close()
+
+    def request(self, method, path, body=None, token=None, key=None, headers=None, params=None):
+        """`body` is sent as it is if it is bytes, else as JSON."""
+        headers = dict(headers or {})
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        if key:
+            headers["Idempotency-Key"] = key
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        response = self.http.request(method, path, content=content, headers=headers, params=params)
+        check_answer(response)
+        return response
+
+    def get(self, path, **options):
+        return self.request("GET", path, **options)
+
+    def post(self, path, body=None, **options):
+        return self.request("POST", path, body, **options)
+
+    def delete(self, path, **options):
+        return self.request("DELETE", path, **options)
+
+    def new_game(self, players=("Anna", "Béla"), **settings):
+        return Table(self, ok(self.post("/v1/games", {"players": list(players), **settings}), 201))
+
+    def register(self, name):
+        return ok(self.post("/v1/players", {"name": name}), 201)
+
+
+class Table:
+    """One game. Moves use the host token unless another is given, and give the raw answer."""
+
+    def __init__(self, api, created):
+        self.api = api
+        self.created = created
+        self.id = created["id"]
+        self.path = f"/v1/games/{self.id}"
+        self.host = created["tokens"]["host"]
+        self.seats = created["tokens"]["seats"]
+        self.invite_code = created["invite_code"]
+
+    def through(self, api):
+        """The same game, through another client or instance."""
+        return Table(api, self.created)
+
+    def read(self, part=""):
+        return ok(self.api.get(self.path + part))
+
+    def events(self):
+        events = []
+        while page := self.read(f"/events?after={len(events)}&limit=500")["events"]:
+            events += page
+        return events
+
+    def post(self, part, body=None, token=None, **options):
+        return self.api.post(self.path + part, body, token=token or self.host, **options)
+
+    def delete(self, part="", token=None, **options):
+        return self.api.delete(self.path + part, token=token or self.host, **options)
+
+    def roll(self, body=None, **options):
+        return self.post("/turns/current/rolls", body, **options)
+
+    def write(self, category, dice=None, **options):
+        return self.post("/scores", {"category": category} | ({"dice": dice} if dice else {}), **options)
+
+    def join(self, name=None, bearer=None, **body):
+        body = {"invite_code": self.invite_code, "name": name} | body
+        return self.api.post(f"{self.path}/players", body, token=bearer)
+
+    def play_turn(self, token=None):
+        """Throws, and writes the box that pays most."""
+        options = ok(self.roll(token=token))["turn"]["options"]
+        return ok(self.write(max(options, key=options.get), token=token))
+
+    def play_out(self, tokens=None):
+        """From the start of a turn to the end of the game. `tokens` are by seat."""
+        game = self.read()
+        while game["turn"]:
+            game = self.play_turn((tokens or {}).get(game["turn"]["seat"]))
+        return game
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def code(response):
+    assert response.is_error, response.text
+    return response.json()["code"]

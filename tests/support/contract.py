@@ -1,0 +1,69 @@
+"""Holds real answers against the committed OpenAPI document."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+
+ROOT = Path(__file__).parents[2]
+DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text("utf-8"))
+
+# Fixed paths first, so that /turns/current is not taken for /turns/{number}.
+_PATHS = [
+    (re.compile(re.sub(r"\\{\w+\\}", "[^/]+", re.escape(path))), path)
+    for path in sorted(DOCUMENT["paths"], key=lambda path: path.count("{"))
+]
+
+
+def _closed(schema):
+    """The document lets later releases add fields. Today's answers may hold no field that it lacks."""
+    if isinstance(schema, list):
+        return [_closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    closed = {name: _closed(value) for name, value in schema.items()}
+    return {"additionalProperties": False} | closed if "properties" in schema else closed
+
+
+@cache
+def _validator(schema_text):
+    schemas = _closed(DOCUMENT["components"]["schemas"])
+    return Draft202012Validator(json.loads(schema_text) | {"components": {"schemas": schemas}})
+
+
+def validate(value, schema):
+    """`schema` is a JSON Schema of the document, or a component's name."""
+    schema = {"$ref": f"#/components/schemas/{schema}"} if isinstance(schema, str) else schema
+    _validator(json.dumps(schema)).validate(value)
+
+
+def resolved(part):
+    if "$ref" not in part:
+        return part
+    _root, _components, kind, name = part["$ref"].split("/")
+    return DOCUMENT["components"][kind][name]
+
+
+def check_answer(response):
+    assert response.status_code != 500, response.text
+    request = response.request
+    path = next((path for pattern, path in _PATHS if pattern.fullmatch(request.url.path)), None)
+    operation = DOCUMENT["paths"].get(path, {}).get(request.method.lower())
+    if operation is None:
+        return
+    assert str(response.status_code) in operation["responses"], (
+        f"undocumented: {response.status_code} {response.text}"
+    )
+    documented = resolved(operation["responses"][str(response.status_code)])
+    if "content" not in documented:
+        assert response.content == b""
+        return
+    media_type = response.headers["Content-Type"].partition(";")[0]
+    content = documented["content"][media_type]
+    if media_type.endswith("json"):
+        validate(response.json(), content["schema"])
+    if response.is_error:
+        assert response.json()["code"] in content["examples"], f"undocumented code: {response.text}"
+        assert response.json()["status"] == response.status_code

@@ -1,0 +1,65 @@
+"""A real, throwaway PostgreSQL."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+from tests.support.server import free_port
+
+
+def program(name):
+    """Debian keeps the server's programs off the PATH."""
+    installed = sorted(
+        Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3])
+    )
+    found = str(installed[-1]) if installed else shutil.which(name)
+    assert found, f"PostgreSQL's {name} is not installed"
+    return found
+
+
+class Postgres:
+    def __init__(self):
+        self.port = free_port()
+        self._numbers = count(1)
+        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="kockapoker-postgres-"))
+        if self._user:
+            shutil.chown(self.folder, self._user)
+        self._run(
+            "initdb", "-D", "data", "-U", "kockapoker", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *fault):
+        if (self.folder / "data/postmaster.pid").exists():
+            self.stop("immediate")
+        shutil.rmtree(self.folder)
+
+    @property
+    def pid(self):
+        return int((self.folder / "data/postmaster.pid").read_text().split()[0])
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
+        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
+
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode)
+
+    def new_database(self):
+        """The URL of an empty database."""
+        name = f"games{next(self._numbers)}"
+        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "kockapoker", name)
+        return f"postgresql://kockapoker@127.0.0.1:{self.port}/{name}"
+
+    def _run(self, name, *arguments):
+        done = subprocess.run(
+            [program(name), *arguments], cwd=self.folder, user=self._user, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr

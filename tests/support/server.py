@@ -1,0 +1,121 @@
+"""A real `kockapoker serve`, on a free port of this machine."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+COMMAND = str(Path(sys.executable).with_name("kockapoker"))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def environment(**settings):
+    """This process's environment, without the settings of whoever runs the tests."""
+    return {
+        name: value for name, value in os.environ.items() if not name.startswith("KOCKAPOKER_")
+    } | settings
+
+
+def wait_until(condition, seconds=30):
+    """Gives the condition's first true value. The limit only keeps a broken test from hanging."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "gave up waiting"
+        time.sleep(0.03)
+    return value
+
+
+class Server:
+    def __init__(self, folder, database_url=None, workers=1, env=None, command=(COMMAND,)):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.database_url = database_url or f"sqlite:///{self.folder / 'games.db'}"
+        self.workers = workers
+        self.command = list(command)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log_file = self.folder / f"server-{self.port}.log"
+        defaults = {
+            "KOCKAPOKER_DATABASE_URL": self.database_url,
+            "KOCKAPOKER_RATE_LIMITS": "off",
+            "KOCKAPOKER_CACHE_DIR": str(self.folder / "cache"),
+        }
+        self.env = environment(**defaults | (env or {}))
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *fault):
+        self.stop()
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def launch(self):
+        """Starts it without waiting."""
+        arguments = ["serve", "--port", str(self.port), "--workers", str(self.workers)]
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*self.command, *arguments],
+                cwd=self.folder,
+                env=self.env,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def start(self):
+        self.launch()
+        return self.wait_ready()
+
+    def wait_ready(self):
+        try:
+            with httpx.Client(trust_env=False) as client:
+                wait_until(lambda: self._answers(client), 90)
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def stop(self):
+        """SIGTERM. Gives the exit code."""
+        self.process.terminate()
+        try:
+            return self.process.wait(20)
+        finally:
+            self.kill()
+
+    def kill(self):
+        """kill -9 of the server and all its workers."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def run(self, *arguments):
+        """Another `kockapoker` command, with this server's settings."""
+        return subprocess.run(
+            [*self.command, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            capture_output=True,
+            text=True,
+        )
+
+    def _answers(self, client):
+        assert self.process.poll() is None, f"the server has ended:\n{self.log}"
+        try:
+            return client.get(f"{self.url}/healthz").status_code == 200
+        except httpx.TransportError:
+            return False
