@@ -1,0 +1,164 @@
+"""What each connection does. A client can `connect`, take a timed `step` again and again, and `close`."""
+
+import json
+import re
+import secrets
+from time import perf_counter
+
+from kockapoker.rules.rulesets import RULESETS
+from tests.bench.wire import Broken, Http, SocketIo, Stream, request
+
+HOLD = [True, True, False, False, False]
+# Every game is the same 90 moves: the seat, from 0; the move; and what it is given.
+SCRIPT = [
+    (seat, move, given)
+    for box in RULESETS["kockapoker"].boxes
+    for seat in (0, 1)
+    for move, given in (("roll", None), ("roll", HOLD), ("write", box.id))
+]
+NEW_GAME = request("POST", "/v1/games", body='{"players": ["Anna", "Béla"]}')
+
+
+class Client:
+    def __init__(self, port):
+        self.port = port
+
+    async def connect(self):
+        self.connection = await Http.open(self.port)
+
+    async def close(self):
+        self.connection.close()
+
+
+class Reader(Client):
+    """Sends the next of the requests, which several readers may share."""
+
+    def __init__(self, port, requests):
+        super().__init__(port)
+        self.requests = requests
+
+    async def step(self):
+        start = perf_counter()
+        await self.connection.ask(next(self.requests))
+        return perf_counter() - start
+
+
+class Table(Client):
+    """Plays game after game, for both seats. A game goes on from one run into the next."""
+
+    moves_made = len(SCRIPT)
+
+    async def step(self):
+        if self.moves_made == len(SCRIPT):
+            await self.begin()
+            self.moves_made = 0
+        message = self.next_move()
+        start = perf_counter()
+        answer = await self.connection.ask(message)
+        seconds = perf_counter() - start
+        self.moves_made += 1
+        if not self.accepted(answer, ends_game=self.moves_made == len(SCRIPT)):
+            raise Broken(f"move {self.moves_made} of a game was not made: {answer.decode()}")
+        return seconds
+
+
+def _route_and_body(move, given):
+    if move == "write":
+        return "scores", json.dumps({"category": given})
+    return "turns/current/rolls", json.dumps({"hold": given}) if given else ""
+
+
+class OurTable(Table):
+    MOVES = tuple((seat, *_route_and_body(move, given)) for seat, move, given in SCRIPT)
+    VERSION = re.compile(rb'"version": ?(\d+)')
+
+    async def begin(self):
+        game = json.loads(await self.connection.ask(NEW_GAME))
+        self.game_id, self.tokens, self.version = game["id"], game["tokens"]["seats"], game["version"]
+
+    def next_move(self):
+        seat, route, body = self.MOVES[self.moves_made]
+        headers = (
+            f"Authorization: Bearer {self.tokens[seat]}\r\nIdempotency-Key: {self.game_id}-{self.version}\r\n"
+        )
+        return request("POST", f"/v1/games/{self.game_id}/{route}", headers, body)
+
+    def accepted(self, answer, ends_game):
+        self.version += 2 if ends_game else 1  # the end is an event of its own
+        return int(self.VERSION.search(answer)[1]) == self.version
+
+
+class WatchedTable(OurTable):
+    """One stream follows each of its games. `delays` gets the time from each move's answer to its event."""
+
+    def __init__(self, port, delays):
+        super().__init__(port)
+        self.delays = delays
+        self.stream, self.answered = None, {}
+
+    async def connect(self):
+        await super().connect()
+        if self.moves_made < len(SCRIPT):
+            self.stream = await Stream.watch(self.port, self.game_id)
+
+    async def begin(self):
+        await self._hear_out()
+        await super().begin()
+        self.stream = await Stream.watch(self.port, self.game_id)
+
+    def accepted(self, answer, ends_game):
+        self.answered[self.version + 1] = perf_counter()
+        return super().accepted(answer, ends_game)
+
+    async def close(self):
+        await self._hear_out()
+        await super().close()
+
+    async def _hear_out(self):
+        """Waits for the late events too: leaving them out would flatter the p99."""
+        if not self.stream:
+            return
+        await self.stream.reach(self.version)
+        heard = self.stream.heard
+        if missing := self.answered.keys() - heard.keys():
+            raise Broken(f"a stream left out the events {sorted(missing)}")
+        self.delays += [max(0, heard[event] - moment) for event, moment in self.answered.items()]
+        self.stream.close()
+        self.stream, self.answered = None, {}
+
+
+class PeerTable(Table):
+    """Syncs as a spectator and moves without credentials, which is the least work for the peer."""
+
+    NAMESPACE = "/kockapoker"
+    ACTIONS = tuple(
+        (
+            seat,
+            json.dumps(
+                {"type": "MAKE_MOVE", "payload": {"type": move, "args": [given], "playerID": str(seat)}}
+            ),
+        )
+        for seat, move, given in SCRIPT
+    )
+
+    async def connect(self):
+        self.connection = await SocketIo.join(self.port, self.NAMESPACE)
+        if self.moves_made < len(SCRIPT):
+            await self._sync()
+
+    async def begin(self):
+        self.match_id = secrets.token_hex(6)
+        await self._sync()  # which creates a match that does not exist
+
+    def next_move(self):
+        seat, action = self.ACTIONS[self.moves_made]
+        return self._event(f'"update",{action},{self.moves_made},"{self.match_id}","{seat}"')
+
+    def accepted(self, answer, ends_game):
+        return b'"_stateID":%d' % self.moves_made in answer and (not ends_game or b'"gameover"' in answer)
+
+    async def _sync(self):
+        await self.connection.ask(self._event(f'"sync","{self.match_id}",null,null,2'))
+
+    def _event(self, arguments):
+        return SocketIo.frame(f"42{self.NAMESPACE},[{arguments}]")

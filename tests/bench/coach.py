@@ -1,0 +1,62 @@
+"""The coach: advice beside a GET of a game, and its tables beside yatzy-solver's."""
+
+import random
+
+from kockapoker.rules.rulesets import RULESETS
+from tests.bench import coach_tables, servers
+from tests.bench.clients import OurTable
+from tests.bench.load import alternate, progress, reading, take_steps
+
+LIVE_GAMES = 120
+POSITIONS = 50_000
+
+
+async def measure(options, folder, report):
+    with servers.ours(folder) as server:
+        games = [
+            f"/v1/games/{game_id}"
+            for game_id in await _live_games(server, 12 if options.quick else LIVE_GAMES)
+        ]
+        sides = {
+            "a game": reading(server, games),
+            "advice for a position": reading(server, _positions()),
+            "advice for a live game": reading(server, [f"{game}/advice" for game in games]),
+        }
+        medians = report.add_loads("coach", await alternate(sides, options.runs, options.seconds / 2))
+    game = medians.pop("a game")
+    for name, advice in medians.items():
+        report.at_most(f"CPU time of {name}, to a GET of a game", advice.server_cpu / game.server_cpu, 2)
+    if not (options.quick or options.ours_only):
+        progress("  building the tables")
+        _judge_tables(report, coach_tables.measure(options.runs))
+
+
+async def _live_games(server, count):
+    """In every round, with dice on the table: half have their reroll left."""
+    tables = [OurTable(server.port) for _ in range(count)]
+    await take_steps(tables, [3 * (number // 2 % 30) + 1 + number % 2 for number in range(count)])
+    return [table.game_id for table in tables]
+
+
+def _positions():
+    """So many that hardly one comes twice in a run. All have their reroll left, which is the most work."""
+    chance, boxes = random.Random(1), [box.id for box in RULESETS["kockapoker"].boxes]
+    paths = []
+    for _ in range(POSITIONS):
+        filled = ",".join(chance.sample(boxes, chance.randrange(len(boxes))))
+        dice = "".join(chance.choices("123456", k=5))
+        paths.append(f"/v1/advice?dice={dice}" + (f"&filled={filled}" if filled else ""))
+    return paths
+
+
+def _judge_tables(report, builds):
+    for ruleset, solvers in builds.items():
+        ours, peer, table = solvers["ours"], solvers["peer"], f"the `{ruleset}` table"
+        if peer is None:
+            report.at_most(f"Time to build {table}", ours["wall_seconds"], 1, "s")
+            continue
+        report.at_most(
+            f"CPU time to build {table}, to yatzy-solver", ours["cpu_seconds"] / peer["cpu_seconds"], 1
+        )
+        report.note(f"CPU time to build {table}", ours["cpu_seconds"], "s")
+        report.at_most(f"Peak memory to build {table}", ours["peak_mb"], 500, "MB")

@@ -1,0 +1,153 @@
+"""Large SQLite databases, filled in bulk: a few games are really played, and then copied under new ids.
+
+The service has been running at a steady pace, so a database with more games has a longer history.
+"""
+
+import random
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+from kockapoker.play import tokens
+from kockapoker.play.service import now
+from kockapoker.rules import moves, seating, sheet
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import PUBLIC, UNLISTED, Game, Seat, Setup
+from kockapoker.rules.moves import Throw
+from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.times import later
+from kockapoker.settings import database_url
+from kockapoker.store import tables
+from kockapoker.store.database import Database, Write
+from kockapoker.store.documents import Locks
+from kockapoker.store.migrate import migrate
+from kockapoker.store.saving import Retry, game_writes, insert_row
+from kockapoker.store.standings import Result, result_writes
+
+GAMES_A_DAY = 200
+GAMES_A_PLAYER = 10  # stored games for each registered player
+# These stand in every original, and each copy puts its own in their place.
+MOMENT = "2000-01-01T00:00:00.000000Z"
+PLAYERS = ("a" * 24, "b" * 24)
+
+
+class Copy(NamedTuple):
+    id: str
+    original: Game
+    moment: str
+    players: list[str]
+
+
+class Filled(NamedTuple):
+    url: str
+    game_ids: list[str]
+    player_ids: list[str]
+    bytes_a_game: float
+
+
+def play_originals(path, count):
+    """Finished games of two seats. A quarter are public, and half are between registered players."""
+    db = _open(path)
+    _register(db, PLAYERS)
+    originals = [
+        _play(db, PUBLIC if number % 8 < 2 else UNLISTED, PLAYERS if number % 2 else (None, None))
+        for number in range(count)
+    ]
+    db.close()
+    return originals
+
+
+def fill(path, count, originals_path, originals):
+    chance, end = random.Random(count), now()
+    player_ids = [tokens.new_id() for _ in range(count // GAMES_A_PLAYER)]
+    copies = [
+        Copy(tokens.new_id(), chance.choice(originals), later(end, -age * 86400 / GAMES_A_DAY), players)
+        for age in range(count, 0, -1)
+        for players in [chance.sample(player_ids, 2)]
+    ]
+    db = _open(path)
+    _register(db, player_ids)
+    db.write([write for copy in copies for write in result_writes(db, _results(copy))])
+    db.close()
+    _copy_games(path, originals_path, copies)
+    return Filled(f"sqlite:///{path}", [copy.id for copy in copies], player_ids, path.stat().st_size / count)
+
+
+def _open(path):
+    url = database_url(f"sqlite:///{path}")
+    migrate(url)
+    return Database(url)
+
+
+def _new_hash():
+    return tokens.token_hash(tokens.new_token())
+
+
+def _register(db, player_ids):
+    rows = [
+        {"id": player_id, "name": f"Player {number}", "token_hash": _new_hash(), "created_at": MOMENT}
+        for number, player_id in enumerate(player_ids, 1)
+    ]
+    db.write([Write(insert_row(tables.players), rows)])
+
+
+def _play(db, visibility, player_ids):
+    """Saved move by move as the service would, each with its retry record, but in one transaction."""
+    seats = [Seat(1, "Anna", player_ids[0]), Seat(2, "Béla", player_ids[1])]
+    setup = Setup(RULESETS["kockapoker"], visibility=visibility)
+    locks = Locks(_new_hash(), {_new_hash(): 1, _new_hash(): 2}, [1, 2], None)
+    change = seating.create(tokens.new_id(), tokens.new_seed(), setup, seats, 0, MOMENT)
+    writes = game_writes(db, None, change, locks, None)
+    while turn := (game := change.game).turn:
+        change = Change(game, MOMENT)
+        if turn.rolls < game.rules.rolls_per_turn:
+            change = moves.roll(change, [turn.seat], Throw(keep=turn.dice and turn.dice[:2]))
+        else:
+            change = moves.write(change, [turn.seat], sheet.best_paying(game.options()))
+        writes += game_writes(db, game, change, locks, Retry(random.randbytes(16), random.randbytes(16)))
+    db.write(writes)
+    return game
+
+
+def _results(copy):
+    game = copy.original
+    return [
+        Result(player_id, game.rules.id, game.total(seat), int(seat.number in game.winners()), copy.moment)
+        for seat, player_id in zip(game.seats, copy.players, strict=True)
+        if seat.player_id
+    ]
+
+
+def _copy_games(path, originals_path, copies):
+    """Oldest first, so that pages split and fill as they would have in play."""
+    with closing(sqlite3.connect(path)) as connection:
+        for pragma in ("journal_mode=OFF", "cache_size=-1000000"):  # serving switches back to WAL
+            connection.execute(f"PRAGMA {pragma}")
+        connection.execute("ATTACH ? AS originals", [str(originals_path)])
+        connection.execute("CREATE TEMP TABLE copies (id, original, moment, first, second)")
+        rows = ((copy.id, copy.original.id, copy.moment, *copy.players) for copy in copies)
+        connection.executemany("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", rows)
+        for table, game_id in ((tables.games, "id"), (tables.events, "game_id"), (tables.seats, "game_id")):
+            connection.execute(
+                f"INSERT INTO main.{table.name} ({', '.join(table.c.keys())}) "
+                f"SELECT {', '.join(map(_copied, table.c))} FROM copies "
+                f"CROSS JOIN originals.{table.name} AS old ON old.{game_id} = copies.original"
+            )
+        connection.commit()
+
+
+def _copied(column):
+    """SQL for a column's value in the copy."""
+    if column is tables.games.c.tick:
+        return "copies.rowid"
+    value = f"old.{column.name}"
+    if column.type.python_type is str:
+        swaps = {
+            "original": "id",
+            f"'{MOMENT}'": "moment",
+            f"'{PLAYERS[0]}'": "first",
+            f"'{PLAYERS[1]}'": "second",
+        }
+        for was, becomes in swaps.items():
+            value = f"replace({value}, {was}, copies.{becomes})"
+    return value

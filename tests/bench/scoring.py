@@ -1,0 +1,105 @@
+"""GET /v1/scores over every throw, beside a bare Flask view. wrk makes the load."""
+
+import json
+import resource
+import subprocess
+from collections import defaultdict
+from contextlib import ExitStack
+from itertools import product
+from time import perf_counter
+from typing import NamedTuple
+
+from tests.bench import servers
+from tests.bench.load import CONNECTIONS, Run, alternate, cpu_seconds, family, together
+from tests.bench.wire import HOST, Broken, Http, request
+
+THROWS = [request("GET", f"/v1/scores?dice={''.join(dice)}") for dice in product("123456", repeat=5)]
+LIMITER = {"RATE_LIMITS": "on", "LIMIT_REQUESTS": "100000000/minute"}
+
+
+class Wrk(NamedTuple):
+    """Runs as a `Side` does. Our own client would be the slower party here."""
+
+    path: str
+    server: servers.Running
+
+    async def run(self, seconds):
+        options = ["-t1", f"-c{CONNECTIONS}", f"-d{max(1, round(seconds))}s", "--timeout", "30s"]
+        command = [
+            self.path,
+            *options,
+            "-s",
+            servers.HERE / "throws.lua",
+            f"http://{HOST}:{self.server.port}",
+        ]
+        server_cpu, client_cpu = cpu_seconds(self.server.pid), _cpu_of_ended_children()
+        done = subprocess.run(command, capture_output=True, text=True)
+        server_cpu, client_cpu = (
+            cpu_seconds(self.server.pid) - server_cpu,
+            _cpu_of_ended_children() - client_cpu,
+        )
+        found = None if done.returncode else json.loads(done.stdout.splitlines()[-1])
+        if not found or found["faults"] or not (answers := found["answers"]):
+            raise Broken(f"wrk met faults:\n{done.stdout}{done.stderr}")
+        rate = answers / found["seconds"]
+        return Run(rate, found["p50"], found["p99"], server_cpu / answers, 0, client_cpu / answers)
+
+
+async def measure(options, folder, report):
+    wrk = servers.program("wrk", "wrk")
+    with ExitStack() as stack:
+        server = stack.enter_context(servers.ours(folder, **LIMITER))
+        cold_rate = await _first_pass(server)
+        sides = {"ours": Wrk(wrk, server)}
+        if not options.ours_only:
+            server = stack.enter_context(servers.bare_flask(folder))
+            await _first_pass(server)
+            sides["bare Flask"] = Wrk(wrk, server)
+        results = await alternate(sides, options.runs, options.seconds)
+    ours, *others = report.add_loads("scores", results).values()
+    for bare in others:
+        report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 3)
+        report.note("Scores/s on a worker's first pass, to a bare Flask view", cold_rate / bare.rate)
+    report.note("Scores on a worker's first pass", cold_rate, "a second")
+
+
+async def _first_pass(server):
+    """Passes every throw through every worker once, and gives the requests a second."""
+
+    async def ask(connection, throws):
+        for throw in throws:
+            await connection.ask(throw)
+        connection.close()
+
+    jobs = []
+    for connections in await _connections_by_worker(server):
+        throws = iter(THROWS)
+        jobs += [ask(connection, throws) for connection in connections]
+    start = perf_counter()
+    await together(jobs)
+    return servers.WORKERS * len(THROWS) / (perf_counter() - start)
+
+
+async def _connections_by_worker(server):
+    """The system picks a connection's worker, so this connects until it has reached them all."""
+    for _try in range(50):
+        connections = [await Http.open(server.port) for _ in range(CONNECTIONS)]
+        await together(
+            connection.ask(request("GET", "/v1/scores?dice=1,1,1,1,1")) for connection in connections
+        )
+        by_port = {each.transport.get_extra_info("sockname")[1]: each for each in connections}
+        by_worker = defaultdict(list)
+        for process in family(server.pid):
+            for end in process.net_connections("tcp"):
+                if end.raddr and end.raddr.port in by_port:
+                    by_worker[process.pid].append(by_port[end.raddr.port])
+        if len(by_worker) == servers.WORKERS:
+            return by_worker.values()
+        for connection in connections:
+            connection.close()
+    raise Broken("one worker takes no connections")
+
+
+def _cpu_of_ended_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

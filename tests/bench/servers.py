@@ -1,0 +1,88 @@
+"""Starting the servers that are measured: ours, the peer, and a bare Flask view."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.bench.load import progress
+from tests.bench.wire import HOST, Broken
+from tests.support.server import Server, free_port
+
+HERE = Path(__file__).parent
+WORKERS = 2
+
+
+class Running(NamedTuple):
+    port: int
+    pid: int
+
+
+def program(name, package):
+    if not (path := shutil.which(name)):
+        raise Broken(
+            f"{name} is not on the PATH. Install it first, on Debian with: apt-get install {package}"
+        )
+    return path
+
+
+@contextmanager
+def ours(folder, database_url=None, **settings):
+    """On a new SQLite file, unless a database is given."""
+    settings = {"CACHE_DIR": folder / "tables", "REQUEST_LOG": "on", **settings}
+    env = {f"KOCKAPOKER_{name}": str(value) for name, value in settings.items()}
+    with Server(Path(tempfile.mkdtemp(dir=folder)), database_url, workers=WORKERS, env=env) as server:
+        yield Running(server.port, server.process.pid)
+
+
+def peer(folder, *store):
+    _install_peer()
+    port = free_port()
+    command = [program("node", "nodejs"), HERE / "peer/server.js", str(port), *store]
+    return _running(command, port, folder, NODE_ENV="production")
+
+
+def bare_flask(folder):
+    port = free_port()
+    options = f"--interface wsgi --workers {WORKERS} --blocking-threads 1 --host {HOST} --port {port}"
+    command = [sys.executable, "-m", "granian", *options.split(), "bare_flask:app"]
+    return _running(command, port, folder, PYTHONPATH=str(HERE))
+
+
+@cache
+def _install_peer():
+    progress("  installing the peer")
+    options = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"]
+    command = [program("npm", "npm"), "install", *options]
+    done = subprocess.run(command, cwd=HERE / "peer", capture_output=True, text=True)
+    if done.returncode:
+        raise Broken(f"npm could not install the peer:\n{done.stderr}")
+
+
+@contextmanager
+def _running(command, port, folder, **env):
+    log = folder / f"{port}.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(command, cwd=folder, env=os.environ | env, stdout=output, stderr=output)
+    try:
+        give_up = time.monotonic() + 60
+        while not _listens(port):
+            if process.poll() is not None or time.monotonic() > give_up:
+                raise Broken(f"{' '.join(map(str, command))} did not start:\n{log.read_text()}")
+            time.sleep(0.05)
+        yield Running(port, process.pid)
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
