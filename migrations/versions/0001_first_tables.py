@@ -71,3 +71,4 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("ix_bests_board", "bests", ["ruleset", "total", "player_id", "finished_at"])
+    op.create_index("ix_bests_recent", "bests", ["ruleset", "finished_at"])

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, case, delete, exists, select, tuple_
+from sqlalchemy import bindparam, case, delete, exists, func, select, tuple_
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.database import Database, Write
@@ -63,14 +63,20 @@ _INSERT_BEST = insert_row(bests)
 _STATS = select(stats.c.ruleset, stats.c.games, stats.c.wins, stats.c.best, stats.c.points).where(
     stats.c.player_id == bindparam("player_id")
 )
+
+# The board is read in one of two ways. Walking down from the highest total skips every best from before
+# the period, so a period with few bests is sorted instead, at a cost that the history doesn't add to.
+_FEW = 1000
+_IN_PERIOD = (bests.c.ruleset == bindparam("ruleset"), bests.c.finished_at > bindparam("since"))
+_PLACE = tuple_(bindparam("total"), bindparam("player_id"))
+_HAS_MANY = select(bests.c.finished_at).where(*_IN_PERIOD).limit(1).offset(_FEW)
 _other = bests.alias("other")
-_BOARD = (
+_WALKED_BOARD = (
     select(bests.c.player_id, players.c.name, bests.c.total)
     .join_from(bests, players)
     .where(
-        bests.c.ruleset == bindparam("ruleset"),
-        bests.c.finished_at > bindparam("since"),
-        tuple_(bests.c.total, bests.c.player_id) < tuple_(bindparam("total"), bindparam("player_id")),
+        *_IN_PERIOD,
+        tuple_(bests.c.total, bests.c.player_id) < _PLACE,
         ~exists().where(
             _other.c.player_id == bests.c.player_id,
             _other.c.ruleset == bests.c.ruleset,
@@ -80,6 +86,21 @@ _BOARD = (
     )
     .order_by(bests.c.total.desc(), bests.c.player_id.desc())
     .limit(bindparam("limit"))
+)
+_highest = func.max(bests.c.total)
+_page = (
+    select(bests.c.player_id, _highest.label("total"))
+    .where(*_IN_PERIOD)
+    .group_by(bests.c.player_id)
+    .having(tuple_(_highest, bests.c.player_id) < _PLACE)
+    .order_by(_highest.desc(), bests.c.player_id.desc())
+    .limit(bindparam("limit"))
+    .subquery("page")
+)
+_SORTED_BOARD = (
+    select(_page.c.player_id, players.c.name, _page.c.total)
+    .join_from(_page, players, players.c.id == _page.c.player_id)
+    .order_by(_page.c.total.desc(), _page.c.player_id.desc())
 )
 
 
@@ -95,6 +116,9 @@ def stats_of(db: Database, player_id: str) -> dict[str, Stats]:
 
 
 def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int) -> list[Best]:
-    """Each player's best total since then, highest first."""
-    rows = db.read(_BOARD, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
+    """Each player's best total since then, highest first. An empty `since` is all time."""
+    statement = (
+        _WALKED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
+    )
+    rows = db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
     return [Best(*row) for row in rows]

@@ -102,5 +102,6 @@ bests = Table(
     Column("total", Integer, primary_key=True, autoincrement=False),
     Column("finished_at", Text, nullable=False),
     Index("ix_bests_board", "ruleset", "total", "player_id", "finished_at"),
+    Index("ix_bests_recent", "ruleset", "finished_at"),
     sqlite_with_rowid=False,
 )
