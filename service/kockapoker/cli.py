@@ -59,7 +59,7 @@ def _copy_database(arguments: Arguments) -> None:
     except ValueError as fault:
         raise SetupError(f"URL: {fault}.") from None
     copied = upkeep.copy(read_settings().database_url, target)
-    counts = ", ".join(f"{copied[table]} {table}" for table in ("games", "events", "players"))
+    counts = ", ".join(_count(copied[f"{noun}s"], noun) for noun in ("game", "event", "player"))
     print(f"Copied {counts} to {describe(target)}.")
 
 
@@ -68,8 +68,8 @@ def _purge(arguments: Arguments) -> None:
     since = later(now(), -arguments.older_than * 86400)
     removed = upkeep.purge(read_settings().database_url, since, arguments.dry_run)
     print(
-        f"{'Would remove' if arguments.dry_run else 'Removed'} {removed['games']} games, "
-        f"with {removed['events']} events and {removed['retries']} retry records."
+        f"{'Would remove' if arguments.dry_run else 'Removed'} {_count(removed['games'], 'game')}, "
+        f"with {_count(removed['events'], 'event')} and {_count(removed['retries'], 'retry record')}."
     )
 
 
@@ -86,6 +86,10 @@ def _build_tables(arguments: Arguments) -> None:
                 ) from None
             _show(bar, 1)
     print(f"The coach's tables are in {folder}.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _show(bar: "tqdm[Any]", share: float) -> None:

@@ -10,14 +10,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
-from sqlalchemy import URL, ClauseElement, exc
+from sqlalchemy import URL, ClauseElement, event, exc
 
 from kockapoker.rules.refusals import Unavailable
 from kockapoker.rules.words import _
-from kockapoker.store.engines import is_sqlite, make_engine
+from kockapoker.store.engines import is_sqlite, limit_lock_waits, make_engine
 from kockapoker.store.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
+
+_LOST_RACE = ("40001", "40P01")  # PostgreSQL's serialization failure and deadlock
 
 
 class Conflict(Exception):
@@ -34,12 +36,15 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.engine = make_engine(url)
         self.is_sqlite = is_sqlite(url)
+        if not self.is_sqlite:
+            event.listen(self.engine, "connect", limit_lock_waits)
         self._driver = self.engine.dialect.loaded_dbapi
         self.faults: tuple[type[Exception], ...] = (self._driver.Error, exc.SQLAlchemyError, OSError)
         self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else None
         self._compiled: dict[ClauseElement, tuple[str, dict[str, object]]] = {}
         self._next_complaint = 0.0
         self._resting_until = 0.0
+        self._writable_until = 0.0
 
     def read(self, statement: ClauseElement, **values: object) -> list[Any]:
         """The rows, as tuples."""
@@ -73,12 +78,21 @@ class Database:
         except self._driver.IntegrityError:
             raise Conflict from None
         except self.faults as fault:
+            if getattr(fault, "sqlstate", None) in _LOST_RACE:
+                raise Conflict from None
             connection.invalidate()
             raise self.unavailable(fault) from None
         finally:
             connection.close()
 
+    def check_writable(self, harmless: ClauseElement) -> None:
+        """A full or read-only database still answers reads. Anybody may ask, so a yes stands for a second."""
+        if time.monotonic() > self._writable_until:
+            self.write([Write(harmless, [{}])])
+            self._writable_until = time.monotonic() + 1
+
     def unavailable(self, fault: Exception) -> Unavailable:
+        self._writable_until = 0.0
         if time.monotonic() > self._next_complaint:
             self._next_complaint = time.monotonic() + 5
             # Later lines of a driver's message may quote a row.

@@ -52,6 +52,12 @@ def make_engine(url: URL) -> Engine:
     return engine
 
 
+def limit_lock_waits(connection: Any, record: object) -> None:
+    """For PostgreSQL: an instance that freezes in mid-save must not hold its game, or others' threads."""
+    for setting in ("lock_timeout", "idle_in_transaction_session_timeout"):
+        connection.execute(f"SET {setting} = '{PATIENCE}s'")
+
+
 def create_sqlite_file(path: Path) -> None:
     """Readable by its owner alone, since it holds the seeds of running games."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, column, select, table
+from sqlalchemy import URL, Connection, column, select, table, update
 from sqlalchemy.exc import DBAPIError
 
 from kockapoker.settings import SetupError
@@ -18,7 +18,9 @@ from kockapoker.store import engines
 from kockapoker.store.database import Database
 
 _LOCK_NUMBER = 0x6B6F636B61  # any number that all instances agree on
-_REVISION = select(table("alembic_version", column("version_num")))
+_versions = table("alembic_version", column("version_num"))
+_REVISION = select(_versions)
+_REWRITE_REVISION = update(_versions).values(version_num=_versions.c.version_num)
 
 
 def migrations_folder() -> Path:
@@ -35,7 +37,11 @@ def _revisions() -> list[str]:
 
 
 def is_current(db: Database) -> bool:
-    return db.read(_REVISION) == [(_revisions()[0],)]
+    """Raises Unavailable unless the database can be both read and written."""
+    if db.read(_REVISION) != [(_revisions()[0],)]:
+        return False
+    db.check_writable(_REWRITE_REVISION)
+    return True
 
 
 @contextmanager
@@ -43,7 +49,7 @@ def connect(url: URL) -> Iterator[Connection]:
     """For the operator's commands: a fault comes out as a SetupError. An open transaction ends with it."""
     engine = engines.make_engine(url)
     try:
-        with _naming_faults(url), engine.connect() as connection:
+        with naming_faults(url), engine.connect() as connection:
             yield connection
     finally:
         engine.dispose()
@@ -53,7 +59,7 @@ def migrate(url: URL) -> str:
     """Safe to run from many processes at once. All of it happens, or none. Gives the revision."""
     sqlite = engines.is_sqlite(url)
     if sqlite:
-        with _naming_faults(url):
+        with naming_faults(url):
             engines.create_sqlite_file(Path(str(url.database)))
             engines.switch_to_wal(Path(str(url.database)))
     with connect(url) as connection:
@@ -65,8 +71,11 @@ def migrate(url: URL) -> str:
                 run("PRAGMA busy_timeout=600000")
                 run("BEGIN IMMEDIATE")
             else:
-                run("BEGIN")
+                _check_encoding(connection)
+                # At a stricter level, a process that has waited would not see the first one's work.
+                run("BEGIN ISOLATION LEVEL READ COMMITTED")
                 run(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+            _revision(connection)  # a newer release may have had the lock first
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
             command.upgrade(config, "head")
@@ -80,6 +89,16 @@ def check_current(connection: Connection) -> None:
         raise SetupError(f"The database {where} is not up to date. Run `kockapoker migrate` first.")
 
 
+def _check_encoding(connection: Connection) -> None:
+    """SQL_ASCII keeps any bytes as they come."""
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise SetupError(
+            f"The database {engines.describe(connection.engine.url)} is encoded in {encoding}, "
+            "which cannot hold every name. Make one with `createdb -E UTF8 -T template0`."
+        )
+
+
 def _revision(connection: Connection) -> str | None:
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision is not None and revision not in _revisions():
@@ -91,7 +110,7 @@ def _revision(connection: Connection) -> str | None:
 
 
 @contextmanager
-def _naming_faults(url: URL) -> Iterator[None]:
+def naming_faults(url: URL) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as fault:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,7 +13,7 @@ from sqlalchemy import URL, Connection, delete, func, insert, select, tuple_
 
 from kockapoker.settings import SetupError
 from kockapoker.store.engines import describe, is_sqlite
-from kockapoker.store.migrate import check_current, connect, migrate
+from kockapoker.store.migrate import check_current, connect, migrate, naming_faults
 from kockapoker.store.tables import events, games, metadata
 
 _ROWS_AT_ONCE = 2000
@@ -73,13 +74,17 @@ def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
             batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), old)
             if not dry_run:
                 _begin_writing(connection)
-            going = connection.scalars(batch.with_for_update()).all()
+                batch = batch.with_for_update()
+            begun = time.monotonic()
+            going = connection.scalars(batch).all()
             counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(going))
             event_count, retry_count = connection.execute(counting).one()
             removed.update(games=len(going), events=event_count, retries=retry_count)
             if not dry_run:
                 connection.execute(delete(games).where(games.c.id.in_(going)))
                 connection.commit()
+                # SQLite has no queue for its lock: without a pause, moves would wait until they give up.
+                time.sleep(time.monotonic() - begun)
     return removed
 
 
@@ -88,9 +93,10 @@ def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]
     table = metadata.tables[name]
     key = list(table.primary_key)
     page = first = select(table).order_by(*key).limit(_ROWS_AT_ONCE)
-    while rows := [dict(row) for row in connection.execute(page).mappings()]:
-        yield rows
-        page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))
+    with naming_faults(connection.engine.url):  # or a damaged source would be blamed on the target
+        while rows := [dict(row) for row in connection.execute(page).mappings()]:
+            yield rows
+            page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))
 
 
 def _begin_writing(connection: Connection) -> None:

@@ -1,5 +1,6 @@
 """A queue in front of SQLite's one write lock. SQLite's own waiting sleeps and polls, which is slow."""
 
+import os
 import sys
 import threading
 from typing import IO
@@ -17,6 +18,11 @@ else:
         fcntl.flock(file, fcntl.LOCK_EX if locked else fcntl.LOCK_UN)
 
 
+def _for_owner(path: str, flags: int) -> int:
+    """Whoever can open the file can hold the lock."""
+    return os.open(path, flags, 0o600)
+
+
 class WriteLock:
     """Only for speed: BEGIN IMMEDIATE is what keeps writers apart."""
 
@@ -29,7 +35,7 @@ class WriteLock:
         if not self._threads.acquire(timeout=PATIENCE):
             raise TimeoutError("the database is locked")
         try:
-            self._file = self._file or open(self._path, "ab")
+            self._file = self._file or open(self._path, "ab", opener=_for_owner)
             _lock_file(self._file, True)
         except BaseException:
             self._threads.release()
