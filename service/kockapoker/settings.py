@@ -1,6 +1,7 @@
 """The settings, all from environment variables that start with KOCKAPOKER_."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -42,6 +43,8 @@ def database_url(text: str) -> URL:
     except (ArgumentError, ValueError):
         raise ValueError("give a URL such as sqlite:///games.db or postgresql://user@host/name") from None
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        if "@" in f"{url.host}{url.database}":  # or later messages would show the password's end
+            raise ValueError("write an @ in the password as %40")
         _check_extra("psycopg", "postgres")
         return url.set(drivername="postgresql+psycopg")
     if url.drivername not in ("sqlite", "sqlite+pysqlite"):
@@ -80,12 +83,22 @@ def _redis_url(text: str) -> str | None:
         return None
     try:
         url = urlsplit(text)
-        usable = url.scheme in ("redis", "rediss", "redis+unix") and url.port != 0
+        if url.scheme == "redis+unix":
+            usable = bool(url.path)
+        else:
+            place = url.hostname and url.port != 0 and re.fullmatch("(/[0-9]*)?", url.path)
+            usable = url.scheme in ("redis", "rediss") and bool(place)
     except ValueError:
         usable = False
     if not usable:
         raise ValueError("give a URL such as redis://localhost:6379/0")
     _check_extra("redis", "redis")
+    from redis import ConnectionPool, RedisError
+
+    try:  # this connects to nothing
+        ConnectionPool.from_url(text.removeprefix("redis+")).make_connection()
+    except (TypeError, ValueError, RedisError):
+        raise ValueError("take out the options after the ? that redis-py cannot read") from None
     return text
 
 
@@ -115,6 +128,7 @@ KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
     "LIMIT_WRONG_INVITES": ("20/10 minutes", _rates),
     "LIMIT_BATCHES": ("60/minute", _rates),
     "LIMIT_PDFS": ("30/minute", _rates),
+    "LIMIT_QR_CODES": ("60/minute", _rates),
     "LIMIT_REVIEWS": ("120/minute", _rates),
 }
 

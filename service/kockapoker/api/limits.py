@@ -9,9 +9,10 @@ from collections.abc import Callable
 
 from limits import RateLimitItem
 from limits.errors import StorageError
-from limits.storage import MemoryStorage, RedisStorage
+from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
+from kockapoker.api.counts import Counts
 from kockapoker.rules.refusals import Code, Refusal, Unavailable
 from kockapoker.rules.words import _
 from kockapoker.settings import Settings
@@ -25,7 +26,7 @@ _REDIS_REST = 5  # seconds without asking, after a failure
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._local = FixedWindowRateLimiter(MemoryStorage())
+        self._local = FixedWindowRateLimiter(Counts())
         self._shared = (
             _redis_limiter(settings.redis_url) if settings.rate_limits and settings.redis_url else None
         )
@@ -75,9 +76,10 @@ class Limits:
         if self._shared and time.monotonic() >= self._ask_redis_from:
             try:
                 return _ask_limiter(self._shared, rates, allowance, client, spending)
-            except StorageError:
+            except StorageError as fault:
                 self._ask_redis_from = time.monotonic() + _REDIS_REST
-                log.warning("Redis is not answering: this worker counts rate limits by itself for now")
+                cause = type(fault.storage_error).__name__
+                log.warning("Redis failed (%s): this worker counts rate limits by itself for now", cause)
         return _ask_limiter(self._local, rates, allowance, client, spending)
 
 

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+from contextlib import suppress
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
@@ -49,7 +50,8 @@ class Metrics:
             return generate_latest(self._registry)
         for name in os.listdir(folder):
             if name.startswith("gauge_live") and not _lives(pid := int(name[:-3].rpartition("_")[2])):
-                multiprocess.mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
+                with suppress(FileNotFoundError):  # another worker was quicker
+                    multiprocess.mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
         everyone = CollectorRegistry()
         multiprocess.MultiProcessCollector(everyone, folder)  # type: ignore[no-untyped-call]
         return generate_latest(everyone)

@@ -5,6 +5,7 @@ from typing import Any
 
 from kockapoker.api.context import BODY
 from kockapoker.api.problems import TooLarge
+from kockapoker.rules.refusals import Code, Refusal
 from kockapoker.rules.words import _
 
 LARGEST_BODY = 256 * 1024
@@ -43,6 +44,12 @@ def _read(environ: dict[str, Any], declared: int) -> bytes:
     chunked = "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
     wanted = LARGEST_BODY + 1 if chunked else declared
     body = BytesIO()
-    while body.tell() < wanted and (piece := environ["wsgi.input"].read(wanted - body.tell())):
-        body.write(piece)
+    try:
+        while body.tell() < wanted and (piece := environ["wsgi.input"].read(wanted - body.tell())):
+            body.write(piece)
+        whole = chunked or body.tell() == declared
+    except OSError:  # a server's word for chunks that break off
+        whole = False
+    if not whole:  # what did arrive may be another move: no body at all is a first throw
+        raise Refusal(Code.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
     return body.getvalue()

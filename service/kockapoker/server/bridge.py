@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
@@ -17,7 +18,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 _BODY_SECONDS = 30
-_DRAIN_SECONDS = 0.3
+_DRAIN_SECONDS = 10
+_DRAIN_PAUSE_SECONDS = 1
 
 _CONSTANT: Environ = {
     "SCRIPT_NAME": "",
@@ -74,16 +76,14 @@ async def read_body(environ: Environ, receive: Receive) -> bool:
     except TimeoutError:
         return False
     environ[BODY] = bytes(body)
-    if more and "HTTP_EXPECT" not in environ:
+    if more and (body or "HTTP_EXPECT" not in environ):  # else the client waits to be asked
         await _drain(receive)
     return more or len(body) >= declared
 
 
 async def _drain(receive: Receive) -> None:
     """A client that is still sending sees a broken connection instead of the refusal, so let it finish."""
-    try:
+    with suppress(TimeoutError):
         async with asyncio.timeout(_DRAIN_SECONDS):
-            while (await receive()).get("more_body"):
+            while (await asyncio.wait_for(receive(), _DRAIN_PAUSE_SECONDS)).get("more_body"):
                 pass
-    except TimeoutError:
-        pass

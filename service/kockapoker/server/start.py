@@ -60,10 +60,9 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     )
     listening, server.lifeline = Pipe(duplex=False)
     shown = f"[{host}]" if ":" in host else host
-    data = "nowhere (scoring only)" if settings.scoring_only else describe(settings.database_url)
-    print(
-        f"Kockapóker is at http://{shown}:{port} (API reference: /docs)\nGames are kept in {data}", flush=True
-    )
+    games = f"Games are kept in {describe(settings.database_url)}"
+    print(f"Kockapóker is at http://{shown}:{port} (API reference: /docs)")
+    print("It only scores, and keeps no games" if settings.scoring_only else games, flush=True)
     with ExitStack() as cleanup:
         if settings.metrics_token:
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(
