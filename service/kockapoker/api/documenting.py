@@ -10,6 +10,7 @@ from typing import Any
 from kockapoker.api import problems
 from kockapoker.api.problems import KINDS
 from kockapoker.rules.refusals import Code
+from kockapoker.rules.rulesets import RULESETS
 
 
 class Token(Enum):
@@ -46,7 +47,7 @@ ANSWER_HEADERS = {
 _PATH_PARTS = {
     "game_id": "The game's id.",
     "player_id": "The player's id.",
-    "ruleset": "The rule set's id.",
+    "ruleset": f"The rule set's id: {', '.join(RULESETS)}.",
     "seat": "The seat's number.",
     "number": "The turn's number.",
     "turn_number": "The number of the latest written turn.",

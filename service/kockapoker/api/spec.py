@@ -12,7 +12,10 @@ from werkzeug.routing import BaseConverter
 
 from kockapoker.api import documenting, problems, shapes
 from kockapoker.api.routes.event_shapes import EVENTS, any_event
+from kockapoker.language import LANGUAGES
+from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
 from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.rulesets import RULESETS
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
@@ -30,6 +33,15 @@ _PAGE = """<!doctype html>
 <script src="docs/start.js"></script>
 """
 _START = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null});\n'
+_READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+_CHOICES: dict[str, list[str]] = {
+    "BotKind": list(BOTS),
+    "DiceSource": [SERVER, PHYSICAL],
+    "GameStatus": [status.value for status in Status],
+    "Language": list(LANGUAGES),
+    "RulesetId": list(RULESETS),
+    "Visibility": [UNLISTED, PUBLIC],
+}
 
 
 class Count(BaseConverter):
@@ -66,13 +78,41 @@ def describe(app: Flask, blueprints: list[Any]) -> None:
 
     @cache
     def document() -> bytes:
-        return orjson.dumps(api.spec.to_dict(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+        return orjson.dumps(_for_generators(api.spec.to_dict()), option=_READABLE)
 
     app.extensions["openapi"] = document
     app.add_url_rule(
         "/openapi.json", "openapi", lambda: Response(document(), content_type="application/json")
     )
     app.register_blueprint(_docs)
+
+
+def _for_generators(document: dict[str, Any]) -> Any:
+    """With named choices, a client has one type for a game's status, not one for each place that has it."""
+    names = {frozenset(choices): name for name, choices in _CHOICES.items()}
+
+    def referring(part: Any) -> Any:
+        if isinstance(part, list):
+            return [referring(item) for item in part]
+        if not isinstance(part, dict):
+            return part
+        if name := names.get(frozenset(part.get("enum", ()))):
+            notes = {key: value for key, value in part.items() if key not in ("type", "enum")}
+            return {"$ref": f"#/components/schemas/{name}", **notes}
+        return {key: referring(value) for key, value in part.items()}
+
+    named = referring(document)
+    named["components"]["schemas"] |= {name: {"type": "string", "enum": _CHOICES[name]} for name in _CHOICES}
+    for schema in named["components"]["schemas"].values():
+        for field in schema.get("properties", {}).values():
+            _tell_default(field)
+    return named
+
+
+def _tell_default(field: dict[str, Any]) -> None:
+    """In words, since openapi-typescript makes a field with a `default` a required one."""
+    if "default" in field:
+        field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
 
 
 def _add_components(components: Any) -> None:
@@ -109,4 +149,6 @@ def _start() -> Response:
 
 @_docs.get('/docs/<any("swagger-ui.css", "swagger-ui-bundle.js"):name>')
 def _swagger_ui(name: str) -> Response:
-    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, max_age=3600)
+    # The system's own table of types can be wrong, and a browser would then refuse the file.
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, mimetype=kind, max_age=3600)
