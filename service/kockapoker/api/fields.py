@@ -16,6 +16,7 @@ from kockapoker.rules.words import Text, Unreadable, _
 Reader = Callable[[Any], Any]
 
 _MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
+NOT_WHOLE = _("Give a whole number, without quotes or a decimal point.")
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -108,6 +109,8 @@ def only_one(texts: list[str]) -> str:
 
 def whole(least: int, most: int, description: str, **options: Any) -> Read:
     def read(value: object) -> int:
+        if isinstance(value, str | float):
+            raise Unreadable(NOT_WHOLE)
         if type(value) is not int or not least <= value <= most:
             raise Unreadable(_("Give a whole number from {least} to {most}.", least=least, most=most))
         return value

@@ -68,6 +68,8 @@ def _advice(text: str, position: int) -> Text:
     found, before = text[position : position + 1], text[:position].rstrip()
     if found and found in "'‘’“”„":
         return _('Put names and texts in straight double quotes (").')
+    if found == "`":
+        return _("Take off the backticks around the JSON.")
     if found in ("/", "#"):
         return _("JSON has no comments. Take them out.")
     if (found in ("]", "}") and before.endswith(",")) or re.match(r",\s*[\]}]", text[position:]):

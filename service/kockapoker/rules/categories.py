@@ -6,6 +6,7 @@ from kockapoker.rules.words import Unreadable, _, quoted
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 FIVE_OF_A_KIND = "five_of_a_kind"
+_LONGEST_NAME = 200  # normalising a very long text is slow
 
 LABELS = {
     "ones": _("Ones"),
@@ -51,8 +52,7 @@ def other_names(category: str) -> list[str]:
 
 def _plain(name: str) -> str:
     """Without case, accents, spaces, hyphens and underscores."""
-    # Letter by letter: sorting a long run of accents would take quadratic time.
-    letters = "".join(unicodedata.normalize("NFKD", letter) for letter in name).casefold()
+    letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(
         letter
         for letter in letters
@@ -67,7 +67,9 @@ def read_category(typed: object) -> str:
     """The id of the box that goes by this name."""
     if not isinstance(typed, str):
         raise Unreadable(_('Give the name of a box as text, such as "chance".'))
-    category = typed if typed in LABELS else _BY_NAME.get(_plain(typed))
+    if typed in LABELS:
+        return typed
+    category = _BY_NAME.get(_plain(typed)) if len(typed) <= _LONGEST_NAME else None
     if category is None:
         raise Unreadable(
             _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=", ".join(LABELS))

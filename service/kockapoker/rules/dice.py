@@ -22,8 +22,10 @@ def read_faces(typed: object) -> Dice:
         typed = str(typed)
     if isinstance(typed, str):
         typed = _split(typed)
-    if not isinstance(typed, list | tuple) or any(type(face) is not int for face in typed):
+    if not isinstance(typed, list | tuple):
         raise _misspelled()
+    if any(type(face) is not int for face in typed):
+        raise Unreadable(_("Give each die as a whole number, without quotes or a decimal point."))
     if len(typed) > DICE:
         raise Unreadable(_("There are only five dice, not {count}.", count=len(typed)))
     if any(face not in FACES for face in typed):

@@ -40,8 +40,8 @@ def _read_column(typed: object) -> dict[str, int | None]:
             category = read_category(name)
             if category in column:
                 raise Unreadable(_("This is given more than once. Give it once."))
-            if points is not None and (type(points) is not int or abs(points) > _MOST_POINTS):
-                raise Unreadable(_("Give the points as a whole number, or null."))
+            if points is not None and type(points) is not int:
+                raise Unreadable(fields.NOT_WHOLE)
             column[category] = points
         except Unreadable as fault:
             raise ValidationError({name: [fault.reason]}) from None
