@@ -7,9 +7,18 @@ import httpx
 from tests.support.contract import check_answer
 
 
+def _with_latin1_path(app):
+    """WSGI wants the path's bytes as Latin-1, and httpx hands over decoded text."""
+
+    def call(environ, start_response):
+        return app(environ | {"PATH_INFO": environ["PATH_INFO"].encode().decode("latin-1")}, start_response)
+
+    return call
+
+
 class Api:
     def __init__(self, url="http://test", app=None):
-        transport = httpx.WSGITransport(app) if app else None
+        transport = httpx.WSGITransport(_with_latin1_path(app)) if app else None
         self.http = httpx.Client(base_url=url, transport=transport, timeout=70, trust_env=False)
 
     def __enter__(self):

@@ -1,0 +1,183 @@
+import json
+
+import pytest
+
+from kockapoker.api import json_reader
+from tests.support.api import code, ok
+from tests.support.contract import DOCUMENT
+
+GAME = json.dumps({"players": ["Győző"]}, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("content_type", ["application/x-www-form-urlencoded", "text/plain; charset=latin1"])
+def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, encoding, content_type):
+    answer = api.post("/v1/games", GAME.encode(encoding), headers={"Content-Type": content_type})
+    assert answer.status_code == 201
+    assert '"Győző"'.encode() in answer.content
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "column", "advice"),
+    [
+        (b"{'players': []}", 1, 2, "double quotes"),
+        ("{“players”: []}".encode(), 1, 2, "double quotes"),
+        (b'{\n "players": ["A"]\n // two\n}', 3, 2, "comments"),
+        (b'{"players": ["A"', 1, 17, "too soon"),
+        (b'{"open_seats": NaN}', 1, 16, "NaN"),
+        (GAME.encode("cp1250"), 1, 17, "UTF-8"),
+        (b"```json\n{}\n```", 1, 1, "backticks"),
+        (b"players=Anna", 1, 1, "brackets"),
+        (b"[" * 100_000, 1, 17, "16 deep"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_malformed_json_says_where_and_what_to_do(api, body, line, column, advice):
+    problem = ok(api.post("/v1/games", body), 400)
+    assert (problem["code"], problem["line"], problem["column"]) == ("malformed_json", line, column)
+    assert advice in problem["detail"]
+
+
+@pytest.mark.parametrize("two", [2.0, "2"])
+def test_a_number_with_a_point_or_in_quotes_is_told_so(api, two):
+    for path, body in [
+        ("/v1/games", {"open_seats": two}),
+        ("/v1/scores", {"dice": [two, 2, 3, 1, 6]}),
+        ("/v1/sheets", {"players": [{"name": "Anna", "sheet": {"twos": two}}]}),
+    ]:
+        assert "without quotes or a decimal point" in ok(api.post(path, body), 422)["detail"]
+
+
+def test_a_trailing_comma_is_named(api):
+    assert "comma before" in ok(api.post("/v1/games", b'{"players": ["A",]}'), 400)["detail"]
+
+
+def test_brackets_and_constants_inside_a_text_are_only_text():
+    name = "NaN " + '[{\\"' * 20
+    assert json_reader.read_json(json.dumps({"name": name}).encode()) == {"name": name}
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        (b"[]", "body"),
+        (b"null", "body"),
+        (b'{"players": ["A"], "players": ["B"]}', "players"),
+        (b'{"players": ["A"], "open_seats": %s}' % (b"9" * 5000), "open_seats"),
+        (b'{"players": ["A"], "open_seats": 1e999}', "open_seats"),
+        (b'{"players": ["\\ud800"]}', "players.0.name"),
+        (b'{"players": ["A"], "\\ud800\\n": 1}', "\ufffd\ufffd"),
+        ({"players": ["A"], "open_seats": 2.9}, "open_seats"),
+        ({"players": ["A"], "open_seats": "2"}, "open_seats"),
+        ({"players": ["A"], "open_seats": True}, "open_seats"),
+        ({"players": ["A"], "house_rules": {"four_as_two_pairs": "no"}}, "house_rules.four_as_two_pairs"),
+        ({"players": ["A"], "house_rules": {"four_as_two_pairs": 1}}, "house_rules.four_as_two_pairs"),
+        ({"players": ["A"], "house_rules": {"rolls": 3}}, "house_rules.rolls"),
+        ({"players": ["A"], "house_rules": []}, "house_rules"),
+        ({"players": ["A"], "ruleset": ["yatzy"]}, "ruleset"),
+        ({"players": ["A"], "turn_second": None}, "turn_second"),
+        ({"players": "Anna"}, "players"),
+        ({"players": ["A", {"name": "B\x00"}]}, "players.1.name"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_fault_in_a_body_is_refused_under_its_path(api, body, field):
+    problem = ok(api.post("/v1/games", body), 422)
+    assert list(problem["errors"]) == [field]
+    assert field in problem["detail"]
+
+
+def test_null_in_an_optional_field_means_absent(api):
+    nulls = dict.fromkeys(["ruleset", "open_seats", "dice_source", "turn_seconds", "visibility"])
+    table = api.new_game([{"name": "Anna", "bot": None}], house_rules={"rolls_per_turn": None}, **nulls)
+    assert (table.created["ruleset"], table.created["turn"]["rolls_left"]) == ("kockapoker", 2)
+    ok(table.roll(dict.fromkeys(["keep", "hold", "salt", "dice"])))
+    assert code(table.roll({"keep": None})) == "keep_required"
+
+
+OPERATIONS = [
+    (method.upper(), path)
+    for path, item in DOCUMENT["paths"].items()
+    for method in item
+    if method != "parameters"
+]
+
+
+def filled_in(path, an_id):
+    return path.format(game_id=an_id, player_id=an_id, ruleset=an_id, seat=1, number=1, turn_number=1)
+
+
+@pytest.mark.parametrize(("method", "path"), OPERATIONS)
+def test_every_route_refuses_an_unknown_parameter_or_field_by_name(api, method, path):
+    assert "colour" in ok(api.request(method, filled_in(path, "x") + "?colour=red"), 422)["errors"]
+    if method != "GET":
+        assert "colour" in ok(api.request(method, filled_in(path, "x"), {"colour": "red"}), 422)["errors"]
+
+
+@pytest.mark.parametrize("an_id", ["0" * 24, "%00", "%ED%A0%80", "%FF", "'%20OR%201=1--", "x" * 5000])
+def test_no_odd_id_reaches_the_database(api, an_id):
+    for method, path in OPERATIONS:
+        if method == "GET" and "{" in path:
+            assert code(api.get(filled_in(path, an_id))) == "not_found"
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["limit=0", "limit=501", "limit=1&limit=2", "limit=" + "9" * 5000, "cursor=%00", "status=%FF", "lang=de"],
+    ids=lambda query: query[:20],
+)
+def test_a_fault_in_a_query_is_refused_by_name(api, query):
+    assert list(ok(api.get(f"/v1/games?{query}"), 422)["errors"]) == [query.partition("=")[0]]
+
+
+def test_a_huge_seat_or_turn_number_is_not_found(api):
+    table = api.new_game()
+    for part in (
+        "players/3",
+        "players/0",
+        "players/" + "9" * 5000,
+        "turns/0",
+        "turns/2",
+        "turns/" + "9" * 30,
+    ):
+        assert code(api.get(f"{table.path}/{part}")) == "not_found"
+
+
+def test_unknown_routes_and_methods_are_problems_too(api):
+    assert code(api.get("/v1//games")) == code(api.get("/v2/games")) == "not_found"
+    answer = api.request("PUT", "/v1/games")
+    assert (code(answer), answer.headers["Allow"]) == ("method_not_allowed", "GET, HEAD, OPTIONS, POST")
+    assert answer.headers["Content-Type"] == "application/problem+json"
+
+
+@pytest.mark.parametrize(
+    ("query", "accepted", "label"),
+    [
+        ("", "", "Ones"),
+        ("?lang=hu", "en", "Egyesek"),
+        ("?lang=en", "hu", "Ones"),
+        ("", "hu-HU,en;q=0.8", "Egyesek"),
+        ("", "de, hu;q=0.5, en;q=0.4", "Egyesek"),
+        ("", "en-GB, hu;q=0.9", "Ones"),
+        ("", "hu;q=0, de", "Ones"),
+        ("", ";;q=x,", "Ones"),
+    ],
+)
+def test_the_language_is_the_querys_else_the_headers_else_english(api, query, accepted, label):
+    answer = api.get(f"/v1/rulesets/kockapoker{query}", headers={"Accept-Language": accepted})
+    assert ok(answer)["categories"][0]["label"] == label
+    assert answer.headers["Vary"] == "Accept-Language"
+
+
+def test_errors_are_translated_and_their_codes_are_not(api):
+    problem = ok(api.post("/v1/games?lang=hu", {"players": [""], "x": 1}), 422)
+    assert (problem["code"], problem["title"]) == ("invalid_input", "Érvénytelen adat")
+    assert problem["detail"] == "Ellenőrizd ezt: players.0.name. A név 1–40 karakterből állhat."
+    assert problem["errors"]["x"][0].startswith("Nincs ilyen mező")
+    assert ok(api.post("/v1/scores?lang=hu", {}), 422)["errors"] == {"dice": ["Ez kötelező. Add meg."]}
+
+
+@pytest.mark.parametrize("lang", ["en", "hu"])
+def test_what_a_caller_typed_is_never_taken_for_a_template(api, lang):
+    problem = ok(api.post(f"/v1/scores?lang={lang}", {"dice": "22316", "category": "{boxes}{0}%s"}), 422)
+    assert "'{boxes}{0}%s'" in problem["detail"]
