@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (postgres or redis or browser or tools)
 
-.PHONY: run test test-services lint bench openapi
+.PHONY: run test test-services lint bench crash-test openapi
 
 run: .venv/run  ## Serve the API and the web table
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
@@ -25,6 +25,9 @@ lint: .venv/ci
 
 bench: .venv/bench  ## See docs/performance.md
 	$(BIN)/python -m tests.bench $(ARGS)
+
+crash-test: .venv/ci  ## kill -9 under load, 20 times on each database
+	CRASH_KILLS=20 $(BIN)/pytest -q -s tests/durability/test_crashes.py
 
 openapi: .venv/run  ## Write the OpenAPI document anew
 	$(BIN)/kockapoker openapi > openapi/openapi.json

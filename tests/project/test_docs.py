@@ -1,0 +1,57 @@
+"""The docs' examples run as printed, against a real server with its default limits."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.contract import ROOT
+from tests.support.server import COMMAND, Server
+
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def script(page):
+    return "\n".join(re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
+
+
+@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the examples use curl and jq")
+@pytest.mark.parametrize("name", [name for name, page in PAGES.items() if script(page)])
+def test_a_pages_examples_run(name, tmp_path):
+    with Server(tmp_path, env={"KOCKAPOKER_RATE_LIMITS": ""}) as server:
+        commands = script(PAGES[name]).replace("localhost:8000", f"127.0.0.1:{server.port}")
+        path = f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"
+        done = subprocess.run(
+            ["bash", "-euo", "pipefail", "-c", commands],
+            cwd=tmp_path,
+            env=server.env | {"PATH": path},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    # curl exits with 0 on a refusal. One is fine only where the page itself names its code.
+    refusals = set(re.findall(r'"code":"(\w+)"', server.log))
+    assert {code for code in refusals if not re.search(f"#.*{code}", commands)} == set(), done.stdout
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_pages_links_lead_somewhere(name):
+    page = PAGES[name]
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES["README.md"].read_text("utf-8")
+    assert [name for name in PAGES if f"(docs/{name})" not in readme] == ["README.md"]
