@@ -6,6 +6,7 @@ The service has been running at a steady pace, so a database with more games has
 import random
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 from kockapoker.play import tokens
@@ -39,10 +40,9 @@ class Copy(NamedTuple):
 
 
 class Filled(NamedTuple):
-    url: str
+    path: Path
     game_ids: list[str]
     player_ids: list[str]
-    bytes_a_game: float
 
 
 def play_originals(path, count):
@@ -70,7 +70,7 @@ def fill(path, count, originals_path, originals):
     db.write([write for copy in copies for write in result_writes(db, _results(copy))])
     db.close()
     _copy_games(path, originals_path, copies)
-    return Filled(f"sqlite:///{path}", [copy.id for copy in copies], player_ids, path.stat().st_size / count)
+    return Filled(path, [copy.id for copy in copies], player_ids)
 
 
 def _open(path):

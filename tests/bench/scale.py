@@ -29,10 +29,13 @@ async def measure(options, folder, report):
         f"{count:,} games": filling.fill(folder / f"{count}.db", count, source, games) for count in counts
     }
     few, many = databases
+    bytes_a_game = databases[many].path.stat().st_size / counts[-1]
     seconds = options.seconds / 2
 
     async def compare(operation, sides):
         progress(f"  {operation}")
+        for each in databases.values():
+            _read_through(each.path)
         small, large = report.add_loads(operation, await alternate(sides, options.runs, seconds)).values()
         report.at_most(
             f"CPU time of {operation} at {many}, to {few}", large.server_cpu / small.server_cpu, 1.2
@@ -41,7 +44,8 @@ async def measure(options, folder, report):
 
     with ExitStack() as stack:
         running = {
-            name: stack.enter_context(servers.ours(folder, each.url)) for name, each in databases.items()
+            name: stack.enter_context(servers.ours(folder, f"sqlite:///{each.path}"))
+            for name, each in databases.items()
         }
         await compare("a move", {name: await playing(OurTable, server) for name, server in running.items()})
         for operation, (paths_of, listed) in READS.items():
@@ -56,7 +60,14 @@ async def measure(options, folder, report):
         small, large = (memory_bytes(server.pid) for server in running.values())
     report.at_most(f"Memory at {many}, to {few}", large / small, 1.1)
     report.note(f"Memory at {many}", large / 1e6, "MB")
-    report.note("Stored for a finished game of two", databases[many].bytes_a_game, "bytes")
+    report.note("Stored for a finished game of two", bytes_a_game, "bytes")
+
+
+def _read_through(path):
+    """Some virtual machines drop idle pages from their cache, and the disk would be measured instead."""
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
 
 
 async def _check_full_page(server, path, listed):

@@ -3,15 +3,14 @@
 import json
 import resource
 import subprocess
-from collections import defaultdict
 from contextlib import ExitStack
 from itertools import product
 from time import perf_counter
 from typing import NamedTuple
 
 from tests.bench import servers
-from tests.bench.load import CONNECTIONS, Run, alternate, cpu_seconds, family, together
-from tests.bench.wire import HOST, Broken, Http, request
+from tests.bench.load import CONNECTIONS, Run, alternate, cpu_seconds, together
+from tests.bench.wire import HOST, Broken, request
 
 THROWS = [request("GET", f"/v1/scores?dice={''.join(dice)}") for dice in product("123456", repeat=5)]
 LIMITER = {"RATE_LIMITS": "on", "LIMIT_REQUESTS": "100000000/minute"}
@@ -72,32 +71,12 @@ async def _first_pass(server):
         connection.close()
 
     jobs = []
-    for connections in await _connections_by_worker(server):
+    for connections in await servers.connections_by_worker(server):
         throws = iter(THROWS)
         jobs += [ask(connection, throws) for connection in connections]
     start = perf_counter()
     await together(jobs)
     return servers.WORKERS * len(THROWS) / (perf_counter() - start)
-
-
-async def _connections_by_worker(server):
-    """The system picks a connection's worker, so this connects until it has reached them all."""
-    for _try in range(50):
-        connections = [await Http.open(server.port) for _ in range(CONNECTIONS)]
-        await together(
-            connection.ask(request("GET", "/v1/scores?dice=1,1,1,1,1")) for connection in connections
-        )
-        by_port = {each.transport.get_extra_info("sockname")[1]: each for each in connections}
-        by_worker = defaultdict(list)
-        for process in family(server.pid):
-            for end in process.net_connections("tcp"):
-                if end.raddr and end.raddr.port in by_port:
-                    by_worker[process.pid].append(by_port[end.raddr.port])
-        if len(by_worker) == servers.WORKERS:
-            return by_worker.values()
-        for connection in connections:
-            connection.close()
-    raise Broken("one worker takes no connections")
 
 
 def _cpu_of_ended_children():

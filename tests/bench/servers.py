@@ -1,5 +1,6 @@
 """Starting the servers that are measured: ours, the peer, and a bare Flask view."""
 
+import asyncio
 import os
 import shutil
 import socket
@@ -7,13 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.load import progress
-from tests.bench.wire import HOST, Broken
+from tests.bench.load import CONNECTIONS, family, progress, together
+from tests.bench.wire import HOST, Broken, Http, request
 from tests.support.server import Server, free_port
 
 HERE = Path(__file__).parent
@@ -54,6 +56,27 @@ def bare_flask(folder):
     options = f"--interface wsgi --workers {WORKERS} --blocking-threads 1 --host {HOST} --port {port}"
     command = [sys.executable, "-m", "granian", *options.split(), "bare_flask:app"]
     return _running(command, port, folder, PYTHONPATH=str(HERE))
+
+
+async def connections_by_worker(server):
+    """The system picks a connection's worker, so this connects until it has reached them all."""
+    for _try in range(200):
+        connections = [await Http.open(server.port) for _ in range(CONNECTIONS)]
+        await together(
+            connection.ask(request("GET", "/v1/scores?dice=1,1,1,1,1")) for connection in connections
+        )
+        by_port = {each.transport.get_extra_info("sockname")[1]: each for each in connections}
+        by_worker = defaultdict(list)
+        for process in family(server.pid):
+            for end in process.net_connections("tcp"):
+                if end.raddr and end.raddr.port in by_port:
+                    by_worker[process.pid].append(by_port[end.raddr.port])
+        if len(by_worker) == WORKERS:
+            return by_worker.values()
+        for connection in connections:
+            connection.close()
+        await asyncio.sleep(0.1)  # a worker may still be starting
+    raise Broken("one worker takes no connections")
 
 
 @cache

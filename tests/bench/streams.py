@@ -25,10 +25,10 @@ async def measure(options, folder, report):
     without, idle, watched, sizes, delay_p99s = [], [], [], [], []
     for _ in range(options.runs):
         with serve() as server:
-            side = await playing(OurTable, server)
+            side = await _warmed_up(server, options.seconds / 5)
             without.append(await side.run(seconds))
         with serve() as server:
-            side = await playing(OurTable, server)
+            side = await _warmed_up(server, options.seconds / 5)
             before = memory_bytes(server.pid)
             streams = await _watch_all(server, game_ids)
             sizes.append((memory_bytes(server.pid) - before) / count)
@@ -49,6 +49,16 @@ async def measure(options, folder, report):
     report.at_most(
         "p99 from a move's answer to its watcher, at full load", 1e3 * median(delay_p99s), 50, "ms"
     )
+
+
+async def _warmed_up(server, seconds):
+    """A worker that is still starting would slow the run, and its memory would be put down to the streams."""
+    for connections in await servers.connections_by_worker(server):
+        for connection in connections:
+            connection.close()
+    side = await playing(OurTable, server)
+    await side.run(seconds)
+    return side
 
 
 async def _create_games(server, count):
