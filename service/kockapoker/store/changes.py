@@ -27,12 +27,14 @@ def changed_games(db: Database) -> Iterator[list[str] | None]:
 
 def _poll(db: Database) -> Iterator[list[str] | None]:
     while True:
-        last = db.read(_LAST_TICK)[0][0] or 0
+        rows = db.read(_SINCE, tick=db.read(_LAST_TICK)[0][0] or 0)
         yield None
-        # With no row at `last` or later, a purge has set the count back.
-        while (rows := db.read(_SINCE, tick=last)) or last == 0:
+        while True:
+            last_game, last = rows[-1] if rows else (None, 0)
+            rows = db.read(_SINCE, tick=last)
+            if last_game and last_game not in dict(rows):
+                break  # a purge has taken it, which may have set the count back
             yield [game_id for game_id, tick in rows if tick > last]
-            last = rows[-1][1] if rows else 0
             time.sleep(POLL_SECONDS)
 
 

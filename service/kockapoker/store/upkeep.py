@@ -35,6 +35,8 @@ def backup(url: URL, target: Path) -> None:
             draft = Path(folder, "draft")
             draft.touch(0o600)
             with closing(sqlite3.connect(str(url.database))) as live, closing(sqlite3.connect(draft)) as copy:
+                if not live.execute("SELECT 1 FROM sqlite_master WHERE name = 'games'").fetchall():
+                    raise SetupError(f"{describe(url)} holds no Kockapóker tables. Is it the right file?")
                 live.backup(copy)
                 copy.execute("PRAGMA journal_mode=DELETE")
             os.replace(draft, target)
