@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.api import Api
+
+
+@pytest.fixture
+def api_on(open_app):
+    """Opens the application on a database for this test alone, so that no clock outlives it."""
+    apps = []
+
+    def make(url):
+        apps.append(open_app(url))
+        return Api(app=apps[-1])
+
+    yield make
+    for app in apps:
+        app.close()

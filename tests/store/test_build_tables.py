@@ -1,0 +1,20 @@
+from kockapoker.rules.rulesets import RULESETS
+from kockapoker.solver.files import TableFile
+from tests.store.inside import command, said
+
+
+def build(tmp_path, folder):
+    return command(f"sqlite:///{tmp_path}/games.db", "build-tables", KOCKAPOKER_CACHE_DIR=str(folder))
+
+
+def test_build_tables_leaves_every_large_table_ready_and_needs_no_database(tmp_path, cache_dir):
+    assert said(build(tmp_path, cache_dir)) == f"The coach's tables are in {cache_dir}."
+    assert all(TableFile(cache_dir, RULESETS[name]).read() for name in ("yatzy", "yahtzee"))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_build_tables_names_a_folder_that_it_cannot_write_to(tmp_path):
+    (tmp_path / "file").touch()
+    done = build(tmp_path, tmp_path / "file/cache")
+    line = f"kockapoker: KOCKAPOKER_CACHE_DIR: cannot write to {tmp_path}/file/cache: Not a directory."
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, line)

@@ -1,0 +1,148 @@
+"""copy-database, pg_dump, and what backup refuses. tests/durability backs up a running server."""
+
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from kockapoker.settings import SetupError, database_url
+from kockapoker.store import upkeep
+from kockapoker.store.migrate import migrate
+from tests.store.inside import command, complaint, contents, said, sql, whole_games
+from tests.store.sample import Sample
+from tests.support.api import ok
+from tests.support.postgres import program
+
+
+@pytest.fixture
+def source(tmp_path):
+    url = f"sqlite:///{tmp_path}/games.db"
+    migrate(database_url(url))
+    return url
+
+
+def copy(source, target):
+    return upkeep.copy(database_url(source), database_url(target))
+
+
+def test_a_copy_there_and_back_holds_everything_and_play_goes_on(tmp_path, source, new_database, api_on):
+    sample, there, back = Sample(api_on(source)), new_database(), f"sqlite:///{tmp_path}/back.db"
+    rows = contents(source)
+    assert all(rows.values()), "the sample has to fill every table"
+
+    line = said(command(source, "copy-database", there.replace("kockapoker@", "kockapoker:hunter2@")))
+    assert line.startswith(f"Copied 3 games, {len(rows['events'])} events, 1 player to ")
+    assert "hunter2" not in line
+    copy(there, back)
+
+    assert contents(source) == contents(there) == contents(back) == rows
+    sample.check_play_goes_on(api_on(there))
+    sample.check_play_goes_on(api_on(back))
+
+
+def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api, source, monkeypatch):
+    table = own_api.new_game()
+    for _turn in range(5):
+        table.play_turn()
+    before, pages = contents(own_api.database_url), upkeep._pages
+
+    def pages_between_moves(connection, name):
+        for page in pages(connection, name):
+            table.play_turn()
+            yield page
+
+    monkeypatch.setattr(upkeep, "_ROWS_AT_ONCE", 5)
+    monkeypatch.setattr(upkeep, "_pages", pages_between_moves)
+    copy(own_api.database_url, source)
+    assert contents(source) == before != contents(own_api.database_url)
+
+
+def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, api_on):
+    api_on(source).new_game()
+    own_api.register("Anna")
+    before = contents(own_api.database_url)
+    assert "is not empty" in complaint(command(source, "copy-database", own_api.database_url))
+    assert contents(own_api.database_url) == before
+    with pytest.raises(SetupError, match="is not empty"):
+        copy(own_api.database_url, own_api.database_url)
+
+
+def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(source, new_database, api_on):
+    api_on(source).new_game()
+    sql(source, "DROP TABLE stats")
+    target = new_database()
+    with pytest.raises(SetupError, match=f"{database_url(source).database}: no such table: stats"):
+        copy(source, target)
+    assert not any(contents(target).values())
+
+
+def test_a_wrong_target_url_is_explained(source):
+    line = complaint(command(source, "copy-database", "mysql://anna:hunter2@127.0.0.1/games"))
+    assert line == "kockapoker: URL: start the URL with sqlite:// or postgresql://, not mysql://."
+
+
+def test_a_missing_database_is_named_and_not_created(tmp_path):
+    url = database_url(f"sqlite:///{tmp_path}/typo.db")
+    for work in (
+        lambda: upkeep.backup(url, tmp_path / "backup.db"),
+        lambda: upkeep.copy(url, database_url(f"sqlite:///{tmp_path}/copy.db")),
+        lambda: upkeep.purge(url, "9999", dry_run=False),
+    ):
+        with pytest.raises(SetupError, match=f"There is no database at {url.database}"):
+            work()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_source_without_tables_asks_for_migrate(source, new_database):
+    url = new_database()
+    sql(url, "SELECT 1")
+    with pytest.raises(SetupError, match="Run `kockapoker migrate` first"):
+        copy(url, source)
+
+
+def test_a_backup_overwrites_nothing(tmp_path, source):
+    (tmp_path / "old.db").write_text("last week's")
+    assert "old.db exists already" in complaint(command(source, "backup", tmp_path / "old.db"))
+    assert (tmp_path / "old.db").read_text() == "last week's"
+
+
+def test_a_backup_that_fails_names_the_cause_and_leaves_no_file(tmp_path, source):
+    with pytest.raises(SetupError, match="No such file or directory"):
+        upkeep.backup(database_url(source), tmp_path / "missing/backup.db")
+    (tmp_path / "notes").write_text("Anna 215\n" * 100)
+    before = set(tmp_path.iterdir())
+    with pytest.raises(SetupError, match="file is not a database"):
+        upkeep.backup(database_url(f"sqlite:///{tmp_path}/notes"), tmp_path / "backup.db")
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_a_backup_of_somebody_elses_database_is_not_passed_off_as_ours(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "other.db")) as other:
+        other.execute("CREATE TABLE recipes (name TEXT)")
+    with pytest.raises(SetupError, match="holds no Kockapóker tables"):
+        upkeep.backup(database_url(f"sqlite:///{tmp_path}/other.db"), tmp_path / "backup.db")
+    assert not (tmp_path / "backup.db").exists()
+
+
+def test_a_database_of_another_release_can_be_backed_up(tmp_path, source):
+    sql(source, "UPDATE alembic_version SET version_num = '9999'")
+    upkeep.backup(database_url(source), tmp_path / "backup.db")
+    assert sql(f"sqlite:///{tmp_path}/backup.db", "SELECT * FROM alembic_version") == [("9999",)]
+
+
+@pytest.mark.postgres
+def test_backup_points_to_pg_dump_whose_dump_restores_everything(tmp_path, postgres, api_on):
+    url, restored, file = postgres.new_database(), postgres.new_database(), tmp_path / "games.dump"
+    sample = Sample(api_on(url))
+    assert "pg_dump -Fc -f FILE DATABASE_URL" in complaint(command(url, "backup", file))
+
+    subprocess.run([program("pg_dump"), "-Fc", "-f", file, url], check=True)
+    restoring = [program("pg_restore"), "--no-owner", "--single-transaction", "-d", restored, file]
+    subprocess.run(restoring, check=True)
+
+    assert contents(restored) == contents(url)
+    api = api_on(restored)
+    ok(api.get("/readyz"))
+    sample.check_play_goes_on(api)
+    assert len(whole_games(restored)) == 4

@@ -1,0 +1,59 @@
+import pytest
+
+from kockapoker.play.service import now
+from kockapoker.rules.times import later
+from kockapoker.settings import database_url
+from kockapoker.store import upkeep
+from tests.store.inside import command, contents, said, sql, whole_games
+from tests.store.sample import Sample
+from tests.support.api import code, ok
+
+
+def age(url, table, days):
+    sql(url, f"UPDATE games SET updated_at = '{later(now(), -days * 86400)}' WHERE id = '{table.id}'")
+
+
+def test_purge_says_what_went_and_leaves_the_standings(own_api):
+    url, sample = own_api.database_url, Sample(own_api)
+    for table, days in ((sample.finished, 400), (sample.running, 30.1), (sample.waiting, 29.9)):
+        age(url, table, days)
+    before, standings = contents(url), sample.standings(own_api)
+    events = len(sample.finished.events() + sample.running.events())
+    going = f"2 games, with {events} events and 1 retry record."
+
+    assert said(command(url, "purge", "--older-than", 30, "--dry-run")) == f"Would remove {going}"
+    assert contents(url) == before
+    assert said(command(url, "purge", "--older-than", 30)) == f"Removed {going}"
+
+    assert list(whole_games(url)) == [sample.waiting.id]
+    assert code(own_api.get(sample.finished.path)) == code(sample.running.roll(key="first")) == "not_found"
+    assert sample.standings(own_api) == standings
+    own = f"/v1/players/{sample.player['id']}"
+    assert ok(own_api.get(f"{own}/games", token=sample.token))["games"] == []
+    assert own_api.delete(own, token=sample.token).status_code == 204
+
+
+def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
+    url, begin = own_api.database_url, upkeep._begin_writing
+    moving, *others = (own_api.new_game() for _game in range(5))
+    for table in (moving, *others):
+        age(url, table, 2)
+
+    def begin_after_a_move(connection):
+        moving.play_turn()
+        begin(connection)
+
+    monkeypatch.setattr(upkeep, "_GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(upkeep, "_begin_writing", begin_after_a_move)
+    removed = upkeep.purge(database_url(url), later(now(), -86400), dry_run=False)
+    assert (removed["games"], removed["events"]) == (4, 8)
+    assert list(whole_games(url)) == [moving.id]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([], "required: --older-than"), (["--older-than=-1"], "give a whole number from 0 to 36500, not '-1'")],
+)
+def test_purge_needs_a_number_of_days(tmp_path, arguments, cause):
+    done = command(f"sqlite:///{tmp_path}/games.db", "purge", *arguments)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr

@@ -1,0 +1,115 @@
+"""The queries that run all the time, on tables large enough for the planner to care."""
+
+import random
+import re
+
+import pytest
+
+from kockapoker.settings import database_url
+from kockapoker.store import changes, games, players, saving, standings, tables
+from kockapoker.store.database import Database, Write
+from kockapoker.store.migrate import migrate
+from kockapoker.store.saving import insert_row
+from tests.store.inside import sql
+
+COUNT = 6000
+
+
+def moment(number):
+    return f"2030-{number:06}"
+
+
+def _game(number):
+    return {
+        "id": f"g{number}",
+        "version": 1,
+        "status": "finished" if number % 100 else "waiting",
+        "listed_at": None if number % 2 else moment(number),
+        "updated_at": moment(number),
+        "deadline": None if number % 10 else moment(number),
+        "tick": number,
+        "state": "x" * 500,
+        "locks": "",
+    }
+
+
+def _bests():
+    """Two for each player: a total, and a later, lower one."""
+    chance = random.Random(1)
+    for number in range(COUNT):
+        totals = sorted(chance.sample(range(100, 300), 2), reverse=True)
+        for total, at in zip(totals, sorted(chance.sample(range(COUNT), 2)), strict=True):
+            yield {"player_id": f"p{number}", "ruleset": "yatzy", "total": total, "finished_at": moment(at)}
+
+
+@pytest.fixture(scope="module")
+def db(new_database):
+    url, numbers = new_database(), range(COUNT)
+    migrate(database_url(url))
+    db = Database(database_url(url))
+    no_retry = {"retry_key": None, "retry_request": None}
+    rows = {
+        tables.games: [_game(n) for n in numbers],
+        tables.players: [
+            {"id": f"p{n}", "name": "A", "token_hash": str(n), "created_at": ""} for n in numbers
+        ],
+        tables.events: [{"game_id": f"g{n}", "seq": 1, "body": "", **no_retry} for n in numbers],
+        tables.seats: [
+            {"game_id": f"g{n}", "player_id": f"p{n // 5}", "created_at": moment(n), "seated": True}
+            for n in numbers
+        ],
+        tables.bests: list(_bests()),
+    }
+    db.write([Write(insert_row(table), own) for table, own in rows.items()])
+    if not db.is_sqlite:
+        sql(url, "ANALYZE")  # as autovacuum does; nothing does it for SQLite
+    yield db
+    db.close()
+
+
+PAGE = {"at": "9999", "id": "", "limit": 51, "status": "waiting", "player_id": "p1"}
+TOP = {"ruleset": "yatzy", "total": 1_000_000, "player_id": "", "limit": 51}
+RECENT = TOP | {"since": moment(COUNT - 20)}
+# Each statement, its values, and the index that it has to use.
+QUERIES = {
+    "public games": (games._PUBLIC, PAGE, "ix_games_listed"),
+    "public games by status": (games._PUBLIC_BY_STATUS, PAGE, "ix_games_listed_by_status"),
+    "a player's games": (games._OF_PLAYER, PAGE, "ix_seats_player"),
+    "a player's games by status": (games._OF_PLAYER_BY_STATUS, PAGE, "ix_seats_player"),
+    "games to erase from": (games._NAMING, PAGE, "ix_seats_player"),
+    "a game to change": (games._FOR_CHANGE, {"id": "g1", "retry_key": b"k"}, "pk_events|PRIMARY KEY"),
+    "a player by token": (players._BY_TOKEN, {"token_hash": "1"}, "uq_players_token_hash|token_hash=\\?"),
+    "the clock": (games._OVERDUE, {"now": moment(10)}, "ix_games_deadline"),
+    "the change poll": (changes._SINCE, {"tick": COUNT - 1}, "ix_games_tick"),
+    "the poll's start": (changes._LAST_TICK, {}, "ix_games_tick"),
+    "a save's tick": (saving._LAST_TICK.element, {}, "ix_games_tick"),
+    "the leaderboard": (standings._WALKED_BOARD, TOP | {"since": ""}, "ix_bests_board"),
+    "a period's size": (standings._HAS_MANY, RECENT, "ix_bests_recent"),
+    "a short period's leaderboard": (standings._SORTED_BOARD, RECENT, "ix_bests_recent"),
+}
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_a_query_uses_its_index_and_scans_no_table(db, name):
+    statement, values, index = QUERIES[name]
+    text, constants = db._compile(statement)
+    explain = "EXPLAIN QUERY PLAN" if db.is_sqlite else "EXPLAIN"
+    with db.engine.connect() as connection:
+        plan = "\n".join(
+            row[-1] for row in connection.exec_driver_sql(f"{explain} {text}", constants | values)
+        )
+    assert re.search(rf"\b({index})(?!\w)", plan), plan
+    assert not re.search(r"Seq Scan|^SCAN (?!page)", plan, re.MULTILINE), plan
+
+
+@pytest.mark.parametrize("since", ["", moment(COUNT // 2), moment(COUNT - 400), moment(COUNT)])
+def test_a_period_of_any_size_gives_each_players_best_in_order(db, since):
+    best = {}
+    for row in _bests():
+        if row["finished_at"] > since:
+            best[row["player_id"]] = max(row["total"], best.get(row["player_id"], 0))
+    found, below = [], (1_000_000, "")
+    while page := standings.board(db, "yatzy", since, below, 500):
+        found += [(entry.total, entry.player_id) for entry in page]
+        below = found[-1]
+    assert found == sorted(((total, player_id) for player_id, total in best.items()), reverse=True)
