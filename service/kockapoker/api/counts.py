@@ -1,7 +1,6 @@
 """Where a worker keeps its rate limits' counts.
 
-The library's MemoryStorage starts a thread every 10 ms that walks all addresses, and two requests at once
-can start that thread twice, which raises.
+The library's MemoryStorage has no bound, and under load starts a thread every 10 ms that walks all addresses.
 """
 
 import threading

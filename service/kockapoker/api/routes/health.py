@@ -32,7 +32,7 @@ def check_health() -> Response:
     "GET /readyz", "checkReadiness", {200: Answer("It is ready.", Health, _OK)}, refusals=[Code.UNAVAILABLE]
 )
 def check_readiness() -> Response:
-    """See that the database answers and is migrated"""
+    """See that the database answers, is migrated and takes writes"""
     if not parts().scoring_only:
         queries.check_ready(parts().service.db)
     return respond(_OK)

@@ -1,0 +1,101 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.hosting.helpers import KIB, SCORE
+from tests.support.contract import DOCUMENT
+
+
+def names(header):
+    return {name.strip().lower() for name in header.split(",")}
+
+
+def test_every_kind_of_answer_has_cors_and_security_headers(visitor):
+    table, http = visitor.new_game(), visitor.http
+    http.headers["Origin"] = "https://front-end.example"
+    with http.stream("GET", f"{table.path}/stream") as stream:
+        answers = [(200, stream)]
+    answers += [
+        (200, http.get(path))
+        for path in (SCORE, SCORE, "/", "/docs", "/openapi.json", "/healthz", f"{table.path}/sheet.csv")
+    ]
+    for _guess in range(20):
+        visitor.new_game(open_seats=1).join("Cili", invite_code="WRONG")
+    answers += [
+        (200, http.get(f"{table.path}/events?after=99&wait=1")),
+        (201, http.post("/v1/players", json={"name": "Anna"})),
+        (304, http.get(table.path, headers={"If-None-Match": "*"})),
+        (400, http.post("/v1/games", content="{")),
+        (401, http.delete(table.path)),
+        (404, http.get("/nowhere")),
+        (405, http.put("/v1/games")),
+        (413, http.post("/v1/games", content=b" " * 257 * KIB)),
+        (414, http.get("/" + "x" * 17 * KIB)),
+        (422, http.get("/v1/scores")),
+        (429, table.join("Cili", invite_code="WRONG")),
+    ]
+    for status, answer in answers:
+        headers = answer.headers
+        assert answer.status_code == status
+        assert headers["Access-Control-Allow-Origin"] == "*"
+        assert {"etag", "location", "retry-after"} <= names(headers["Access-Control-Expose-Headers"])
+        assert headers["X-Content-Type-Options"] == "nosniff"
+        assert headers["Referrer-Policy"] == "no-referrer"
+        [policy] = headers.get_list("Content-Security-Policy")
+        assert "default-src 'none'" in policy
+        assert "frame-ancestors 'none'" in policy
+        assert not {"set-cookie", "access-control-allow-credentials"} & set(headers)
+
+
+def test_a_preflight_allows_every_method_and_header_of_the_document(visitor):
+    asked = {"Origin": "https://front-end.example", "Access-Control-Request-Method": "DELETE"}
+    answer = visitor.http.options("/v1/games/unknown", headers=asked)
+    assert (answer.status_code, answer.headers["Access-Control-Allow-Origin"]) == (204, "*")
+    assert answer.headers["X-Content-Type-Options"] == "nosniff"
+    methods = {method for item in DOCUMENT["paths"].values() for method in item} - {"parameters"}
+    assert names(answer.headers["Access-Control-Allow-Methods"]) == methods
+    needed = {"authorization", "content-type", *map(str.lower, DOCUMENT["components"]["parameters"])}
+    assert needed <= names(answer.headers["Access-Control-Allow-Headers"])
+
+
+@pytest.fixture
+def in_browser():
+    """With a Playwright in a thread of its own, since one thread cannot hold two."""
+
+    from playwright.sync_api import sync_playwright
+
+    def visit(steps):
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        with sync_playwright() as running:
+            browser = running.chromium.launch(
+                executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+                args=[only_loopback, "--no-proxy-server"],
+            )
+            steps(browser.new_page())
+
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda steps: thread.submit(visit, steps).result()
+
+
+@pytest.mark.browser
+def test_docs_shows_every_operation_and_tries_one_with_nothing_from_other_hosts(public, in_browser):
+    def steps(page):
+        faults, asked = [], []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(f"{public.url}/docs")
+        scoring = page.locator("#operations-Scoring-scoreDice")
+        scoring.wait_for()
+        operations = sum(len(item.keys() - {"parameters"}) for item in DOCUMENT["paths"].values())
+        assert page.locator(".opblock").count() == operations
+        scoring.locator(".opblock-summary-control").click()
+        scoring.get_by_role("button", name="Try it out").click()
+        scoring.get_by_role("button", name="Execute").click()
+        assert '"twos": 4' in scoring.locator(".live-responses-table").inner_text()
+        assert page.locator(".errors-wrapper").count() == 0
+        assert faults == []
+        assert [url for url in asked if not url.startswith((f"{public.url}/", "data:"))] == []
+
+    in_browser(steps)
