@@ -68,6 +68,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(
                 tempfile.TemporaryDirectory(prefix="kockapoker-")
             )
+        gc.freeze()  # or the collections at exit would walk every module, and slow the stop
         server.serve(target_loader=partial(_load, settings, listening, server.lifeline), wrap_loader=False)
 
 
