@@ -1,15 +1,19 @@
 """Checks a game that is over from the outside, through the public API alone."""
 
 import json
+import re
 import time
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from kockapoker.rules import audit
 
+_GAME_URL = re.compile(
+    r"(?P<scheme>https?://)?(?P<rest>[^\s/?#]+(/[^\s/?#]+)*/v1/games/[^\s/?#]+)/?([?#].*)?", re.IGNORECASE
+)
+_TABLE_LINK = re.compile(r"/*#game=(\w+).*")
 _MOST_BYTES = 4 * 1024 * 1024
 _LONGEST_WAIT = 60
 
@@ -20,10 +24,8 @@ class Failed(Exception):
 
 def verify(url: str, commitment: str | None = None) -> str:
     """Gives a line that says what was checked."""
-    url = (url if "://" in url else f"http://{url}").partition("#")[0].partition("?")[0].rstrip("/")
+    url = _game_url(url)
     try:
-        if urlsplit(url).scheme not in ("http", "https"):
-            raise Failed("Give an http or https URL, such as http://localhost:8000/v1/games/ID.")
         game = _fetch(url)
         if game["status"] not in ("finished", "abandoned"):
             raise Failed("This game is not over, so its seed is still secret. Try again when it is finished.")
@@ -37,14 +39,20 @@ def verify(url: str, commitment: str | None = None) -> str:
         audit.check(game, events[: game["version"]])
     except audit.Discrepancy as fault:
         raise Failed(str(fault)) from None
-    except (LookupError, TypeError, ValueError, AttributeError):
-        raise Failed(
-            f"{url} does not answer with a sound game. Give a URL that ends in /v1/games/ID."
-        ) from None
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        raise Failed(f"{url} does not answer with a sound game.") from None
     throws, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
     if game["fairness"] is None:
         return f"OK: all {scores} scores hold. The dice were real ones, so the throws cannot be checked."
     return f"OK: the commitment, all {throws} throws and all {scores} scores hold."
+
+
+def _game_url(typed: str) -> str:
+    """Takes the web table's link to a game too, since that is the one that players have."""
+    found = _GAME_URL.fullmatch(_TABLE_LINK.sub(r"/v1/games/\1", typed.strip()))
+    if found is None:
+        raise Failed("Give a game's http or https URL, such as http://localhost:8000/v1/games/ID.")
+    return (found["scheme"] or "http://") + found["rest"]
 
 
 def _fetch(url: str, may_wait: bool = True) -> Any:
@@ -55,6 +63,7 @@ def _fetch(url: str, may_wait: bool = True) -> Any:
         if may_wait and refusal.code in (429, 503):
             time.sleep(min(int(refusal.headers.get("Retry-After", 1)), _LONGEST_WAIT))
             return _fetch(url, may_wait=False)
-        raise Failed(f"{url} answers {refusal.code} {refusal.reason}. Check the game's id.") from None
+        advice = "Check the game's id." if refusal.code == 404 else "The game could not be checked."
+        raise Failed(f"{url} answers with status {refusal.code}. {advice}") from None
     except (OSError, HTTPException) as fault:
         raise Failed(f"Cannot reach {url}: {getattr(fault, 'reason', fault)}") from None

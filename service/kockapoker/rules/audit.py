@@ -4,12 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kockapoker.rules import fair, moves, sheet
+from kockapoker.rules import fair, moves, seating, sheet
+from kockapoker.rules.dice import read_throw
 from kockapoker.rules.events import Change, Event, apply, begin
-from kockapoker.rules.game import SERVER, Game
+from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import Throw
 from kockapoker.rules.refusals import Refusal
 from kockapoker.rules.turns import turns_of
+
+_SETTINGS = ("ruleset", "house_rules", "dice_source", "turn_seconds")
 
 
 class Discrepancy(Exception):
@@ -20,42 +23,74 @@ def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
     """`shown` is the game as the API gives it once it is over."""
     if [event["seq"] for event in events] != list(range(1, shown["version"] + 1)):
         raise Discrepancy("The game's events are not all there.")
-    seed = shown["fairness"]["seed"] if events[0]["dice_source"] == SERVER else None
-    if (
-        seed is not None
-        and not fair.commitment(seed) == shown["fairness"]["commitment"] == events[0]["commitment"]
-    ):
-        raise Discrepancy("The revealed seed does not match the commitment.")
-    game = begin(shown["id"], seed, events[0])
-    for event in events[1:]:
-        try:
-            _check_move(game, event)
-            game = apply(game, event)
-        except Refusal as refusal:
-            raise Discrepancy(
-                f"Turn {event.get('turn')}: the rules refuse this move ({refusal.code})."
-            ) from None
+    game = begin(shown["id"], _seed(shown, events[0]), events[0])
+    for name in _SETTINGS:
+        if shown[name] != events[0][name]:
+            raise Discrepancy(f"The game was created with another {name}: {events[0][name]!r}.")
+    while game.version < len(events):
+        game = _check_next(game, events)
     _check_sheets(game, shown, events)
 
 
-def _check_move(game: Game, event: Event) -> None:
-    change, real = Change(game, event["at"]), game.seed is None
-    if event["type"] == "rolled":
-        throw = (
-            Throw(dice=tuple(event["dice"])) if real else Throw(hold=tuple(event["hold"]), salt=event["salt"])
-        )
-        change = moves.roll(change, [event["seat"]], throw)
-    elif event["type"] == "scored":
-        change = moves.write(
-            change, [event["seat"]], event["category"], tuple(event["dice"]) if real else None
-        )
-    else:
-        return
-    for name, due in json.loads(json.dumps(change.events[0])).items():
-        if event[name] != due:
-            raise Discrepancy(
-                f"Turn {game.current_turn().number}: {name} should be {due}, not {event[name]!r}."
-            )
+def _seed(shown: Mapping[str, Any], created: Event) -> str | None:
+    """Only a game that never had a commitment is excused from showing its seed."""
+    fairness = shown["fairness"]
+    if created["dice_source"] == PHYSICAL and not (fairness or created["commitment"]):
+        return None
+    seed: str | None = fairness and fairness["seed"]
+    if not seed:
+        raise Discrepancy("The game is over, but its seed is not revealed.")
+    if not fair.commitment(seed) == fairness["commitment"] == created["commitment"]:
+        raise Discrepancy("The revealed seed does not match the commitment.")
+    return seed
+
+
+def _check_next(game: Game, events: Sequence[Event]) -> Game:
+    """Makes the next event's move again. All that follows from it must be in the events too."""
+    place = f"Turn {game.turn.number}" if game.turn else f"Event {game.version + 1}"
+    try:
+        change = _again(game, events)
+    except Refusal as refusal:
+        raise Discrepancy(f"{place}: the rules refuse this move ({refusal.code}).") from None
+    except (LookupError, TypeError, ValueError):
+        raise Discrepancy(f"{place}: this is no move that the rules know.") from None
+    for due in json.loads(json.dumps(change.events)):
+        told = events[due["seq"] - 1] if due["seq"] <= len(events) else {}
+        for name, value in due.items():
+            if told.get(name) != value:
+                raise Discrepancy(f"{place}: {name} should be {value!r}, not {told.get(name)!r}.")
+    return change.game
+
+
+def _again(game: Game, events: Sequence[Event]) -> Change:
+    event = events[game.version]
+    change = Change(game, event["at"])
+    dice = read_throw(event["dice"]) if game.seed is None and "dice" in event else None
+    match event["type"]:
+        case "rolled":
+            throw = Throw(dice=dice) if dice else Throw(hold=tuple(event["hold"]), salt=event["salt"])
+            return moves.roll(change, [event["seat"]], throw)
+        case "scored":
+            return moves.write(change, [event["seat"]], event["category"], dice)
+        case "timed_out":
+            deadline = game.current_turn().deadline
+            if deadline is None or event["at"] < deadline:
+                raise Discrepancy(f"Turn {game.current_turn().number}: its time had not run out.")
+            return moves.time_out(change)
+        case "undone":
+            return moves.undo(change, event["turn"], turns_of(events[: game.version]))
+        case "started":
+            return seating.start(change)
+        case "resigned":
+            seating.leave(change, event["seat"])  # for its refusals
+            return seating.resign(change, event["seat"], event["reason"])
+        case "abandoned":
+            return seating.abandon(change)
+        case "joined" | "left" if game.status != Status.WAITING:
+            raise ValueError
+        case "joined" | "left" | "rematched" | "erased":  # they touch no die and no score
+            return Change(apply(game, event), event["at"])
+    raise ValueError
 
 
 def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event]) -> None:
