@@ -8,15 +8,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from kockapoker.api.gate import Reply
+from kockapoker.api.gate import Environ, Reply
 from kockapoker.api.watching import Watch
 from kockapoker.app import App
 from kockapoker.server.bridge import Message, Receive, Send, has_body, make_environ, read_body
 from kockapoker.server.crew import Crew
 
-# These get threads of their own, so that a stuck database cannot hold up scoring.
 _STORED = ("/v1/games", "/v1/players", "/v1/leaderboard", "/readyz")
-_LAST_SECONDS = 1.5
+_ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
+_LAST_SECONDS = 1.4
 
 
 class Front:
@@ -38,8 +38,7 @@ class Front:
         else:
             reply = self._gate.reply_at_once(environ)
         if reply is None:
-            crew = self._stored if environ["PATH_INFO"].startswith(_STORED) else self._stateless
-            reply = await crew.run(self._gate.reply, environ)
+            reply = await self._crew_for(environ).run(self._gate.reply, environ)
         status, headers, body, _route = reply
         start = {"type": "http.response.start", "status": status, "headers": headers}
         if isinstance(body, bytes):
@@ -47,6 +46,12 @@ class Front:
             await send({"type": "http.response.body", "body": body})
         else:
             await self._hold(body, start, receive, send)
+
+    def _crew_for(self, environ: Environ) -> Crew:
+        """So that a stuck write lock cannot hold up reading, nor a stuck database scoring."""
+        if not environ["PATH_INFO"].startswith(_STORED):
+            return self._stateless
+        return self._readers if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS") else self._writers
 
     async def _hold(self, watch: Watch, start: Message | None, receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -85,7 +90,10 @@ class Front:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._stored, self._watchers, self._stateless = Crew(self._database_threads), Crew(1), Crew(1)
+        self._readers, self._writers = Crew(self._database_threads), Crew(self._database_threads)
+        self._watchers, self._stateless = Crew(1), Crew(1)
+        # granian's worker freezes at its third stop signal, so Ctrl-C is left to the parent to pass on.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._stop_when_told, args=[loop], name="stopper", daemon=True).start()
         await send({"type": "lifespan.startup.complete"})
@@ -95,10 +103,13 @@ class Front:
 
     def _stop_when_told(self, loop: asyncio.AbstractEventLoop) -> None:
         """granian would wait for open streams for ever, and its workers would outlive a killed parent."""
+        parent = os.getppid()
         self._wait_for_stop()
         with suppress(RuntimeError):  # the loop has ended already
             loop.call_soon_threadsafe(self._end_watches)
-        signal.raise_signal(signal.SIGTERM)
+        time.sleep(_ORPHAN_SECONDS)
+        if os.getppid() != parent:  # a living parent sends the signal itself
+            signal.raise_signal(signal.SIGTERM)
         time.sleep(_LAST_SECONDS)
         os._exit(0)
 
