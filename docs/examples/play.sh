@@ -37,7 +37,7 @@ while [[ $(show .status) == playing ]]; do
   [[ $(show .turn.dice) != null ]] || move turns/current/rolls '{}'
   sheet
   show '.turn | "\nRound \(.round). Your dice: \(.dice | join(" "))",
-    if .rolls_left > 0 then "Type a box, or reroll: keep 225 keeps those dice, keep alone keeps none."
+    if .rolls_left > 0 then "Type a box, or reroll: \"keep 225\" keeps those dice, \"keep\" keeps none."
     else "Type a box." end'
   while true; do
     read -rp '> ' typed || exit 0

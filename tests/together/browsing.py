@@ -1,0 +1,29 @@
+"""Plays the page of docs/clients.md at the given address, and prints its last line."""
+
+import shutil
+import sys
+
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)  # only keeps a broken test from hanging
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
+    )
+    page = browser.new_page()
+    page.on("pageerror", lambda error: print(error, file=sys.stderr))
+    page.goto(sys.argv[1])
+    buttons, throw = page.get_by_role("button"), page.get_by_role("button", name="Throw all five")
+    with page.expect_response(
+        lambda answer: answer.url.endswith("/stream") and answer.status == 204, timeout=90_000
+    ):
+        for boxes_left in range(15, 0, -1):
+            throw.click()
+            expect(buttons).to_have_count(boxes_left + 1)
+            throw.click()
+            expect(throw).to_have_count(0)
+            buttons.first.click()
+    expect(page.get_by_role("alert")).to_be_empty()
+    print(page.locator("#state").inner_text())

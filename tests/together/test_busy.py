@@ -1,0 +1,53 @@
+"""Slow work holds up nobody else. One worker, so that no other can step in."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.api import Api, ok
+from tests.together.servers import check_log, database_of
+from tests.together.wire import Call, Stream, bearer
+
+
+@pytest.fixture(scope="module")
+def server(make_server, new_database):
+    with make_server(new_database(), workers=1) as running:
+        yield running
+    check_log(running.log)
+
+
+@contextmanager
+def writes_stuck(server):
+    with database_of(server) as database:
+        is_sqlite = server.database_url.startswith("sqlite")
+        database.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else "LOCK TABLE games IN EXCLUSIVE MODE")
+        yield
+
+
+def test_a_game_of_20_bots_holds_up_no_other_request(server, api):
+    table = api.new_game()
+    api.get("/v1/scores?dice=22316"), api.new_game([{"bot": "optimal"}])  # the first of each loads things
+    with Stream(server, table) as stream:
+        next(stream)
+        body = {"players": [{"bot": "optimal"}] * 20}
+        bots = [Call(server, "/v1/games", method="POST", body=body) for _game in range(6)]
+        Call(server, "/v1/scores?dice=11234").json()
+        Call(server, f"{table.path}/turns/current/rolls", bearer(table.host), "POST").json()
+        assert next(stream).name == "rolled"
+        assert not all(call.is_answered for call in bots)
+    assert [call.json(201)["status"] for call in bots] == ["finished"] * 6
+
+
+@pytest.mark.parametrize("writers", [3, 40])
+def test_a_stuck_write_lock_holds_up_only_the_writes(server, api, writers):
+    tables = [api.new_game() for _game in range(writers)]
+    with writes_stuck(server), Api(server.url) as other:
+        moves = [Call(server, f"{t.path}/turns/current/rolls", bearer(t.host), "POST") for t in tables]
+        ok(other.get("/v1/scores?dice=66612")), ok(other.get("/healthz"))
+        assert tables[0].through(other).read()["version"] == 2
+        stream = Stream(server, tables[0])
+        assert next(stream).id == "2-game"
+        assert not any(move.is_answered for move in moves)
+    with stream:
+        assert [move.json()["version"] for move in moves] == [3] * writers
+        assert next(stream).name == "rolled"
