@@ -34,7 +34,7 @@ export const scores = (game, dice) =>
   request("GET", url("v1/scores", { dice, ruleset: game.ruleset, ...game.house_rules, explain: true }));
 
 // A creation sent twice leaves one unused game behind, and a join with its own token keeps its seat.
-export const create = (body) => request("POST", url("v1/games"), { body });
+export const create = (body) => request("POST", url("v1/games"), { body, patient: true });
 export const join = (id, body) => request("POST", gameUrl(id, "/players"), { body });
 
 export const game = (id) => request("GET", gameUrl(id));

@@ -2,6 +2,7 @@
 
 const SVG_TAGS = new Set(["svg", "circle", "line", "rect"]);
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
+const DOUBLE_TAP_MS = 400;
 
 /** h("p.note.wide", { id: "x" }, "text", child, [more]). A child that is false or null draws nothing. */
 export function h(selector, attributes = {}, ...children) {
@@ -29,6 +30,12 @@ export function button(classes, { off, onclick, ...attributes }, ...children) {
 
 export const emoji = (sign) => h("span.emoji", { "aria-hidden": true }, sign);
 export const unseen = (text) => h("span.unseen", {}, text);
+
+/** For what has just appeared under the finger: it ignores the second half of a double tap. */
+export function shield(element) {
+  element.classList.add("shielded");
+  setTimeout(() => element.classList.remove("shielded"), DOUBLE_TAP_MS);
+}
 
 /** Makes `parent` hold `nodes`, keeping the elements that it can, and with them focus and scrolling. */
 export function patch(parent, nodes) {

@@ -5,7 +5,7 @@ import { Problem } from "./http.js";
 import { link } from "./links.js";
 import { t } from "./texts.js";
 
-const TOAST_MS = 4000;
+const TOAST_MS = 3000;
 const byId = (id) => document.getElementById(id);
 
 /** Draws a screen, or redraws it in place. `heading` and `tools` go into the top bar. */

@@ -26,11 +26,14 @@ export class Table {
   /** Runs until the screen is left. A long poll, unlike the stream, also brings a later undo or rematch. */
   async follow() {
     for (;;) {
-      const polled = await api.nextEvents(this.id, this.#events.length);
-      // The plain request is the one that keeps trying, and that shows a lost connection.
-      this.#add(polled ?? (await api.events(this.id, this.#events.length)));
-      if (this.#events.length > this.game.version) await this.accept(await api.game(this.id));
-      else await pause(500); // never spin, should polls come back at once
+      if (!this.#isBehind) {
+        const polled = await api.nextEvents(this.id, this.#events.length);
+        // The plain request is the one that keeps trying, and that shows a lost connection.
+        this.#add(polled ?? (await api.events(this.id, this.#events.length)));
+      }
+      const { version } = this.game;
+      if (this.#isBehind) await this.accept(await api.game(this.id));
+      if (this.game.version === version) await pause(250); // never spin, should polls come back at once
     }
   }
 
@@ -130,6 +133,10 @@ export class Table {
 
   box(category) {
     return this.rules.categories.find(({ id }) => id === category);
+  }
+
+  get #isBehind() {
+    return this.#events.length > this.game.version;
   }
 
   #add({ events }) {

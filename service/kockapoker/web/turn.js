@@ -33,8 +33,9 @@ export const canHold = (table) =>
   table.isMyTurn && Boolean(table.game.turn.dice) && table.game.turn.rolls_left > 0;
 
 export function canThrow(table) {
-  const ready = table.isMyTurn && !table.busy && !resting.has(table);
-  return ready && table.game.turn.rolls_left > 0 && holdOf(table).includes(false);
+  const { dice, rolls_left: left } = table.game.turn;
+  const ready = table.isMyTurn && !table.busy && !(dice && resting.has(table));
+  return ready && left > 0 && holdOf(table).includes(false);
 }
 
 export function toggleHold(table, place) {

@@ -1,7 +1,7 @@
 // The present player's column, as tiles that show what each box would pay.
 
 import { button, emoji, h, unseen } from "../dom.js";
-import { pointsText, t } from "../texts.js";
+import { t } from "../texts.js";
 import { hintOf, optionsOf, write } from "../turn.js";
 import { boxPicture } from "./pictures.js";
 import { isPractising } from "./practice.js";
@@ -31,21 +31,14 @@ function boxTile(table, box, written, points) {
   if (written !== null) return h("div.tile.filled", named, tile(written));
   if (points === undefined) return h("div.tile", named, tile(unseen(t("empty_box"))));
   const hidden = isPractising();
-  if (!table.isMyTurn) return h("div.tile.offered", named, tile(hidden ? "?" : `+${points}`));
-  const label = hidden
-    ? t("practise_box", { box: box.label })
-    : t("write_box", { box: box.label, points: pointsText(points) });
+  const offer = tile(hidden ? "?" : points && `+${points}`);
+  if (!table.isMyTurn) return h("div.tile.offered", named, offer);
   const looks = [(hidden || points > 0) && ".paying", hintOf(table)?.category === box.id && ".hinted"];
   return button(
     `.tile.offered${looks.filter(Boolean).join("")}`,
-    {
-      ...named,
-      "aria-label": label,
-      title: box.description,
-      off: table.busy,
-      onclick: () => write(table, box.id),
-    },
-    tile(hidden ? "?" : points && `+${points}`),
+    { ...named, title: box.description, off: table.busy, onclick: () => write(table, box.id) },
+    offer,
+    hidden && unseen(t("practise_box")),
   );
 }
 

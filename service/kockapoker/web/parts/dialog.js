@@ -1,9 +1,7 @@
 // One modal dialog at a time. The browser keeps the focus inside it, and Escape closes it.
 
-import { button, h } from "../dom.js";
+import { button, h, shield } from "../dom.js";
 import { t } from "../texts.js";
-
-const DOUBLE_TAP_MS = 400;
 
 let close = () => {};
 
@@ -14,15 +12,10 @@ export function openDialog(title, ...content) {
   closeDialog();
   const cross = button(".tool", { "aria-label": t("close"), onclick: () => closeDialog() }, "✕");
   const top = h("div.dialog-top", {}, h("h2", { id: "dialog-title" }, title), cross);
-  const dialog = h(
-    "dialog.card.opening",
-    { "aria-labelledby": "dialog-title" },
-    h("div.stack", {}, top, content),
-  );
+  const dialog = h("dialog.card", { "aria-labelledby": "dialog-title" }, h("div.stack", {}, top, content));
   document.body.append(dialog);
   dialog.showModal();
-  // It may open under the finger, so it ignores the second half of a double tap.
-  setTimeout(() => dialog.classList.remove("opening"), DOUBLE_TAP_MS);
+  shield(dialog.firstChild);
   return new Promise((resolve) => {
     const finish = (answer) => {
       dialog.close();

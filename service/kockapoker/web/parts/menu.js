@@ -34,7 +34,8 @@ export function openRules(rules) {
     h("li", {}, picture, h("span", {}, h("b", {}, label), h("small", {}, description)));
   openDialog(
     t("how_to_play"),
-    h("p", {}, t("how_to_play_about"), " ", t("how_many_throws", { count: rules.rolls_per_turn })),
+    h("p", {}, t("how_to_play_about")),
+    h("p", {}, t("how_many_throws", { count: rules.rolls_per_turn })),
     h(
       "ul.rules",
       {},

@@ -3,7 +3,6 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { isLocalOnly } from "../links.js";
-import { toast } from "../page.js";
 import { t } from "../texts.js";
 
 export async function qrPicture(url) {
@@ -24,7 +23,7 @@ export function shareBox(label, url, picture) {
   return [
     isLocalOnly() && h("p.warning", {}, t("only_here", { host: location.hostname })),
     h("div.qr", {}, picture && h("img", { src: picture, alt: t("qr_code") })),
-    h("p.centred", {}, t("scan")),
+    h("p.centred.share-note", { role: "status" }, t("scan")),
     h(
       "div.row",
       {},
@@ -44,5 +43,6 @@ function select() {
 /** Not navigator.clipboard, which browsers withhold on plain http in a home network. */
 function copy() {
   select();
-  toast(document.execCommand("copy") ? t("copied") : t("copy_by_hand"));
+  const copied = document.execCommand("copy");
+  document.querySelector(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
 }

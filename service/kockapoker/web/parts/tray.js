@@ -41,7 +41,7 @@ function serverTray(table) {
   const holdable = turn.canHold(table);
   const dieButton = (face, place) => {
     const held = hold[place] && left > 0;
-    const label = dieLabel(face, place);
+    const label = dieLabel(face, place) + (held ? `, ${t("held")}` : "");
     return button(
       ".die-button",
       {

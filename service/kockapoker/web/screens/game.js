@@ -1,5 +1,6 @@
 // Opens a game, and draws the screen that fits its status.
 
+import { shield } from "../dom.js";
 import { link } from "../links.js";
 import { toast } from "../page.js";
 import { closeDialog } from "../parts/dialog.js";
@@ -29,6 +30,8 @@ export async function openGame(id, invite, leaving) {
       history.replaceState(null, "", link({ game: id })); // an address that is safe to pass to watchers
     }
     if (game.status !== before.status) closeDialog();
+    // The last box gives way to the Rematch button, and a removed guest's line to the next one's.
+    if ((before.turn && !game.turn) || game.players.length < before.players.length) shield(document.body);
 
     if (invite) drawJoin(table, invite);
     else if (game.status === "waiting") drawLobby(table);

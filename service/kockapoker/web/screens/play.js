@@ -24,7 +24,7 @@ export function drawPlay(table, before) {
     button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋")),
     button(".tool", { "aria-label": t("menu"), onclick: () => openMenu(table) }, "☰"),
   ];
-  const standings = { "aria-label": t("standings"), tabindex: players.length > 3 && 0 };
+  const standings = { "aria-label": t("standings"), tabindex: players.length > 4 && 0 };
   const focused = document.activeElement;
   show(
     "play",

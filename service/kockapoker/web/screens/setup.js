@@ -37,7 +37,8 @@ export async function openSetup(mode) {
 
   async function submit(fields) {
     if (sending) return;
-    sending = true;
+    [fault, sending] = ["", true];
+    draw(); // a master robot may first have to learn these rules, which takes a while
     const names = people.map(({ name }) => name.trim());
     try {
       const game = await api.create(newGame(mode, names, fields));
@@ -99,11 +100,11 @@ export async function openSetup(mode) {
         h(
           "details",
           {},
-          h("summary", {}, t("more_options")),
+          h("summary", {}, t("more_options"), h("small", {}, optionsInShort(rulesets, chosen))),
           h("div.stack", {}, ruleFields(mode, rulesets, chosen)),
         ),
         faultLine(fault),
-        h("button.button.primary.start", {}, t("start")),
+        h("button.button.primary.start", {}, sending ? t("starting") : t("start")),
       ),
     );
   }
@@ -129,6 +130,14 @@ function robotFields({ robot = "greedy", robots }, room) {
     h("fieldset", {}, h("legend", {}, t("robot_level")), h("div.levels", {}, levels.map(level))),
     select(t("robot_count"), "robots", numbers(Math.min(MOST_ROBOTS, room)), robots),
   ];
+}
+
+/** They are remembered from the last game, so they must not hide altogether. */
+function optionsInShort(rulesets, { ruleset, rolls, clock }) {
+  const rules = rulesets.find(({ id }) => id === ruleset);
+  const count = ruleset === WITH_HOUSE_RULES && rolls ? rolls : rules.rolls_per_turn;
+  const parts = [rules.name, t("how_many_throws", { count }), clock && t("seconds", { seconds: clock })];
+  return parts.filter(Boolean).join(" · ");
 }
 
 function ruleFields(mode, rulesets, chosen) {
