@@ -1,0 +1,98 @@
+"""The table's files, texts and QR codes, without a browser."""
+
+import re
+from string import Formatter
+
+import httpx
+import pytest
+
+from kockapoker.api.table import LONGEST_LINK, WEB
+from kockapoker.api.table_texts import TEXTS
+
+TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+@pytest.fixture
+def client(table_server):
+    with httpx.Client(base_url=table_server.url, trust_env=False) as client:
+        yield client
+
+
+def test_the_page_may_load_nothing_inline_and_nothing_from_other_hosts(client):
+    page = client.get("/")
+    assert page.headers["Content-Type"] == "text/html; charset=utf-8"
+    [header] = page.headers.get_list("Content-Security-Policy")
+    policy = dict(part.strip().split(" ", 1) for part in header.split(";"))
+    assert policy["default-src"] == policy["base-uri"] == policy["frame-ancestors"] == "'none'"
+    assert policy["script-src"] == policy["style-src"] == policy["connect-src"] == "'self'"
+
+
+def test_every_file_is_served_with_its_type_and_revalidated(client):
+    files = [path for path in WEB.rglob("*") if path.is_file() and path.name != "index.html"]
+    assert {path.suffix for path in files} == set(TYPES)
+    for path in files:
+        url = f"/table/{path.relative_to(WEB).as_posix()}"
+        answer = client.get(url)
+        assert answer.content == path.read_bytes()
+        assert answer.headers["Content-Type"].startswith(TYPES[path.suffix])
+        assert answer.headers["Cache-Control"] == "no-cache"
+        assert client.get(url, headers={"If-None-Match": answer.headers["ETag"]}).status_code == 304
+
+
+@pytest.mark.parametrize("name", ["missing.js", "parts", "index.html", "%2e%2e/settings.py", "main.js%00"])
+def test_nothing_else_is_served(client, name):
+    answer = client.get(f"/table/{name}")
+    assert (answer.status_code, answer.json()["code"]) == (404, "not_found")
+
+
+def test_the_scripts_use_every_text_and_no_other():
+    scripts = "".join(path.read_text(encoding="utf-8") for path in WEB.rglob("*.js"))
+    assert set(re.findall(r'\bt\("(\w+)"', scripts)) == set(TEXTS)
+
+
+@pytest.mark.parametrize(
+    ("query", "accepted", "language", "throw"),
+    [("", "de", "en", "Throw!"), ("", "hu-HU,en;q=0.5", "hu", "Dobás!"), ("?lang=en", "hu", "en", "Throw!")],
+)
+def test_the_texts_come_in_the_readers_language(client, query, accepted, language, throw):
+    answer = client.get(f"/table/strings.json{query}", headers={"Accept-Language": accepted})
+    assert (answer.json()["language"], answer.json()["texts"]["throw"]) == (language, throw)
+    assert "Accept-Language" in answer.headers["Vary"]
+
+
+def test_every_text_is_translated_and_keeps_its_blanks(client):
+    def blanks(text):
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    hungarian = client.get("/table/strings.json?lang=hu").json()["texts"]
+    for key, english in TEXTS.items():
+        assert hungarian[key] != english
+        assert blanks(hungarian[key]) == blanks(english), key
+
+
+@pytest.mark.parametrize("text", ["http://192.168.1.2:8000/#game=a&invite=B", "x" * LONGEST_LINK, "<ő>🎲"])
+def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
+    answer = client.post("/table/qr", json={"text": text})
+    assert answer.headers["Content-Type"].startswith("image/svg+xml")
+    assert answer.headers["Cache-Control"] == "no-store"
+    assert answer.text.startswith("<svg")
+    assert text not in answer.text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "[]",
+        '{"text": ""}',
+        '{"text": 5}',
+        '{"text": "\\u0000"}',
+        '{"text": "\\ud800"}',
+        '{"text": "a", "size": 9}',
+        pytest.param(f'{{"text": "{"ő" * (LONGEST_LINK // 2 + 1)}"}}', id="too long"),
+        '{"text"',
+    ],
+)
+def test_a_bad_qr_request_is_refused(client, body):
+    answer = client.post("/table/qr", content=body)
+    assert (answer.status_code, answer.json()["code"]) in [(400, "malformed_json"), (422, "invalid_input")]
