@@ -47,10 +47,28 @@ ANSWER_HEADERS = {
 _PATH_PARTS = {
     "game_id": "The game's id.",
     "player_id": "The player's id.",
-    "ruleset": f"The rule set's id: {', '.join(RULESETS)}.",
+    "ruleset": "The rule set's id.",
     "seat": "The seat's number.",
     "number": "The turn's number.",
     "turn_number": "The number of the latest written turn.",
+}
+_PATH_SCHEMAS = {"ruleset": {"type": "string", "enum": list(RULESETS)}}
+_STREAM_MESSAGE = {
+    "title": "StreamMessage",
+    "description": "One message, for tools that take the stream apart.",
+    "type": "object",
+    "properties": {
+        "id": {"type": "string", "pattern": "^[0-9]+(-game)?$"},
+        "event": {"type": "string", "description": "The event's type, or `game`."},
+        "data": {
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": {
+                "oneOf": [{"$ref": "#/components/schemas/Event"}, {"$ref": "#/components/schemas/Game"}]
+            },
+        },
+    },
+    "required": ["id", "event", "data"],
 }
 _STORED = ("/v1/games", "/v1/players", "/v1/leaderboard")
 
@@ -93,6 +111,7 @@ def operation(
 def path_parameters(rule: str) -> list[dict[str, Any]]:
     return [
         {"in": "path", "name": name, "description": _PATH_PARTS[name]}
+        | ({"schema": _PATH_SCHEMAS[name]} if name in _PATH_SCHEMAS else {})
         for name in re.findall(r"<(?:\w+:)?(\w+)>", rule)
     ]
 
@@ -120,7 +139,9 @@ def _answer(answer: Answer) -> dict[str, Any]:
     response: dict[str, Any] = {"description": answer.description}
     if answer.shape is not None:
         example = {} if answer.example is None else {"example": answer.example}
-        response["content"] = {answer.content_type: {"schema": answer.shape, **example}}
+        is_stream = answer.content_type == "text/event-stream"
+        schema = {"anyOf": [answer.shape, _STREAM_MESSAGE]} if is_stream else answer.shape
+        response["content"] = {answer.content_type: {"schema": schema, **example}}
     if answer.headers:
         response["headers"] = {name: name for name in answer.headers}
     return response
