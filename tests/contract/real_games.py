@@ -1,0 +1,108 @@
+"""Schemathesis's hooks. Made-up ids only ever find a 404, so most requests are pointed at real games."""
+
+import json
+import os
+from collections import Counter
+from functools import cache
+
+import schemathesis
+
+from tests.support.api import Api, ok
+
+api = Api(os.environ["SETUP_URL"])
+calls = Counter()
+
+
+def playing():
+    return api.new_game()
+
+
+def thrown():
+    table = playing()
+    ok(table.roll())
+    return table
+
+
+def waiting():
+    return api.new_game(open_seats=2, visibility="public")
+
+
+def real_dice():
+    return api.new_game(dice_source="physical", ruleset="yahtzee")
+
+
+def written():
+    table = real_dice()
+    ok(table.write("chance", "22316"))
+    return table
+
+
+@cache
+def finished():
+    table = api.new_game(["Anna", {"bot": "greedy"}])
+    table.play_out()
+    return table
+
+
+# The first is where the operation can succeed. A stream ends only if its game is over.
+TO_READ = [cache(thrown), finished, cache(waiting), cache(written)]
+TABLES = {
+    "abandonGame": [playing, waiting],
+    "getReview": [finished, *TO_READ],
+    "joinGame": [waiting, waiting, playing],
+    "leaveGame": [playing, waiting],
+    "rematchGame": [finished, playing],
+    "startGame": [waiting, playing],
+    "streamEvents": [finished],
+    "throwDice": [playing, thrown, real_dice],
+    "undoScore": [written, thrown],
+    "writeScore": [thrown, real_dice],
+}
+
+
+def name(case):
+    return case.operation.definition.raw["operationId"]
+
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    operation = name(case)
+    number = calls[operation]
+    calls[operation] += 1
+    shorten_wait(case.query or {})
+    if number % 8 == 7 and operation != "streamEvents":
+        return  # as it was generated
+    path, token = case.path_parameters or {}, None
+    if "game_id" in path:
+        choices = TABLES.get(operation, TO_READ)
+        table = choices[number % len(choices)]()
+        path["game_id"], token = table.id, table.host
+    if "player_id" in path or (operation == "joinGame" and number % 2):
+        player = api.register("Cili")
+        token = player["token"]
+        path.update({"player_id": player["id"]} if "player_id" in path else {})
+    elif operation == "joinGame":
+        token = None
+        case.headers.pop("Authorization", None)
+    if operation == "getMetrics":
+        token = os.environ["METRICS_TOKEN"]
+    if token:
+        case.headers["Authorization"] = f"Bearer {token}"
+    if number % 3 != 2:
+        real = {"seat": 1, "number": 1, "turn_number": 1, "ruleset": "yatzy"}
+        path.update({part: real[part] for part in path if part in real})
+        case.headers.pop("If-Match", None)
+
+
+def shorten_wait(query):
+    wait = str(query.get("wait")).strip("[']")
+    if wait.isascii() and wait.isdigit() and len(wait) < 20 and 0 < int(wait) <= 60:
+        calls["long polls"] += 1
+        query["wait"] = 1 if calls["long polls"] <= 3 else 0
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    if case.method.upper() == case.operation.method.upper():
+        with open("answers.jsonl", "a") as answers:
+            print(json.dumps([name(case), response.status_code]), file=answers)
