@@ -16,6 +16,15 @@ HOME_NETWORK = "table.test"
 
 SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
     .map((element) => element.scrollWidth - element.clientWidth)"""
+CLICK_AND_THEN = """async (element, [selector, clicks]) => {
+    const drawn = new Promise((resolve) => {
+        const observer = new MutationObserver(() => document.querySelector(selector) && resolve());
+        observer.observe(document.body, {subtree: true, childList: true, attributes: true});
+    });
+    while (clicks--) element.click();
+    await drawn;
+    SCRIPT
+}"""
 AXE = """async (only) => {
     const {violations} = await axe.run({runOnly: only ?? undefined, resultTypes: ["violations"]});
     return violations.flatMap(({id, nodes}) => nodes.map((node) => [id, node.html, node.failureSummary]));
@@ -26,6 +35,11 @@ def expect(subject):
     from playwright.sync_api import expect
 
     return expect(subject)
+
+
+def click_and_then(target, selector, script, clicks=1):
+    """Runs `script` at the very moment that `selector` is drawn, however slow the machine is."""
+    return target.evaluate(CLICK_AND_THEN.replace("SCRIPT", script), [selector, clicks])
 
 
 class Device:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.device import LAPTOP, expect
+from tests.web.device import LAPTOP, click_and_then, expect
 
 pytestmark = pytest.mark.browser
 
@@ -67,14 +67,8 @@ def test_real_dice_are_typed_on_the_keyboard_and_the_focus_comes_back_from_a_dia
 @pytest.mark.parametrize(("motion", "tumbling"), [("no-preference", 5), ("reduce", 0)])
 def test_the_dice_tumble_unless_motion_is_reduced(device, motion, tumbling):
     phone = device(reduced_motion=motion).set_up("Play together").start()
-    count = phone.page.locator("#throw").evaluate(
-        """async (button) => {
-            button.click();
-            while (!document.querySelector("button.tile")) await new Promise(requestAnimationFrame);
-            return document.getAnimations().filter(({effect}) => effect.target.matches(".die")).length;
-        }"""
-    )
-    assert count == tumbling
+    count = "return document.getAnimations().filter(({effect}) => effect.target.matches('.die')).length"
+    assert click_and_then(phone.page.locator("#throw"), "button.tile", count) == tumbling
 
 
 def test_names_are_shown_as_text_and_long_ones_fit(device):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.device import LAPTOP, expect
+from tests.web.device import LAPTOP, click_and_then, expect
 
 pytestmark = pytest.mark.browser
 
@@ -70,14 +70,8 @@ def test_a_double_tap_makes_one_move(device):
     phone = device().set_up("Play together").start()
     spot = phone.page.locator("#throw").bounding_box()
     # The hard case: the first tap's answer is drawn before the second tap lands.
-    phone.page.locator("#throw").evaluate(
-        """async (button) => {
-            button.click();
-            button.click();
-            const isDrawn = () => document.querySelector("button.tile:not([aria-disabled])");
-            while (!isDrawn()) await new Promise(requestAnimationFrame);
-            button.click();
-        }"""
+    click_and_then(
+        phone.page.locator("#throw"), "button.tile:not([aria-disabled])", "element.click()", clicks=2
     )
     expect(phone.button("Throw again")).to_be_enabled()
     assert len(phone.events("rolled")) == 1
@@ -97,15 +91,10 @@ def test_a_double_tap_on_the_last_box_starts_no_rematch(device):
         phone.move("/scores", {"dice": "12346", "category": category})
     phone.sees("Round 15 of 15")
     phone.type_dice("12346")
-    reachable = phone.box(last).evaluate(
-        """async (box) => {
-            box.click();
-            while (!document.querySelector(".ranking")) await new Promise(requestAnimationFrame);
-            const {x, y, width, height} = document.querySelector(".primary").getBoundingClientRect();
-            return document.elementFromPoint(x + width / 2, y + height / 2).matches(".primary");
-        }"""
-    )
-    assert not reachable
+    is_under_the_finger = """
+        const {x, y, width, height} = document.querySelector(".primary").getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).matches(".primary")"""
+    assert click_and_then(phone.box(last), ".ranking", is_under_the_finger) is False
     phone.tap("Rematch")
     phone.sees("Round 1 of 15")
 
