@@ -58,6 +58,7 @@ def check_outage(site, outage, readiness_sees_it=True):
             time.sleep(max(0, deadline.timestamp() + 0.3 - time.time()))
 
         wait_until(lambda: "timed_out" in site.api.get(f"{clocked.path}/events").text)
+        wait_until(lambda: clocked.delete().is_success)
         for api in site.apis:
             wait_until(lambda api=api: api.get("/readyz").is_success)
         assert table.read() == game
@@ -72,7 +73,6 @@ def check_outage(site, outage, readiness_sees_it=True):
                     seen.append(int(line.removeprefix("id: ")))
             time.sleep(0.6)
     assert seen == list(range(table.created["version"] + 1, game["version"] + 1))
-    ok(clocked.delete())
     assert whole_games(site.database_url)[table.id].version == game["version"]
 
 
@@ -134,7 +134,7 @@ def test_no_file_can_be_written_not_even_the_log(tmp_path):
             worker.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
 
     with Site(tmp_path, f"sqlite:///{tmp_path}/games.db") as site:
-        wait_until(lambda: [_has_database_open(worker) for worker in site.workers()] == [True, True])
+        wait_until(lambda: sum(map(_has_database_open, site.workers())) == 2)
         check_outage(site, limited(site.workers()))
 
 

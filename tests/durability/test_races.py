@@ -133,11 +133,13 @@ def test_racing_rematches_make_one_game(site):
 
 
 def test_a_turn_is_ended_by_its_player_or_by_one_clock(site):
-    tables = [site.api.new_game(turn_seconds=2) for _table in range(6)]
-    deadlines = [ok(table.roll())["turn"]["deadline"] for table in tables]
+    tables = []
+    for _table in range(6):
+        tables.append(site.api.new_game(turn_seconds=2))
+        deadline = ok(tables[-1].roll())["turn"]["deadline"]
     with ThreadPoolExecutor(4) as pool, writers_held(site.database_url):
         # Both clocks wait to save the first game's timeout when the moves set out. Two games get no move.
-        time.sleep(max(0, datetime.fromisoformat(deadlines[-1]).timestamp() + 0.3 - time.time()))
+        time.sleep(max(0, datetime.fromisoformat(deadline).timestamp() + 0.3 - time.time()))
         sent = [
             pool.submit(table.through(site.apis[n % 2]).write, "chance", token=table.seats[0])
             for n, table in enumerate(tables[:4])

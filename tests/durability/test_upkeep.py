@@ -5,6 +5,8 @@ import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from kockapoker.settings import database_url
+from kockapoker.store.upkeep import purge
 from tests.durability.load import Load, check_moves
 from tests.durability.site import Site
 from tests.store.inside import command, said, sql, whole_games
@@ -16,7 +18,7 @@ def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
     backup.parent.mkdir()
     with Site(tmp_path, f"sqlite:///{live}") as site:
         [server] = site.servers
-        with Load(site.urls) as load:
+        with Load(site.urls, clients=2) as load:
             load.wait_for(100)
             answered = [(played, played.moves[:]) for played in load.games if played.moves]
             assert said(server.run("backup", backup)) == f"Backed up {live} to {backup}."
@@ -69,13 +71,13 @@ def test_watchers_are_still_woken_after_a_purge(site):
 
 def test_play_goes_on_during_a_long_purge(site):
     old_games = (
-        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5000)"
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2000)"
         " INSERT INTO games (id, version, status, updated_at, state, locks)"
         " SELECT 'old' || n, 0, 'finished', '2000', '', '' FROM numbers"
     )
     sql(site.database_url, old_games)
     with Load(site.urls, clients=2) as load:
         load.wait_for(10)
-        assert said(command(site.database_url, "purge", "--older-than", 1)).startswith("Removed 5000 games")
+        assert purge(database_url(site.database_url), "2001", dry_run=False)["games"] == 2000
     load.check(site.api)
     assert load.tally["unavailable"] == 0

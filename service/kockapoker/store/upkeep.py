@@ -85,7 +85,7 @@ def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
             if not dry_run:
                 connection.execute(delete(games).where(games.c.id.in_(going)))
                 connection.commit()
-                # SQLite has no queue for its lock: without a pause, moves would wait until they give up.
+                # SQLite has no queue for its lock: without a pause, waiting moves would seldom find it free.
                 time.sleep(time.monotonic() - begun)
     return removed
 
