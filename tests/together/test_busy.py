@@ -1,5 +1,6 @@
 """Slow work holds up nobody else. One worker, so that no other can step in."""
 
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -38,11 +39,12 @@ def test_a_game_of_20_bots_holds_up_no_other_request(server, api):
     assert [call.json(201)["status"] for call in bots] == ["finished"] * 6
 
 
-@pytest.mark.parametrize("writers", [3, 40])
-def test_a_stuck_write_lock_holds_up_only_the_writes(server, api, writers):
+def test_a_stuck_write_lock_holds_up_only_the_writes(server, api):
+    writers = 40  # more than a worker has threads or connections for
     tables = [api.new_game() for _game in range(writers)]
     with writes_stuck(server), Api(server.url) as other:
         moves = [Call(server, f"{t.path}/turns/current/rolls", bearer(t.host), "POST") for t in tables]
+        time.sleep(1)  # for them to take all that they can
         ok(other.get("/v1/scores?dice=66612")), ok(other.get("/healthz"))
         assert tables[0].through(other).read()["version"] == 2
         stream = Stream(server, tables[0])

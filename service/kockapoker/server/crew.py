@@ -10,7 +10,6 @@ T = TypeVar("T")
 Job = tuple["asyncio.Future[Any]", Callable[..., Any], tuple[Any, ...]]
 
 _STALL_SECONDS = 0.01
-_MOST_STAND_INS = 32
 
 
 class Crew:
@@ -20,12 +19,12 @@ class Crew:
     would queue behind all the others at every statement.
     """
 
-    def __init__(self, regulars: int) -> None:
+    def __init__(self, regulars: int, most: int = 32) -> None:
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[Job] = SimpleQueue()
         self._begun = 0
         self._begun_by_regulars = 0
-        self._stand_ins = threading.Semaphore(_MOST_STAND_INS)
+        self._stand_ins = threading.Semaphore(most - regulars)
         self._watching = False
         for _regular in range(regulars):
             threading.Thread(target=self._work, name="crew", daemon=True).start()

@@ -15,6 +15,7 @@ from kockapoker.server.bridge import Message, Receive, Send, has_body, make_envi
 from kockapoker.server.crew import Crew
 
 _STORED = ("/v1/games", "/v1/players", "/v1/leaderboard", "/readyz")
+_MOST_WRITERS = 12  # a stuck one holds a connection, and reads need some of the pool's 16
 _ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
 _LAST_SECONDS = 1.4
 
@@ -90,7 +91,8 @@ class Front:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._readers, self._writers = Crew(self._database_threads), Crew(self._database_threads)
+        self._readers = Crew(self._database_threads)
+        self._writers = Crew(self._database_threads, _MOST_WRITERS)
         self._watchers, self._stateless = Crew(1), Crew(1)
         # granian's worker freezes at its third stop signal, so Ctrl-C is left to the parent to pass on.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
