@@ -7,7 +7,6 @@ so parameters and results have to be plain values: text, integers, booleans and 
 import logging
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 from sqlalchemy import URL, ClauseElement, event, exc
@@ -15,11 +14,13 @@ from sqlalchemy import URL, ClauseElement, event, exc
 from kockapoker.rules.refusals import Unavailable
 from kockapoker.rules.words import _
 from kockapoker.store.engines import is_sqlite, limit_lock_waits, make_engine
-from kockapoker.store.write_lock import WriteLock
+from kockapoker.store.write_lock import WriteLock, WriteSlots
 
 log = logging.getLogger(__name__)
 
 _LOST_RACE = ("40001", "40P01")  # PostgreSQL's serialization failure and deadlock
+
+_Step = tuple[str, list[dict[str, object]], bool]  # a Write, compiled
 
 
 class Conflict(Exception):
@@ -40,7 +41,7 @@ class Database:
             event.listen(self.engine, "connect", limit_lock_waits)
         self._driver = self.engine.dialect.loaded_dbapi
         self.faults: tuple[type[Exception], ...] = (self._driver.Error, exc.SQLAlchemyError, OSError)
-        self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else None
+        self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else WriteSlots()
         self._compiled: dict[ClauseElement, tuple[str, dict[str, object]]] = {}
         self._next_complaint = 0.0
         self._resting_until = 0.0
@@ -70,20 +71,11 @@ class Database:
         for statement, rows, must_match in writes:
             sql, constants = self._compile(statement)
             steps.append((sql, [{**constants, **row} for row in rows], must_match))
-        lock: AbstractContextManager[None] = self._write_lock or nullcontext()
-        connection = self._connect()
         try:
-            with lock:
-                self._transact(connection.driver_connection, steps)
-        except self._driver.IntegrityError:
-            raise Conflict from None
-        except self.faults as fault:
-            if getattr(fault, "sqlstate", None) in _LOST_RACE:
-                raise Conflict from None
-            connection.invalidate()
+            with self._write_lock:
+                self._save(steps)
+        except OSError as fault:  # the lock was not to be had
             raise self.unavailable(fault) from None
-        finally:
-            connection.close()
 
     def check_writable(self, harmless: ClauseElement) -> None:
         """A full or read-only database still answers reads. Anybody may ask, so a yes stands for a second."""
@@ -102,7 +94,7 @@ class Database:
     def close(self) -> None:
         """Lets go of every file and connection. The next use opens them again."""
         self.engine.dispose()
-        if self._write_lock:
+        if isinstance(self._write_lock, WriteLock):
             self._write_lock.close()
 
     def _connect(self) -> Any:
@@ -117,7 +109,21 @@ class Database:
                 self._resting_until = time.monotonic() + 1
             raise self.unavailable(fault) from None
 
-    def _transact(self, connection: Any, steps: list[tuple[str, list[dict[str, object]], bool]]) -> None:
+    def _save(self, steps: list[_Step]) -> None:
+        connection = self._connect()
+        try:
+            self._transact(connection.driver_connection, steps)
+        except self._driver.IntegrityError:
+            raise Conflict from None
+        except self.faults as fault:
+            if getattr(fault, "sqlstate", None) in _LOST_RACE:
+                raise Conflict from None
+            connection.invalidate()
+            raise self.unavailable(fault) from None
+        finally:
+            connection.close()
+
+    def _transact(self, connection: Any, steps: list[_Step]) -> None:
         cursor = connection.cursor()
         cursor.execute("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
         try:

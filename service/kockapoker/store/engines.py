@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event
 
 PATIENCE = 5  # seconds to wait for a lock or a connection
+CONNECTIONS = 16  # at most, in one process
 
 # A database host that vanishes must become an error, not a wait without end.
 _POSTGRES_DEFAULTS = {
@@ -39,7 +40,7 @@ def make_engine(url: URL) -> Engine:
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
         "pool_size": 8,
-        "max_overflow": 8,
+        "max_overflow": CONNECTIONS - 8,
         "pool_timeout": PATIENCE,
         "pool_use_lifo": True,
         "pool_reset_on_return": None,

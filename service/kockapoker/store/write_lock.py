@@ -1,11 +1,13 @@
-"""A queue in front of SQLite's one write lock. SQLite's own waiting sleeps and polls, which is slow."""
+"""Where writers queue, before they take a connection: when writes are stuck, reads must still get one."""
 
 import os
 import sys
 import threading
 from typing import IO
 
-from kockapoker.store.engines import PATIENCE
+from kockapoker.store.engines import CONNECTIONS, PATIENCE
+
+_KEPT_FOR_READS = 6
 
 if sys.platform == "win32":  # one worker there, so the threads' lock is enough
 
@@ -23,8 +25,22 @@ def _for_owner(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+class WriteSlots:
+    """For PostgreSQL, where writers work side by side."""
+
+    def __init__(self) -> None:
+        self._free = threading.Semaphore(CONNECTIONS - _KEPT_FOR_READS)
+
+    def __enter__(self) -> None:
+        if not self._free.acquire(timeout=PATIENCE):
+            raise TimeoutError("earlier writes are stuck")
+
+    def __exit__(self, *fault: object) -> None:
+        self._free.release()
+
+
 class WriteLock:
-    """Only for speed: BEGIN IMMEDIATE is what keeps writers apart."""
+    """For SQLite, whose own waiting sleeps and polls. BEGIN IMMEDIATE is what keeps writers apart."""
 
     def __init__(self, database_file: str) -> None:
         self._path = f"{database_file}-lock"
