@@ -50,9 +50,10 @@ class App(Flask):
     def __init__(self, settings: Settings) -> None:
         super().__init__("kockapoker", static_folder=None)
         self._settings = settings
-        service = Service(Database(settings.database_url), Tables(settings.cache_dir))
+        self.db = Database(settings.database_url)
+        service = Service(self.db, Tables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
-        self._parts = Parts(settings.scoring_only, Limits(settings), metrics, service, Feed(service.db))
+        self._parts = Parts(settings.scoring_only, Limits(settings), metrics, service, Feed(self.db))
         self._clock = Clock(service)
         self._is_open = False
         self.extensions["kockapoker"] = self._parts
@@ -70,10 +71,13 @@ class App(Flask):
 
     def open(self) -> None:
         """Migrates the database and starts the turn clock."""
-        if self._settings.scoring_only:
-            return
-        migrate(self._settings.database_url)
-        self._is_open = True
+        if not self._settings.scoring_only:
+            migrate(self._settings.database_url)
+        self.start()
+
+    def start(self) -> None:
+        """Starts the turn clock, whether or not the database answers just now."""
+        self._is_open = not self._settings.scoring_only
         self._resume()
         # A server that forks after loading the application must not hand connections or threads down.
         if hasattr(os, "register_at_fork"):
@@ -93,7 +97,7 @@ class App(Flask):
     def _pause(self) -> None:
         if self._is_open:
             self._clock.stop()
-            self._parts.service.db.close()
+            self.db.close()
 
 
 def _note_route() -> None:

@@ -20,7 +20,7 @@ from tests.durability.site import Site
 from tests.store.inside import sql, whole_games, writers_held
 from tests.support.api import Api, code, ok
 from tests.support.postgres import Postgres
-from tests.support.server import wait_until
+from tests.support.server import Server, wait_until
 
 
 def check_unavailable(answer):
@@ -153,6 +153,38 @@ def test_a_stopped_postgresql(tmp_path):
 
     with Postgres() as postgres, Site(tmp_path, postgres.new_database()) as site:
         check_outage(site, stopped())
+
+
+@pytest.mark.postgres
+def test_a_postgresql_that_hangs_with_its_connections_open(tmp_path):
+    with Postgres() as postgres, Site(tmp_path, postgres.new_database()) as site:
+        table = site.api.new_game()
+        parent = psutil.Process(postgres.pid)
+        parent.suspend()
+        frozen = [parent, *parent.children()]
+        try:
+            for process in frozen:
+                process.suspend()
+            check_unavailable(table.roll())
+            ok(site.api.get("/v1/scores?dice=22316"))
+        finally:
+            for process in frozen:
+                process.resume()
+        wait_until(lambda: table.roll(key="again").is_success)
+        assert table.read()["version"] == table.created["version"] + 1
+
+
+@pytest.mark.postgres
+def test_a_worker_that_dies_while_postgresql_is_away_is_replaced(tmp_path):
+    with Postgres() as postgres, Server(tmp_path, postgres.new_database()) as server:
+        postgres.stop()
+        [worker] = psutil.Process(server.process.pid).children()
+        worker.kill()
+        wait_until(lambda: not worker.is_running())
+        with Api(server.wait_ready().url) as api:
+            check_unavailable(api.get("/v1/games"))
+            postgres.start()
+            api.new_game().play_turn()
 
 
 def test_a_database_locked_by_another_program_refuses_moves_and_still_answers_reads(site):

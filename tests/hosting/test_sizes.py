@@ -89,14 +89,15 @@ def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, he
             with suppress(OSError):
                 wire.socket.shutdown(socket.SHUT_WR)
             with suppress(ConnectionError):
-                assert wire.head().status_code in (400, 408)
+                assert wire.head().status_code == 400
         assert ok(api.get(f"{table.path}/events?after={table.created['version']}&wait=1"))["events"] == []
 
 
 def test_a_body_that_stalls_is_given_up(tmp_path):
     impatient = "from kockapoker import cli, server; server.bridge._BODY_SECONDS = 0.2; cli.main()"
     with Server(tmp_path, command=[sys.executable, "-c", impatient]) as server:
-        assert ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{").status_code == 408
+        problem = ok(ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{"), 400)
+    assert "did not arrive whole" in problem["detail"]
 
 
 def test_the_path_and_query_may_have_16_kib(public):

@@ -24,8 +24,10 @@ def check_sizes(environ: dict[str, Any]) -> None:
     declared = declared_length(environ)
     if declared <= LARGEST_BODY and BODY not in environ:
         environ[BODY] = _read(environ, declared)
-    if declared > LARGEST_BODY or len(environ[BODY]) > LARGEST_BODY:
+    if declared > LARGEST_BODY or len(environ[BODY] or b"") > LARGEST_BODY:
         raise TooLarge(413, _("Keep the body within {bytes} bytes.", bytes=LARGEST_BODY))
+    if environ[BODY] is None:  # what did arrive may be another move: no body at all is a first throw
+        raise Refusal(Code.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
 
 
 def declared_length(environ: dict[str, Any]) -> int:
@@ -40,16 +42,14 @@ def _header_bytes(environ: dict[str, Any]) -> int:
     return sum(len(name) + len(value) for name, value in headers) + len(environ.get("CONTENT_TYPE", ""))
 
 
-def _read(environ: dict[str, Any], declared: int) -> bytes:
+def _read(environ: dict[str, Any], declared: int) -> bytes | None:
+    """None if it broke off."""
     chunked = "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
     wanted = LARGEST_BODY + 1 if chunked else declared
     body = BytesIO()
     try:
         while body.tell() < wanted and (piece := environ["wsgi.input"].read(wanted - body.tell())):
             body.write(piece)
-        whole = chunked or body.tell() == declared
     except OSError:  # a server's word for chunks that break off
-        whole = False
-    if not whole:  # what did arrive may be another move: no body at all is a first throw
-        raise Refusal(Code.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
-    return body.getvalue()
+        return None
+    return body.getvalue() if chunked or body.tell() == declared else None

@@ -62,23 +62,22 @@ def has_body(environ: Environ) -> bool:
     return environ.get("CONTENT_LENGTH", "0") != "0" or "HTTP_TRANSFER_ENCODING" in environ
 
 
-async def read_body(environ: Environ, receive: Receive) -> bool:
-    """Keeps no more than it takes to refuse the body. False if it never arrived whole."""
+async def read_body(environ: Environ, receive: Receive) -> bytes | None:
+    """Keeps no more than it takes to refuse the body. None if it never arrived whole."""
     declared, body, more = declared_length(environ), bytearray(), True
     try:
         async with asyncio.timeout(_BODY_SECONDS):
             while more and max(declared, len(body)) <= LARGEST_BODY:
                 message = await receive()
                 if message["type"] != "http.request":
-                    return False
+                    return None
                 body += message.get("body", b"")
                 more = message.get("more_body", False)
     except TimeoutError:
-        return False
-    environ[BODY] = bytes(body)
+        return None
     if more and (body or "HTTP_EXPECT" not in environ):  # else the client waits to be asked
         await _drain(receive)
-    return more or len(body) >= declared
+    return bytes(body) if more or len(body) >= declared else None
 
 
 async def _drain(receive: Receive) -> None:

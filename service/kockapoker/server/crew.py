@@ -3,13 +3,20 @@
 import asyncio
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from kockapoker.store.database import Database
+from kockapoker.store.group_commit import GroupCommit
+
 T = TypeVar("T")
 Job = tuple["asyncio.Future[Any]", Callable[..., Any], tuple[Any, ...]]
+Outcome = tuple["asyncio.Future[Any]", Callable[[Any], None], object]
 
 _STALL_SECONDS = 0.01
+_MOST_THREADS = 32
+_MOST_IN_A_GROUP = 8  # larger groups gain nothing, and keep their first moves waiting
 
 
 class Crew:
@@ -19,12 +26,12 @@ class Crew:
     would queue behind all the others at every statement.
     """
 
-    def __init__(self, regulars: int, most: int = 32) -> None:
+    def __init__(self, regulars: int) -> None:
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[Job] = SimpleQueue()
         self._begun = 0
         self._begun_by_regulars = 0
-        self._stand_ins = threading.Semaphore(most - regulars)
+        self._stand_ins = threading.Semaphore(_MOST_THREADS - regulars)
         self._watching = False
         for _regular in range(regulars):
             threading.Thread(target=self._work, name="crew", daemon=True).start()
@@ -48,30 +55,50 @@ class Crew:
         while True:
             job = self._jobs.get()
             self._begun_by_regulars += 1
-            self._do(*job)
+            self._do(job)
 
     def _stand_in(self) -> None:
         stuck_at = self._begun_by_regulars
         try:
             while self._begun_by_regulars == stuck_at:
-                self._do(*self._jobs.get_nowait())
+                self._do(self._jobs.get_nowait())
         except Empty:
             pass
         finally:
             self._stand_ins.release()
 
-    def _do(
-        self, future: "asyncio.Future[Any]", function: Callable[..., Any], arguments: tuple[Any, ...]
-    ) -> None:
+    def _do(self, job: Job) -> None:
+        self._loop.call_soon_threadsafe(_settle, [self._outcome(job)])
+
+    def _outcome(self, job: Job) -> Outcome:
         self._begun += 1
+        future, function, arguments = job
         try:
-            result = function(*arguments)
+            return future, future.set_result, function(*arguments)
         except Exception as fault:
-            self._loop.call_soon_threadsafe(_settle, future, future.set_exception, fault)
-        else:
-            self._loop.call_soon_threadsafe(_settle, future, future.set_result, result)
+            return future, future.set_exception, fault
 
 
-def _settle(future: "asyncio.Future[Any]", settle: Callable[[Any], None], outcome: object) -> None:
-    if not future.cancelled():
-        settle(outcome)
+class SavingCrew(Crew):
+    """Takes the jobs that are waiting in one go, and saves them with one commit. None waits for company."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        super().__init__(1)
+
+    def _do(self, job: Job) -> None:
+        group = GroupCommit(self._db)
+        outcomes: list[Outcome] = []
+        group.begin(lambda: outcomes.append(self._outcome(job)))
+        with suppress(Empty):
+            for _more in range(_MOST_IN_A_GROUP - 1):
+                job = self._jobs.get_nowait()
+                group.begin(lambda: outcomes.append(self._outcome(job)))  # noqa: B023 (it runs at once)
+        group.finish()
+        self._loop.call_soon_threadsafe(_settle, outcomes)
+
+
+def _settle(outcomes: list[Outcome]) -> None:
+    for future, settle, value in outcomes:
+        if not future.cancelled():
+            settle(value)

@@ -8,23 +8,23 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from kockapoker.api.gate import Environ, Reply
+from kockapoker.api.context import BODY
+from kockapoker.api.gate import Environ
 from kockapoker.api.watching import Watch
 from kockapoker.app import App
 from kockapoker.server.bridge import Message, Receive, Send, has_body, make_environ, read_body
-from kockapoker.server.crew import Crew
+from kockapoker.server.crew import Crew, SavingCrew
 
 _STORED = ("/v1/games", "/v1/players", "/v1/leaderboard", "/readyz")
-_MOST_WRITERS = 12  # a stuck one holds a connection, and reads need some of the pool's 16
+_POSTGRES_THREADS = 4  # they spend their time waiting for the network
 _ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
 _LAST_SECONDS = 1.4
 
 
 class Front:
-    def __init__(self, app: App, database_threads: int, wait_for_stop: Callable[[], object]) -> None:
+    def __init__(self, app: App, wait_for_stop: Callable[[], object]) -> None:
         self._app = app
         self._gate = app.gate
-        self._database_threads = database_threads
         self._wait_for_stop = wait_for_stop
         self._waiting: set[asyncio.Event] = set()
         self._stopping = False
@@ -34,12 +34,11 @@ class Front:
             await self._live(receive, send)
             return
         environ = make_environ(scope)
-        if has_body(environ) and not await read_body(environ, receive):
-            reply: Reply | None = Reply(408, [(b"connection", b"close")], b"", None)
-        else:
-            reply = self._gate.reply_at_once(environ)
-        if reply is None:
-            reply = await self._crew_for(environ).run(self._gate.reply, environ)
+        if has_body(environ):
+            environ[BODY] = await read_body(environ, receive)
+        reply = self._gate.reply_at_once(environ) or await self._crew_for(environ).run(
+            self._gate.reply, environ
+        )
         status, headers, body, _route = reply
         start = {"type": "http.response.start", "status": status, "headers": headers}
         if isinstance(body, bytes):
@@ -50,9 +49,13 @@ class Front:
 
     def _crew_for(self, environ: Environ) -> Crew:
         """So that a stuck write lock cannot hold up reading, nor a stuck database scoring."""
-        if not environ["PATH_INFO"].startswith(_STORED):
+        path = environ["PATH_INFO"]
+        if not path.startswith(_STORED):
             return self._stateless
-        return self._readers if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS") else self._writers
+        if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS"):
+            return self._readers
+        # Moves are all short. Creating a game of bots, or erasing a player, would hold up its whole group.
+        return self._movers if path.startswith("/v1/games/") else self._writers
 
     async def _hold(self, watch: Watch, start: Message | None, receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -91,8 +94,11 @@ class Front:
 
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
-        self._readers = Crew(self._database_threads)
-        self._writers = Crew(self._database_threads, _MOST_WRITERS)
+        db = self._app.db
+        threads = 1 if db.is_sqlite else _POSTGRES_THREADS
+        self._readers, self._writers = Crew(threads), Crew(threads)
+        # PostgreSQL groups commits by itself, and there a locked row must hold up no other game.
+        self._movers = SavingCrew(db) if db.is_sqlite else self._writers
         self._watchers, self._stateless = Crew(1), Crew(1)
         # granian's worker freezes at its third stop signal, so Ctrl-C is left to the parent to pass on.
         signal.signal(signal.SIGINT, signal.SIG_IGN)

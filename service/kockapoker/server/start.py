@@ -21,11 +21,10 @@ from kockapoker.api.metrics import FOLDER_VARIABLE
 from kockapoker.app import App
 from kockapoker.server.front import Front
 from kockapoker.settings import Settings, SetupError
-from kockapoker.store.engines import describe, is_sqlite
+from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
 
 _CONNECTIONS_BESIDE_STREAMS = 4096
-_POSTGRES_THREADS = 4  # they spend their time waiting for the network
 
 
 class _Granian(MPServer):
@@ -77,10 +76,9 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> Fr
     lifeline.close()  # or this copy would keep the pipe open
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = App(settings)
-    app.open()
+    app.start()  # the parent has migrated, and a respawned worker must come up during an outage too
     gc.freeze()  # what start-up made stays, so collections need not walk it
-    threads = 1 if is_sqlite(settings.database_url) else _POSTGRES_THREADS
-    return Front(app, threads, partial(listening.poll, None))
+    return Front(app, partial(listening.poll, None))
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

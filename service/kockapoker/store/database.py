@@ -6,21 +6,24 @@ so parameters and results have to be plain values: text, integers, booleans and 
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from sqlalchemy import URL, ClauseElement, event, exc
 
 from kockapoker.rules.refusals import Unavailable
 from kockapoker.rules.words import _
-from kockapoker.store.engines import is_sqlite, limit_lock_waits, make_engine
+from kockapoker.store.engines import is_sqlite, limit_waits, make_engine
 from kockapoker.store.write_lock import WriteLock, WriteSlots
 
 log = logging.getLogger(__name__)
 
 _LOST_RACE = ("40001", "40P01")  # PostgreSQL's serialization failure and deadlock
 
-_Step = tuple[str, list[dict[str, object]], bool]  # a Write, compiled
+Save = list[tuple[str, list[dict[str, object]], bool]]  # the Writes of one transaction, compiled
+# Set by a GroupCommit, which takes a save and gives its fault, if any.
+SAVE_LATER: ContextVar[Callable[[Save], Exception | None] | None] = ContextVar("save_later", default=None)
 
 
 class Conflict(Exception):
@@ -38,7 +41,7 @@ class Database:
         self.engine = make_engine(url)
         self.is_sqlite = is_sqlite(url)
         if not self.is_sqlite:
-            event.listen(self.engine, "connect", limit_lock_waits)
+            event.listen(self.engine, "connect", limit_waits)
         self._driver = self.engine.dialect.loaded_dbapi
         self.faults: tuple[type[Exception], ...] = (self._driver.Error, exc.SQLAlchemyError, OSError)
         self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else WriteSlots()
@@ -71,11 +74,22 @@ class Database:
         for statement, rows, must_match in writes:
             sql, constants = self._compile(statement)
             steps.append((sql, [{**constants, **row} for row in rows], must_match))
+        save_later = SAVE_LATER.get()
+        if fault := save_later(steps) if save_later else self.save_together([steps])[0]:
+            raise fault
+
+    def save_together(self, saves: Sequence[Save]) -> list[Exception | None]:
+        """In one transaction, unless one of them conflicts. Gives each save's fault, or None."""
         try:
             with self._write_lock:
-                self._save(steps)
+                self._save([step for save in saves for step in save])
+        except Conflict as conflict:
+            return [self.save_together([save])[0] for save in saves] if len(saves) > 1 else [conflict]
         except OSError as fault:  # the lock was not to be had
-            raise self.unavailable(fault) from None
+            return [self.unavailable(fault) for _save in saves]
+        except Exception as fault:
+            return [fault] * len(saves)
+        return [None] * len(saves)
 
     def check_writable(self, harmless: ClauseElement) -> None:
         """A full or read-only database still answers reads. Anybody may ask, so a yes stands for a second."""
@@ -109,7 +123,7 @@ class Database:
                 self._resting_until = time.monotonic() + 1
             raise self.unavailable(fault) from None
 
-    def _save(self, steps: list[_Step]) -> None:
+    def _save(self, steps: Save) -> None:
         connection = self._connect()
         try:
             self._transact(connection.driver_connection, steps)
@@ -123,9 +137,10 @@ class Database:
         finally:
             connection.close()
 
-    def _transact(self, connection: Any, steps: list[_Step]) -> None:
+    def _transact(self, connection: Any, steps: Save) -> None:
         cursor = connection.cursor()
-        cursor.execute("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+        if sum(len(rows) for _sql, rows, _must_match in steps) > 1:  # a single statement commits by itself
+            cursor.execute("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
         try:
             for sql, rows, must_match in steps:
                 if len(rows) == 1:

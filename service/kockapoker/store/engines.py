@@ -4,12 +4,14 @@ import os
 import sqlite3
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event
 
 PATIENCE = 5  # seconds to wait for a lock or a connection
+_ANSWER_SECONDS = PATIENCE + 2  # longer, so that PostgreSQL ends a lock wait by itself
 CONNECTIONS = 16  # at most, in one process
 
 # A database host that vanishes must become an error, not a wait without end.
@@ -53,8 +55,10 @@ def make_engine(url: URL) -> Engine:
     return engine
 
 
-def limit_lock_waits(connection: Any, record: object) -> None:
-    """For PostgreSQL: an instance that freezes in mid-save must not hold its game, or others' threads."""
+def limit_waits(connection: Any, record: object) -> None:
+    """For PostgreSQL: neither a hung server nor a frozen instance may hold a request for ever."""
+    # psycopg passes every exchange through `wait`, and has no setting for its timeout.
+    connection.wait = partial(connection.wait, timeout=_ANSWER_SECONDS)
     for setting in ("lock_timeout", "idle_in_transaction_session_timeout"):
         connection.execute(f"SET {setting} = '{PATIENCE}s'")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Table, bindparam, delete, func, insert, literal_column, select, update
+from sqlalchemy import Table, bindparam, cast, delete, func, insert, literal_column, select, update
 
 from kockapoker.rules.events import Change, Event
 from kockapoker.rules.game import PUBLIC, Game
@@ -34,6 +34,17 @@ _UPDATE = (
 _LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None)).correlate(None).scalar_subquery()
 _UPDATE_AND_TICK = _UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1)
 _UPDATE_AND_NOTIFY = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
+# Most moves have one event, and PostgreSQL saves those in one round trip instead of four.
+_UPDATE_WITH_EVENT = (
+    insert(events)
+    .inline()
+    .from_select(
+        list(events.c),
+        select(*(cast(bindparam(column.name), column.type) for column in events.c)).select_from(
+            _UPDATE_AND_NOTIFY.cte("changed")
+        ),
+    )
+)
 _INSERT_GAME = insert_row(games)
 _INSERT_EVENT = insert_row(events)
 _INSERT_SEAT = insert_row(seats)
@@ -60,27 +71,19 @@ def game_writes(
         "state": dump_game(game),
         "locks": dump(locks),
     }
+    event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
+    event_rows.append(_event_row(game.id, change.events[-1], retry))
     if before is None:
         listed_at = game.created_at if game.setup.visibility == PUBLIC else None
-        first = Write(_INSERT_GAME, [row | {"id": game.id, "listed_at": listed_at, "tick": None}])
-    else:
+        row |= {"id": game.id, "listed_at": listed_at, "tick": None}
+        return [Write(_INSERT_GAME, [row]), Write(_INSERT_EVENT, event_rows), *_seat_writes(None, game)]
+    row |= {"game_id": game.id, "read_version": before.version}
+    if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
-        first = Write(
-            statement, [row | {"game_id": game.id, "read_version": before.version}], must_match=True
-        )
-    event_rows = [
-        {
-            "game_id": game.id,
-            "seq": event["seq"],
-            "body": dump(event),
-            "retry_key": None,
-            "retry_request": None,
-        }
-        for event in change.events
-    ]
-    if retry:
-        event_rows[-1].update(retry_key=retry.key, retry_request=retry.request)
-    return [first, Write(_INSERT_EVENT, event_rows), *_seat_writes(before, game)]
+        writes = [Write(statement, [row], must_match=True), Write(_INSERT_EVENT, event_rows)]
+    else:
+        writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], must_match=True)]
+    return writes + _seat_writes(before, game)
 
 
 def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> list[Write]:
@@ -88,6 +91,17 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
         Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten]),
         Write(_DELETE_SEAT, [{"game": game_id, "player": player_id}]),
     ]
+
+
+def _event_row(game_id: str, event: Event, retry: Retry | None) -> dict[str, Any]:
+    key, request = retry or (None, None)
+    return {
+        "game_id": game_id,
+        "seq": event["seq"],
+        "body": dump(event),
+        "retry_key": key,
+        "retry_request": request,
+    }
 
 
 def _seat_writes(before: Game | None, game: Game) -> list[Write]:
