@@ -50,14 +50,17 @@ async def measure(options, folder, report):
         server = stack.enter_context(servers.ours(folder, **LIMITER))
         cold_rate = await _first_pass(server)
         sides = {"ours": Wrk(wrk, server)}
-        if not options.ours_only:
-            server = stack.enter_context(servers.bare_flask(folder))
+        baselines = {"bare Flask": servers.bare_flask, "bare ASGI": servers.bare_asgi}
+        for name, start in () if options.ours_only else baselines.items():
+            server = stack.enter_context(start(folder))
             await _first_pass(server)
-            sides["bare Flask"] = Wrk(wrk, server)
+            sides[name] = Wrk(wrk, server)
         results = await alternate(sides, options.runs, options.seconds)
     ours, *others = report.add_loads("scores", results).values()
-    for bare in others:
+    if others:
+        bare, ceiling = others
         report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 3)
+        report.note("An ASGI app that does nothing, to a bare Flask view", ceiling.rate / bare.rate)
         report.note("Scores/s on a worker's first pass, to a bare Flask view", cold_rate / bare.rate)
     report.note("Scores on a worker's first pass", cold_rate, "a second")
 

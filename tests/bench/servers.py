@@ -52,9 +52,17 @@ def peer(folder, *store):
 
 
 def bare_flask(folder):
+    return _granian(folder, "bare_flask:app", "--interface wsgi --blocking-threads 1")
+
+
+def bare_asgi(folder):
+    return _granian(folder, "bare_asgi:app", "--interface asginl")
+
+
+def _granian(folder, target, options):
     port = free_port()
-    options = f"--interface wsgi --workers {WORKERS} --blocking-threads 1 --host {HOST} --port {port}"
-    command = [sys.executable, "-m", "granian", *options.split(), "bare_flask:app"]
+    options += f" --workers {WORKERS} --host {HOST} --port {port}"
+    command = [sys.executable, "-m", "granian", *options.split(), target]
     return _running(command, port, folder, PYTHONPATH=str(HERE))
 
 
