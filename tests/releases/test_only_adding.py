@@ -1,0 +1,92 @@
+"""Today's OpenAPI document only adds to that of every release."""
+
+import copy
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.contract import DOCUMENT
+
+RELEASES = sorted(Path(__file__).parent.glob("*/openapi.json"))
+PROSE = {"info", "tags", "description", "summary", "example", "examples"}
+LOWER, UPPER = {"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}
+
+
+def breaks(old, new, path=()):
+    """Where `new` takes something away from `old`, or asks more of a client."""
+    where = "/".join(map(str, path))
+    name = path[-1] if path else ""
+    if isinstance(old, dict) and isinstance(new, dict):
+        yield from object_breaks(old, new, path)
+    elif isinstance(old, list) and isinstance(new, list):
+        if name == "parameters":
+            yield from breaks(by_name(old), by_name(new), (*path, "by name"))
+        elif any(all(list(breaks(item, other, (*path, "item"))) for other in new) for item in old):
+            yield where
+    elif not (old == new or (name in LOWER and new < old) or (name in UPPER and new > old)):
+        yield where
+
+
+def object_breaks(old, new, path):
+    holder = path[-1] if path else ""
+    holds_names = holder in ("properties", "by name")  # where "description" is a field, not a keyword
+    is_input = old.get("additionalProperties") is False
+    ignored = set() if holds_names else PROSE | ({"required"} if is_input else set())
+    for name in old.keys() - ignored:
+        if name in new:
+            yield from breaks(old[name], new[name], (*path, name))
+        else:
+            yield "/".join((*path, name))
+    demands = set(new.get("required", ())) - set(old.get("required", ())) if is_input else set()
+    for name in new.keys() - old.keys():
+        if (holder == "by name" and new[name].get("required")) or (not holds_names and name in LOWER | UPPER):
+            demands.add(name)
+    yield from ("/".join((*path, name)) for name in demands)
+
+
+def by_name(parameters):
+    return {parameter.get("name") or parameter["$ref"]: parameter for parameter in parameters}
+
+
+@pytest.mark.parametrize("path", RELEASES, ids=lambda path: path.parent.name)
+def test_the_document_only_adds(path):
+    assert list(breaks(json.loads(path.read_text("utf-8")), DOCUMENT)) == []
+
+
+def changed(change):
+    document = copy.deepcopy(DOCUMENT)
+    change(document["paths"], document["components"]["schemas"])
+    return document
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda paths, schemas: paths.pop("/v1/leaderboard"),
+        lambda paths, schemas: paths["/v1/scores"]["get"]["parameters"].pop(),
+        lambda paths, schemas: paths["/v1/games"]["get"]["parameters"].append(
+            {"name": "x", "required": True}
+        ),
+        lambda paths, schemas: schemas["Category"]["properties"].pop("description"),
+        lambda paths, schemas: schemas["Game"]["required"].remove("turn"),
+        lambda paths, schemas: schemas["Game"]["properties"]["version"].update(type="string"),
+        lambda paths, schemas: schemas["Problem"]["properties"]["code"]["enum"].pop(),
+        lambda paths, schemas: schemas["NewGame"].update(required=["players"]),
+        lambda paths, schemas: schemas["NewGame"]["properties"]["open_seats"].update(maximum=19),
+    ],
+)
+def test_taking_away_is_caught(change):
+    assert list(breaks(DOCUMENT, changed(change)))
+
+
+def test_adding_and_rewording_are_let_through():
+    def add(paths, schemas):
+        paths["/v1/new"] = {}
+        paths["/v1/games"]["get"]["parameters"].insert(0, {"name": "x", "required": False})
+        schemas["Game"]["properties"]["new"] = {"type": "string"}
+        schemas["Game"]["properties"]["id"]["description"] = "Other words."
+        schemas["Problem"]["properties"]["code"]["enum"].insert(0, "new")
+        schemas["NewGame"]["properties"]["open_seats"]["maximum"] = 30
+
+    assert list(breaks(DOCUMENT, changed(add))) == []
