@@ -94,6 +94,9 @@ class SavingCrew(Crew):
             for _more in range(_MOST_IN_A_GROUP - 1):
                 job = self._jobs.get_nowait()
                 group.begin(lambda: outcomes.append(self._outcome(job)))  # noqa: B023 (it runs at once)
+        if outcomes:  # refusals and replays have nothing to wait for
+            self._loop.call_soon_threadsafe(_settle, outcomes.copy())
+            outcomes.clear()
         group.finish()
         self._loop.call_soon_threadsafe(_settle, outcomes)
 

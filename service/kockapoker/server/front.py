@@ -54,8 +54,8 @@ class Front:
             return self._stateless
         if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS"):
             return self._readers
-        # Moves are all short. Creating a game of bots, or erasing a player, would hold up its whole group.
-        return self._movers if path.startswith("/v1/games/") else self._writers
+        # These two play one round of bots at most. A whole game of them would hold up its group.
+        return self._movers if path.endswith(("/rolls", "/scores")) else self._writers
 
     async def _hold(self, watch: Watch, start: Message | None, receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()

@@ -3,21 +3,35 @@
 import os
 import sys
 import threading
+import time
 from typing import IO
 
 from kockapoker.store.engines import CONNECTIONS, PATIENCE
 
 _KEPT_FOR_READS = 6
+_ASK_SECONDS = 0.0002
 
 if sys.platform == "win32":  # one worker there, so the threads' lock is enough
 
-    def _lock_file(file: IO[bytes], locked: bool) -> None:
+    def _lock_file(file: IO[bytes], give_up: float) -> None:
+        pass
+
+    def _unlock_file(file: IO[bytes]) -> None:
         pass
 else:
     import fcntl
 
-    def _lock_file(file: IO[bytes], locked: bool) -> None:
-        fcntl.flock(file, fcntl.LOCK_EX if locked else fcntl.LOCK_UN)
+    def _lock_file(file: IO[bytes], give_up: float) -> None:
+        """By asking again and again, since a blocking flock would wait for a frozen worker for ever."""
+        while time.monotonic() < give_up:
+            try:
+                return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(_ASK_SECONDS)
+        raise TimeoutError("the database is locked")
+
+    def _unlock_file(file: IO[bytes]) -> None:
+        fcntl.flock(file, fcntl.LOCK_UN)
 
 
 def _for_owner(path: str, flags: int) -> int:
@@ -40,7 +54,7 @@ class WriteSlots:
 
 
 class WriteLock:
-    """For SQLite, whose own waiting sleeps and polls. BEGIN IMMEDIATE is what keeps writers apart."""
+    """For SQLite, whose own waiting naps for up to 100 ms. BEGIN IMMEDIATE is what keeps writers apart."""
 
     def __init__(self, database_file: str) -> None:
         self._path = f"{database_file}-lock"
@@ -48,18 +62,19 @@ class WriteLock:
         self._file: IO[bytes] | None = None
 
     def __enter__(self) -> None:
+        give_up = time.monotonic() + PATIENCE
         if not self._threads.acquire(timeout=PATIENCE):
             raise TimeoutError("the database is locked")
         try:
             self._file = self._file or open(self._path, "ab", opener=_for_owner)
-            _lock_file(self._file, True)
+            _lock_file(self._file, give_up)
         except BaseException:
             self._threads.release()
             raise
 
     def __exit__(self, *fault: object) -> None:
         if self._file:
-            _lock_file(self._file, False)
+            _unlock_file(self._file)
         self._threads.release()
 
     def close(self) -> None:
