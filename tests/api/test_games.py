@@ -69,7 +69,7 @@ def test_names_stay_text(api):
 
 def test_a_game_and_its_parts_honour_if_none_match(api):
     table = api.new_game()
-    for part in ("", "/players", "/players/1", "/scores", "/turns", "/turns/1", "/turns/current"):
+    for part in ("", "/players", "/players/1", "/scores", "/turns", "/turns/1", "/turns/current", "/advice"):
         assert api.get(table.path + part).headers["ETag"] == '"2"'
         assert api.get(table.path + part, headers={"If-None-Match": 'W/"1", W/"2"'}).status_code == 304
     ok(table.roll())

@@ -40,6 +40,7 @@ def test_only_the_latest_turn_is_taken_back_by_the_host_or_its_seat(api):
     ok(table.write("ones", "11112", token=guest))
     assert code(table.delete("/scores/1")) == code(table.delete("/scores/3")) == "cannot_undo"
     assert code(table.delete("/scores/2", token=table.seats[0])) == "not_allowed"
+    assert code(table.delete("/scores/1", token=guest, headers={"If-Match": '"1"'})) == "not_allowed"
     ok(table.delete("/scores/2"))
     assert ok(table.delete("/scores/1"))["turn"]["number"] == 1
 

@@ -90,6 +90,7 @@ def test_with_no_human_left_the_game_is_abandoned(api):
     table = api.new_game(["Anna", {"bot": "greedy"}])
     assert code(table.delete("/players/2")) == "not_allowed"
     assert ok(table.delete("/players/1"))["status"] == "abandoned"
+    assert [turn["seat"] for turn in table.read("/turns")["turns"]] == [1]
 
 
 def test_a_rematch_is_made_once_and_every_token_keeps_exactly_its_rights(api):

@@ -104,8 +104,6 @@ class Gate:
         return Reply(status, [*headers, (b"x-request-id", request_id.encode())], body, route)
 
     def _ask_flask(self, environ: Environ) -> Reply:
-        if environ.get("PATH_INFO") == "/table/qr":  # as dear as a PDF, and no operation of the API
-            self._limits.spend("qr_codes", environ[CLIENT])
         reply = _call(self._flask, environ)
         if REUSABLE in environ and len(environ["QUERY_STRING"]) <= _LONGEST_REUSED_QUERY:
             if len(self._reused) >= _MOST_REUSED:

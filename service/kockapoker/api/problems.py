@@ -3,10 +3,10 @@
 import logging
 from typing import Any, NamedTuple
 
-import orjson
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from kockapoker.api.answers import as_json
 from kockapoker.api.context import REFUSAL
 from kockapoker.api.inputs import language
 from kockapoker.api.json_reader import MalformedJson
@@ -96,8 +96,7 @@ def problem_response(refusal: Refusal, environ: dict[str, Any]) -> Response:
         headers["Retry-After"] = str(refusal.retry_after)
     if problem["status"] == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    body = orjson.dumps(problem, option=orjson.OPT_APPEND_NEWLINE)
-    return Response(body, problem["status"], headers, content_type=CONTENT_TYPE)
+    return Response(as_json(problem), problem["status"], headers, content_type=CONTENT_TYPE)
 
 
 def handle_errors(app: Flask) -> None:

@@ -1,4 +1,4 @@
-"""The OpenAPI document, and the page that shows it."""
+"""The OpenAPI document."""
 
 from functools import cache
 from importlib.metadata import version
@@ -6,33 +6,17 @@ from importlib.resources import files
 from typing import Any
 
 import orjson
-from flask import Blueprint, Flask, Response, send_from_directory
+from flask import Flask, Response
 from flask_smorest import Api
 from werkzeug.routing import BaseConverter
 
-from kockapoker.api import documenting, problems, shapes
+from kockapoker.api import docs_page, documenting, examples, problems, shapes
 from kockapoker.api.routes.event_shapes import EVENTS, any_event
 from kockapoker.language import LANGUAGES
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
 from kockapoker.rules.refusals import Code, Refusal
 from kockapoker.rules.rulesets import RULESETS
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-    "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Kockapóker API</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="docs/swagger-ui.css">
-<div id="docs"></div>
-<script src="docs/swagger-ui-bundle.js"></script>
-<script src="docs/start.js"></script>
-"""
-_START = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null});\n'
 _READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
 _CHOICES: dict[str, list[str]] = {
     "BotKind": list(BOTS),
@@ -84,7 +68,7 @@ def describe(app: Flask, blueprints: list[Any]) -> None:
     app.add_url_rule(
         "/openapi.json", "openapi", lambda: Response(document(), content_type="application/json")
     )
-    app.register_blueprint(_docs)
+    app.register_blueprint(docs_page.blueprint)
 
 
 def _for_generators(document: dict[str, Any]) -> Any:
@@ -130,25 +114,5 @@ def _add_components(components: Any) -> None:
         components.header(name, {"description": description, "schema": text})
     for code in Code:
         example = problems.document(Refusal(code, "(What to do instead.)"), "en")
-        components.example(code.value, {"value": orjson.loads(orjson.dumps(example))}, lazy=True)
+        components.example(code.value, {"value": examples.plain(example)}, lazy=True)
     components.response("TooLarge", documenting.error([Code.TOO_LARGE]))
-
-
-_docs = Blueprint("docs", __name__)
-
-
-@_docs.get("/docs")
-def _page() -> Response:
-    return Response(_PAGE, headers={"Content-Security-Policy": _POLICY})
-
-
-@_docs.get("/docs/start.js")
-def _start() -> Response:
-    return Response(_START, mimetype="text/javascript")
-
-
-@_docs.get('/docs/<any("swagger-ui.css", "swagger-ui-bundle.js"):name>')
-def _swagger_ui(name: str) -> Response:
-    # The system's own table of types can be wrong, and a browser would then refuse the file.
-    kind = "text/css" if name.endswith(".css") else "text/javascript"
-    return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, mimetype=kind, max_age=3600)

@@ -4,8 +4,10 @@ import io
 from pathlib import Path
 
 import segno
-from flask import Blueprint, Response, abort, jsonify, request
+from flask import Blueprint, Response, abort, request
 
+from kockapoker.api.answers import respond
+from kockapoker.api.context import CLIENT, parts
 from kockapoker.api.inputs import json_body, language
 from kockapoker.api.table_texts import TEXTS
 from kockapoker.language import translate
@@ -44,7 +46,8 @@ def file(name: str) -> Response:
 @blueprint.get("/table/strings.json")
 def strings() -> Response:
     chosen = language()
-    response = jsonify(language=chosen, texts={key: translate(text, chosen) for key, text in TEXTS.items()})
+    texts = {key: translate(text, chosen) for key, text in TEXTS.items()}
+    response = respond({"language": chosen, "texts": texts}, 200, {})
     response.vary.add("Accept-Language")
     return _revalidated(response)
 
@@ -52,6 +55,7 @@ def strings() -> Response:
 @blueprint.post("/table/qr")
 def qr() -> Response:
     """A POST, so that the invite code in the link reaches no log and no cache."""
+    parts().limits.spend("qr_codes", request.environ[CLIENT])
     picture = io.BytesIO()
     segno.make_qr(_link(), error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
     return Response(picture.getvalue(), mimetype="image/svg+xml", headers={"Cache-Control": "no-store"})

@@ -37,14 +37,16 @@ def write(service: Service, order: Order, category: str, dice: Dice | None) -> O
 
 
 def undo(service: Service, order: Order, number: int) -> Outcome:
-    def move(change: Change, caller: Caller) -> Change:
-        undone = moves.undo(change, number, queries.turns(service.db, change.game))
-        seat = undone.game.current_turn().seat
-        if not (caller.is_host or seat in caller.seats):
-            raise _not_your_seat(seat)
-        return undone
+    def permit(game: Game, caller: Caller) -> None:
+        access.check_seated(caller)
+        for turn in () if caller.is_host else queries.turns(service.db, game):
+            if turn.number == number and turn.category and turn.seat not in caller.seats:
+                raise _not_your_seat(turn.seat)
 
-    return carry_out(service, order, _seated, move)
+    def move(change: Change, caller: Caller) -> Change:
+        return moves.undo(change, number, queries.turns(service.db, change.game))
+
+    return carry_out(service, order, permit, move)
 
 
 def start(service: Service, order: Order) -> Outcome:

@@ -32,7 +32,7 @@ def roll(change: Change, seats: Collection[int], throw: Throw) -> Change:
     turn = _own_turn(game, seats)
     if turn.rolls >= game.rules.rolls_per_turn:
         raise Refusal(Code.NO_ROLLS_LEFT, _("This turn has no throw left. Write the dice into a box."))
-    if game.seed is None:
+    if game.seed is None:  # real dice
         dice, hold = _real_dice(throw), HOLD_NONE
     else:
         _check_no_dice(throw.dice)

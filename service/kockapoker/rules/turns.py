@@ -42,6 +42,8 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
                 turns[-1].timed_out = True
             case "undone":
                 del turns[event["turn"] - 1 :]
+            case "abandoned" if game.turn and game.seat(game.turn.seat).bot:
+                turns.pop()  # the last person's resigning handed it on, and nobody had it
         game = apply(game, event)
         if game.turn and game.turn.number > len(turns):
             turns.append(TurnRecord(game.turn.number, game.turn.round, game.turn.seat))

@@ -10,8 +10,6 @@ from kockapoker.solver.builder import Builder
 from kockapoker.solver.files import TableFile
 from kockapoker.solver.values import Progress, Table, solve
 
-__all__ = ["Table", "Tables"]
-
 _RETRY_WHILE_BUILDING = 2  # seconds
 _RETRY_AFTER_FAILURE = 10
 

@@ -1,14 +1,15 @@
 """The coach: the best move, and a finished game's luck and mistakes."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api import fields, shapes
-from kockapoker.api.answers import CACHEABLE, respond, tagged
+from kockapoker.api.answers import CACHEABLE, about, respond
 from kockapoker.api.context import service
-from kockapoker.api.documenting import Answer
+from kockapoker.api.documenting import NOT_MODIFIED, Answer
 from kockapoker.api.fields import Read
 from kockapoker.api.operation import Blueprint
 from kockapoker.api.ruleset_choice import RulesQuery, check_boxes, chosen_rules
@@ -122,7 +123,7 @@ def get_advice(query: dict[str, Any]) -> Response:
 @game_blueprint.operation(
     "GET /v1/games/<game_id>/advice",
     "getGameAdvice",
-    _ADVICE,
+    {200: replace(_ADVICE[200], headers=["ETag"]), 304: NOT_MODIFIED},
     refusals=[Code.GAME_NOT_STARTED, Code.GAME_OVER],
 )
 def get_game_advice(game_id: str) -> Response:
@@ -131,7 +132,7 @@ def get_game_advice(game_id: str) -> Response:
     It never looks at the seed.
     """
     game = queries.game(service().db, game_id)
-    return respond(coach.advise(service(), game), 200, tagged(game))
+    return about(game, coach.advise(service(), game))
 
 
 @game_blueprint.operation(

@@ -1,25 +1,24 @@
 """A game as a whole: creating, listing, reading, starting and ending it."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from flask import Response
 from marshmallow import fields as marshmallow
 
-from kockapoker.api import examples, fields, inputs, pages, shapes
+from kockapoker.api import examples, fields, inputs, shapes
 from kockapoker.api.answers import about, located, moved, respond, tagged
 from kockapoker.api.context import service
 from kockapoker.api.documenting import NOT_MODIFIED, Answer, Token
 from kockapoker.api.fields import Input, Read, Several
 from kockapoker.api.operation import Blueprint, Body
+from kockapoker.api.routes.game_answers import GAME_PAGE, GamesQuery, game_answer, game_page, move_answer
 from kockapoker.api.ruleset_choice import RulesInput, chosen_rules
 from kockapoker.api.shapes import Shape
-from kockapoker.api.views import game_view, summary_view
+from kockapoker.api.views import game_view
 from kockapoker.play import lists, lobby, moves, queries
 from kockapoker.play.lobby import Wish
 from kockapoker.play.rematch import rematch
-from kockapoker.rules.events import Change
-from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Game, Setup, Status
+from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Setup
 from kockapoker.rules.refusals import Code, InvalidInput
 from kockapoker.rules.words import Unreadable, _
 
@@ -78,11 +77,6 @@ class NewGame(RulesInput):
     )
 
 
-class GamesQuery(pages.PageQuery):
-    status = fields.choice([status.value for status in Status], "Only games that stand so.")
-    cursor = pages.cursor(str, str)
-
-
 class Tokens(Shape):
     host = shapes.text("Moves for every seat created with the game; starts and abandons it.")
     seats = shapes.many(marshmallow.String(allow_none=True), "One for each of `players`; null for a bot.")
@@ -93,21 +87,6 @@ class CreatedGame(shapes.Game):
     invite_code = shapes.text("Shown this once. Null without open seats.", null=True)
 
 
-def game_answer(description: str, example: Change, *headers: str) -> Answer:
-    return Answer(description, shapes.Game, examples.game(example), headers=["ETag", *headers])
-
-
-def move_answer(description: str, example: Change) -> dict[int, Answer]:
-    return {200: game_answer(description, example, "Idempotency-Replayed")}
-
-
-def game_page(found: Sequence[Game], place: tuple[str, str] | None) -> dict[str, Any]:
-    return {"games": [summary_view(game) for game in found], "next_cursor": pages.write_cursor(place)}
-
-
-GAME_PAGE = {
-    200: Answer("A page of games.", shapes.GameList, examples.plain(game_page([examples.WAITING.game], None)))
-}
 _SECRETS = {"tokens": {"host": examples.TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}, "invite_code": None}
 
 

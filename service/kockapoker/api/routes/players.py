@@ -11,7 +11,7 @@ from kockapoker.api.context import service
 from kockapoker.api.documenting import Answer, Token
 from kockapoker.api.fields import Input
 from kockapoker.api.operation import Blueprint, Body
-from kockapoker.api.routes.games import GAME_PAGE, GamesQuery, game_page
+from kockapoker.api.routes.game_answers import GAME_PAGE, GamesQuery, game_page
 from kockapoker.api.ruleset_choice import ruleset
 from kockapoker.api.shapes import Shape
 from kockapoker.play import lists, players

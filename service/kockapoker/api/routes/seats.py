@@ -10,7 +10,7 @@ from kockapoker.api.context import CLIENT, parts, service
 from kockapoker.api.documenting import NOT_MODIFIED, Answer, Token
 from kockapoker.api.fields import Input
 from kockapoker.api.operation import Blueprint, Body
-from kockapoker.api.routes.games import move_answer
+from kockapoker.api.routes.game_answers import move_answer
 from kockapoker.api.shapes import Shape
 from kockapoker.api.views import game_view, player_views
 from kockapoker.play import lobby, moves, queries
