@@ -56,7 +56,7 @@ def database_url(text: str) -> URL:
 
 def _check_extra(module: str, extra: str) -> None:
     if find_spec(module) is None:
-        raise ValueError(f"install the {extra} extra first: pip install '.[{extra}]' in the project's folder")
+        raise ValueError(f"install kockapoker with its {extra} extra; in a clone: pip install '.[{extra}]'")
 
 
 def _switch(text: str) -> bool:

@@ -104,4 +104,4 @@ def _check_invite(stored: Stored, code: str | None) -> None:
     if game.setup.visibility == PUBLIC or invite is None:
         return
     if code is None or tokens.invite_hash(game.id, code) != invite:
-        raise Refusal(Code.WRONG_INVITE_CODE, _("This game needs its invite_code. Ask the host for it."))
+        raise Refusal(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))

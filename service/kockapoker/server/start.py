@@ -92,8 +92,9 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
                 return probe.getsockname()[0], probe.getsockname()[1]
         except (OSError, UnicodeError) as fault:
             if time.monotonic() > give_up:
+                cause = str(getattr(fault, "strerror", fault)).partition(" (while")[0]
                 raise SetupError(
-                    f"Cannot listen on {host}:{port}: {fault}. Try another --port or --host."
+                    f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host."
                 ) from None
             time.sleep(0.05)
 
