@@ -13,7 +13,7 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any
 
-from granian.constants import HTTPModes, Interfaces
+from granian.constants import HTTPModes, Interfaces, RuntimeModes
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
@@ -50,6 +50,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         workers=workers,
         http=HTTPModes.http1,
         websockets=False,
+        runtime_mode=RuntimeModes.st,  # a worker's Python is one thread at a time anyway
         backpressure=settings.max_streams + _CONNECTIONS_BESIDE_STREAMS,
         backlog=4096,
         log_level=LogLevels.error,
@@ -78,6 +79,7 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> Fr
     app = App(settings)
     app.start()  # the parent has migrated, and a respawned worker must come up during an outage too
     gc.freeze()  # what start-up made stays, so collections need not walk it
+    gc.set_threshold(20_000)  # by default it would collect every few requests
     return Front(app, partial(listening.poll, None))
 
 
