@@ -4,8 +4,9 @@ import random
 import re
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication
 
 from kockapoker.api.client_address import client_address
@@ -19,6 +20,7 @@ from kockapoker.settings import Settings
 
 Environ = dict[str, Any]
 Headers = list[tuple[bytes, bytes]]
+Reply = tuple[int, Headers, bytes | Watch, str | None]  # the status, the headers, the body and the route
 
 _COMMON: Headers = [
     (b"access-control-allow-origin", b"*"),
@@ -43,13 +45,6 @@ _MOST_REUSED = 20_000
 _LONGEST_REUSED_QUERY = 200
 
 
-class Reply(NamedTuple):
-    status: int
-    headers: Headers
-    body: bytes | Watch
-    route: str | None
-
-
 class Gate:
     """WSGI middleware. A server that can wait without a thread calls `reply` instead."""
 
@@ -59,7 +54,7 @@ class Gate:
         self._limits = parts.limits
         self._metrics = parts.metrics
         self.log = RequestLog() if settings.request_log else None
-        self._reused: dict[tuple[str, str, str], Reply] = {}
+        self._reused: dict[str, Reply] = {}
 
     def __call__(self, environ: Environ, start_response: StartResponse) -> Iterable[bytes]:
         status, headers, body, _route = self.reply(environ)
@@ -82,7 +77,7 @@ class Gate:
         try:
             if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
                 # Never refused: a browser could not show its page the reason.
-                reply = Reply(204, _PREFLIGHT, b"", None)
+                reply: Reply = (204, _PREFLIGHT, b"", None)
             else:
                 if environ.get("PATH_INFO") not in _PROBES:
                     self._limits.spend("requests", client)
@@ -92,7 +87,7 @@ class Gate:
             reply = _call(problem_response(refusal, environ), environ)
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
-            request_id = random.randbytes(8).hex()
+            request_id = random.getrandbits(64).to_bytes(8).hex()
         status, headers, body, route = reply
         seconds = time.perf_counter() - started
         if self.log:
@@ -101,19 +96,27 @@ class Gate:
             )
         if self._metrics:
             self._metrics.count(method, route, status, seconds)
-        return Reply(status, [*headers, (b"x-request-id", request_id.encode())], body, route)
+        return status, [*headers, (b"x-request-id", request_id.encode())], body, route
 
     def _ask_flask(self, environ: Environ) -> Reply:
         reply = _call(self._flask, environ)
         if REUSABLE in environ and len(environ["QUERY_STRING"]) <= _LONGEST_REUSED_QUERY:
             if len(self._reused) >= _MOST_REUSED:
                 self._reused = {}  # all 7,776 throws fit twice over, so this is rare
-            self._reused[_asked(environ)] = reply
+            status, headers, body, route = reply
+            self._reused[_asked(environ)] = status, _shared(tuple(headers)), body, route
         return reply
 
 
-def _asked(environ: Environ) -> tuple[str, str, str]:
-    return environ["REQUEST_METHOD"], environ.get("PATH_INFO", ""), environ.get("QUERY_STRING", "")
+def _asked(environ: Environ) -> str:
+    """The path comes last, since it alone can hold a line break."""
+    return f"{environ['REQUEST_METHOD']}\n{environ.get('QUERY_STRING', '')}\n{environ.get('PATH_INFO', '')}"
+
+
+@lru_cache(maxsize=1024)
+def _shared(headers: tuple[tuple[bytes, bytes], ...]) -> Headers:
+    """Kept replies differ in little but their length, and one copy stays in the processor's cache."""
+    return list(headers)
 
 
 def _call(application: WSGIApplication, environ: Environ) -> Reply:
@@ -129,4 +132,4 @@ def _call(application: WSGIApplication, environ: Environ) -> Reply:
         finally:
             if hasattr(pieces, "close"):
                 pieces.close()
-    return Reply(int(started[0][:3]), headers + _COMMON, body, environ.get(ROUTE))
+    return int(started[0][:3]), headers + _COMMON, body, environ.get(ROUTE)
