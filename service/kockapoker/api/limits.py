@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-from limits import RateLimitItem
+from limits import RateLimitItem, RateLimitItemPerSecond
 from limits.errors import StorageError
 from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
@@ -23,9 +23,23 @@ _REDIS_PATIENCE = 0.25
 _REDIS_REST = 5  # seconds without asking, after a failure
 
 
+class _Rate(RateLimitItemPerSecond):
+    """The library puts a key together from six parts at every request. Only the address varies."""
+
+    def __init__(self, allowance: str, rate: RateLimitItem) -> None:
+        super().__init__(rate.amount, rate.get_expiry(), namespace=rate.key_for(allowance))
+
+    def key_for(self, *client: bytes | str | float) -> str:
+        return f"{self.namespace}/{client[0]!s}"
+
+
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._rates = {
+            allowance: [_Rate(allowance, rate) for rate in rates]
+            for allowance, rates in settings.allowances.items()
+        }
         self._local = FixedWindowRateLimiter(Counts())
         self._shared = (
             _redis_limiter(settings.redis_url) if settings.rate_limits and settings.redis_url else None
@@ -72,7 +86,7 @@ class Limits:
     def _ask(self, allowance: str, client: str, spending: bool) -> None:
         if not self._settings.rate_limits:
             return None
-        rates = self._settings.allowances[allowance]
+        rates = self._rates[allowance]
         if self._shared and time.monotonic() >= self._ask_redis_from:
             try:
                 return _ask_limiter(self._shared, rates, allowance, client, spending)
@@ -84,11 +98,11 @@ class Limits:
 
 
 def _ask_limiter(
-    limiter: RateLimiter, rates: list[RateLimitItem], allowance: str, client: str, spending: bool
+    limiter: RateLimiter, rates: list[_Rate], allowance: str, client: str, spending: bool
 ) -> None:
     for rate in rates:
-        if not (limiter.hit(rate, allowance, client) if spending else limiter.test(rate, allowance, client)):
-            reset = limiter.get_window_stats(rate, allowance, client).reset_time
+        if not (limiter.hit(rate, client) if spending else limiter.test(rate, client)):
+            reset = limiter.get_window_stats(rate, client).reset_time
             seconds = max(1, math.ceil(reset - time.time()))
             detail = _(
                 "Your address has used up its limit of {allowance}. Try again in {seconds} s.",
