@@ -1,4 +1,4 @@
-"""The ceiling for scoring: granian with next to no Python, and not one header."""
+"""What the server alone costs: granian with next to no Python, and not one header."""
 
 
 async def app(scope, receive, send):

@@ -58,9 +58,9 @@ async def measure(options, folder, report):
         results = await alternate(sides, options.runs, options.seconds)
     ours, *others = report.add_loads("scores", results).values()
     if others:
-        bare, ceiling = others
+        bare, empty = others
         report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 3)
-        report.note("An ASGI app that does nothing, to a bare Flask view", ceiling.rate / bare.rate)
+        report.note("An ASGI app that does nothing, to a bare Flask view", empty.rate / bare.rate)
         report.note("Scores/s on a worker's first pass, to a bare Flask view", cold_rate / bare.rate)
     report.note("Scores on a worker's first pass", cold_rate, "a second")
 

@@ -1,11 +1,13 @@
 """Scoring answers that the gate gives again without asking Flask."""
 
+import httpx
 import pytest
 from flask import request_started
 
 from kockapoker.api import gate
 from tests.hosting.helpers import SCORE, logged, metric
 from tests.support.api import Api, ok
+from tests.support.server import Server
 
 
 def lasting(response):
@@ -30,6 +32,29 @@ def test_no_client_can_shape_what_another_gets_from_the_cache(visitor):
     assert lasting(visitor.get(path + "1,1,2,4,6")) == lasting(visitor.get(path + "1-1-2-4-6"))
     assert visitor.get(path + "7", headers=hungarian).headers["Content-Language"] == "hu"
     assert visitor.get(path + "7").headers["Content-Language"] == "en"
+
+
+SPY = """
+import sys
+from kockapoker.server.front import Front
+
+crew_for = Front._crew_for
+
+def spy(front, environ):
+    print("the long way:", environ["QUERY_STRING"], file=sys.stderr, flush=True)
+    return crew_for(front, environ)
+
+Front._crew_for = spy
+"""
+
+
+def test_a_cached_answer_never_reaches_the_loop_and_is_still_limited(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SPY)
+    limits = {"KOCKAPOKER_RATE_LIMITS": "on", "KOCKAPOKER_LIMIT_REQUESTS": "5/hour"}
+    with Server(tmp_path, env={"PYTHONPATH": str(tmp_path), **limits}) as server:
+        answers = [httpx.get(f"{server.url}/v1/scores?dice=22333") for _request in range(6)]
+    assert [answer.status_code for answer in answers] == [200] * 5 + [429]
+    assert server.log.count("the long way: dice=22333") == 1
 
 
 @pytest.fixture

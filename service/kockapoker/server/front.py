@@ -36,10 +36,7 @@ class Front:
         environ = make_environ(scope)
         if has_body(environ):
             environ[BODY] = await read_body(environ, receive)
-        reply = self._gate.reply_at_once(environ) or await self._crew_for(environ).run(
-            self._gate.reply, environ
-        )
-        status, headers, body, _route = reply
+        status, headers, body, _route = await self._crew_for(environ).run(self._gate.reply, environ)
         start = {"type": "http.response.start", "status": status, "headers": headers}
         if isinstance(body, bytes):
             await send(start)

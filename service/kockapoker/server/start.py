@@ -20,6 +20,7 @@ from granian.server.mp import MPServer
 from kockapoker.api.metrics import FOLDER_VARIABLE
 from kockapoker.app import App
 from kockapoker.server.front import Front
+from kockapoker.server.shortcut import open_shortcut
 from kockapoker.settings import Settings, SetupError
 from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
@@ -78,6 +79,7 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> Fr
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     app = App(settings)
     app.start()  # the parent has migrated, and a respawned worker must come up during an outage too
+    open_shortcut(app.gate)
     gc.freeze()  # what start-up made stays, so collections need not walk it
     gc.set_threshold(20_000)  # by default it would collect every few requests
     return Front(app, partial(listening.poll, None))
