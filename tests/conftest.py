@@ -3,7 +3,9 @@ import os
 import pytest
 
 from kockapoker.app import App
-from kockapoker.settings import read_settings
+from kockapoker.settings import database_url, read_settings
+from kockapoker.store.database import Database
+from kockapoker.store.migrate import migrate
 from tests.support.api import Api
 from tests.support.postgres import Postgres
 
@@ -43,6 +45,15 @@ def new_database(request, tmp_path_factory):
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database') / 'games.db'}"
+
+
+@pytest.fixture
+def sqlite_db(tmp_path):
+    url = database_url(f"sqlite:///{tmp_path}/games.db")
+    migrate(url)
+    opened = Database(url)
+    yield opened
+    opened.close()
 
 
 @pytest.fixture(scope="session")

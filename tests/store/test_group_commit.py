@@ -1,13 +1,16 @@
+import threading
+import weakref
+
 import pytest
+from greenlet import getcurrent
 from sqlalchemy import bindparam, select, text, update
 
 from kockapoker.rules.refusals import Unavailable
-from kockapoker.settings import database_url
-from kockapoker.store.database import Conflict, Database, Write
+from kockapoker.store.database import Conflict, Write
 from kockapoker.store.group_commit import GroupCommit
-from kockapoker.store.migrate import migrate
 from kockapoker.store.saving import insert_row
 from kockapoker.store.tables import players
+from tests.support.server import wait_until
 
 ADD = insert_row(players)
 RENAME_NOBODY = Write(
@@ -17,12 +20,8 @@ NAMES = select(players.c.name).order_by(players.c.name)
 
 
 @pytest.fixture
-def db(tmp_path):
-    url = database_url(f"sqlite:///{tmp_path}/games.db")
-    migrate(url)
-    opened = Database(url)
-    yield opened
-    opened.close()
+def db(sqlite_db):
+    return sqlite_db
 
 
 def add(name):
@@ -68,3 +67,24 @@ def test_a_request_may_save_again_and_writes_outside_the_group_are_not_held_back
     assert db.read(NAMES) == [("C",)]
     group.finish()
     assert db.read(NAMES) == [("A",), ("B",), ("C",)]
+
+
+def test_groups_share_their_greenlets_and_an_ended_thread_leaves_none_behind(db):
+    runners = []
+
+    def request():
+        runners.append(weakref.ref(getcurrent()))
+        db.write([add(str(len(runners)))])
+
+    def two_groups():
+        for _group in range(2):
+            group = GroupCommit(db)
+            group.begin(request)
+            group.finish()
+
+    thread = threading.Thread(target=two_groups)
+    thread.start()
+    thread.join()
+    assert db.read(NAMES) == [("1",), ("2",)]
+    assert runners[0] is runners[1]
+    wait_until(lambda: runners[0]() is None)

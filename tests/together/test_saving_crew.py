@@ -6,19 +6,12 @@ import pytest
 
 from kockapoker.rules.refusals import Unavailable
 from kockapoker.server import crew
-from kockapoker.settings import database_url
 from kockapoker.store import players, write_lock
-from kockapoker.store.database import Database
-from kockapoker.store.migrate import migrate
 
 
 @pytest.fixture
-def db(tmp_path):
-    url = database_url(f"sqlite:///{tmp_path}/games.db")
-    migrate(url)
-    opened = Database(url)
-    yield opened
-    opened.close()
+def db(sqlite_db):
+    return sqlite_db
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ Outcome = tuple["asyncio.Future[Any]", Callable[[Any], None], object]
 
 _STALL_SECONDS = 0.01
 _MOST_THREADS = 32
-_MOST_IN_A_GROUP = 8  # larger groups gain nothing, and keep their first moves waiting
+_MOST_IN_A_GROUP = 16  # larger groups gain nothing, and keep their first moves waiting
 
 
 class Crew:

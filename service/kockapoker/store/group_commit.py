@@ -5,11 +5,24 @@ with the fault that they met, so it cannot tell that it had company. Threads wou
 between them costs more than the shared sync gains.
 """
 
+import threading
 from collections.abc import Callable
 
 from greenlet import getcurrent, greenlet
 
 from kockapoker.store.database import SAVE_LATER, Database, Save
+
+Request = Callable[[], None]
+
+
+class _Idle(threading.local):
+    """Greenlets are used again, since a new one has to ask the system for its stack."""
+
+    def __init__(self) -> None:
+        self.runners: list[greenlet] = []
+
+
+_idle = _Idle()
 
 
 class GroupCommit:
@@ -19,26 +32,35 @@ class GroupCommit:
         self._db = db
         self._waiting: list[tuple[greenlet, Save]] = []
 
-    def begin(self, request: Callable[[], None]) -> None:
+    def begin(self, request: Request) -> None:
         """Runs the request until it ends, or wants to save."""
-
-        pause = getcurrent().switch
-
-        def run() -> None:
-            SAVE_LATER.set(pause)  # each greenlet has context variables of its own
-            request()
-
-        self._go_on(greenlet(run))
+        self._go_on(_idle.runners.pop() if _idle.runners else _new_runner(), request)
 
     def finish(self) -> None:
         """Commits until every request has ended. One that loses a race may want to save again."""
         while self._waiting:
             waiting, self._waiting = self._waiting, []
-            faults = self._db.save_together([save for _request, save in waiting])
-            for (request, _save), fault in zip(waiting, faults, strict=True):
-                self._go_on(request, fault)
+            faults = self._db.save_together([save for _runner, save in waiting])
+            for (runner, _save), fault in zip(waiting, faults, strict=True):
+                self._go_on(runner, fault)
 
-    def _go_on(self, request: greenlet, *fault: Exception | None) -> None:
-        save = request.switch(*fault)
-        if not request.dead:
-            self._waiting.append((request, save))
+    def _go_on(self, runner: greenlet, given: Request | Exception | None) -> None:
+        save = runner.switch(given)
+        if save is None:
+            _idle.runners.append(runner)
+        else:
+            self._waiting.append((runner, save))
+
+
+def _new_runner() -> greenlet:
+    """It pauses with a save, or with None when it wants the next request."""
+    pause = getcurrent().switch
+
+    def run() -> None:
+        SAVE_LATER.set(pause)  # each greenlet has context variables of its own
+        while True:
+            pause(None)()
+
+    runner = greenlet(run)
+    runner.switch()
+    return runner
