@@ -7,6 +7,7 @@ so parameters and results have to be plain values: text, integers, booleans and 
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
@@ -46,6 +47,7 @@ class Database:
         self.faults: tuple[type[Exception], ...] = (self._driver.Error, exc.SQLAlchemyError, OSError)
         self._write_lock = WriteLock(str(url.database)) if self.is_sqlite else WriteSlots()
         self._compiled: dict[ClauseElement, tuple[str, dict[str, object]]] = {}
+        self._at_hand: list[Any] = []  # spares most statements the way through the pool
         self._next_complaint = 0.0
         self._resting_until = 0.0
         self._writable_until = 0.0
@@ -66,7 +68,7 @@ class Database:
                 self.engine.dispose()
                 may_be_stale = False
             finally:
-                connection.close()
+                self._give_back(connection)
 
     def write(self, writes: Sequence[Write]) -> None:
         """All of them durably, or none. They are given whole, so nothing is worked out under the lock."""
@@ -107,11 +109,16 @@ class Database:
 
     def close(self) -> None:
         """Lets go of every file and connection. The next use opens them again."""
+        with suppress(IndexError):
+            while True:
+                self._at_hand.pop().close()
         self.engine.dispose()
         if isinstance(self._write_lock, WriteLock):
             self._write_lock.close()
 
     def _connect(self) -> Any:
+        with suppress(IndexError):
+            return self._at_hand.pop()
         started = time.monotonic()
         if started < self._resting_until:
             raise self.unavailable(TimeoutError("connecting timed out a moment ago"))
@@ -122,6 +129,13 @@ class Database:
             if time.monotonic() - started > 1:
                 self._resting_until = time.monotonic() + 1
             raise self.unavailable(fault) from None
+
+    def _give_back(self, connection: Any) -> None:
+        # PostgreSQL's connections stay with the pool, which drops them all after a restart of the database.
+        if self.is_sqlite and connection.is_valid and not self._at_hand:
+            self._at_hand.append(connection)
+        else:
+            connection.close()
 
     def _save(self, steps: Save) -> None:
         connection = self._connect()
@@ -135,7 +149,7 @@ class Database:
             connection.invalidate()
             raise self.unavailable(fault) from None
         finally:
-            connection.close()
+            self._give_back(connection)
 
     def _transact(self, connection: Any, steps: Save) -> None:
         cursor = connection.cursor()
