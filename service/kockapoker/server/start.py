@@ -18,8 +18,8 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from kockapoker.api.metrics import FOLDER_VARIABLE
-from kockapoker.app import App
 from kockapoker.server.front import Front
+from kockapoker.server.served_app import ServedApp
 from kockapoker.server.shortcut import open_shortcut
 from kockapoker.settings import Settings, SetupError
 from kockapoker.store.engines import describe
@@ -77,7 +77,7 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> Fr
     """Runs in each worker."""
     lifeline.close()  # or this copy would keep the pipe open
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    app = App(settings)
+    app = ServedApp(settings)
     app.start()  # the parent has migrated, and a respawned worker must come up during an outage too
     open_shortcut(app.gate)
     gc.freeze()  # what start-up made stays, so collections need not walk it
