@@ -33,12 +33,12 @@ def read_options():
     )
     add("--only", default=",".join(PARTS), metavar="PARTS", help="some of %(default)s")
     add("--ours-only", action="store_true", help="leave out the peer, bare Flask and the coach's tables")
-    add("--runs", type=int, metavar="N", help="runs of each side (default: 3)")
-    add("--seconds", type=float, metavar="S", help="the length of a run (default: 5)")
+    add("--runs", type=int, metavar="N", help="runs of each side (default: 9)")
+    add("--seconds", type=float, metavar="S", help="the length of a run (default: 2)")
     if parser.parse_args().quick:
         parser.set_defaults(runs=1, seconds=0.6)
     else:
-        parser.set_defaults(runs=3, seconds=5)
+        parser.set_defaults(runs=9, seconds=2)  # a slow spell of some seconds must not fall on one side alone
     options = parser.parse_args()
     options.only = options.only.split(",")
     if unknown := [name for name in options.only if name not in PARTS]:

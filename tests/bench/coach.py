@@ -1,6 +1,7 @@
 """The coach: advice beside a GET of a game, and its tables beside yatzy-solver's."""
 
 import random
+from math import ceil
 
 from kockapoker.rules.rulesets import RULESETS
 from tests.bench import coach_tables, servers
@@ -28,7 +29,7 @@ async def measure(options, folder, report):
         report.at_most(f"CPU time of {name}, to a GET of a game", advice.server_cpu / game.server_cpu, 2)
     if not (options.quick or options.ours_only):
         progress("  building the tables")
-        _judge_tables(report, coach_tables.measure(options.runs))
+        _judge_tables(report, coach_tables.measure(ceil(options.runs / 3)))
 
 
 async def _live_games(server, count):

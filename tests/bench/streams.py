@@ -3,6 +3,7 @@
 import json
 import resource
 from functools import partial
+from math import ceil
 from statistics import median
 
 from tests.bench import servers
@@ -11,7 +12,7 @@ from tests.bench.load import CONNECTIONS, memory_bytes, percentile, playing, pro
 from tests.bench.wire import Broken, Http, Stream
 
 # Every stream gets a comment at least every 20 s. At the default length, a run pays for all of them.
-LONGER = 4
+LONGER = 10
 
 
 async def measure(options, folder, report):
@@ -23,12 +24,12 @@ async def measure(options, folder, report):
         game_ids = await _create_games(server, count)
     seconds = options.seconds * (1 if options.quick else LONGER)
     without, idle, watched, sizes, delay_p99s = [], [], [], [], []
-    for _ in range(options.runs):
+    for _ in range(ceil(options.runs / 2)):  # fewer, since they are long
         with serve() as server:
-            side = await _warmed_up(server, options.seconds / 5)
+            side = await _warmed_up(server, options.seconds / 2)
             without.append(await side.run(seconds))
         with serve() as server:
-            side = await _warmed_up(server, options.seconds / 5)
+            side = await _warmed_up(server, options.seconds / 2)
             before = memory_bytes(server.pid)
             streams = await _watch_all(server, game_ids)
             sizes.append((memory_bytes(server.pid) - before) / count)
@@ -36,7 +37,7 @@ async def measure(options, folder, report):
             delays = []
             side = await playing(partial(WatchedTable, delays=delays), server)
             delays.clear()
-            watched.append(await side.run(options.seconds))
+            watched.append(await side.run(seconds / 4))
             delay_p99s.append(percentile(delays, 0.99))
             _close_all(streams)
         progress(f"  without: {without[-1].rate:,.0f} a second; with: {idle[-1].rate:,.0f}")
