@@ -111,3 +111,17 @@ def test_a_hungarian_phone_gets_hungarian_and_can_switch(device):
     phone.tap("English")
     expect(phone.box("chance")).to_contain_text("Chance")
     phone.open().sees("Play together")
+
+
+@pytest.mark.parametrize(
+    ("ink", "home", "avatars"), [("black", "←", ["★", "▲"]), ("gold", "🏠", ["🦊", "🐼"])]
+)
+def test_without_a_colour_font_for_emoji_plain_signs_stand_in(device, ink, home, avatars):
+    phone = device()
+    phone.page.add_init_script(f"""CanvasRenderingContext2D.prototype.fillText = function () {{
+        this.fillStyle = "{ink}";
+        this.fillRect(0, 0, 8, 8);
+    }}""")
+    phone.set_up("Play together", "Anna", "Béla")
+    expect(phone.page.locator("a.tool")).to_have_text(home)
+    expect(phone.page.locator(".avatar")).to_have_text(avatars)

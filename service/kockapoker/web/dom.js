@@ -28,7 +28,6 @@ export function button(classes, { off, onclick, ...attributes }, ...children) {
   return h(`button${classes}`, { type: "button", ...state, ...attributes }, ...children);
 }
 
-export const emoji = (sign) => h("span.emoji", { "aria-hidden": true }, sign);
 export const unseen = (text) => h("span.unseen", {}, text);
 
 /** For what has just appeared under the finger: it ignores the second half of a double tap. */

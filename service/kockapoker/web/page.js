@@ -1,6 +1,7 @@
 // The frame round every screen, and the ways to tell the player something.
 
-import { emoji, h, patch } from "./dom.js";
+import { h, patch } from "./dom.js";
+import { emoji } from "./emoji.js";
 import { Problem } from "./http.js";
 import { link } from "./links.js";
 import { t } from "./texts.js";
@@ -12,7 +13,7 @@ const byId = (id) => document.getElementById(id);
 export function show(name, { title, heading, tools }, ...content) {
   const app = byId("app");
   const before = app.firstElementChild?.dataset.key;
-  const home = h("a.tool", { href: link(), "aria-label": t("home") }, emoji("🏠"));
+  const home = h("a.tool", { href: link(), "aria-label": t("home") }, emoji("🏠", "←"));
   const bar = h("header.bar", {}, name !== "home" && home, h("div.bar-middle", {}, heading), tools);
   patch(app, [h("div.screen", { "data-key": name, class: `screen-${name}` }, bar, h("main", {}, content))]);
   document.title = title ? `${title} · Kockapóker` : "Kockapóker";

@@ -1,6 +1,7 @@
 // The present player's column, as tiles that show what each box would pay.
 
-import { button, emoji, h, unseen } from "../dom.js";
+import { button, h, unseen } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
 import { hintOf, optionsOf, write } from "../turn.js";
 import { boxPicture } from "./pictures.js";

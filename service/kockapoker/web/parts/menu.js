@@ -1,7 +1,8 @@
 // The game's menu, and the dialogs behind it.
 
 import * as api from "../api.js";
-import { button, emoji, h } from "../dom.js";
+import { button, h } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { fullLink } from "../links.js";
 import { otherLanguage, switchLanguage, t } from "../texts.js";
 import { confirm, openDialog } from "./dialog.js";

@@ -1,10 +1,12 @@
 // Dice, players' animals, and a little picture for each box, for those who cannot read yet.
 
 import { h } from "../dom.js";
+import { emojiOr } from "../emoji.js";
 
 // Places on a grid of three by three, counted across from 0.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const ANIMALS = [..."🦊🐼🐸🦁🐰🐙🐯🐨🦄🐧🐶🐱🐵🐷🦉🐢🐝🐳🐮🐞"];
+const SHAPES = [..."★▲■◆●♥"];
 const COLOURS = 6;
 
 const FACE_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
@@ -36,7 +38,7 @@ export const colourOf = (seat) => `colour-${(seat - 1) % COLOURS}`;
 
 export function avatar({ seat, bot }) {
   const sign = bot ? "🤖" : ANIMALS[(seat - 1) % ANIMALS.length];
-  return h("span.avatar.emoji", { class: colourOf(seat), "aria-hidden": true }, sign);
+  return h("span.avatar.emoji", { class: colourOf(seat), "aria-hidden": true }, emojiOr(sign, SHAPES[(seat - 1) % COLOURS]));
 }
 
 export function boxPicture(id) {

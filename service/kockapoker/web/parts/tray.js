@@ -1,6 +1,7 @@
 // The dice and their buttons: thrown by the server, or typed in from a real table.
 
-import { button, emoji, h, unseen } from "../dom.js";
+import { button, h, unseen } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
 import * as turn from "../turn.js";
 import { latestTurns, newsOf } from "./news.js";

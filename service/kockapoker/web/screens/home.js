@@ -1,7 +1,8 @@
 // The start page: four ways to play, and the games that this device knows.
 
 import * as api from "../api.js";
-import { button, emoji, h } from "../dom.js";
+import { button, h } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { link } from "../links.js";
 import { knownGames } from "../memory.js";
 import { headline, show } from "../page.js";

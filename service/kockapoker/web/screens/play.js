@@ -1,6 +1,7 @@
 // The game in progress.
 
-import { button, emoji, h } from "../dom.js";
+import { button, h } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { pause, serverNow } from "../http.js";
 import { headline, show } from "../page.js";
 import { boxes } from "../parts/boxes.js";
@@ -21,7 +22,7 @@ export function drawPlay(table, before) {
   const openSheet = () => openDialog(t("whole_sheet"), sheet(table));
   const tools = [
     turn.deadline && clock(turn.deadline),
-    button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋")),
+    button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋", "▦")),
     button(".tool", { "aria-label": t("menu"), onclick: () => openMenu(table) }, "☰"),
   ];
   const standings = { "aria-label": t("standings"), tabindex: players.length > 4 && 0 };

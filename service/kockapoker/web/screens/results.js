@@ -1,7 +1,8 @@
 // The end of a game: who won, why, and what next.
 
 import * as api from "../api.js";
-import { button, emoji, h } from "../dom.js";
+import { button, h } from "../dom.js";
+import { emoji, emojiOr } from "../emoji.js";
 import { link } from "../links.js";
 import { placeIn, savePlace } from "../memory.js";
 import { explain, headline, show } from "../page.js";
@@ -69,7 +70,7 @@ function rankLine(player, finished) {
   const place = h(
     "span.place",
     rank ? { role: "img", "aria-label": `${rank}.` } : {},
-    rank && (MEDALS[rank] ?? `${rank}.`),
+    rank && emojiOr(MEDALS[rank], `${rank}.`),
   );
   const points = player.resigned ? t("resigned_mark") : pointsText(player.total);
   return h(

@@ -1,7 +1,8 @@
 // Setting a game up. Every field has a default, so one tap on Start is enough.
 
 import * as api from "../api.js";
-import { button, emoji, h } from "../dom.js";
+import { button, h } from "../dom.js";
+import { emoji } from "../emoji.js";
 import { moveOn } from "../links.js";
 import { recall, remember, savePlace } from "../memory.js";
 import { explain, headline, show } from "../page.js";
