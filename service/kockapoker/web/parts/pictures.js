@@ -37,8 +37,8 @@ export const diceRow = (dice) =>
 export const colourOf = (seat) => `colour-${(seat - 1) % COLOURS}`;
 
 export function avatar({ seat, bot }) {
-  const sign = bot ? "🤖" : ANIMALS[(seat - 1) % ANIMALS.length];
-  return h("span.avatar.emoji", { class: colourOf(seat), "aria-hidden": true }, emojiOr(sign, SHAPES[(seat - 1) % COLOURS]));
+  const sign = emojiOr(bot ? "🤖" : ANIMALS[(seat - 1) % ANIMALS.length], SHAPES[(seat - 1) % COLOURS]);
+  return h("span.avatar.emoji", { class: colourOf(seat), "aria-hidden": true }, sign);
 }
 
 export function boxPicture(id) {
