@@ -81,7 +81,7 @@ QUERIES = {
     "a player by token": (players._BY_TOKEN, {"token_hash": "1"}, "uq_players_token_hash|token_hash=\\?"),
     "the clock": (games._OVERDUE, {"now": moment(10)}, "ix_games_deadline"),
     "the change poll": (changes._SINCE, {"tick": COUNT - 1}, "ix_games_tick"),
-    "the poll's start": (changes._LAST_TICK, {}, "ix_games_tick"),
+    "the poll's start": (changes.LAST_TICK, {}, "ix_games_tick"),
     "a save's tick": (saving._LAST_TICK.element, {}, "ix_games_tick"),
     "the leaderboard": (standings._WALKED_BOARD, TOP | {"since": ""}, "ix_bests_board"),
     "a period's size": (standings._HAS_MANY, RECENT, "ix_bests_recent"),

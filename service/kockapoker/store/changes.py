@@ -12,7 +12,7 @@ from kockapoker.store.tables import games
 CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01
 
-_LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
+LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
 _SINCE = select(games.c.id, games.c.tick).where(games.c.tick >= bindparam("tick")).order_by(games.c.tick)
 
 
@@ -27,7 +27,7 @@ def changed_games(db: Database) -> Iterator[list[str] | None]:
 
 def _poll(db: Database) -> Iterator[list[str] | None]:
     while True:
-        rows = db.read(_SINCE, tick=db.read(_LAST_TICK)[0][0] or 0)
+        rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
         yield None
         while True:
             last_game, last = rows[-1] if rows else (None, 0)

@@ -7,7 +7,7 @@ from sqlalchemy import Table, bindparam, cast, delete, func, insert, literal_col
 
 from kockapoker.rules.events import Change, Event
 from kockapoker.rules.game import PUBLIC, Game
-from kockapoker.store.changes import CHANNEL
+from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import Locks, dump, dump_game
 from kockapoker.store.tables import events, games, seats
@@ -31,7 +31,7 @@ _UPDATE = (
     .values({name: bindparam(name) for name in _CHANGING})
 )
 # Each database tells other processes of the change in its own way: see `changes`.
-_LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None)).correlate(None).scalar_subquery()
+_LAST_TICK = LAST_TICK.correlate(None).scalar_subquery()
 _UPDATE_AND_TICK = _UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1)
 _UPDATE_AND_NOTIFY = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
 # Most moves have one event, and PostgreSQL saves those in one round trip instead of four.
