@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from kockapoker.play.tokens import token_hash
-from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.refusals import Code, InvalidInput, Refusal
 from kockapoker.rules.words import _
 from kockapoker.store import players
 from kockapoker.store.database import Database
@@ -31,6 +31,10 @@ def unknown_token() -> Refusal:
         Code.TOKEN_INVALID,
         _("This token opens nothing here. Use the one that you got on creating, joining or registering."),
     )
+
+
+def token_in_use() -> Refusal:
+    return InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
 
 
 def identify(db: Database, stored: Stored, token: str) -> Caller | None:

@@ -85,7 +85,7 @@ def join(
         token = token or tokens.new_token()
         held = locks.seats.get(token_hash(token))
         if held is None and access.identify(service.db, stored, token):
-            raise InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
+            raise access.token_in_use()
     if held is not None:
         return Joined(game, held, token, is_new=False)
     if name is None:

@@ -6,7 +6,7 @@ from kockapoker.play.service import Service, again_on_conflict, now
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
 from kockapoker.rules.events import Change
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
+from kockapoker.rules.refusals import Code, Refusal
 from kockapoker.rules.words import _
 from kockapoker.store import games, players
 from kockapoker.store.database import Database
@@ -49,7 +49,7 @@ def replace_token(db: Database, player_id: str, token: str | None, wanted: str |
     player = own(db, player_id, token)
     new = wanted or tokens.new_token()
     if players.find_by_token(db, token_hash(new)) not in (None, player):
-        raise InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
+        raise access.token_in_use()
     players.replace_token(db, player, token_hash(new))
     return player, new
 
