@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from kockapoker.store.tables import metadata
+from kockapoker.store.schema import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from kockapoker.rules.dice import read_throw
+from kockapoker.rules.dice import read_roll
 from kockapoker.rules.rulesets import rules_for
 from kockapoker.rules.scoring import points
 
@@ -32,4 +32,4 @@ def score(dice: Sequence[int] | str | int, ruleset: str = "kockapoker") -> dict[
 
     Takes dice in every spelling that the API takes. Raises ValueError, naming the cause, for anything else.
     """
-    return dict(points(rules_for(ruleset), read_throw(dice)))
+    return dict(points(rules_for(ruleset), read_roll(dice)))

@@ -27,7 +27,7 @@ from kockapoker.play.clock import Clock
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.settings import Settings
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.database import Database
 from kockapoker.store.migrate import migrate
 
@@ -51,7 +51,7 @@ class App(Flask):
         super().__init__("kockapoker", static_folder=None)
         self._settings = settings
         self.db = Database(settings.database_url)
-        service = Service(self.db, Tables(settings.cache_dir))
+        service = Service(self.db, ValueTables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
         self._parts = Parts(settings.scoring_only, Limits(settings), metrics, service, Feed(self.db))
         self._clock = Clock(service)

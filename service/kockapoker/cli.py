@@ -16,8 +16,8 @@ from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.server.start import serve
 from kockapoker.settings import SetupError, database_url, read_settings
-from kockapoker.solver.tables import Tables
-from kockapoker.store import upkeep
+from kockapoker.solver.value_tables import ValueTables
+from kockapoker.store import maintenance
 from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
 
@@ -25,7 +25,7 @@ Arguments = argparse.Namespace
 
 
 def _serve(arguments: Arguments) -> None:
-    """migrate the database, then serve the API and the web table"""
+    """migrate the database, then serve the API and the web UI"""
     serve(read_settings(), arguments.host, arguments.port, arguments.workers)
 
 
@@ -41,14 +41,14 @@ def _openapi(arguments: Arguments) -> None:
 
 
 def _verify(arguments: Arguments) -> None:
-    """check a finished game's commitment, throws and scores"""
+    """check a finished game's commitment, rolls and scores"""
     print(verify.verify(arguments.url, arguments.commitment))
 
 
 def _backup(arguments: Arguments) -> None:
     """copy the SQLite database into a file, even while it is in use"""
     url = read_settings().database_url
-    upkeep.backup(url, arguments.file)
+    maintenance.backup(url, arguments.file)
     print(f"Backed up {describe(url)} to {arguments.file}.")
 
 
@@ -56,9 +56,9 @@ def _copy_database(arguments: Arguments) -> None:
     """copy everything into an empty database, such as from SQLite to PostgreSQL"""
     try:
         target = database_url(arguments.url)
-    except ValueError as fault:
-        raise SetupError(f"URL: {fault}.") from None
-    copied = upkeep.copy(read_settings().database_url, target)
+    except ValueError as error:
+        raise SetupError(f"URL: {error}.") from None
+    copied = maintenance.copy(read_settings().database_url, target)
     counts = ", ".join(_count(copied[f"{noun}s"], noun) for noun in ("game", "event", "player"))
     print(f"Copied {counts} to {describe(target)}.")
 
@@ -66,7 +66,7 @@ def _copy_database(arguments: Arguments) -> None:
 def _purge(arguments: Arguments) -> None:
     """remove old games; statistics and the leaderboard stay"""
     since = later(now(), -arguments.older_than * 86400)
-    removed = upkeep.purge(read_settings().database_url, since, arguments.dry_run)
+    removed = maintenance.purge(read_settings().database_url, since, arguments.dry_run)
     print(
         f"{'Would remove' if arguments.dry_run else 'Removed'} {_count(removed['games'], 'game')}, "
         f"with {_count(removed['events'], 'event')} and {_count(removed['retries'], 'retry record')}."
@@ -79,10 +79,10 @@ def _build_tables(arguments: Arguments) -> None:
     for rules in RULESETS.values():
         with tqdm(desc=f"{rules.name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
             try:
-                Tables(folder).build(rules, lambda done, total: _show(bar, done / total))
-            except OSError as fault:
+                ValueTables(folder).build(rules, lambda done, total: _show(bar, done / total))
+            except OSError as error:
                 raise SetupError(
-                    f"KOCKAPOKER_CACHE_DIR: cannot write to {folder}: {fault.strerror}."
+                    f"KOCKAPOKER_CACHE_DIR: cannot write to {folder}: {error.strerror}."
                 ) from None
             _show(bar, 1)
     print(f"The coach's tables are in {folder}.")
@@ -147,7 +147,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (SetupError, verify.Failed) as fault:
-        sys.exit(f"kockapoker: {fault}")
+    except (SetupError, verify.Failed) as error:
+        sys.exit(f"kockapoker: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

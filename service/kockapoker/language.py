@@ -5,7 +5,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from kockapoker.rules.words import Text
+from kockapoker.rules.text import Text
 
 LANGUAGES = ("en", "hu")
 LOCALE = Path(__file__).parent / "locale"

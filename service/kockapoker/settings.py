@@ -19,7 +19,7 @@ PREFIX = "KOCKAPOKER_"
 
 
 class SetupError(Exception):
-    """A fault that the operator has to mend. The message names it, and holds no secret."""
+    """An error that the operator has to mend. The message names it, and holds no secret."""
 
 
 @dataclass(frozen=True)
@@ -140,8 +140,8 @@ def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     for name, (default, read) in KNOWN.items():
         try:
             values[name.lower()] = read(environment.get(PREFIX + name, "").strip() or default)
-        except ValueError as fault:
-            raise SetupError(f"{PREFIX}{name}: {fault}.") from None
+        except ValueError as error:
+            raise SetupError(f"{PREFIX}{name}: {error}.") from None
     limits = [name for name in values if name.startswith("limit_")]
     allowances = {name.removeprefix("limit_"): values.pop(name) for name in limits}
     return Settings(**values, allowances=allowances)

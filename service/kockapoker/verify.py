@@ -13,7 +13,7 @@ from kockapoker.rules import audit
 _GAME_URL = re.compile(
     r"(?P<scheme>https?://)?(?P<rest>[^\s/?#]+(/[^\s/?#]+)*/v1/games/[^\s/?#]+)/?([?#].*)?", re.IGNORECASE
 )
-_TABLE_LINK = re.compile(r"/*#game=(\w+).*")
+_WEB_UI_LINK = re.compile(r"/*#game=(\w+).*")
 _MOST_BYTES = 4 * 1024 * 1024
 _LONGEST_WAIT = 60
 
@@ -37,19 +37,19 @@ def verify(url: str, commitment: str | None = None) -> str:
         ):
             events += page
         audit.check(game, events[: game["version"]])
-    except audit.Discrepancy as fault:
-        raise Failed(str(fault)) from None
+    except audit.Discrepancy as error:
+        raise Failed(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
         raise Failed(f"{url} does not answer with a sound game.") from None
-    throws, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
+    rolls, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
     if game["fairness"] is None:
         return f"OK: all {scores} scores hold. The dice were real ones, so the throws cannot be checked."
-    return f"OK: the commitment, all {throws} throws and all {scores} scores hold."
+    return f"OK: the commitment, all {rolls} throws and all {scores} scores hold."
 
 
 def _game_url(typed: str) -> str:
-    """Takes the web table's link to a game too, since that is the one that players have."""
-    found = _GAME_URL.fullmatch(_TABLE_LINK.sub(r"/v1/games/\1", typed.strip()))
+    """Takes the web UI's link to a game too, since that is the one that players have."""
+    found = _GAME_URL.fullmatch(_WEB_UI_LINK.sub(r"/v1/games/\1", typed.strip()))
     if found is None:
         raise Failed("Give a game's http or https URL, such as http://localhost:8000/v1/games/ID.")
     return (found["scheme"] or "http://") + found["rest"]
@@ -57,13 +57,13 @@ def _game_url(typed: str) -> str:
 
 def _fetch(url: str, may_wait: bool = True) -> Any:
     try:
-        with urlopen(url, timeout=30) as answer:
-            return json.loads(answer.read(_MOST_BYTES))
-    except HTTPError as refusal:
-        if may_wait and refusal.code in (429, 503):
-            time.sleep(min(int(refusal.headers.get("Retry-After", 1)), _LONGEST_WAIT))
+        with urlopen(url, timeout=30) as response:
+            return json.loads(response.read(_MOST_BYTES))
+    except HTTPError as error:
+        if may_wait and error.code in (429, 503):
+            time.sleep(min(int(error.headers.get("Retry-After", 1)), _LONGEST_WAIT))
             return _fetch(url, may_wait=False)
-        advice = "Check the game's id." if refusal.code == 404 else "The game could not be checked."
-        raise Failed(f"{url} answers with status {refusal.code}. {advice}") from None
-    except (OSError, HTTPException) as fault:
-        raise Failed(f"Cannot reach {url}: {getattr(fault, 'reason', fault)}") from None
+        advice = "Check the game's id." if error.code == 404 else "The game could not be checked."
+        raise Failed(f"{url} answers with status {error.code}. {advice}") from None
+    except (OSError, HTTPException) as error:
+        raise Failed(f"Cannot reach {url}: {getattr(error, 'reason', error)}") from None

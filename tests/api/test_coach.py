@@ -1,14 +1,14 @@
 import pytest
 
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 from tests.support.api import Api, code, ok
 from tests.support.server import Server, wait_until
 
-ALL_BUT_CHANCE = ",".join(box for box in KOCKAPOKER.categories if box != "chance")
+ALL_BUT_CHANCE = ",".join(category for category in KOCKAPOKER.category_ids if category != "chance")
 
 
-def test_advice_without_dice_is_the_value_before_the_first_throw(api):
+def test_advice_without_dice_is_the_value_before_the_first_roll(api):
     assert ok(api.get("/v1/advice")) == {
         "expected_points": pytest.approx(215.4850874541, abs=1e-6),
         "moves": [],
@@ -24,11 +24,11 @@ def test_advice_lists_every_move_best_first(api):
         "loss": 0,
     }
     assert len(moves) == 9 + 1
-    last_throw = ok(api.get(f"/v1/advice?dice=66661&rolls_left=0&filled={ALL_BUT_CHANCE}"))["moves"]
-    assert [(move["category"], move["points"]) for move in last_throw] == [("chance", 25)]
+    last_roll = ok(api.get(f"/v1/advice?dice=66661&rolls_left=0&filled={ALL_BUT_CHANCE}"))["moves"]
+    assert [(move["category"], move["points"]) for move in last_roll] == [("chance", 25)]
 
 
-def test_filled_boxes_go_by_any_name_and_may_repeat(api):
+def test_filled_categories_go_by_any_name_and_may_repeat(api):
     assert ok(api.get("/v1/advice?filled=1-es&filled=szemét")) == ok(api.get("/v1/advice?filled=ones,chance"))
     assert ok(api.get("/v1/advice?filled=")) == ok(api.get("/v1/advice"))
 
@@ -51,7 +51,7 @@ def test_an_impossible_position_is_refused(api, query, field):
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_following_a_games_advice_leaves_no_mistakes_in_its_review(api, cache_dir, ruleset):
-    Tables(cache_dir).build(RULESETS[ruleset])
+    ValueTables(cache_dir).build(RULESETS[ruleset])
     table = api.new_game(["Anna", {"bot": "optimal"}, {"bot": "random"}, "Béla"], ruleset=ruleset)
     game = ok(table.delete("/players/4"))
     assert code(api.get(f"{table.path}/review")) == "game_not_finished"
@@ -72,12 +72,12 @@ def test_real_dice_get_advice_but_no_review(api):
     table = api.new_game(["Anna"], dice_source="physical")
     ok(table.roll({"dice": "22316"}))
     assert table.read("/advice") == ok(api.get("/v1/advice?dice=22316"))
-    for box in KOCKAPOKER.categories:
-        ok(table.write(box, "22316"))
+    for category in KOCKAPOKER.category_ids:
+        ok(table.write(category, "22316"))
     assert code(api.get(f"{table.path}/review")) == "wrong_dice_source"
 
 
-def test_bots_have_moved_by_the_time_of_the_answer(api):
+def test_bots_have_moved_by_the_time_of_the_response(api):
     table = api.new_game([{"bot": "greedy"}, "robot 1", {"bot": "optimal"}])
     assert [player["name"] for player in table.created["players"]] == ["Robot 2", "robot 1", "Robot 3"]
     assert (table.created["turn"]["number"], table.play_turn()["turn"]["number"]) == (2, 5)
@@ -93,8 +93,8 @@ def test_a_game_of_twenty_bots_is_finished_when_it_is_created(api):
 def test_while_a_large_table_is_built_only_its_requests_wait_and_nothing_is_changed(tmp_path):
     wish = {"players": ["Anna", {"bot": "optimal"}], "ruleset": "yahtzee", "visibility": "public"}
     with Server(tmp_path, workers=2) as server, Api(server.url) as api:
-        answer = api.post("/v1/games", wish)
-        assert (code(answer), int(answer.headers["Retry-After"]) > 0) == ("unavailable", True)
+        response = api.post("/v1/games", wish)
+        assert (code(response), int(response.headers["Retry-After"]) > 0) == ("unavailable", True)
         assert ok(api.get("/v1/games"))["games"] == []
         api.new_game(ruleset="yahtzee").play_turn()
         wait_until(lambda: api.get("/v1/advice?ruleset=yahtzee").status_code == 200, 180)

@@ -12,9 +12,9 @@ GAME = json.dumps({"players": ["Győző"]}, ensure_ascii=False)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("content_type", ["application/x-www-form-urlencoded", "text/plain; charset=latin1"])
 def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, encoding, content_type):
-    answer = api.post("/v1/games", GAME.encode(encoding), headers={"Content-Type": content_type})
-    assert answer.status_code == 201
-    assert '"Győző"'.encode() in answer.content
+    response = api.post("/v1/games", GAME.encode(encoding), headers={"Content-Type": content_type})
+    assert response.status_code == 201
+    assert '"Győző"'.encode() in response.content
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_brackets_and_constants_inside_a_text_are_only_text():
     ],
     ids=lambda value: str(value)[:40],
 )
-def test_a_fault_in_a_body_is_refused_under_its_path(api, body, field):
+def test_an_error_in_a_body_is_refused_under_its_path(api, body, field):
     problem = ok(api.post("/v1/games", body), 422)
     assert list(problem["errors"]) == [field]
     assert field in problem["detail"]
@@ -126,7 +126,7 @@ def test_no_odd_id_reaches_the_database(api, an_id):
     ["limit=0", "limit=501", "limit=1&limit=2", "limit=" + "9" * 5000, "cursor=%00", "status=%FF", "lang=de"],
     ids=lambda query: query[:20],
 )
-def test_a_fault_in_a_query_is_refused_by_name(api, query):
+def test_an_error_in_a_query_is_refused_by_name(api, query):
     assert list(ok(api.get(f"/v1/games?{query}"), 422)["errors"]) == [query.partition("=")[0]]
 
 
@@ -145,9 +145,9 @@ def test_a_huge_seat_or_turn_number_is_not_found(api):
 
 def test_unknown_routes_and_methods_are_problems_too(api):
     assert code(api.get("/v1//games")) == code(api.get("/v2/games")) == "not_found"
-    answer = api.request("PUT", "/v1/games")
-    assert (code(answer), answer.headers["Allow"]) == ("method_not_allowed", "GET, HEAD, OPTIONS, POST")
-    assert answer.headers["Content-Type"] == "application/problem+json"
+    response = api.request("PUT", "/v1/games")
+    assert (code(response), response.headers["Allow"]) == ("method_not_allowed", "GET, HEAD, OPTIONS, POST")
+    assert response.headers["Content-Type"] == "application/problem+json"
 
 
 @pytest.mark.parametrize(
@@ -164,9 +164,9 @@ def test_unknown_routes_and_methods_are_problems_too(api):
     ],
 )
 def test_the_language_is_the_querys_else_the_headers_else_english(api, query, accepted, label):
-    answer = api.get(f"/v1/rulesets/kockapoker{query}", headers={"Accept-Language": accepted})
-    assert ok(answer)["categories"][0]["label"] == label
-    assert answer.headers["Vary"] == "Accept-Language"
+    response = api.get(f"/v1/rulesets/kockapoker{query}", headers={"Accept-Language": accepted})
+    assert ok(response)["categories"][0]["label"] == label
+    assert response.headers["Vary"] == "Accept-Language"
 
 
 def test_errors_are_translated_and_their_codes_are_not(api):

@@ -18,9 +18,9 @@ def test_three_people_play_fifteen_rounds_in_seat_order(api):
         options = ok(table.roll({"keep": []}, token=token))["turn"]["options"]
         assert code(table.roll({"keep": []}, token=token)) == "no_rolls_left"
         assert len(options) == 15 - round_index
-        box = next(iter(options))
-        game = ok(table.write(box, token=token))
-        assert game["players"][seat_index]["sheet"][box] == options[box]
+        category = next(iter(options))
+        game = ok(table.write(category, token=token))
+        assert game["players"][seat_index]["sheet"][category] == options[category]
     totals = [sum(player["sheet"].values()) for player in game["players"]]
     assert (game["status"], game["turn"]) == ("finished", None)
     assert [player["total"] for player in game["players"]] == totals
@@ -31,11 +31,11 @@ def test_three_people_play_fifteen_rounds_in_seat_order(api):
 
 
 def test_a_new_game_says_where_it_lives_and_shows_its_secrets_once(api):
-    answer = api.post("/v1/games", {"players": ["  Be\u0301la ", {"bot": "greedy"}], "open_seats": 1})
-    created = ok(answer, 201)
+    response = api.post("/v1/games", {"players": ["  Be\u0301la ", {"bot": "greedy"}], "open_seats": 1})
+    created = ok(response, 201)
     tokens, invite_code = created.pop("tokens"), created.pop("invite_code")
     assert (tokens["seats"][1], len(invite_code)) == (None, 11)
-    assert created == ok(api.get(answer.headers["Location"]))
+    assert created == ok(api.get(response.headers["Location"]))
     assert [player["name"] for player in created["players"]] == ["Béla", "Robot 1"]
     assert (created["status"], created["turn"], created["fairness"]["seed"]) == ("waiting", None, None)
     assert datetime.fromisoformat(created["created_at"]).utcoffset().total_seconds() == 0

@@ -1,4 +1,4 @@
-"""The API's own parsers give a value or a refusal, whatever they are fed."""
+"""The API's own parsers give a value or an error, whatever they are fed."""
 
 import base64
 import json
@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from kockapoker.api.json_reader import read_json
 from kockapoker.api.pages import read_cursor, write_cursor
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import Unreadable
+from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.text import InvalidValue
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 places = st.tuples(st.integers(0, 10**9 - 1), st.from_regex(r"[0-9a-fTZ:.-]{1,40}", fullmatch=True))
@@ -34,7 +34,7 @@ def test_a_cursor_reads_back_as_it_was_written(place):
 def test_any_other_cursor_is_refused_or_is_fit_for_the_database(cursor):
     try:
         number, text = read_cursor(cursor, (int, str))
-    except Unreadable:
+    except InvalidValue:
         return
     assert 0 <= number < 2**31
     assert text.isascii()
@@ -50,9 +50,9 @@ def test_a_json_object_reads_back_in_every_encoding(document, encoding, escaped)
 
 @seeded
 @given(st.binary() | st.text('{}[]",:\\ 1eN-/\n').map(str.encode))
-def test_any_bytes_give_an_object_or_a_refusal(body):
+def test_any_bytes_give_an_object_or_an_error(body):
     try:
         outcome = type(read_json(body))
-    except Refusal as refusal:
-        outcome = refusal.code
+    except ApiError as error:
+        outcome = error.code
     assert outcome in (dict, Code.MALFORMED_JSON, Code.INVALID_INPUT)

@@ -1,6 +1,6 @@
 from sqlalchemy import MetaData, select
 
-from kockapoker.play import orders
+from kockapoker.play import commands
 from kockapoker.play.service import now
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
@@ -94,8 +94,8 @@ def test_statistics_count_full_sheets_of_plain_games_and_wins_against_somebody(a
     alone, together = play(api, anna), play(api, anna, bela)
     play(api, anna, house_rules={"rolls_per_turn": 1})
     real, _tokens = seat(api, anna, dice_source="physical")
-    for box in alone["players"][0]["sheet"]:
-        ok(real.write(box, "66666", token=anna["token"]))
+    for category in alone["players"][0]["sheet"]:
+        ok(real.write(category, "66666", token=anna["token"]))
     given_up, tokens = seat(api, anna, bela)
     ok(given_up.delete("/players/1", token=anna["token"]))
     given_up.play_out(tokens)
@@ -115,7 +115,7 @@ def test_the_leaderboard_shows_each_players_best_of_the_period(own_api, monkeypa
     players = [own_api.register(name) for name in ("Anna", "Béla", "Csilla")]
     results = []
     for days_ago in (40, 20, 3, 0.5):
-        monkeypatch.setattr(orders, "now", lambda days=days_ago: later(now(), -days * 86400))
+        monkeypatch.setattr(commands, "now", lambda days=days_ago: later(now(), -days * 86400))
         results += [(days_ago, player) for player in play(own_api, *players)["players"]]
     for period, days in {"day": 1, "week": 7, "month": 30, "all": 99}.items():
         bests = {
@@ -154,10 +154,10 @@ def all_rows(url):
         return repr([connection.execute(select(table)).all() for table in tables.sorted_tables])
 
 
-def test_after_erasure_the_name_is_in_no_answer_and_no_table(own_api):
+def test_after_erasure_the_name_is_in_no_response_and_no_table(own_api):
     api, player = own_api, own_api.register("Zebulon")
     finished, tokens = seat(api, player, others=["Anna"], visibility="public")
-    first_answer = finished.roll(key="k")
+    first_response = finished.roll(key="k")
     ok(finished.write("chance"))
     totals = [seat["total"] for seat in finished.play_out(tokens)["players"]]
     rematch = Table(api, finished.created | {"id": ok(finished.post("/rematch"), 201)["id"]})
@@ -166,17 +166,19 @@ def test_after_erasure_the_name_is_in_no_answer_and_no_table(own_api):
     ok(left.join("Zebulon's nickname", bearer=player["token"]), 201)
     ok(left.delete("/players/3"))
     ok(waiting.join(bearer=player["token"]), 201)
-    assert "Zebulon" in first_answer.text
+    assert "Zebulon" in first_response.text
     assert "Zebulon" in all_rows(api.database_url)
 
     assert api.delete(path(player), token=player["token"]).status_code == 204
 
-    answers = [finished.roll(key="k"), api.get("/v1/games"), api.get("/v1/leaderboard")]
+    responses = [finished.roll(key="k"), api.get("/v1/games"), api.get("/v1/leaderboard")]
     for table in (finished, rematch, left, waiting):
-        answers += [api.get(table.path + part) for part in ("", "/events?limit=500", "/scores", "/sheet.csv")]
+        responses += [
+            api.get(table.path + part) for part in ("", "/events?limit=500", "/scores", "/sheet.csv")
+        ]
         assert table.events()[-1]["type"] == "erased"
-    assert all(answer.status_code == 200 for answer in answers)
-    everything = "".join(answer.text for answer in answers) + all_rows(api.database_url)
+    assert all(response.status_code == 200 for response in responses)
+    everything = "".join(response.text for response in responses) + all_rows(api.database_url)
     assert "Zebulon" not in everything
     assert player["id"] not in everything
     assert code(api.get(path(player))) == "not_found"

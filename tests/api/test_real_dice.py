@@ -5,7 +5,7 @@ def real_table(api, *names, **settings):
     return api.new_game(names or ["Anna", "Béla"], dice_source="physical", **settings)
 
 
-def test_real_throws_have_the_same_limit_and_a_mistyped_one_is_put_right_on_writing(api):
+def test_real_rolls_have_the_same_limit_and_a_mistyped_one_is_put_right_on_writing(api):
     table = real_table(api)
     assert table.created["fairness"] is None
     assert code(table.roll()) == code(table.roll({"dice": "12345", "keep": [1]})) == "wrong_dice_source"
@@ -47,8 +47,8 @@ def test_only_the_latest_turn_is_taken_back_by_the_host_or_its_seat(api):
 
 def test_the_turn_that_ended_the_game_can_be_taken_back(api):
     table = real_table(api, "Anna")
-    for box in table.created["players"][0]["sheet"]:
-        game = ok(table.write(box, "22316"))
+    for category in table.created["players"][0]["sheet"]:
+        game = ok(table.write(category, "22316"))
     assert game["winners"] == [1]
     game = ok(table.delete("/scores/15"))
     assert (game["status"], game["winners"], game["turn"]["round"]) == ("playing", [], 15)

@@ -11,7 +11,7 @@ def assert_replayed(again, first):
 
 
 @pytest.mark.parametrize("ruleset", ["kockapoker", "yahtzee"])
-def test_every_move_gets_its_first_answer_again_after_the_game_has_ended(api, ruleset):
+def test_every_move_gets_its_first_response_again_after_the_game_has_ended(api, ruleset):
     table = api.new_game(["Anna", {"bot": "random"}], ruleset=ruleset, turn_seconds=600)
     sent, game = [], table.created
     while turn := game["turn"]:
@@ -52,7 +52,7 @@ def test_keys_are_kept_apart_by_token_and_by_game(api):
     assert code(table.roll(token=table.seats[0], key="k")) == "keep_required"
 
 
-def test_a_refusal_is_not_remembered(api):
+def test_an_error_is_not_remembered(api):
     table = api.new_game()
     assert code(table.write("chance", key="k")) == "not_rolled"
     ok(table.roll())
@@ -66,8 +66,8 @@ def test_leaving_starting_and_abandoning_can_be_retried(api):
         lambda: table.post("/start", key="start"),
         lambda: table.delete(key="abandon"),
     ]
-    answers = [move() for move in moves]
-    for move, first in zip(moves, answers, strict=True):
+    responses = [move() for move in moves]
+    for move, first in zip(moves, responses, strict=True):
         assert first.status_code == 200
         assert_replayed(move(), first)
 

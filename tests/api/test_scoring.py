@@ -2,19 +2,19 @@ import pytest
 
 from tests.support.api import code, ok
 
-THROW = [2, 2, 3, 1, 6]
+ROLL = [2, 2, 3, 1, 6]
 SPELLINGS = ["22316", "2,2,3,1,6", "2 2 3 1 6", "2-2-3-1-6", "2;2;3;1;6", " 2, 2, 3, 1, 6 "]
 
 
-@pytest.mark.parametrize("dice", [THROW, 22316, *SPELLINGS])
+@pytest.mark.parametrize("dice", [ROLL, 22316, *SPELLINGS])
 def test_dice_in_a_body_are_read_in_every_spelling(api, dice):
-    answer = ok(api.post("/v1/scores", {"dice": dice}))
-    assert (answer["ruleset"], answer["dice"], answer["points"]["twos"]) == ("kockapoker", THROW, 4)
+    response = ok(api.post("/v1/scores", {"dice": dice}))
+    assert (response["ruleset"], response["dice"], response["points"]["twos"]) == ("kockapoker", ROLL, 4)
 
 
-@pytest.mark.parametrize("dice", [THROW, *SPELLINGS])
+@pytest.mark.parametrize("dice", [ROLL, *SPELLINGS])
 def test_dice_in_a_query_are_read_in_every_spelling(api, dice):
-    assert ok(api.get("/v1/scores", params={"dice": dice})) == ok(api.post("/v1/scores", {"dice": THROW}))
+    assert ok(api.get("/v1/scores", params={"dice": dice})) == ok(api.post("/v1/scores", {"dice": ROLL}))
 
 
 @pytest.mark.parametrize(
@@ -40,18 +40,18 @@ def test_what_is_not_five_dice_is_refused_by_name(api, dice):
 
 def test_points_come_in_sheet_order_and_may_be_cached(api):
     for ruleset in ok(api.get("/v1/rulesets"))["rulesets"]:
-        answer = api.get(f"/v1/scores?dice=22316&ruleset={ruleset['id']}")
-        assert list(ok(answer)["points"]) == [box["id"] for box in ruleset["categories"]]
-        assert "public" in answer.headers["Cache-Control"]
+        response = api.get(f"/v1/scores?dice=22316&ruleset={ruleset['id']}")
+        assert list(ok(response)["points"]) == [category["id"] for category in ruleset["categories"]]
+        assert "public" in response.headers["Cache-Control"]
 
 
 def test_a_category_narrows_the_points_and_the_working(api):
-    answer = ok(api.get("/v1/scores?dice=44416&category=DRILL&explain=true"))
-    assert answer["points"] == {"three_of_a_kind": 12}
-    assert answer["working"] == {"three_of_a_kind": "4 + 4 + 4 = 12"}
+    response = ok(api.get("/v1/scores?dice=44416&category=DRILL&explain=true"))
+    assert response["points"] == {"three_of_a_kind": 12}
+    assert response["working"] == {"three_of_a_kind": "4 + 4 + 4 = 12"}
 
 
-def test_a_box_of_another_rule_set_is_refused(api):
+def test_a_category_of_another_rule_set_is_refused(api):
     assert "category" in ok(api.get("/v1/scores?dice=22316&ruleset=yahtzee&category=pair"), 422)["errors"]
 
 
@@ -67,20 +67,20 @@ def test_house_rules_are_for_kockapoker_alone(api):
     assert (
         "rolls_per_turn" in ok(api.get("/v1/scores?dice=22316&ruleset=yatzy&rolls_per_turn=2"), 422)["errors"]
     )
-    body = {"dice": THROW, "ruleset": "yatzy", "house_rules": {"four_as_two_pairs": True}}
+    body = {"dice": ROLL, "ruleset": "yatzy", "house_rules": {"four_as_two_pairs": True}}
     assert "house_rules" in ok(api.post("/v1/scores", body), 422)["errors"]
     assert ok(api.post("/v1/scores", body | {"house_rules": {}}))["ruleset"] == "yatzy"
 
 
-def test_a_batch_keeps_its_order_and_names_the_bad_throw(api):
-    results = ok(api.post("/v1/scores/batch", {"throws": ["66666", THROW]}))["results"]
+def test_a_batch_keeps_its_order_and_names_the_bad_roll(api):
+    results = ok(api.post("/v1/scores/batch", {"throws": ["66666", ROLL]}))["results"]
     assert [result["points"]["chance"] for result in results] == [30, 14]
-    assert list(ok(api.post("/v1/scores/batch", {"throws": [THROW, "123"]}), 422)["errors"]) == ["throws.1"]
+    assert list(ok(api.post("/v1/scores/batch", {"throws": [ROLL, "123"]}), 422)["errors"]) == ["throws.1"]
 
 
-def test_a_batch_takes_a_thousand_throws_and_no_more(api):
-    assert len(ok(api.post("/v1/scores/batch", {"throws": [THROW] * 1000}))["results"]) == 1000
-    assert "1000" in ok(api.post("/v1/scores/batch", {"throws": [THROW] * 1001}), 422)["detail"]
+def test_a_batch_takes_a_thousand_rolls_and_no_more(api):
+    assert len(ok(api.post("/v1/scores/batch", {"throws": [ROLL] * 1000}))["results"]) == 1000
+    assert "1000" in ok(api.post("/v1/scores/batch", {"throws": [ROLL] * 1001}), 422)["detail"]
 
 
 def test_rule_sets_tell_their_bonuses_and_unknown_ones_are_not_found(api):
@@ -92,7 +92,7 @@ def test_rule_sets_tell_their_bonuses_and_unknown_ones_are_not_found(api):
 @pytest.mark.parametrize("lang", ["en", "hu"])
 def test_every_label_and_alias_shown_is_accepted(api, lang):
     for ruleset in ok(api.get(f"/v1/rulesets?lang={lang}"))["rulesets"]:
-        for box in ruleset["categories"]:
-            for name in (box["label"], *box["aliases"]):
-                asked = {"dice": THROW, "ruleset": ruleset["id"], "category": name}
-                assert list(ok(api.post("/v1/scores", asked))["points"]) == [box["id"]]
+        for category in ruleset["categories"]:
+            for name in (category["label"], *category["aliases"]):
+                asked = {"dice": ROLL, "ruleset": ruleset["id"], "category": name}
+                assert list(ok(api.post("/v1/scores", asked))["points"]) == [category["id"]]

@@ -8,9 +8,9 @@ from kockapoker import score
 from tests.support.api import code, ok
 
 
-def pdf_text(answer):
-    assert (answer.status_code, answer.headers["Content-Type"]) == (200, "application/pdf")
-    return "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(answer.content)).pages)
+def pdf_text(response):
+    assert (response.status_code, response.headers["Content-Type"]) == (200, "application/pdf")
+    return "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(response.content)).pages)
 
 
 def test_the_blank_sheet_takes_names_and_a_language(api):
@@ -28,8 +28,8 @@ def test_a_games_sheet_comes_as_pdf_and_csv(api):
     table = api.new_game(["Győző", "=1+1"], dice_source="physical")
     ok(table.write("full", "11222"))
     assert "Győző" in pdf_text(api.get(f"{table.path}/sheet.pdf"))
-    answer = api.get(f"{table.path}/sheet.csv", headers={"Accept-Language": "hu"})
-    rows = list(csv.reader(io.StringIO(answer.content.decode("utf-8-sig")), delimiter=";"))
+    response = api.get(f"{table.path}/sheet.csv", headers={"Accept-Language": "hu"})
+    rows = list(csv.reader(io.StringIO(response.content.decode("utf-8-sig")), delimiter=";"))
     assert (rows[0][1:], rows[14], rows[-1][1:]) == (["Győző", "'=1+1"], ["Full", "25", ""], ["25", "0"])
 
 
@@ -50,7 +50,7 @@ def test_a_paper_yahtzee_sheet_may_bring_its_extra_bonus(api):
 
 
 @pytest.mark.parametrize(
-    ("sheet", "box"),
+    ("sheet", "category"),
     [
         ({"twos": 7}, "twos"),
         ({"twos": "4"}, "twos"),
@@ -59,6 +59,8 @@ def test_a_paper_yahtzee_sheet_may_bring_its_extra_bonus(api):
         ({"twos": 4, "2-es": 4}, "2-es"),
     ],
 )
-def test_a_fault_on_a_paper_sheet_is_named_by_player_and_box(api, sheet, box):
+def test_an_error_on_a_paper_sheet_is_named_by_player_and_category(api, sheet, category):
     players = [{"name": "Anna"}, {"name": "Béla", "sheet": sheet}]
-    assert list(ok(api.post("/v1/sheets", {"players": players}), 422)["errors"]) == [f"players.1.sheet.{box}"]
+    assert list(ok(api.post("/v1/sheets", {"players": players}), 422)["errors"]) == [
+        f"players.1.sheet.{category}"
+    ]

@@ -3,22 +3,22 @@ import pytest
 from tests.support.api import code, ok
 
 
-def refused(table, answer_of):
-    """The code of a refusal, having seen that it changed nothing."""
+def refused(table, response_of):
+    """The code of an error, having seen that it changed nothing."""
     before = table.read(), table.events()
-    refusal = code(answer_of())
+    error = code(response_of())
     assert (table.read(), table.events()) == before
-    return refusal
+    return error
 
 
-def test_the_first_throw_sent_twice_leaves_the_reroll(api):
+def test_the_first_roll_sent_twice_leaves_the_reroll(api):
     table = api.new_game()
     ok(table.roll())
     assert refused(table, table.roll) == "keep_required"
     assert ok(table.roll({"keep": []}))["turn"]["rolls_left"] == 0
 
 
-def test_nothing_is_kept_or_written_before_the_first_throw(api):
+def test_nothing_is_kept_or_written_before_the_first_roll(api):
     table = api.new_game()
     assert refused(table, lambda: table.roll({"keep": [1]})) == "not_rolled"
     assert refused(table, lambda: table.roll({"hold": [True] + [False] * 4})) == "not_rolled"
@@ -64,20 +64,20 @@ def test_a_slip_in_a_reroll_spends_nothing(api, body):
 
 
 @pytest.mark.parametrize("category", ["", " ", None, "sevens", 1, "one_pair"])
-def test_a_category_that_names_no_box_of_the_game_leaves_the_turn_open(api, category):
+def test_a_category_that_names_no_category_of_the_game_leaves_the_turn_open(api, category):
     table = api.new_game(ruleset="yahtzee")
     ok(table.roll())
     assert refused(table, lambda: table.write(category)) == "invalid_input"
 
 
-def test_a_zero_fills_its_box_and_passes_the_turn(api):
+def test_a_zero_fills_its_category_and_passes_the_turn(api):
     table = api.new_game(["Anna"], dice_source="physical")
     game = ok(table.write("Nagy póker", "22316"))
     assert (game["players"][0]["sheet"]["five_of_a_kind"], game["turn"]["round"]) == (0, 2)
     assert refused(table, lambda: table.write("five_of_a_kind", "66666")) == "box_filled"
 
 
-def test_a_moves_faults_are_reported_in_a_fixed_order(api):
+def test_a_moves_errors_are_reported_in_a_fixed_order(api):
     table = api.new_game()
     anna, bela = table.seats
     ok(table.roll(token=anna))
@@ -86,8 +86,8 @@ def test_a_moves_faults_are_reported_in_a_fixed_order(api):
     nowhere = f"/v1/games/{'0' * 24}{rolls}"
     assert code(api.post(nowhere, {"keep": 7})) == "invalid_input"
     assert code(api.post(nowhere, cheat)) == "not_found"
-    answer = api.post(table.path + rolls, cheat, headers=stale)
-    assert (code(answer), answer.headers["WWW-Authenticate"]) == ("token_required", "Bearer")
+    response = api.post(table.path + rolls, cheat, headers=stale)
+    assert (code(response), response.headers["WWW-Authenticate"]) == ("token_required", "Bearer")
     assert code(table.roll(cheat, token=api.new_game().host, headers=stale)) == "token_invalid"
     assert code(table.roll(cheat, token=anna, key="used", headers=stale)) == "idempotency_key_reused"
     assert code(table.roll(cheat, token=bela, headers=stale)) == "stale_version"

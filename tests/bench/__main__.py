@@ -56,8 +56,8 @@ def main():
         with tempfile.TemporaryDirectory(prefix="kockapoker-bench-") as folder:
             try:
                 uvloop.run(PARTS[name](options, Path(folder), report))
-            except Exception as fault:  # the other parts' figures are still worth having
-                progress(f"  BROKEN: {fault if isinstance(fault, Broken) else traceback.format_exc()}")
+            except Exception as error:  # the other parts' figures are still worth having
+                progress(f"  BROKEN: {error if isinstance(error, Broken) else traceback.format_exc()}")
                 broken.append(name)
         progress(f"  took {monotonic() - start:.0f} s")
     print(f"Measured on {machine(Path(tempfile.gettempdir()).resolve())}.")

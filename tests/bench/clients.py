@@ -12,9 +12,9 @@ HOLD = [True, True, False, False, False]
 # Every game is the same 90 moves: the seat, from 0; the move; and what it is given.
 SCRIPT = [
     (seat, move, given)
-    for box in RULESETS["kockapoker"].boxes
+    for category in RULESETS["kockapoker"].categories
     for seat in (0, 1)
-    for move, given in (("roll", None), ("roll", HOLD), ("write", box.id))
+    for move, given in (("roll", None), ("roll", HOLD), ("write", category.id))
 ]
 NEW_GAME = request("POST", "/v1/games", body='{"players": ["Anna", "Béla"]}')
 
@@ -54,11 +54,11 @@ class Table(Client):
             self.moves_made = 0
         message = self.next_move()
         start = perf_counter()
-        answer = await self.connection.ask(message)
+        response = await self.connection.ask(message)
         seconds = perf_counter() - start
         self.moves_made += 1
-        if not self.accepted(answer, ends_game=self.moves_made == len(SCRIPT)):
-            raise Broken(f"move {self.moves_made} of a game was not made: {answer.decode()}")
+        if not self.accepted(response, ends_game=self.moves_made == len(SCRIPT)):
+            raise Broken(f"move {self.moves_made} of a game was not made: {response.decode()}")
         return seconds
 
 
@@ -83,9 +83,9 @@ class OurTable(Table):
         )
         return request("POST", f"/v1/games/{self.game_id}/{route}", headers, body)
 
-    def accepted(self, answer, ends_game):
+    def accepted(self, response, ends_game):
         self.version += 2 if ends_game else 1  # the end is an event of its own
-        return int(self.VERSION.search(answer)[1]) == self.version
+        return int(self.VERSION.search(response)[1]) == self.version
 
 
 class WatchedTable(OurTable):
@@ -106,9 +106,9 @@ class WatchedTable(OurTable):
         await super().begin()
         self.stream = await Stream.watch(self.port, self.game_id)
 
-    def accepted(self, answer, ends_game):
+    def accepted(self, response, ends_game):
         self.answered[self.version + 1] = perf_counter()
-        return super().accepted(answer, ends_game)
+        return super().accepted(response, ends_game)
 
     async def close(self):
         await self._hear_out()
@@ -154,8 +154,8 @@ class PeerTable(Table):
         seat, action = self.ACTIONS[self.moves_made]
         return self._event(f'"update",{action},{self.moves_made},"{self.match_id}","{seat}"')
 
-    def accepted(self, answer, ends_game):
-        return b'"_stateID":%d' % self.moves_made in answer and (not ends_game or b'"gameover"' in answer)
+    def accepted(self, response, ends_game):
+        return b'"_stateID":%d' % self.moves_made in response and (not ends_game or b'"gameover"' in response)
 
     async def _sync(self):
         await self.connection.ask(self._event(f'"sync","{self.match_id}",null,null,2'))

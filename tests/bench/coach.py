@@ -41,10 +41,10 @@ async def _live_games(server, count):
 
 def _positions():
     """So many that hardly one comes twice in a run. All have their reroll left, which is the most work."""
-    chance, boxes = random.Random(1), [box.id for box in RULESETS["kockapoker"].boxes]
+    chance, categories = random.Random(1), [category.id for category in RULESETS["kockapoker"].categories]
     paths = []
     for _ in range(POSITIONS):
-        filled = ",".join(chance.sample(boxes, chance.randrange(len(boxes))))
+        filled = ",".join(chance.sample(categories, chance.randrange(len(categories))))
         dice = "".join(chance.choices("123456", k=5))
         paths.append(f"/v1/advice?dice={dice}" + (f"&filled={filled}" if filled else ""))
     return paths

@@ -12,7 +12,7 @@ OURS = """
 from pathlib import Path
 from kockapoker.rules.rulesets import rules_for
 from kockapoker.solver.advice import Position, advise
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import Tables
 
 tables, rules = Tables(Path.cwd()), rules_for(sys.argv[1])
 tables.build(rules)

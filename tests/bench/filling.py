@@ -14,13 +14,13 @@ from kockapoker.play.service import now
 from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, UNLISTED, Game, Seat, Setup
-from kockapoker.rules.moves import Throw
+from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
-from kockapoker.store import tables
+from kockapoker.store import schema
 from kockapoker.store.database import Database, Write
-from kockapoker.store.documents import Locks
+from kockapoker.store.documents import TokenHashes
 from kockapoker.store.migrate import migrate
 from kockapoker.store.saving import Retry, game_writes, insert_row
 from kockapoker.store.standings import Result, result_writes
@@ -88,22 +88,22 @@ def _register(db, player_ids):
         {"id": player_id, "name": f"Player {number}", "token_hash": _new_hash(), "created_at": MOMENT}
         for number, player_id in enumerate(player_ids, 1)
     ]
-    db.write([Write(insert_row(tables.players), rows)])
+    db.write([Write(insert_row(schema.players), rows)])
 
 
 def _play(db, visibility, player_ids):
     """Saved move by move as the service would, each with its retry record, but in one transaction."""
     seats = [Seat(1, "Anna", player_ids[0]), Seat(2, "Béla", player_ids[1])]
     setup = Setup(RULESETS["kockapoker"], visibility=visibility)
-    locks = Locks(_new_hash(), {_new_hash(): 1, _new_hash(): 2}, [1, 2], None)
+    locks = TokenHashes(_new_hash(), {_new_hash(): 1, _new_hash(): 2}, [1, 2], None)
     change = seating.create(tokens.new_id(), tokens.new_seed(), setup, seats, 0, MOMENT)
     writes = game_writes(db, None, change, locks, None)
     while turn := (game := change.game).turn:
         change = Change(game, MOMENT)
         if turn.rolls < game.rules.rolls_per_turn:
-            change = moves.roll(change, [turn.seat], Throw(keep=turn.dice and turn.dice[:2]))
+            change = moves.roll(change, [turn.seat], RollSpec(keep=turn.dice and turn.dice[:2]))
         else:
-            change = moves.write(change, [turn.seat], sheet.best_paying(game.options()))
+            change = moves.score(change, [turn.seat], sheet.best_paying(game.options()))
         writes += game_writes(db, game, change, locks, Retry(random.randbytes(16), random.randbytes(16)))
     db.write(writes)
     return game
@@ -127,7 +127,7 @@ def _copy_games(path, originals_path, copies):
         connection.execute("CREATE TEMP TABLE copies (id, original, moment, first, second)")
         rows = ((copy.id, copy.original.id, copy.moment, *copy.players) for copy in copies)
         connection.executemany("INSERT INTO copies VALUES (?, ?, ?, ?, ?)", rows)
-        for table, game_id in ((tables.games, "id"), (tables.events, "game_id"), (tables.seats, "game_id")):
+        for table, game_id in ((schema.games, "id"), (schema.events, "game_id"), (schema.seats, "game_id")):
             connection.execute(
                 f"INSERT INTO main.{table.name} ({', '.join(table.c.keys())}) "
                 f"SELECT {', '.join(map(_copied, table.c))} FROM copies "
@@ -138,7 +138,7 @@ def _copy_games(path, originals_path, copies):
 
 def _copied(column):
     """SQL for a column's value in the copy."""
-    if column is tables.games.c.tick:
+    if column is schema.games.c.tick:
         return "copies.rowid"
     value = f"old.{column.name}"
     if column.type.python_type is str:

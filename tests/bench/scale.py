@@ -10,7 +10,7 @@ from tests.bench.load import alternate, memory_bytes, playing, progress, reading
 from tests.bench.wire import Broken, Http, request
 
 PAGE = 50
-# Each read's paths, and the list in its answer.
+# Each read's paths, and the list in its response.
 READS = {
     "a game": (lambda filled: [f"/v1/games/{game_id}" for game_id in filled.game_ids], None),
     "the public list": (lambda filled: ["/v1/games"], "games"),

@@ -12,7 +12,7 @@ from tests.bench import servers
 from tests.bench.load import CONNECTIONS, Run, alternate, cpu_seconds, together
 from tests.bench.wire import HOST, Broken, request
 
-THROWS = [request("GET", f"/v1/scores?dice={''.join(dice)}") for dice in product("123456", repeat=5)]
+ROLLS = [request("GET", f"/v1/scores?dice={''.join(dice)}") for dice in product("123456", repeat=5)]
 LIMITER = {"RATE_LIMITS": "on", "LIMIT_REQUESTS": "100000000/minute"}
 
 
@@ -38,10 +38,10 @@ class Wrk(NamedTuple):
             _cpu_of_ended_children() - client_cpu,
         )
         found = None if done.returncode else json.loads(done.stdout.splitlines()[-1])
-        if not found or found["faults"] or not (answers := found["answers"]):
+        if not found or found["faults"] or not (responses := found["answers"]):
             raise Broken(f"wrk met faults:\n{done.stdout}{done.stderr}")
-        rate = answers / found["seconds"]
-        return Run(rate, found["p50"], found["p99"], server_cpu / answers, 0, client_cpu / answers)
+        rate = responses / found["seconds"]
+        return Run(rate, found["p50"], found["p99"], server_cpu / responses, 0, client_cpu / responses)
 
 
 async def measure(options, folder, report):
@@ -68,18 +68,18 @@ async def measure(options, folder, report):
 async def _first_pass(server):
     """Passes every throw through every worker once, and gives the requests a second."""
 
-    async def ask(connection, throws):
-        for throw in throws:
+    async def ask(connection, rolls):
+        for throw in rolls:
             await connection.ask(throw)
         connection.close()
 
     jobs = []
     for connections in await servers.connections_by_worker(server):
-        throws = iter(THROWS)
-        jobs += [ask(connection, throws) for connection in connections]
+        rolls = iter(ROLLS)
+        jobs += [ask(connection, rolls) for connection in connections]
     start = perf_counter()
     await together(jobs)
-    return servers.WORKERS * len(THROWS) / (perf_counter() - start)
+    return servers.WORKERS * len(ROLLS) / (perf_counter() - start)
 
 
 def _cpu_of_ended_children():

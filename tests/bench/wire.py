@@ -1,4 +1,4 @@
-"""The load client's connections: bare asyncio protocols that read no more of an answer than they must.
+"""The load client's connections: bare asyncio protocols that read no more of a response than they must.
 
 The client shares the machine with the server, so whatever it spends is taken from the side that it measures.
 """
@@ -31,26 +31,26 @@ class Connection(asyncio.Protocol):
         self.transport = transport
         self.unread = b""
         self.loop = asyncio.get_running_loop()
-        self.answer = None
+        self.response = None
 
-    def connection_lost(self, fault):
+    def connection_lost(self, error):
         self.fail("the server closed a connection")
 
     def ask(self, message):
-        self.answer = self.loop.create_future()
+        self.response = self.loop.create_future()
         if self.transport.is_closing():
             self.fail("the server closed a connection")
         else:
             self.transport.write(message)
-        return self.answer
+        return self.response
 
     def reply(self, value):
-        if self.answer and not self.answer.done():
-            self.answer.set_result(value)
+        if self.response and not self.response.done():
+            self.response.set_result(value)
 
     def fail(self, reason):
-        if self.answer and not self.answer.done():
-            self.answer.set_exception(Broken(reason))
+        if self.response and not self.response.done():
+            self.response.set_exception(Broken(reason))
 
     def close(self):
         self.transport.close()

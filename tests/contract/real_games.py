@@ -17,7 +17,7 @@ def playing():
     return api.new_game()
 
 
-def thrown():
+def rolled():
     table = playing()
     ok(table.roll())
     return table
@@ -45,7 +45,7 @@ def finished():
 
 
 # The first is where the operation can succeed. A stream ends only if its game is over.
-TO_READ = [cache(thrown), finished, cache(waiting), cache(written)]
+TO_READ = [cache(rolled), finished, cache(waiting), cache(written)]
 TABLES = {
     "abandonGame": [playing, waiting],
     "getReview": [finished, *TO_READ],
@@ -54,9 +54,9 @@ TABLES = {
     "rematchGame": [finished, playing],
     "startGame": [waiting, playing],
     "streamEvents": [finished],
-    "throwDice": [playing, thrown, real_dice],
-    "undoScore": [written, thrown],
-    "writeScore": [thrown, real_dice],
+    "throwDice": [playing, rolled, real_dice],
+    "undoScore": [written, rolled],
+    "writeScore": [rolled, real_dice],
 }
 
 
@@ -104,5 +104,5 @@ def shorten_wait(query):
 @schemathesis.hook
 def after_call(context, case, response):
     if case.method.upper() == case.operation.method.upper():
-        with open("answers.jsonl", "a") as answers:
-            print(json.dumps([name(case), response.status_code]), file=answers)
+        with open("answers.jsonl", "a") as responses:
+            print(json.dumps([name(case), response.status_code]), file=responses)

@@ -74,10 +74,10 @@ def test_generated_requests_get_no_500_and_only_documented_answers(servers, tmp_
     )
     print(done.stdout, done.stderr)
     assert done.returncode == 0
-    answers = [json.loads(line) for line in (tmp_path / "answers.jsonl").read_text().splitlines()]
-    statuses = Counter(status for _operation, status in answers)
+    responses = [json.loads(line) for line in (tmp_path / "answers.jsonl").read_text().splitlines()]
+    statuses = Counter(status for _operation, status in responses)
     print(statuses)
-    assert OPERATIONS - {operation for operation, status in answers if status < 300} == set()
+    assert OPERATIONS - {operation for operation, status in responses if status < 300} == set()
     assert {401, 404, 409, 412, 422} <= set(statuses)
     for server in servers:
         assert "Traceback" not in server.log

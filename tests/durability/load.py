@@ -23,7 +23,7 @@ class Move(NamedTuple):
     body: dict
     token: str
     key: str
-    answer: dict
+    response: dict
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Load:
         self._running = [self._pool.submit(self._play, number) for number in range(self._clients)]
         return self
 
-    def __exit__(self, kind, *fault):
+    def __exit__(self, kind, *error):
         self._stopping.set()
         if kind:
             self._failed.set()
@@ -73,13 +73,13 @@ class Load:
         for played in self.games:
             table = Table(api, played.created)
             shown, events = table.read(), table.events()
-            assert shown == played.moves[-1].answer
+            assert shown == played.moves[-1].response
             assert shown["status"] == "finished"
             audit.check(shown, events)
             check_moves(played.moves, events)
             for move in played.moves[::12]:
                 again = table.post(move.part, move.body, token=move.token, key=move.key)
-                assert (ok(again), again.headers["Idempotency-Replayed"]) == (move.answer, "true")
+                assert (ok(again), again.headers["Idempotency-Replayed"]) == (move.response, "true")
             totals.setdefault(played.player["id"], []).append(shown["players"][2]["total"])
         assert len(totals) == self._clients
         for player_id, own in totals.items():
@@ -141,8 +141,8 @@ def check_moves(moves, events):
     assert len(made) == len(moves)
     for move, event in zip(moves, made, strict=True):
         if event["type"] == "rolled":
-            told = (move.body["salt"], move.answer["turn"]["dice"], move.answer["version"])
+            told = (move.body["salt"], move.response["turn"]["dice"], move.response["version"])
             assert (event["salt"], event["dice"], event["seq"]) == told
         else:
-            sheet = move.answer["players"][event["seat"] - 1]["sheet"]
+            sheet = move.response["players"][event["seat"] - 1]["sheet"]
             assert (event["category"], event["points"]) == (move.body["category"], sheet[event["category"]])

@@ -32,7 +32,7 @@ class Site:
             self._cleanup = cleanup.pop_all()
         return self
 
-    def __exit__(self, *fault):
+    def __exit__(self, *error):
         self._cleanup.close()
         for server in self.servers:
             assert "Traceback" not in server.log

@@ -17,18 +17,18 @@ KILLS = int(os.environ.get("CRASH_KILLS", "3"))
 def test_a_game_killed_in_mid_turn_goes_on_with_the_same_dice(site):
     table = site.api.new_game()
     table.play_turn()
-    thrown = ok(table.roll(key="first"))
-    dice = thrown["turn"]["dice"]
+    rolled = ok(table.roll(key="first"))
+    dice = rolled["turn"]["dice"]
 
     site.crash()
 
     table = table.through(site.other)
-    assert table.read() == thrown
+    assert table.read() == rolled
     assert code(table.roll()) == "keep_required"
     assert ok(table.roll({"keep": dice[:3]}))["turn"]["dice"][:3] == dice[:3]
     assert code(table.roll({"keep": []})) == "no_rolls_left"
     again = table.roll(key="first")
-    assert (ok(again), again.headers["Idempotency-Replayed"]) == (thrown, "true")
+    assert (ok(again), again.headers["Idempotency-Replayed"]) == (rolled, "true")
     ok(table.write("chance"))
     assert table.play_out()["status"] == "finished"
 

@@ -23,12 +23,12 @@ from tests.support.postgres import Postgres
 from tests.support.server import Server, wait_until
 
 
-def check_unavailable(answer):
-    assert (answer.status_code, code(answer)) == (503, "unavailable")
-    assert int(answer.headers["Retry-After"]) > 0
+def check_unavailable(response):
+    assert (response.status_code, code(response)) == (503, "unavailable")
+    assert int(response.headers["Retry-After"]) > 0
 
 
-def throw_or_write(table, game):
+def roll_or_score(table, game):
     key = f"after-{game['version']}"
     if game["turn"]["dice"] is None:
         return table.roll(key=key)
@@ -44,9 +44,9 @@ def check_outage(site, outage, readiness_sees_it=True):
         clocked = site.api.new_game(turn_seconds=2)
         with outage:
             # A few moves may still fit into pages that the database has.
-            while (answer := throw_or_write(table, game)).is_success:
-                game = answer.json()
-            check_unavailable(answer)
+            while (response := roll_or_score(table, game)).is_success:
+                game = response.json()
+            check_unavailable(response)
             for api in site.apis:
                 assert ok(api.get("/v1/scores?dice=22316"))["points"]["twos"] == 4
                 ok(api.get("/healthz"))
@@ -65,7 +65,7 @@ def check_outage(site, outage, readiness_sees_it=True):
         # The second move comes when the stream is idle again, so only a working feed can announce it.
         seen = []
         for _move in range(2):
-            game = ok(throw_or_write(table, game))
+            game = ok(roll_or_score(table, game))
             give_up = time.monotonic() + 30
             while (line := next(lines)) != f"id: {game['version']}-game":
                 assert time.monotonic() < give_up, "the stream was not woken"
@@ -96,8 +96,8 @@ def filled(disk):
     ballast.unlink()
 
 
-def _is_no_space(fault):
-    return fault.errno == errno.ENOSPC
+def _is_no_space(error):
+    return error.errno == errno.ENOSPC
 
 
 @pytest.mark.tools
@@ -187,7 +187,7 @@ def test_a_worker_that_dies_while_postgresql_is_away_is_replaced(tmp_path):
             api.new_game().play_turn()
 
 
-def test_a_database_locked_by_another_program_refuses_moves_and_still_answers_reads(site):
+def test_a_database_locked_by_another_program_refuses_moves_and_still_serves_reads(site):
     table = site.api.new_game()
     before = table.read()
     with ThreadPoolExecutor(1) as pool, writers_held(site.database_url):

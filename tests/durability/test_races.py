@@ -29,12 +29,14 @@ def race_at(site, table, request):
     return race(site, [lambda api, n=n: request(table.through(api), n) for n in range(RACERS)])
 
 
-def outcomes(answers):
-    return Counter(answer.json()["code"] if answer.is_error else answer.status_code for answer in answers)
+def outcomes(responses):
+    return Counter(
+        response.json()["code"] if response.is_error else response.status_code for response in responses
+    )
 
 
-def winner(answers):
-    [won] = [answer.json() for answer in answers if answer.is_success]
+def winner(responses):
+    [won] = [response.json() for response in responses if response.is_success]
     return won
 
 
@@ -47,77 +49,77 @@ def history(table):
 
 def test_one_of_many_joins_gets_the_last_seat(site):
     table = site.api.new_game(["Anna"], open_seats=1)
-    answers = race_at(site, table, lambda table, n: table.join(f"Guest {n}"))
-    assert outcomes(answers) == {201: 1, "game_full": RACERS - 1}
+    responses = race_at(site, table, lambda table, n: table.join(f"Guest {n}"))
+    assert outcomes(responses) == {201: 1, "game_full": RACERS - 1}
     assert history(table) == ["created", "joined", "started"]
-    assert table.read() == winner(answers)["game"]
+    assert table.read() == winner(responses)["game"]
     table.play_turn()
-    ok(table.roll(token=winner(answers)["token"]))
+    ok(table.roll(token=winner(responses)["token"]))
 
 
 def test_racing_joins_each_get_a_seat_of_their_own(site):
     table = site.api.new_game([], open_seats=RACERS)
-    answers = race_at(site, table, lambda table, n: table.join(f"Guest {n}"))
-    seated = {ok(answer, 201)["seat"]: f"Guest {n}" for n, answer in enumerate(answers)}
+    responses = race_at(site, table, lambda table, n: table.join(f"Guest {n}"))
+    seated = {ok(response, 201)["seat"]: f"Guest {n}" for n, response in enumerate(responses)}
     assert seated == {player["seat"]: player["name"] for player in table.read()["players"]}
     assert history(table) == ["created", *["joined"] * RACERS, "started"]
 
 
 def test_a_join_sent_many_times_with_its_token_takes_one_seat(site):
     table = site.api.new_game(["Anna"], open_seats=3)
-    answers = race_at(site, table, lambda table, n: table.join("Béla", token="b" * 40))
-    assert outcomes(answers) == {201: 1, 200: RACERS - 1}
+    responses = race_at(site, table, lambda table, n: table.join("Béla", token="b" * 40))
+    assert outcomes(responses) == {201: 1, 200: RACERS - 1}
     assert history(table) == ["created", "joined"]
 
 
-def test_one_of_many_first_throws_is_made(site):
+def test_one_of_many_first_rolls_is_made(site):
     table = site.api.new_game()
-    answers = race_at(site, table, lambda table, n: table.roll({"salt": str(n)}))
-    assert outcomes(answers) == {200: 1, "keep_required": RACERS - 1}
-    assert table.read() == winner(answers)
+    responses = race_at(site, table, lambda table, n: table.roll({"salt": str(n)}))
+    assert outcomes(responses) == {200: 1, "keep_required": RACERS - 1}
+    assert table.read() == winner(responses)
     assert history(table) == ["created", "started", "rolled"]
 
 
 def test_one_of_many_rerolls_is_made(site):
     table = site.api.new_game()
     ok(table.roll())
-    answers = race_at(site, table, lambda table, n: table.roll({"keep": [], "salt": str(n)}))
-    assert outcomes(answers) == {200: 1, "no_rolls_left": RACERS - 1}
-    assert table.read() == winner(answers)
+    responses = race_at(site, table, lambda table, n: table.roll({"keep": [], "salt": str(n)}))
+    assert outcomes(responses) == {200: 1, "no_rolls_left": RACERS - 1}
+    assert table.read() == winner(responses)
     assert history(table) == ["created", "started", "rolled", "rolled"]
 
 
 def test_one_of_many_writes_is_made_and_the_bot_moves_once(site):
     table = site.api.new_game(["Anna", {"bot": "greedy"}])
-    boxes = list(ok(table.roll())["turn"]["options"])
-    answers = race_at(site, table, lambda table, n: table.write(boxes[n % len(boxes)]))
-    assert outcomes(answers) == {200: 1, "not_rolled": RACERS - 1}
-    assert table.read() == winner(answers)
+    categories = list(ok(table.roll())["turn"]["options"])
+    responses = race_at(site, table, lambda table, n: table.write(categories[n % len(categories)]))
+    assert outcomes(responses) == {200: 1, "not_rolled": RACERS - 1}
+    assert table.read() == winner(responses)
     assert history(table) == ["created", "started", "rolled", "scored", "rolled", "scored"]
 
 
-def test_racers_with_one_key_all_get_the_first_answer(site):
+def test_racers_with_one_key_all_get_the_first_response(site):
     table = site.api.new_game(house_rules={"rolls_per_turn": 3})  # so the rules would allow a second
     ok(table.roll())
-    answers = race_at(site, table, lambda table, n: table.roll({"keep": []}, key="again"))
-    assert [ok(answer) for answer in answers] == [table.read()] * RACERS
-    assert sum("Idempotency-Replayed" in answer.headers for answer in answers) == RACERS - 1
+    responses = race_at(site, table, lambda table, n: table.roll({"keep": []}, key="again"))
+    assert [ok(response) for response in responses] == [table.read()] * RACERS
+    assert sum("Idempotency-Replayed" in response.headers for response in responses) == RACERS - 1
     assert history(table) == ["created", "started", "rolled", "rolled"]
 
 
 def test_one_key_on_different_moves_makes_one_of_them(site):
     table = site.api.new_game(house_rules={"rolls_per_turn": 3})
     ok(table.roll())
-    answers = race_at(site, table, lambda table, n: table.roll({"keep": [], "salt": str(n)}, key="again"))
-    assert outcomes(answers) == {200: 1, "idempotency_key_reused": RACERS - 1}
+    responses = race_at(site, table, lambda table, n: table.roll({"keep": [], "salt": str(n)}, key="again"))
+    assert outcomes(responses) == {200: 1, "idempotency_key_reused": RACERS - 1}
     assert history(table) == ["created", "started", "rolled", "rolled"]
 
 
 def test_one_of_many_moves_on_one_version_is_made(site):
     table = site.api.new_game(house_rules={"rolls_per_turn": 3})
     version = {"If-Match": table.roll().headers["ETag"]}
-    answers = race_at(site, table, lambda table, n: table.roll({"keep": []}, headers=version))
-    assert outcomes(answers) == {200: 1, "stale_version": RACERS - 1}
+    responses = race_at(site, table, lambda table, n: table.roll({"keep": []}, headers=version))
+    assert outcomes(responses) == {200: 1, "stale_version": RACERS - 1}
     assert history(table) == ["created", "started", "rolled", "rolled"]
 
 
@@ -125,9 +127,9 @@ def test_racing_rematches_make_one_game(site):
     table = site.api.new_game(["Anna"])
     table.play_out()
     [(before,)] = sql(site.database_url, "SELECT count(*) FROM games")
-    answers = race_at(site, table, lambda table, n: table.post("/rematch"))
-    assert outcomes(answers) == {201: 1, 200: RACERS - 1}
-    assert {answer.json()["id"] for answer in answers} == {table.read()["rematch_id"]}
+    responses = race_at(site, table, lambda table, n: table.post("/rematch"))
+    assert outcomes(responses) == {201: 1, 200: RACERS - 1}
+    assert {response.json()["id"] for response in responses} == {table.read()["rematch_id"]}
     assert history(table)[-2:] == ["finished", "rematched"]
     assert sql(site.database_url, "SELECT count(*) FROM games") == [(before + 1,)]
 
@@ -145,9 +147,11 @@ def test_a_turn_is_ended_by_its_player_or_by_one_clock(site):
             for n, table in enumerate(tables[:4])
         ]
         time.sleep(_GATHERING_SECONDS)
-    answers = [each.result() for each in sent]
-    assert set(outcomes(answers)) <= {200, "not_your_turn"}
-    for table, moved in zip(tables, [*(answer.is_success for answer in answers), False, False], strict=True):
+    responses = [each.result() for each in sent]
+    assert set(outcomes(responses)) <= {200, "not_your_turn"}
+    for table, moved in zip(
+        tables, [*(response.is_success for response in responses), False, False], strict=True
+    ):
         wait_until(lambda table=table: table.read()["turn"]["number"] > 1)
         shown, events = ok(table.delete()), table.events()
         audit.check(shown, events)
@@ -171,12 +175,12 @@ def test_erasure_against_joining_leaves_the_name_nowhere(site, place):
     tables = [site.api.new_game(["Anna"], open_seats=1 + n % 2) for n in range(10)]
     requests = [lambda api, table=table: table.through(api).join(bearer=player["token"]) for table in tables]
     requests.insert(place, _erasing(player))
-    answers = race(site, requests)
-    assert answers.pop(place).status_code == 204
-    assert set(outcomes(answers)) <= {201, "token_invalid"}
+    responses = race(site, requests)
+    assert responses.pop(place).status_code == 204
+    assert set(outcomes(responses)) <= {201, "token_invalid"}
     _check_erased(site, player)
-    for table, answer in zip(tables, answers, strict=True):
-        assert history(table)[-1] == ("erased" if answer.is_success else "created")
+    for table, response in zip(tables, responses, strict=True):
+        assert history(table)[-1] == ("erased" if response.is_success else "created")
 
 
 def test_erasure_against_moves_leaves_whole_games_that_go_on(site):
@@ -186,12 +190,12 @@ def test_erasure_against_moves_leaves_whole_games_that_go_on(site):
         ok(table.join(bearer=player["token"]), 201)
         table.play_turn()
     moves = [lambda api, table=table: table.through(api).roll(token=player["token"]) for table in tables]
-    answers = race(site, [_erasing(player), _erasing(player), *moves])
-    assert 204 in outcomes(answers[:2]).keys() <= {204, "not_found"}
-    assert set(outcomes(answers[2:])) <= {200, "token_invalid", "not_allowed"}
+    responses = race(site, [_erasing(player), _erasing(player), *moves])
+    assert 204 in outcomes(responses[:2]).keys() <= {204, "not_found"}
+    assert set(outcomes(responses[2:])) <= {200, "token_invalid", "not_allowed"}
     _check_erased(site, player)
-    for table, answer in zip(tables, answers[2:], strict=True):
-        assert history(table)[5:] == ["rolled"] * answer.is_success + ["resigned", "erased"]
+    for table, response in zip(tables, responses[2:], strict=True):
+        assert history(table)[5:] == ["rolled"] * response.is_success + ["resigned", "erased"]
         table.play_turn()
         audit.check(ok(table.delete()), table.events())
 
@@ -205,10 +209,12 @@ def test_games_of_the_same_players_that_finish_at_once_all_count(site):
             ok(table.join(bearer=token), 201)
         for turn in range(29):
             table.play_turn(tokens[turn % 2])
-        [box] = ok(table.roll(token=tokens[1]))["turn"]["options"]
-        last_moves.append(lambda api, t=table, box=box, by=tokens[1]: t.through(api).write(box, token=by))
+        [category] = ok(table.roll(token=tokens[1]))["turn"]["options"]
+        last_moves.append(
+            lambda api, t=table, category=category, by=tokens[1]: t.through(api).write(category, token=by)
+        )
 
-    seats = [seat for answer in race(site, last_moves) for seat in ok(answer)["players"]]
+    seats = [seat for response in race(site, last_moves) for seat in ok(response)["players"]]
 
     entries = ok(site.api.get("/v1/leaderboard?limit=500"))["entries"]
     for player in players:

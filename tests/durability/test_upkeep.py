@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from kockapoker.settings import database_url
-from kockapoker.store.upkeep import purge
+from kockapoker.store.maintenance import purge
 from tests.durability.load import Load, check_moves
 from tests.durability.site import Site
 from tests.store.inside import command, said, sql, whole_games
@@ -41,9 +41,9 @@ def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
         assert too_late.id not in whole_games(site.database_url)
         for played, moves in answered:
             table = Table(site.api, played.created)
-            check_moves(moves, table.events()[: moves[-1].answer["version"]])
+            check_moves(moves, table.events()[: moves[-1].response["version"]])
             last = moves[-1]
-            assert ok(table.post(last.part, last.body, token=last.token, key=last.key)) == last.answer
+            assert ok(table.post(last.part, last.body, token=last.token, key=last.key)) == last.response
             game = table.read()
             tokens = {3: played.player["token"]}
             if game["turn"] and game["turn"]["dice"]:

@@ -66,7 +66,7 @@ class Wire:
     def __enter__(self):
         return self
 
-    def __exit__(self, *fault):
+    def __exit__(self, *error):
         self.socket.close()
 
     def head(self):
@@ -74,7 +74,7 @@ class Wire:
             response.begin()
             return httpx.Response(response.status, headers=response.getheaders())
 
-    def answer(self):
+    def response(self):
         with HTTPResponse(self.socket) as response:
             response.begin()
             return httpx.Response(response.status, headers=response.getheaders(), content=response.read())
@@ -82,7 +82,7 @@ class Wire:
 
 def ask(port, start, *headers, body=b""):
     with Wire(port, start, *headers, body=body) as wire:
-        return wire.answer()
+        return wire.response()
 
 
 def listens(port):

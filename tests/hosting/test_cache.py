@@ -1,4 +1,4 @@
-"""Scoring answers that the gate gives again without asking Flask."""
+"""Scoring responses that the gate gives again without asking Flask."""
 
 import httpx
 import pytest
@@ -15,12 +15,12 @@ def lasting(response):
     return response.status_code, sorted(headers), response.content
 
 
-def test_a_cached_answer_is_the_same_and_is_logged_and_counted(public, visitor):
+def test_a_cached_response_is_the_same_and_is_logged_and_counted(public, visitor):
     before = metric(public, "kockapoker_requests_total", route="/v1/scores", status="200")
-    answers = [visitor.get("/v1/scores?dice=6-5-4-4-4&explain=true") for _request in range(3)]
-    assert lasting(answers[0]) == lasting(answers[1]) == lasting(answers[2])
-    for answer in answers:
-        line = logged(public, answer)
+    responses = [visitor.get("/v1/scores?dice=6-5-4-4-4&explain=true") for _request in range(3)]
+    assert lasting(responses[0]) == lasting(responses[1]) == lasting(responses[2])
+    for response in responses:
+        line = logged(public, response)
         assert (line["route"], line["status"], line["client"]) == ("/v1/scores", 200, visitor.address)
     assert metric(public, "kockapoker_requests_total", route="/v1/scores", status="200") == before + 3
 
@@ -48,12 +48,12 @@ Front._crew_for = spy
 """
 
 
-def test_a_cached_answer_never_reaches_the_loop_and_is_still_limited(tmp_path):
+def test_a_cached_response_never_reaches_the_loop_and_is_still_limited(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SPY)
     limits = {"KOCKAPOKER_RATE_LIMITS": "on", "KOCKAPOKER_LIMIT_REQUESTS": "5/hour"}
     with Server(tmp_path, env={"PYTHONPATH": str(tmp_path), **limits}) as server:
-        answers = [httpx.get(f"{server.url}/v1/scores?dice=22333") for _request in range(6)]
-    assert [answer.status_code for answer in answers] == [200] * 5 + [429]
+        responses = [httpx.get(f"{server.url}/v1/scores?dice=22333") for _request in range(6)]
+    assert [response.status_code for response in responses] == [200] * 5 + [429]
     assert server.log.count("the long way: dice=22333") == 1
 
 

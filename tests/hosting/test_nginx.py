@@ -107,7 +107,7 @@ def test_the_service_sees_the_clients_address_whatever_the_client_claims(public,
         assert logged(public, outside.get(SCORE, headers=headers))["client"] == "127.0.0.2"
 
 
-def test_the_largest_legal_requests_pass_and_larger_ones_get_the_services_refusal(outside):
+def test_the_largest_legal_requests_pass_and_larger_ones_get_the_services_error(outside):
     names = [chr(0x20000 + number) * 40 for number in range(20)]
     assert outside.get("/v1/sheets/blank.pdf", params={"players": names}).status_code == 200
     body = b'{"dice": "22316"}'.ljust(256 * KIB)

@@ -86,7 +86,7 @@ def test_an_address_holds_100_streams_and_gets_a_place_back_when_one_closes(publ
         for _stream in range(100):
             streams.append(follow())
             assert streams[-1].head().status_code == 200
-        assert_limited(follow().answer(), 5)
+        assert_limited(follow().response(), 5)
         assert_limited(visitor.get(f"{table.path}/events?after=99&wait=5"), 5)
         assert follow(new_address()).head().status_code == 200
         ok(table.roll())
@@ -94,7 +94,7 @@ def test_an_address_holds_100_streams_and_gets_a_place_back_when_one_closes(publ
         wait_until(lambda: follow().head().status_code == 200)
 
 
-def test_cached_answers_are_limited_too_but_probes_and_preflights_never(public, visitor):
+def test_cached_responses_are_limited_too_but_probes_and_preflights_never(public, visitor):
     connection, statuses = HTTPConnection("127.0.0.1", public.port), []
     for _request in range(6001):
         connection.request("GET", SCORE, headers={"X-Forwarded-For": visitor.address})

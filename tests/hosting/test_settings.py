@@ -35,7 +35,7 @@ WRONG = {
 } | {name: ["60", "60/fortnight", "-1/minute", "off"] for name in KNOWN if name.startswith("LIMIT_")}
 
 
-def refusal(name, value):
+def error_of(name, value):
     with pytest.raises(SetupError) as raised:
         read_settings({f"KOCKAPOKER_{name}": value})
     return str(raised.value)
@@ -44,7 +44,7 @@ def refusal(name, value):
 @pytest.mark.parametrize("name", sorted(KNOWN.keys() - {"METRICS_TOKEN"}))  # any text is a token
 def test_a_wrong_value_is_refused_by_name_and_without_its_password(name):
     for value in WRONG[name]:
-        message = refusal(name, value)
+        message = error_of(name, value)
         assert message.startswith(f"KOCKAPOKER_{name}: ")
         assert "hunter2" not in message
 
@@ -52,7 +52,7 @@ def test_a_wrong_value_is_refused_by_name_and_without_its_password(name):
 @pytest.mark.redis
 def test_a_redis_url_is_checked_down_to_its_options():
     for option in ("typo=1", "socket_timeout=hunter2"):
-        message = refusal("REDIS_URL", f"redis://:hunter2@127.0.0.1?{option}")
+        message = error_of("REDIS_URL", f"redis://:hunter2@127.0.0.1?{option}")
         assert message.startswith("KOCKAPOKER_REDIS_URL: ")
         assert "hunter2" not in message
     for url in ("redis://127.0.0.1", "rediss://:p%40ss@127.0.0.1:6380/2", "redis+unix:///none.sock?db=1"):
@@ -60,7 +60,7 @@ def test_a_redis_url_is_checked_down_to_its_options():
 
 
 def test_a_misspelt_name_is_refused_and_a_foreign_one_is_only_mentioned(capsys):
-    assert "Did you mean KOCKAPOKER_RATE_LIMITS?" in refusal("RATE_LIMIT", "off")
+    assert "Did you mean KOCKAPOKER_RATE_LIMITS?" in error_of("RATE_LIMIT", "off")
     assert read_settings({"KOCKAPOKER_PORT": "8000"}).rate_limits
     assert "KOCKAPOKER_PORT" in capsys.readouterr().err
 
@@ -99,7 +99,7 @@ def test_the_docs_list_every_setting_with_its_default():
 
 
 @pytest.mark.tools
-def test_systemd_finds_no_fault_in_the_unit(tmp_path):
+def test_systemd_finds_no_error_in_the_unit(tmp_path):
     assert shutil.which("systemd-analyze"), "install systemd"
     unit = tmp_path / "kockapoker.service"
     unit.write_text(block("ini").replace("/opt/kockapoker/bin/kockapoker", COMMAND), "utf-8")

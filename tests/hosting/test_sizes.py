@@ -66,7 +66,7 @@ def test_a_client_that_goes_on_sending_megabytes_still_gets_its_413(public, chun
         for start in range(0, len(sent), KIB * KIB):
             wire.socket.sendall(sent[start : start + KIB * KIB])
             time.sleep(0.03)  # a line slower than loopback
-        assert_too_large(wire.answer(), 413)
+        assert_too_large(wire.response(), 413)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_the_path_and_query_may_have_16_kib(public):
     assert ask(public.port, "GET /" + "x" * 65 * KIB).status_code == 414
 
 
-def test_the_headers_may_have_16_kib_even_for_a_cached_answer(public):
+def test_the_headers_may_have_16_kib_even_for_a_cached_response(public):
     room = 16 * KIB - len("Host" + "localhost" + "Padding")
     ok(ask(public.port, f"GET {SCORE}", "Padding: " + "x" * room))
     refused = ask(public.port, f"GET {SCORE}", "Padding: " + "x" * (room + 1))

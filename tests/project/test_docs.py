@@ -34,9 +34,9 @@ def test_a_pages_examples_run(name, tmp_path):
             timeout=120,
         )
     assert done.returncode == 0, done.stdout + done.stderr
-    # curl exits with 0 on a refusal. One is fine only where the page itself names its code.
-    refusals = set(re.findall(r'"code":"(\w+)"', server.log))
-    assert {code for code in refusals if not re.search(f"#.*{code}", commands)} == set(), done.stdout
+    # curl exits with 0 on an error. One is fine only where the page itself names its code.
+    errors = set(re.findall(r'"code":"(\w+)"', server.log))
+    assert {code for code in errors if not re.search(f"#.*{code}", commands)} == set(), done.stdout
 
 
 @pytest.mark.parametrize("name", PAGES)

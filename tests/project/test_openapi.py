@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from kockapoker.rules.refusals import Code
+from kockapoker.rules.errors import Code
 from tests.support.contract import DOCUMENT, ROOT, resolved, validate
 from tests.support.server import COMMAND
 

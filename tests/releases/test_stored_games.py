@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kockapoker.settings import database_url
-from kockapoker.store import upkeep
+from kockapoker.store import maintenance as upkeep
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api, Table, ok
 

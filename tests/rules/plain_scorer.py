@@ -6,7 +6,7 @@ UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
 def kockapoker(dice, four_as_two_pairs=False, five_as_full_house=False):
     a, b, c, d, e = sorted(dice)
     faces = "".join(str(face) for face in range(1, 7) if face in dice)
-    points = {box: sum(die for die in dice if die == face) for face, box in enumerate(UPPER, 1)}
+    points = {category: sum(die for die in dice if die == face) for face, category in enumerate(UPPER, 1)}
     points["one_pair"] = max(2 * x if x == y else 0 for x, y in [(a, b), (b, c), (c, d), (d, e)])
     points["two_pairs"] = 0
     for w, x, y, z in [(a, b, c, d), (a, b, d, e), (b, c, d, e)]:
@@ -34,11 +34,11 @@ def yatzy(dice):
 
 def yahtzee(dice):
     family = kockapoker(dice)
-    points = {box: family[box] for box in UPPER}
-    for box in ["three_of_a_kind", "four_of_a_kind"]:
-        points[box] = sum(dice) if family[box] else 0
-    for box in ["full_house", "small_straight", "large_straight", "five_of_a_kind", "chance"]:
-        points[box] = family[box]
+    points = {category: family[category] for category in UPPER}
+    for category in ["three_of_a_kind", "four_of_a_kind"]:
+        points[category] = sum(dice) if family[category] else 0
+    for category in ["full_house", "small_straight", "large_straight", "five_of_a_kind", "chance"]:
+        points[category] = family[category]
     return points
 
 
@@ -50,16 +50,20 @@ def score(rules, dice):
 
 def options(rules, column, dice):
     """What may be written into a column, the joker included."""
-    empty = {box: points for box, points in score(rules, dice).items() if box not in column}
+    empty = {category: points for category, points in score(rules, dice).items() if category not in column}
     if rules.id != "yahtzee" or "five_of_a_kind" in empty or min(dice) != max(dice):
         return empty
     if UPPER[dice[0] - 1] in empty:
         return {UPPER[dice[0] - 1]: sum(dice)}
     fixed = {"full_house": 25, "small_straight": 30, "large_straight": 40}
-    lower = {box: fixed.get(box, sum(dice)) for box in empty if box not in UPPER}
+    lower = {category: fixed.get(category, sum(dice)) for category in empty if category not in UPPER}
     return lower or dict.fromkeys(empty, 0)
 
 
 def total(rules, column, extra):
     bonus = {"kockapoker": 0, "yatzy": 50, "yahtzee": 35}[rules.id]
-    return sum(column.values()) + extra + (bonus if sum(column.get(box, 0) for box in UPPER) >= 63 else 0)
+    return (
+        sum(column.values())
+        + extra
+        + (bonus if sum(column.get(category, 0) for category in UPPER) >= 63 else 0)
+    )

@@ -4,10 +4,10 @@ import json
 from itertools import product
 
 from kockapoker.rules import moves, seating, sheet
-from kockapoker.rules.dice import read_throw
+from kockapoker.rules.dice import read_roll
+from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, SERVER, Seat, Setup
-from kockapoker.rules.refusals import Refusal
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.turns import turns_of
 
@@ -24,11 +24,11 @@ def describe(rules):
     return "-".join([rules.id, *map(str, vars(rules.house_rules).values() if rules.house_rules else ())])
 
 
-def refusal(move, *args, **kwargs):
+def error_of(move, *args, **kwargs):
     """The code with which a move is refused, or None if it is made."""
     try:
         move(*args, **kwargs)
-    except Refusal as refused:
+    except ApiError as refused:
         return refused.code
     return None
 
@@ -58,10 +58,10 @@ class Table:
         self.change = Change(self.game, moment, self.change.events)
 
     def roll(self, by=None, **throw):
-        return self.do(moves.roll, self._seats(by), moves.Throw(**throw))
+        return self.do(moves.roll, self._seats(by), moves.RollSpec(**throw))
 
     def write(self, category, dice=None, by=None):
-        return self.do(moves.write, self._seats(by), category, dice and read_throw(dice))
+        return self.do(moves.score, self._seats(by), category, dice and read_roll(dice))
 
     def undo(self, number):
         return self.do(moves.undo, number, turns_of(self.events))

@@ -23,7 +23,7 @@ def test_the_commitment_is_the_hash_of_the_seeds_bytes():
     assert Table("Anna").events[0]["commitment"] == hashlib.sha256(bytes(range(32))).hexdigest()
 
 
-def test_every_throw_of_a_game_follows_from_the_seed():
+def test_every_roll_of_a_game_follows_from_the_seed():
     table = Table("Anna", "Béla", rules=YATZY)
     while table.game.turn:
         table.roll()
@@ -35,18 +35,18 @@ def test_every_throw_of_a_game_follows_from_the_seed():
     for turn in turns:
         lying = [None] * 5
         for number, roll in enumerate(turn.rolls, 1):
-            thrown = by_the_formula(turn.number, number, roll.salt)
-            lying = [old if held else new for old, new, held in zip(lying, thrown, roll.hold, strict=True)]
+            rolled = by_the_formula(turn.number, number, roll.salt)
+            lying = [old if held else new for old, new, held in zip(lying, rolled, roll.hold, strict=True)]
             assert list(roll.dice) == lying
 
 
-def test_a_salt_changes_the_throw():
+def test_a_salt_changes_the_roll():
     assert len({Table("Anna").roll(salt=salt).turn.dice for salt in ("", "a", "b")}) == 3
 
 
 def test_every_face_comes_equally_often_in_every_place():
-    throws = [fair.throw(SEED, turn, 1, "", None, HOLD_NONE) for turn in range(1, 6001)]
-    counts = Counter((place, face) for dice in throws for place, face in enumerate(dice))
+    rolls = [fair.roll(SEED, turn, 1, "", None, HOLD_NONE) for turn in range(1, 6001)]
+    counts = Counter((place, face) for dice in rolls for place, face in enumerate(dice))
     assert len(counts) == 30
     # Fair dice pass 52.6 once in a thousand tries (chi-squared, 25 degrees of freedom).
     assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 52.6

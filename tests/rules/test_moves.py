@@ -7,7 +7,7 @@ from kockapoker.rules.events import Change
 from kockapoker.rules.rulesets import YAHTZEE
 from kockapoker.rules.turns import turns_of
 from tests.rules import plain_scorer
-from tests.rules.table import EVERY_RULE_SET, NOON, Table, describe, refusal
+from tests.rules.table import EVERY_RULE_SET, NOON, Table, describe, error_of
 
 
 def showing(*dice):
@@ -18,31 +18,31 @@ def showing(*dice):
     return table
 
 
-def test_a_first_throw_sent_twice_does_not_spend_the_reroll():
+def test_a_first_roll_sent_twice_does_not_spend_the_reroll():
     table = Table("Anna")
     table.roll()
-    assert refusal(table.roll) == "keep_required"
+    assert error_of(table.roll) == "keep_required"
     assert table.roll(keep=()).turn.rolls == 2
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
-def test_no_round_has_a_throw_too_many(rules):
+def test_no_round_has_a_roll_too_many(rules):
     table = Table("Anna", "Béla", rules=rules)
-    for box in rules.categories:
+    for category in rules.category_ids:
         for _ in table.game.seats:
             for _ in range(rules.rolls_per_turn):
                 table.roll(keep=())
-            assert refusal(table.roll, keep=()) == "no_rolls_left"
-            table.write(box if box in table.game.options() else next(iter(table.game.options())))
+            assert error_of(table.roll, keep=()) == "no_rolls_left"
+            table.write(category if category in table.game.options() else next(iter(table.game.options())))
     assert table.game.status == "finished"
 
 
-def test_nothing_is_kept_or_written_before_the_first_throw():
+def test_nothing_is_kept_or_written_before_the_first_roll():
     table = Table("Anna")
     assert table.game.options() == {}
-    assert refusal(table.roll, keep=(2,)) == "not_rolled"
-    assert refusal(table.roll, hold=(True, False, False, False, False)) == "not_rolled"
-    assert refusal(table.write, "chance") == "not_rolled"
+    assert error_of(table.roll, keep=(2,)) == "not_rolled"
+    assert error_of(table.roll, hold=(True, False, False, False, False)) == "not_rolled"
+    assert error_of(table.write, "chance") == "not_rolled"
 
 
 def test_of_equal_faces_the_leftmost_stay_in_their_places():
@@ -64,46 +64,46 @@ def test_of_equal_faces_the_leftmost_stay_in_their_places():
     ],
 )
 def test_a_reroll_that_cannot_be_made_says_why(throw, code):
-    assert refusal(showing(2, 2, 3, 1, 6).roll, **throw) == code
+    assert error_of(showing(2, 2, 3, 1, 6).roll, **throw) == code
 
 
 def test_nobody_brings_their_own_dice_to_a_server_game():
-    assert refusal(showing(2, 2, 3, 1, 6).write, "five_of_a_kind", "66666") == "wrong_dice_source"
+    assert error_of(showing(2, 2, 3, 1, 6).write, "five_of_a_kind", "66666") == "wrong_dice_source"
 
 
-def test_a_0_fills_the_box_and_passes_the_turn():
+def test_a_0_fills_the_category_and_passes_the_turn():
     table = showing(2, 2, 3, 1, 6)
     game = table.write("five_of_a_kind")
     assert (game.seat(1).sheet, game.turn.seat, game.turn.dice) == ({"five_of_a_kind": 0}, 2, None)
     table.play_turn()
     assert "five_of_a_kind" not in table.roll().options()
-    assert refusal(table.write, "five_of_a_kind") == "box_filled"
+    assert error_of(table.write, "five_of_a_kind") == "box_filled"
 
 
-@pytest.mark.parametrize("box", ["", "one_pair"])
-def test_a_box_that_the_rule_set_lacks_is_invalid_input(box):
+@pytest.mark.parametrize("category", ["", "one_pair"])
+def test_a_category_that_the_rule_set_lacks_is_invalid_input(category):
     table = Table("Anna", rules=YAHTZEE)
     table.roll()
-    assert refusal(table.write, box) == "invalid_input"
+    assert error_of(table.write, category) == "invalid_input"
 
 
-def test_faults_come_in_the_order_status_turn_throws_left_the_rest():
+def test_errors_come_in_the_order_status_turn_rolls_left_the_rest():
     table = Table("Anna", "Béla")
     table.roll()
     table.roll(keep=())
-    assert refusal(table.roll, dice=(1,) * 5) == "no_rolls_left"
-    assert refusal(table.roll, dice=(1,) * 5, by=2) == "not_your_turn"
+    assert error_of(table.roll, dice=(1,) * 5) == "no_rolls_left"
+    assert error_of(table.roll, dice=(1,) * 5, by=2) == "not_your_turn"
     table.do(seating.abandon)
-    assert refusal(table.roll, dice=(1,) * 5, by=2) == "game_over"
+    assert error_of(table.roll, dice=(1,) * 5, by=2) == "game_over"
 
 
-def test_real_dice_are_told_and_have_the_same_limit_of_throws():
+def test_real_dice_are_told_and_have_the_same_limit_of_rolls():
     table = Table("Anna", real_dice=True)
-    assert refusal(table.roll) == "wrong_dice_source"
-    assert refusal(table.write, "chance") == "not_rolled"
+    assert error_of(table.roll) == "wrong_dice_source"
+    assert error_of(table.write, "chance") == "not_rolled"
     table.roll(dice=(1, 2, 3, 4, 6))
     table.roll(dice=(1, 2, 3, 4, 4))
-    assert refusal(table.roll, dice=(1, 2, 3, 4, 5)) == "no_rolls_left"
+    assert error_of(table.roll, dice=(1, 2, 3, 4, 5)) == "no_rolls_left"
     assert table.write("large_straight", "12345").seat(1).sheet == {"large_straight": 40}
 
 
@@ -120,20 +120,20 @@ def test_a_mistyped_turn_is_taken_back_and_typed_again():
 
 def test_only_the_latest_written_turn_with_real_dice_is_taken_back():
     table = Table("Anna", "Béla", real_dice=True)
-    assert refusal(table.undo, 1) == "cannot_undo"
+    assert error_of(table.undo, 1) == "cannot_undo"
     table.play_turn()
     table.play_turn()
-    assert [refusal(table.undo, number) for number in (1, 3, 2)] == ["cannot_undo", "cannot_undo", None]
+    assert [error_of(table.undo, number) for number in (1, 3, 2)] == ["cannot_undo", "cannot_undo", None]
     server = Table("Anna")
     server.play_turn()
-    assert refusal(server.undo, 1) == "cannot_undo"
+    assert error_of(server.undo, 1) == "cannot_undo"
 
 
 def test_the_turn_of_a_player_who_has_resigned_stands():
     table = Table("Anna", "Béla", real_dice=True)
     table.play_turn()
     table.do(seating.leave, 1)
-    assert refusal(table.undo, 1) == "cannot_undo"
+    assert error_of(table.undo, 1) == "cannot_undo"
 
 
 def test_taking_back_the_last_turn_opens_the_game_again():
@@ -151,7 +151,7 @@ def test_taking_back_a_joker_takes_back_its_bonus():
     assert [table.undo(number).total(table.game.seat(1)) for number in (3, 2, 1)] == [180, 50, 0]
 
 
-def test_the_clock_throws_once_and_writes_the_box_that_pays_most():
+def test_the_clock_rolls_once_and_writes_the_category_that_pays_most():
     table = Table("Anna", "Béla", seconds=30)
     table.do(moves.time_out)
     turn = turns_of(table.events)[0]
@@ -159,7 +159,7 @@ def test_the_clock_throws_once_and_writes_the_box_that_pays_most():
     assert turn.points == max(plain_scorer.kockapoker(turn.dice).values())
 
 
-def test_the_clock_uses_the_dice_on_the_table_and_the_first_box_among_equals():
+def test_the_clock_uses_the_dice_on_the_table_and_the_first_category_among_equals():
     assert showing(1, 2, 3, 4, 5).do(moves.time_out).seat(1).sheet == {"large_straight": 40}
     table = showing(6, 6, 1, 2, 4)
     seats = (replace(table.game.seat(1), sheet={"chance": 20}), table.game.seat(2))

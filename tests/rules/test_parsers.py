@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kockapoker.rules.categories import read_category
-from kockapoker.rules.dice import read_faces, read_throw
+from kockapoker.rules.dice import read_faces, read_roll
 from kockapoker.rules.names import name_key, numbered_name, read_name
-from kockapoker.rules.words import Unreadable
+from kockapoker.rules.text import InvalidValue
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
@@ -18,7 +18,7 @@ ANY_JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=6) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
     max_leaves=6,
 )
-NAMES_OF_BOXES = {
+NAMES_OF_CATEGORIES = {
     "ones": ["Ones", "Egyesek", "1-es"],
     "twos": ["Twos", "Kettesek", "2-es"],
     "threes": ["Threes", "Hármasok", "3-as"],
@@ -35,7 +35,9 @@ NAMES_OF_BOXES = {
     "full_house": ["Full house", "Full"],
     "chance": ["Chance", "Összeg", "szemét", "esély", "sum"],
 }
-BOXES_BY_NAME = [(name, box) for box, names in NAMES_OF_BOXES.items() for name in [box, *names]]
+CATEGORIES_BY_NAME = [
+    (name, category) for category, names in NAMES_OF_CATEGORIES.items() for name in [category, *names]
+]
 
 
 @seeded
@@ -59,57 +61,57 @@ def test_every_spelling_gives_the_same_dice_in_the_same_order(dice, separator):
     ],
     ids=lambda typed: ascii(typed)[:30],
 )
-def test_what_is_not_five_faces_is_no_throw(typed):
-    with pytest.raises(Unreadable):
-        read_throw(typed)
+def test_what_is_not_five_faces_is_no_roll(typed):
+    with pytest.raises(InvalidValue):
+        read_roll(typed)
 
 
 def test_an_empty_list_keeps_nothing_but_an_empty_text_is_a_slip():
     assert read_faces([]) == ()
-    with pytest.raises(Unreadable):
+    with pytest.raises(InvalidValue):
         read_faces("")
 
 
 @seeded
 @given(ANY_JSON)
 def test_any_input_gives_dice_or_a_reason(typed):
-    with suppress(Unreadable):
+    with suppress(InvalidValue):
         dice = read_faces(typed)
         assert len(dice) <= 5
         assert all(type(face) is int and 1 <= face <= 6 for face in dice)
 
 
-def test_a_box_answers_to_each_of_its_names():
-    assert [(name, read_category(name)) for name, _ in BOXES_BY_NAME] == BOXES_BY_NAME
+def test_a_category_answers_to_each_of_its_names():
+    assert [(name, read_category(name)) for name, _ in CATEGORIES_BY_NAME] == CATEGORIES_BY_NAME
 
 
 @seeded
-@given(st.sampled_from(BOXES_BY_NAME), st.data())
+@given(st.sampled_from(CATEGORIES_BY_NAME), st.data())
 def test_case_accents_spaces_hyphens_and_underscores_make_no_difference(named, data):
-    name, box = named
+    name, category = named
     typed = ""
     for letter in name:
         parts = unicodedata.normalize("NFD", letter)
         spellings = [""] if letter in " -_" else [letter, letter.swapcase(), parts, parts[0]]
         typed += data.draw(st.sampled_from(spellings)) + data.draw(st.sampled_from(["", " ", "-", "_"]))
-    assert read_category(typed) == box
+    assert read_category(typed) == category
 
 
 @pytest.mark.parametrize("typed", ["", " ", "-", "sevens", "1", "straight", 1, None, ["ones"]])
-def test_an_empty_or_unknown_name_picks_no_box(typed):
-    with pytest.raises(Unreadable):
+def test_an_empty_or_unknown_name_picks_no_category(typed):
+    with pytest.raises(InvalidValue):
         read_category(typed)
 
 
 @seeded
 @given(ANY_JSON)
-def test_any_input_gives_a_box_or_a_short_printable_reason(typed):
+def test_any_input_gives_a_category_or_a_short_printable_reason(typed):
     try:
-        box = read_category(typed)
-    except Unreadable as fault:
-        reason = fault.reason
+        category = read_category(typed)
+    except InvalidValue as error:
+        reason = error.reason
     else:
-        assert box in NAMES_OF_BOXES
+        assert category in NAMES_OF_CATEGORIES
         return
     assert reason.isprintable()
     assert len(reason) < 300
@@ -136,7 +138,7 @@ def test_a_name_is_trimmed_and_composed_before_it_is_counted():
     ids=ascii,
 )
 def test_a_name_that_is_invisible_too_long_or_holds_controls_is_refused(typed):
-    with pytest.raises(Unreadable):
+    with pytest.raises(InvalidValue):
         read_name(typed)
 
 
@@ -145,7 +147,7 @@ def test_a_name_that_is_invisible_too_long_or_holds_controls_is_refused(typed):
 def test_an_accepted_name_can_be_stored_and_reads_back_unchanged(typed):
     try:
         name = read_name(typed)
-    except Unreadable:
+    except InvalidValue:
         return
     assert 1 <= len(name) <= 40
     assert b"\0" not in name.encode()

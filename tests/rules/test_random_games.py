@@ -15,14 +15,14 @@ from kockapoker.rules.events import replay
 from kockapoker.rules.rulesets import YAHTZEE, YATZY
 from kockapoker.rules.turns import turns_of
 from tests.rules import plain_scorer
-from tests.rules.table import EVERY_RULE_SET, Table, refusal
+from tests.rules.table import EVERY_RULE_SET, Table, error_of
 
 RULE_SETS = {"kockapoker": EVERY_RULE_SET[:-2], "yatzy": [YATZY], "yahtzee": [YAHTZEE]}
 
 
 @dataclass
 class Column:
-    boxes: dict = field(default_factory=dict)
+    categories: dict = field(default_factory=dict)
     extra: int = 0
     late: int = 0
     resigned: bool = False
@@ -36,17 +36,21 @@ class Referee:
         self.real_dice = table.game.seed is None
         self.columns = {seat.number: Column() for seat in table.game.seats}
         self.written = []  # each turn's number and seat, and the column before it
-        self.number, self.throws, self.dice = 1, 0, None
+        self.number, self.rolls, self.dice = 1, 0, None
 
     @property
     def seat(self):
         """Whoever has written least is next, the lowest seat among equals."""
         rounds = 13 if self.rules.id == "yahtzee" else 15
-        due = [(len(c.boxes), n) for n, c in self.columns.items() if not c.resigned and len(c.boxes) < rounds]
+        due = [
+            (len(c.categories), n)
+            for n, c in self.columns.items()
+            if not c.resigned and len(c.categories) < rounds
+        ]
         return min(due)[1] if due else None
 
     def attempt(self, is_legal, move, *args, **kwargs):
-        code = refusal(move, *args, **kwargs)
+        code = error_of(move, *args, **kwargs)
         assert (code is None) == bool(is_legal), code
         return is_legal
 
@@ -66,19 +70,19 @@ class Referee:
             may_keep = not keep
         else:
             may_keep = keep is not None and len(keep) < 5 and Counter(keep) <= Counter(self.dice)
-        is_legal = by == self.seat and self.throws < self.rules.rolls_per_turn and may_keep
+        is_legal = by == self.seat and self.rolls < self.rules.rolls_per_turn and may_keep
         if self.attempt(is_legal, self.table.roll, by=by, keep=keep, dice=told):
-            self.throws, self.dice = self.throws + 1, told or self.table.game.turn.dice
+            self.rolls, self.dice = self.rolls + 1, told or self.table.game.turn.dice
             assert Counter(keep) <= Counter(self.dice)
 
     def write(self):
-        by, box = self.somebody(), self.chance.choice(list(LABELS))
+        by, category = self.somebody(), self.chance.choice(list(LABELS))
         told = self.some_dice() if self.chance.random() < (0.5 if self.real_dice else 0.1) else None
         dice = told or self.dice
-        is_legal = by == self.seat and (self.real_dice or not told) and box in self.options(dice)
-        if self.attempt(is_legal, self.table.write, box, told, by=by):
+        is_legal = by == self.seat and (self.real_dice or not told) and category in self.options(dice)
+        if self.attempt(is_legal, self.table.write, category, told, by=by):
             self.columns[by].late = 0
-            self.enter(box, dice)
+            self.enter(category, dice)
 
     def time_out(self):
         if self.real_dice:
@@ -87,15 +91,15 @@ class Referee:
         self.table.do(moves.time_out)
         dice = self.dice or next(e["dice"] for e in self.table.change.events[::-1] if e["type"] == "rolled")
         offered = self.options(dice)
-        self.enter(next(box for box in offered if offered[box] == max(offered.values())), dice)
+        self.enter(next(category for category in offered if offered[category] == max(offered.values())), dice)
         column.late += 1
-        if column.late == 3 and len(column.boxes) < len(self.rules.boxes):
+        if column.late == 3 and len(column.categories) < len(self.rules.categories):
             self.drop(column)
 
     def resign(self):
         seat = self.somebody()
         column = self.columns.get(seat)
-        is_legal = column and not column.resigned and len(column.boxes) < len(self.rules.boxes)
+        is_legal = column and not column.resigned and len(column.categories) < len(self.rules.categories)
         if self.attempt(is_legal, self.table.do, seating.leave, seat):
             self.drop(column)
 
@@ -109,14 +113,14 @@ class Referee:
             self.open_turn(number)
 
     def options(self, dice):
-        return plain_scorer.options(self.rules, self.columns[self.seat].boxes, dice) if dice else {}
+        return plain_scorer.options(self.rules, self.columns[self.seat].categories, dice) if dice else {}
 
-    def enter(self, box, dice):
+    def enter(self, category, dice):
         column = self.columns[self.seat]
         self.written.append((self.number, self.seat, deepcopy(column)))
-        if self.rules.id == "yahtzee" and column.boxes.get("five_of_a_kind") and min(dice) == max(dice):
+        if self.rules.id == "yahtzee" and column.categories.get("five_of_a_kind") and min(dice) == max(dice):
             column.extra += 100
-        column.boxes[box] = self.options(dice)[box]
+        column.categories[category] = self.options(dice)[category]
         self.open_turn(self.number + 1)
 
     def drop(self, column):
@@ -125,20 +129,20 @@ class Referee:
         column.resigned = True
 
     def open_turn(self, number):
-        self.number, self.throws, self.dice = number, 0, None
+        self.number, self.rolls, self.dice = number, 0, None
 
     def totals(self):
-        return {n: plain_scorer.total(self.rules, c.boxes, c.extra) for n, c in self.columns.items()}
+        return {n: plain_scorer.total(self.rules, c.categories, c.extra) for n, c in self.columns.items()}
 
     def check(self):
         game, totals = self.table.game, self.totals()
         assert [(s.sheet, s.resigned, game.total(s)) for s in game.seats] == [
-            (column.boxes, column.resigned, totals[number]) for number, column in self.columns.items()
+            (column.categories, column.resigned, totals[number]) for number, column in self.columns.items()
         ]
         assert (game.turn and game.turn.seat) == self.seat
         if turn := game.turn:
-            assert (turn.number, turn.rolls, turn.dice) == (self.number, self.throws, self.dice)
-            assert turn.round == len(self.columns[self.seat].boxes) + 1
+            assert (turn.number, turn.rolls, turn.dice) == (self.number, self.rolls, self.dice)
+            assert turn.round == len(self.columns[self.seat].categories) + 1
             assert game.options() == self.options(self.dice)
 
 
@@ -166,8 +170,8 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     totals = {n: total for n, total in referee.totals().items() if not referee.columns[n].resigned}
     assert game.status == ("finished" if totals else "abandoned")
     assert game.winners() == [number for number in totals if totals[number] == max(totals.values())]
-    assert all(len(game.seat(number).sheet) == len(rules.boxes) for number in totals)
-    assert refusal(table.roll) == refusal(table.write, "chance") == "game_over"
+    assert all(len(game.seat(number).sheet) == len(rules.categories) for number in totals)
+    assert error_of(table.roll) == error_of(table.write, "chance") == "game_over"
 
     assert [event["seq"] for event in events] == list(range(1, game.version + 1))
     assert replay("game", game.seed, events) == game

@@ -6,22 +6,22 @@ import pytest
 import kockapoker
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.scoring import points, possible_points, working
-from kockapoker.rules.words import Unreadable
+from kockapoker.rules.text import InvalidValue
 from tests.rules import plain_scorer
 from tests.rules.table import EVERY_RULE_SET, describe
 
-THROWS = list(product(range(1, 7), repeat=5))
+ROLLS = list(product(range(1, 7), repeat=5))
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
-def test_all_7776_throws_pay_what_a_second_scorer_says_in_sheet_order(rules):
-    assert len(THROWS) == 7776
-    for dice in THROWS:
+def test_all_7776_rolls_pay_what_a_second_scorer_says_in_sheet_order(rules):
+    assert len(ROLLS) == 7776
+    for dice in ROLLS:
         assert list(points(rules, dice).items()) == list(plain_scorer.score(rules, dice).items()), dice
 
 
 @pytest.mark.parametrize(
-    ("dice", "box", "paid"),
+    ("dice", "category", "paid"),
     [
         ("22316", "twos", 4),
         ("22316", "one_pair", 4),
@@ -47,12 +47,12 @@ def test_all_7776_throws_pay_what_a_second_scorer_says_in_sheet_order(rules):
         pytest.param("11155", "large_straight", 0, id="two ends make no large run"),
     ],
 )
-def test_kockapoker_pays_as_its_examples_say(dice, box, paid):
-    assert kockapoker.score(dice)[box] == paid
+def test_kockapoker_pays_as_its_examples_say(dice, category, paid):
+    assert kockapoker.score(dice)[category] == paid
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "dice", "box", "paid"),
+    ("ruleset", "dice", "category", "paid"),
     [
         ("yatzy", "12345", "small_straight", 15),
         ("yatzy", "12344", "small_straight", 0),
@@ -66,8 +66,8 @@ def test_kockapoker_pays_as_its_examples_say(dice, box, paid):
         ("yahtzee", "33333", "full_house", 0),
     ],
 )
-def test_the_other_rule_sets_pay_in_their_own_way(ruleset, dice, box, paid):
-    assert kockapoker.score(dice, ruleset)[box] == paid
+def test_the_other_rule_sets_pay_in_their_own_way(ruleset, dice, category, paid):
+    assert kockapoker.score(dice, ruleset)[category] == paid
 
 
 def test_house_rules_widen_two_pairs_and_the_full_house():
@@ -81,24 +81,24 @@ def test_house_rules_widen_two_pairs_and_the_full_house():
 
 @pytest.mark.parametrize("ruleset", ["yatzy", "yahtzee"])
 def test_house_rules_belong_to_kockapoker_alone(ruleset):
-    with pytest.raises(Unreadable, match="kockapoker alone"):
+    with pytest.raises(InvalidValue, match="kockapoker alone"):
         rules_for(ruleset, HouseRules(four_as_two_pairs=True))
 
 
-def test_kockapoker_has_two_throws_and_the_others_three():
+def test_kockapoker_has_two_rolls_and_the_others_three():
     assert [rules.rolls_per_turn for rules in (KOCKAPOKER, YATZY, YAHTZEE)] == [2, 3, 3]
 
 
 def test_the_highest_kockapoker_total_is_356():
-    assert sum(max(possible_points(KOCKAPOKER, box)) for box in KOCKAPOKER.categories) == 356
+    assert sum(max(possible_points(KOCKAPOKER, category)) for category in KOCKAPOKER.category_ids) == 356
 
 
 @pytest.mark.parametrize("rules", [KOCKAPOKER, YATZY, YAHTZEE], ids=describe)
 def test_the_working_adds_up_and_ends_in_the_points(rules):
-    for dice in {tuple(sorted(dice)) for dice in THROWS}:
-        for box, spelled in working(rules, dice).items():
+    for dice in {tuple(sorted(dice)) for dice in ROLLS}:
+        for category, spelled in working(rules, dice).items():
             *terms, result = map(int, re.findall(r"\d+", spelled))
-            assert result == points(rules, dice)[box]
+            assert result == points(rules, dice)[category]
             assert all(terms.count(face) <= dice.count(face) for face in terms)
             assert "=" not in spelled or sum(terms) == result
 

@@ -6,17 +6,17 @@ from kockapoker.rules import seating
 from kockapoker.rules.erasure import erase
 from kockapoker.rules.events import Change, replay
 from kockapoker.rules.game import Seat
-from tests.rules.table import NOON, SEED, Table, refusal
+from tests.rules.table import NOON, SEED, Table, error_of
 
 
 def test_a_game_starts_when_its_last_seat_fills():
     table = Table("Anna", open_seats=2)
     assert table.do(seating.join, "Béla", None).status == "waiting"
-    assert refusal(table.roll) == "game_not_started"
-    assert refusal(table.do, seating.join, "BÉLA", None) == "name_taken"
+    assert error_of(table.roll) == "game_not_started"
+    assert error_of(table.do, seating.join, "BÉLA", None) == "name_taken"
     assert table.do(seating.join, "Cili", None).status == "playing"
-    assert refusal(table.do, seating.join, "Dani", None) == "game_full"
-    assert refusal(table.do, seating.start) == "game_already_started"
+    assert error_of(table.do, seating.join, "Dani", None) == "game_full"
+    assert error_of(table.do, seating.start) == "game_already_started"
 
 
 def test_a_newcomer_takes_the_lowest_free_seat_and_numbers_never_change():
@@ -30,18 +30,18 @@ def test_a_newcomer_takes_the_lowest_free_seat_and_numbers_never_change():
 
 
 def test_an_empty_table_does_not_start():
-    assert refusal(Table(open_seats=2).do, seating.start) == "no_players"
+    assert error_of(Table(open_seats=2).do, seating.start) == "no_players"
 
 
 def test_everyone_ranked_first_wins_but_only_at_the_end():
     table = Table("Anna", "Béla", "Cili", real_dice=True)
-    for box in table.game.rules.categories:
+    for category in table.game.rules.category_ids:
         assert table.game.winners() == []
         for dice in ("66666", "11111", "66666"):
-            table.write(box, dice)
+            table.write(category, dice)
     assert (table.game.ranks(), table.game.winners()) == ([1, 3, 1], [1, 3])
     assert table.events[-1]["winners"] == [1, 3]
-    assert refusal(table.write, "chance", "66666") == "game_over"
+    assert error_of(table.write, "chance", "66666") == "game_over"
 
 
 def test_a_resigned_seat_keeps_its_sheet_is_skipped_and_cannot_win():
@@ -50,7 +50,7 @@ def test_a_resigned_seat_keeps_its_sheet_is_skipped_and_cannot_win():
     table.play_turn()
     game = table.do(seating.leave, 1)
     assert (game.turn.number, game.turn.seat, game.turn.round) == (4, 2, 2)
-    assert refusal(table.do, seating.leave, 1) == "cannot_resign"
+    assert error_of(table.do, seating.leave, 1) == "cannot_resign"
     game = table.play_out()
     assert (game.seat(1).sheet, game.ranks(), game.winners()) == ({"five_of_a_kind": 50}, [None, 1], [2])
 
@@ -59,7 +59,7 @@ def test_a_full_sheet_cannot_resign_and_wins_when_the_last_rival_does():
     table = Table("Anna", "Béla")
     for _ in range(29):
         table.play_turn()
-    assert refusal(table.do, seating.leave, 1) == "cannot_resign"
+    assert error_of(table.do, seating.leave, 1) == "cannot_resign"
     assert table.do(seating.leave, 2).winners() == [1]
 
 
@@ -71,7 +71,7 @@ def test_a_game_with_no_human_left_is_abandoned():
 def test_a_rematch_seats_those_who_stayed_under_their_old_numbers():
     table = Table("Anna", "Béla", "Cili")
     table.do(seating.leave, 2)
-    assert refusal(seating.rematch_seats, table.game) == "game_not_finished"
+    assert error_of(seating.rematch_seats, table.game) == "game_not_finished"
     assert seating.rematch_seats(table.play_out()) == [Seat(1, "Anna"), Seat(3, "Cili")]
 
 

@@ -28,15 +28,15 @@ def test_the_file_has_a_byte_order_mark_and_its_languages_separator(language, fi
 def test_each_column_adds_up_to_the_total_in_the_last_row(rules, rows):
     table = Table("Anna", rules=rules, real_dice=True)
     table.write("five_of_a_kind", "66666")
-    for face, box in enumerate(rules.categories[:6], 1):
-        table.write(box, [face] * 5)
+    for face, category in enumerate(rules.category_ids[:6], 1):
+        table.write(category, [face] * 5)
     game = table.play_out()
     *entries, total = [int(points) for _, points in read(game)[1:]]
     assert len(entries) == rows
     assert sum(entries) == total == game.total(game.seat(1))
 
 
-def test_a_0_differs_from_an_empty_box_and_a_resigned_seat_is_marked():
+def test_a_0_differs_from_an_empty_category_and_a_resigned_seat_is_marked():
     table = Table("Anna", "Béla", real_dice=True)
     table.write("ones", "22346")
     assert read(table.do(seating.leave, 2))[:2] == [

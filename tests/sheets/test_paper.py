@@ -3,8 +3,8 @@ import random
 import pytest
 
 from kockapoker.language import translate
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.paper import add_up
-from kockapoker.rules.refusals import InvalidInput
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.sheet import bonuses
 from tests.rules.table import Table
@@ -17,7 +17,7 @@ def player(name="Anna", bonuses=None, **sheet):
     return {"name": name, "sheet": sheet, "bonuses": bonuses or {}}
 
 
-def faults(rules, *players):
+def errors(rules, *players):
     try:
         add_up(rules, players)
     except InvalidInput as refused:
@@ -26,43 +26,43 @@ def faults(rules, *players):
 
 
 def test_a_half_filled_sheet_has_totals_and_ranks_but_no_winner():
-    answer = add_up(KOCKAPOKER, [player(chance=20, twos=4, ones=None), player("Béla", full_house=25)])
-    anna, bela = answer["players"]
-    assert (answer["ruleset"], answer["winners"]) == ("kockapoker", [])
-    assert anna["sheet"] == {**dict.fromkeys(KOCKAPOKER.categories), "twos": 4, "chance": 20}
-    assert tuple(anna["sheet"]) == KOCKAPOKER.categories
+    response = add_up(KOCKAPOKER, [player(chance=20, twos=4, ones=None), player("Béla", full_house=25)])
+    anna, bela = response["players"]
+    assert (response["ruleset"], response["winners"]) == ("kockapoker", [])
+    assert anna["sheet"] == {**dict.fromkeys(KOCKAPOKER.category_ids), "twos": 4, "chance": 20}
+    assert tuple(anna["sheet"]) == KOCKAPOKER.category_ids
     assert (anna["bonuses"], anna["total"], anna["rank"], bela["rank"]) == ({}, 24, 2, 1)
 
 
-def test_everyone_ranked_first_wins_once_every_box_is_filled():
-    zeros = dict.fromkeys(KOCKAPOKER.categories, 0)
+def test_everyone_ranked_first_wins_once_every_category_is_filled():
+    zeros = dict.fromkeys(KOCKAPOKER.category_ids, 0)
     players = [player(name, **{**zeros, "chance": n}) for name, n in [("A", 9), ("B", 5), ("C", 9)]]
     assert add_up(KOCKAPOKER, players)["winners"] == [1, 3]
     players[1]["sheet"]["ones"] = None
     assert add_up(KOCKAPOKER, players)["winners"] == []
 
 
-def test_every_fault_is_reported_with_its_player_its_box_and_what_is_possible():
-    assert faults(KOCKAPOKER, player(twos=7, ones=1), player("Béla", chance=0, full_house=-25)) == {
+def test_every_error_is_reported_with_its_player_its_category_and_what_is_possible():
+    assert errors(KOCKAPOKER, player(twos=7, ones=1), player("Béla", chance=0, full_house=-25)) == {
         "players.0.sheet.twos": "Anna: No throw gives 7 in Twos (twos). Possible: 0, 2, 4, 6, 8, 10.",
         "players.1.sheet.chance": "Béla: No throw gives 0 in Chance (chance). Possible: 5–30.",
         "players.1.sheet.full_house": "Béla: No throw gives -25 in Full house (full_house). Possible: 0, 25.",
     }
 
 
-def test_a_fault_is_translated_but_the_name_in_it_is_not():
-    (reason,) = faults(KOCKAPOKER, player("Date", twos=7)).values()
+def test_an_error_is_translated_but_the_name_in_it_is_not():
+    (reason,) = errors(KOCKAPOKER, player("Date", twos=7)).values()
     assert translate(reason, "hu").startswith("Date: ")
     assert "Ezek lehetségesek: 0, 2, 4" in translate(reason, "hu")
 
 
 def test_what_is_possible_follows_the_rules_in_force():
-    assert faults(KOCKAPOKER, player(two_pairs=24))
-    assert not faults(rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), player(two_pairs=24))
+    assert errors(KOCKAPOKER, player(two_pairs=24))
+    assert not errors(rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), player(two_pairs=24))
     assert (
-        "Possible: 0, 5–30." in faults(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
+        "Possible: 0, 5–30." in errors(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
     )
-    assert "no one_pair box" in faults(YAHTZEE, player(one_pair=4))["players.0.sheet.one_pair"]
+    assert "no one_pair box" in errors(YAHTZEE, player(one_pair=4))["players.0.sheet.one_pair"]
 
 
 def test_the_upper_bonus_is_worked_out_and_only_the_right_one_may_be_brought():
@@ -70,14 +70,14 @@ def test_the_upper_bonus_is_worked_out_and_only_the_right_one_may_be_brought():
         assert add_up(YATZY, [player(bonuses=brought, **SIXTY_THREE)])["players"][0]["total"] == 113
     assert (
         "is 50, not 35"
-        in faults(YATZY, player(bonuses={"upper": 35}, **SIXTY_THREE))["players.0.bonuses.upper"]
+        in errors(YATZY, player(bonuses={"upper": 35}, **SIXTY_THREE))["players.0.bonuses.upper"]
     )
-    assert "is 0, not 50" in faults(YATZY, player(bonuses={"upper": 50}, ones=3))["players.0.bonuses.upper"]
+    assert "is 0, not 50" in errors(YATZY, player(bonuses={"upper": 50}, ones=3))["players.0.bonuses.upper"]
 
 
 @pytest.mark.parametrize(("rules", "bonus"), [(KOCKAPOKER, "upper"), (YATZY, EXTRA), (YAHTZEE, "luck")])
 def test_a_bonus_that_the_rule_set_lacks_is_refused(rules, bonus):
-    assert list(faults(rules, player(bonuses={bonus: 0}))) == [f"players.0.bonuses.{bonus}"]
+    assert list(errors(rules, player(bonuses={bonus: 0}))) == [f"players.0.bonuses.{bonus}"]
 
 
 @pytest.mark.parametrize(
@@ -92,11 +92,11 @@ def test_a_bonus_that_the_rule_set_lacks_is_refused(rules, bonus):
         ({"five_of_a_kind": 50, "fours": 8, "chance": 20, "large_straight": 40}, 200),
     ],
 )
-def test_each_extra_yahtzee_needs_the_50_and_a_box_that_it_could_have_gone_into(sheet, most):
+def test_each_extra_yahtzee_needs_the_50_and_a_category_that_it_could_have_gone_into(sheet, most):
     added = add_up(YAHTZEE, [player(bonuses={EXTRA: most}, **sheet)])["players"][0]
     assert added["total"] == sum(sheet.values()) + most
     for wrong in (most + 100, 50, -100):
-        assert list(faults(YAHTZEE, player(bonuses={EXTRA: wrong}, **sheet))) == [
+        assert list(errors(YAHTZEE, player(bonuses={EXTRA: wrong}, **sheet))) == [
             f"players.0.bonuses.{EXTRA}"
         ]
 
@@ -111,6 +111,6 @@ def test_a_sheet_that_was_really_played_is_accepted_after_every_turn(rules):
             offered = table.roll(dice=tuple(chance.choice([equal, equal, mixed]))).options()
             seat = table.write(chance.choice(list(offered))).seat(1)
             brought = bonuses(rules, seat.sheet, seat.joker_points)
-            answer = add_up(rules, [player(bonuses=brought, **seat.sheet)])
-            assert answer["players"][0]["total"] == table.game.total(seat)
-            assert answer["winners"] == table.game.winners()
+            response = add_up(rules, [player(bonuses=brought, **seat.sheet)])
+            assert response["players"][0]["total"] == table.game.total(seat)
+            assert response["winners"] == table.game.winners()

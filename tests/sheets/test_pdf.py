@@ -28,14 +28,14 @@ def text(grid):
 
 @pytest.mark.parametrize("language", ["en", "hu"])
 @pytest.mark.parametrize("rules", EVERY_RULE_SET[-3:], ids=describe)
-def test_a_blank_sheet_is_one_a4_page_with_every_box_and_its_hint_in_order(rules, language):
+def test_a_blank_sheet_is_one_a4_page_with_every_category_and_its_hint_in_order(rules, language):
     grid = blank_grid(rules, [], language)
     (page,) = pages(grid)
     assert (round(page.mediabox.width / mm), round(page.mediabox.height / mm)) == (210, 297)
     printed = text(grid)
     places = [
-        printed.index(f"{translate(box.label, language)} {translate(box.description, language)}")
-        for box in rules.boxes
+        printed.index(f"{translate(category.label, language)} {translate(category.description, language)}")
+        for category in rules.categories
     ]
     assert places == sorted(places)
     assert {"en": "Grand total", "hu": "Összesen"}[language] in printed[places[-1] :]
@@ -52,8 +52,8 @@ def test_a_sheet_has_a_row_for_each_bonus_of_its_rules(rules, rows):
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
-def test_every_box_has_a_picture(rules):
-    assert sum(bool(row.sample) for row in blank_grid(rules, [], "en").rows) == len(rules.boxes)
+def test_every_category_has_a_picture(rules):
+    assert sum(bool(row.sample) for row in blank_grid(rules, [], "en").rows) == len(rules.categories)
 
 
 def test_house_rules_are_noted_when_there_are_any():
@@ -113,7 +113,7 @@ def test_a_finished_game_shows_its_points_its_winner_and_who_resigned():
     assert "winner" not in text(game_grid(table.game, "en"))
     game = table.play_out()
     printed = text(game_grid(game, "en"))
-    column = " ".join(str(game.seat(2).sheet[box]) for box in KOCKAPOKER.categories)
+    column = " ".join(str(game.seat(2).sheet[category]) for category in KOCKAPOKER.category_ids)
     assert "Final result · 2026-03-15" in printed
     assert f"1. resigned Anna 50 50 2. winner Béla {column} {game.total(game.seat(2))}" in printed
 

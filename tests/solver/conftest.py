@@ -1,12 +1,12 @@
 import pytest
 
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 from tests.solver.playing import RULES
 
 
 @pytest.fixture(scope="session")
 def table_of(cache_dir):
-    tables = Tables(cache_dir)
+    tables = ValueTables(cache_dir)
 
     def table_of(rules):
         tables.build(rules)

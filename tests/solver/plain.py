@@ -23,7 +23,7 @@ def solver_for(rules):
 
     @cache
     def before_turn(column):
-        return 0 if len(column) == len(rules.boxes) else keeping(column, (), rules.rolls_per_turn)
+        return 0 if len(column) == len(rules.categories) else keeping(column, (), rules.rolls_per_turn)
 
     @cache
     def keeping(column, kept, rolls_left):
@@ -37,16 +37,16 @@ def solver_for(rules):
         return max(moves(column, dice, rolls_left).values())
 
     @cache
-    def writing(column, box, points):
-        after = column | {(box, points)}
+    def writing(column, category, points):
+        after = column | {(category, points)}
         return sheet.total(rules, dict(after), 0) - sheet.total(rules, dict(column), 0) + before_turn(after)
 
     def moves(column, dice, rolls_left):
         written = dict(column)
         bonus = sheet.joker_bonus(rules, written, dice)
         worth = {
-            box: bonus + writing(column, box, points)
-            for box, points in sheet.options(rules, written, dice).items()
+            category: bonus + writing(column, category, points)
+            for category, points in sheet.options(rules, written, dice).items()
         }
         if rolls_left:
             worth |= {kept: keeping(column, kept, rolls_left) for kept in keeps_of(tuple(sorted(dice)))}

@@ -30,15 +30,15 @@ def play(table, kinds, seed):
     while turn := change.game.turn:
         seat = change.game.seat(turn.seat)
         if turn.dice is None:
-            change = moves.roll(change, [turn.seat], moves.Throw())
+            change = moves.roll(change, [turn.seat], moves.RollSpec())
             continue
         move = choose(
             seat.bot, rules, seat.sheet, turn.dice, rules.rolls_per_turn - turn.rolls, table, chance
         )
         if move["action"] == "keep":
-            change = moves.roll(change, [turn.seat], moves.Throw(keep=tuple(move["keep"])))
+            change = moves.roll(change, [turn.seat], moves.RollSpec(keep=tuple(move["keep"])))
         else:
-            change = moves.write(change, [turn.seat], move["category"])
+            change = moves.score(change, [turn.seat], move["category"])
     return change
 
 

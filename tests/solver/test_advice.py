@@ -8,13 +8,13 @@ from kockapoker.solver.advice import Position, advise, best_move, position_of
 
 
 def all_but(rules, *empty):
-    return frozenset(rules.categories) - set(empty)
+    return frozenset(rules.category_ids) - set(empty)
 
 
 def positions(rules, count=300):
     chance = Random(1)
     for _ in range(count):
-        filled = frozenset(chance.sample(rules.categories, chance.randrange(len(rules.boxes))))
+        filled = frozenset(chance.sample(rules.category_ids, chance.randrange(len(rules.categories))))
         dice = tuple(chance.choices(chance.sample(range(1, 7), chance.randint(1, 6)), k=5))
         scored = chance.random() < 0.5
         yield Position(filled, chance.randrange(106), scored, dice, chance.randrange(rules.rolls_per_turn))
@@ -92,7 +92,7 @@ def test_a_joker_pays_in_full_and_earns_its_bonus_after_a_scored_five(table_of, 
     assert (move["points"], move["expected_points"]) == (40, expected)
 
 
-def test_a_five_of_a_kind_counts_as_scored_only_in_a_filled_box(table):
+def test_a_five_of_a_kind_counts_as_scored_only_in_a_filled_category(table):
     assert advise(table, Position(frozenset(), 0, True)) == advise(table, Position(frozenset()))
 
 

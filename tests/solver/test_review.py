@@ -27,16 +27,25 @@ def test_every_total_is_par_plus_luck_minus_mistakes(table):
         found = reviews(table, change)
         assert all(adds_up(*seat) for seat in found)
         assert [seat["mistakes"] > 0 for _, seat in found] == [True, True, False]
-        throws = sum(event["type"] == "rolled" for event in change.events)
-        assert sum(len(seat["decisions"]) for _, seat in found) == throws
+        rolls = sum(event["type"] == "rolled" for event in change.events)
+        assert sum(len(seat["decisions"]) for _, seat in found) == rolls
 
 
 def test_a_game_of_nothing_but_jokers_adds_up(table_of):
-    boxes = {"five_of_a_kind": 50, "sixes": 30, "three_of_a_kind": 30, "four_of_a_kind": 30, "chance": 30}
-    boxes |= {"full_house": 25, "small_straight": 30, "large_straight": 40}
-    boxes |= dict.fromkeys(["ones", "twos", "threes", "fours", "fives"], 0)
+    categories = {
+        "five_of_a_kind": 50,
+        "sixes": 30,
+        "three_of_a_kind": 30,
+        "four_of_a_kind": 30,
+        "chance": 30,
+    }
+    categories |= {"full_house": 25, "small_straight": 30, "large_straight": 40}
+    categories |= dict.fromkeys(["ones", "twos", "threes", "fours", "fives"], 0)
     sixes = Roll((6,) * 5, HOLD_NONE, "")
-    turns = [turn(number, box, points, sixes) for number, (box, points) in enumerate(boxes.items(), 1)]
+    turns = [
+        turn(number, category, points, sixes)
+        for number, (category, points) in enumerate(categories.items(), 1)
+    ]
     assert adds_up(265 + 12 * 100, review(table_of(YAHTZEE), turns))
 
 
@@ -45,8 +54,8 @@ def test_turns_that_the_clock_finished_are_reviewed_like_any_other(table_of):
     while change.game.turn:
         change = moves.time_out(change)
         if change.game.turn:
-            change = moves.roll(change, [1], moves.Throw())
-            change = moves.write(change, [1], next(iter(change.game.options())))
+            change = moves.roll(change, [1], moves.RollSpec())
+            change = moves.score(change, [1], next(iter(change.game.options())))
     [(total, found)] = reviews(table_of(KOCKAPOKER), change)
     assert adds_up(total, found)
 

@@ -14,20 +14,20 @@ from filelock import FileLock
 
 from kockapoker.language import translate
 from kockapoker.rules import sheet
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
-from kockapoker.solver.files import TableFile
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.files import ValueTableFile
+from kockapoker.solver.value_tables import ValueTables
 
 # Goes to disk like the large ones, but takes a moment.
-SHORT = replace(YAHTZEE, boxes=(*YAHTZEE.boxes[4:6], *YAHTZEE.boxes[-3:]), upper_target=33)
+SHORT = replace(YAHTZEE, categories=(*YAHTZEE.categories[4:6], *YAHTZEE.categories[-3:]), upper_target=33)
 
 WORKER = """
 import sys, time
 from pathlib import Path
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import YAHTZEE
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import Tables
 
 tables = Tables(Path(sys.argv[1]))
 while True:
@@ -69,7 +69,7 @@ def has_ended(process):
         return True
 
 
-def refusal_of(tables, rules):
+def error_of(tables, rules):
     with pytest.raises(Unavailable) as refused:
         tables.get(rules)
     return refused.value
@@ -96,7 +96,7 @@ def unwritable(tmp_path):
 
 
 def test_racing_threads_share_one_small_table_and_need_no_disk(unwritable):
-    tables = Tables(unwritable)
+    tables = ValueTables(unwritable)
     with ThreadPoolExecutor(8) as pool:
         got = list(pool.map(tables.get, [KOCKAPOKER] * 8))
     assert len(set(map(id, got))) == 1
@@ -105,18 +105,18 @@ def test_racing_threads_share_one_small_table_and_need_no_disk(unwritable):
 
 def test_building_reports_progress_up_to_its_total_and_is_done_once(folder):
     steps = []
-    Tables(folder).build(SHORT, lambda *step: steps.append(step))
+    ValueTables(folder).build(SHORT, lambda *step: steps.append(step))
     assert len(steps) > 1
     assert steps == sorted(set(steps))
     assert steps[-1][0] == steps[-1][1]
-    Tables(folder).build(SHORT, lambda *step: pytest.fail("built again"))
+    ValueTables(folder).build(SHORT, lambda *step: pytest.fail("built again"))
 
 
 def test_a_large_table_is_mapped_from_its_file_without_writing_anything(folder):
-    Tables(folder).build(SHORT)
-    path = TableFile(folder, SHORT).path
+    ValueTables(folder).build(SHORT)
+    path = ValueTableFile(folder, SHORT).path
     path.with_suffix(".lock").unlink(missing_ok=True)
-    table = Tables(folder).get(SHORT)
+    table = ValueTables(folder).get(SHORT)
     assert list(folder.iterdir()) == [path]
     assert not table.values.flags.writeable
     if psutil.LINUX:
@@ -137,37 +137,37 @@ def test_a_large_table_is_mapped_from_its_file_without_writing_anything(folder):
     ],
 )
 def test_a_damaged_file_is_never_read_and_is_built_again(folder, damage):
-    file = TableFile(folder, SHORT)
+    file = ValueTableFile(folder, SHORT)
     file.build()
     sound = file.path.read_bytes()
     file.path.write_bytes(damage(sound))
     assert file.read() is None
-    Tables(folder).build(SHORT)
+    ValueTables(folder).build(SHORT)
     assert file.path.read_bytes() == sound
 
 
 def test_the_table_of_other_rules_is_no_stand_in(folder):
-    ours, other = TableFile(folder, SHORT), TableFile(folder, replace(SHORT, upper_bonus=36))
+    ours, other = ValueTableFile(folder, SHORT), ValueTableFile(folder, replace(SHORT, upper_bonus=36))
     other.build()
     shutil.copy(other.path, ours.path)
     assert ours.read() is None
 
 
 def test_files_are_named_by_what_the_rules_pay_and_allow(folder, monkeypatch):
-    *boxes, last = YAHTZEE.boxes
+    *categories, last = YAHTZEE.categories
     changes = [
         {"rolls_per_turn": 2},
         {"upper_bonus": 36},
         {"upper_target": 62},
         {"joker_bonus": 50},
-        {"boxes": (*boxes, replace(last, pays=20))},
-        {"boxes": (last, *boxes)},
+        {"boxes": (*categories, replace(last, pays=20))},
+        {"boxes": (last, *categories)},
     ]
-    paths = [TableFile(folder, replace(YAHTZEE, **change)).path for change in [{}, *changes]]
-    assert TableFile(folder, replace(YAHTZEE, name="Another name")).path == paths[0]
+    paths = [ValueTableFile(folder, replace(YAHTZEE, **change)).path for change in [{}, *changes]]
+    assert ValueTableFile(folder, replace(YAHTZEE, name="Another name")).path == paths[0]
     forced = sheet.options
     monkeypatch.setattr(sheet, "options", lambda rules, *rest: forced(replace(rules, joker_bonus=0), *rest))
-    paths.append(TableFile(folder, replace(YAHTZEE)).path)
+    paths.append(ValueTableFile(folder, replace(YAHTZEE)).path)
     assert len(set(paths)) == len(paths)
 
 
@@ -176,14 +176,14 @@ def test_an_interrupted_build_leaves_no_file(folder):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Tables(folder).build(SHORT, interrupt)
+        ValueTables(folder).build(SHORT, interrupt)
     assert {path.suffix for path in folder.iterdir()} <= {".lock"}
 
 
 def test_of_racing_builds_only_one_does_the_work(folder):
     def finished_builds(_):
         steps = []
-        Tables(folder).build(SHORT, lambda done, total: steps.append(done == total))
+        ValueTables(folder).build(SHORT, lambda done, total: steps.append(done == total))
         return sum(steps)
 
     with ThreadPoolExecutor(6) as pool:
@@ -194,13 +194,13 @@ def test_racing_workers_end_up_with_one_and_the_same_file(folder):
     command = [sys.executable, "-c", WORKER, folder, "wait"]
     workers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     try:
-        [answer] = {worker.communicate(timeout=300)[0] for worker in workers}
+        [response] = {worker.communicate(timeout=300)[0] for worker in workers}
     finally:
         for worker in workers:
             worker.kill()
-    par, written = answer.split()
+    par, written = response.split()
     assert float(par) == pytest.approx(254.5877287345, abs=1e-8)
-    assert TableFile(folder, YAHTZEE).path.stat().st_mtime_ns == int(written)
+    assert ValueTableFile(folder, YAHTZEE).path.stat().st_mtime_ns == int(written)
 
 
 def test_a_damaged_file_is_mended_in_the_background_even_if_a_builder_dies(
@@ -208,15 +208,15 @@ def test_a_damaged_file_is_mended_in_the_background_even_if_a_builder_dies(
 ):
     sound = table_of(YAHTZEE)
     folder.mkdir()
-    content = TableFile(cache_dir, YAHTZEE).path.read_bytes()
-    TableFile(folder, YAHTZEE).path.write_bytes(flipped(content, 1000))
-    tables = Tables(folder)
+    content = ValueTableFile(cache_dir, YAHTZEE).path.read_bytes()
+    ValueTableFile(folder, YAHTZEE).path.write_bytes(flipped(content, 1000))
+    tables = ValueTables(folder)
 
-    refusal = refusal_of(tables, YAHTZEE)
-    assert refusal.retry_after > 0
-    assert "Yahtzee" in translate(refusal.detail, "hu") != refusal.detail
+    error = error_of(tables, YAHTZEE)
+    assert error.retry_after > 0
+    assert "Yahtzee" in translate(error.detail, "hu") != error.detail
     assert "damaged" in caplog.text
-    refusal_of(tables, YAHTZEE)
+    error_of(tables, YAHTZEE)
     [first] = builders(folder)
     eventually(lambda: list(folder.glob("*.draft")))
     if psutil.POSIX:
@@ -231,8 +231,8 @@ def test_a_damaged_file_is_mended_in_the_background_even_if_a_builder_dies(
 
 def test_no_builder_starts_while_another_process_is_at_it(folder):
     folder.mkdir()
-    with FileLock(TableFile(folder, YATZY).path.with_suffix(".lock")):
-        assert "still preparing" in refusal_of(Tables(folder), YATZY).detail
+    with FileLock(ValueTableFile(folder, YATZY).path.with_suffix(".lock")):
+        assert "still preparing" in error_of(ValueTables(folder), YATZY).detail
         assert not builders(folder)
 
 
@@ -248,26 +248,26 @@ def test_a_builder_ends_with_its_server(folder):
 
 
 def test_an_unwritable_folder_is_logged_once_with_its_cause(unwritable, caplog):
-    tables = Tables(unwritable)
-    refusal = refusal_of(tables, YATZY)
-    refusal_of(tables, YATZY)
+    tables = ValueTables(unwritable)
+    error = error_of(tables, YATZY)
+    error_of(tables, YATZY)
     [record] = caplog.records
     assert record.levelno == logging.ERROR
     assert "Not a directory" in record.getMessage()
     assert str(unwritable) in record.getMessage()
-    assert str(unwritable) not in refusal.detail
-    assert "naplójában" in translate(refusal.detail, "hu")
+    assert str(unwritable) not in error.detail
+    assert "naplójában" in translate(error.detail, "hu")
     with pytest.raises(NotADirectoryError):
         tables.build(YATZY)
 
 
 def test_what_stopped_a_builder_is_logged(folder, caplog):
-    TableFile(folder, YATZY).path.with_suffix(".draft").mkdir(parents=True)
-    refusal_of(Tables(folder), YATZY)
+    ValueTableFile(folder, YATZY).path.with_suffix(".draft").mkdir(parents=True)
+    error_of(ValueTables(folder), YATZY)
     eventually(lambda: "Is a directory" in caplog.text)
 
 
 def test_a_builder_refuses_rules_other_than_its_servers(folder, caplog):
-    refusal_of(Tables(folder), replace(YATZY, upper_bonus=51))
+    error_of(ValueTables(folder), replace(YATZY, upper_bonus=51))
     eventually(lambda: "Restart it" in caplog.text)
     assert not list(folder.glob("*.table"))

@@ -25,11 +25,11 @@ def test_an_empty_sheet_is_worth_the_reference_figure(table_of, rules, par):
 
 
 @pytest.mark.parametrize(
-    ("box", "worth"),
+    ("category", "worth"),
     [("chance", 21.25), ("sixes", 9.166667), ("small_straight", 12.353633), ("five_of_a_kind", 0.631573)],
 )
-def test_a_last_box_is_worth_the_reference_figure(table_of, box, worth):
-    position = Position(frozenset(KOCKAPOKER.categories) - {box})
+def test_a_last_category_is_worth_the_reference_figure(table_of, category, worth):
+    position = Position(frozenset(KOCKAPOKER.category_ids) - {category})
     assert advise(table_of(KOCKAPOKER), position)["expected_points"] == pytest.approx(worth, abs=1e-6)
 
 
@@ -56,8 +56,8 @@ def test_a_last_box_is_worth_the_reference_figure(table_of, box, worth):
 def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, upper, five):
     rules = RULES[name]
     table = table_of(rules)
-    sheet = {box: 0 for box in rules.categories if box not in empty.split()}
-    sheet[next(box for box in UPPER if box in sheet)] = upper
+    sheet = {category: 0 for category in rules.category_ids if category not in empty.split()}
+    sheet[next(category for category in UPPER if category in sheet)] = upper
     if five is not None:
         sheet[FIVE_OF_A_KIND] = five
     column = frozenset(sheet.items())
@@ -73,12 +73,12 @@ def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, uppe
             assert worth == pytest.approx(moves(column, dice, rolls_left), abs=1e-8)
 
 
-def test_a_sheet_is_worth_the_mean_of_its_first_throws_whatever_its_upper_total(table):
+def test_a_sheet_is_worth_the_mean_of_its_first_rolls_whatever_its_upper_total(table):
     """The table and the advice are worked out along different paths. Most of these totals cannot occur."""
     rules, chance = table.rules, Random(5)
     for upper in range(106):
-        filled = frozenset(chance.sample(rules.categories, chance.randrange(len(rules.boxes))))
+        filled = frozenset(chance.sample(rules.category_ids, chance.randrange(len(rules.categories))))
         position = Position(filled, upper, FIVE_OF_A_KIND in filled and chance.random() < 0.5)
-        thrown = replace(position, rolls_left=rules.rolls_per_turn - 1)
-        mean = sum(p * advise(table, replace(thrown, dice=dice))["expected_points"] for dice, p in falls(5))
+        rolled = replace(position, rolls_left=rules.rolls_per_turn - 1)
+        mean = sum(p * advise(table, replace(rolled, dice=dice))["expected_points"] for dice, p in falls(5))
         assert advise(table, position)["expected_points"] == pytest.approx(mean, abs=1e-8)

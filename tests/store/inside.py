@@ -10,7 +10,7 @@ from kockapoker.rules.events import replay
 from kockapoker.settings import database_url
 from kockapoker.store.documents import load_game
 from kockapoker.store.migrate import connect
-from kockapoker.store.tables import metadata
+from kockapoker.store.schema import metadata
 from tests.support.server import COMMAND, environment
 
 

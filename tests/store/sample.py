@@ -12,7 +12,7 @@ class Sample:
         self.finished.play_out({2: self.token})
         self.waiting = api.new_game(["Anna"], open_seats=1)
         self.running = api.new_game(ruleset="yatzy", turn_seconds=3600)
-        self.thrown = ok(self.running.roll(key="first"))
+        self.rolled = ok(self.running.roll(key="first"))
         ok(self.running.roll({"keep": []}))
         self.shown = self._read(api)
 
@@ -23,7 +23,7 @@ class Sample:
     def check_play_goes_on(self, api):
         assert self._read(api) == self.shown
         running = self.running.through(api)
-        assert ok(running.roll(key="first")) == self.thrown
+        assert ok(running.roll(key="first")) == self.rolled
         ok(running.write("chance", token=running.seats[0]))
         ok(self.waiting.through(api).join(bearer=self.token), 201)
         ok(self.finished.through(api).post("/rematch", token=self.token), 201)

@@ -1,5 +1,5 @@
 from kockapoker.rules.rulesets import RULESETS
-from kockapoker.solver.files import TableFile
+from kockapoker.solver.files import ValueTableFile
 from tests.store.inside import command, said
 
 
@@ -9,7 +9,7 @@ def build(tmp_path, folder):
 
 def test_build_tables_leaves_every_large_table_ready_and_needs_no_database(tmp_path, cache_dir):
     assert said(build(tmp_path, cache_dir)) == f"The coach's tables are in {cache_dir}."
-    assert all(TableFile(cache_dir, RULESETS[name]).read() for name in ("yatzy", "yahtzee"))
+    assert all(ValueTableFile(cache_dir, RULESETS[name]).read() for name in ("yatzy", "yahtzee"))
     assert list(tmp_path.iterdir()) == []
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from kockapoker.settings import SetupError, database_url
-from kockapoker.store import upkeep
+from kockapoker.store import maintenance
 from kockapoker.store.migrate import migrate
 from tests.store.inside import command, complaint, contents, said, sql, whole_games
 from tests.store.sample import Sample
@@ -23,7 +23,7 @@ def source(tmp_path):
 
 
 def copy(source, target):
-    return upkeep.copy(database_url(source), database_url(target))
+    return maintenance.copy(database_url(source), database_url(target))
 
 
 def test_a_copy_there_and_back_holds_everything_and_play_goes_on(tmp_path, source, new_database, api_on):
@@ -45,15 +45,15 @@ def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api,
     table = own_api.new_game()
     for _turn in range(5):
         table.play_turn()
-    before, pages = contents(own_api.database_url), upkeep._pages
+    before, pages = contents(own_api.database_url), maintenance._pages
 
     def pages_between_moves(connection, name):
         for page in pages(connection, name):
             table.play_turn()
             yield page
 
-    monkeypatch.setattr(upkeep, "_ROWS_AT_ONCE", 5)
-    monkeypatch.setattr(upkeep, "_pages", pages_between_moves)
+    monkeypatch.setattr(maintenance, "_ROWS_AT_ONCE", 5)
+    monkeypatch.setattr(maintenance, "_pages", pages_between_moves)
     copy(own_api.database_url, source)
     assert contents(source) == before != contents(own_api.database_url)
 
@@ -68,7 +68,7 @@ def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, a
         copy(own_api.database_url, own_api.database_url)
 
 
-def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(source, new_database, api_on):
+def test_a_copy_that_fails_names_the_errory_side_and_leaves_the_target_empty(source, new_database, api_on):
     api_on(source).new_game()
     sql(source, "DROP TABLE stats")
     target = new_database()
@@ -85,9 +85,9 @@ def test_a_wrong_target_url_is_explained(source):
 def test_a_missing_database_is_named_and_not_created(tmp_path):
     url = database_url(f"sqlite:///{tmp_path}/typo.db")
     for work in (
-        lambda: upkeep.backup(url, tmp_path / "backup.db"),
-        lambda: upkeep.copy(url, database_url(f"sqlite:///{tmp_path}/copy.db")),
-        lambda: upkeep.purge(url, "9999", dry_run=False),
+        lambda: maintenance.backup(url, tmp_path / "backup.db"),
+        lambda: maintenance.copy(url, database_url(f"sqlite:///{tmp_path}/copy.db")),
+        lambda: maintenance.purge(url, "9999", dry_run=False),
     ):
         with pytest.raises(SetupError, match=f"There is no database at {url.database}"):
             work()
@@ -109,11 +109,11 @@ def test_a_backup_overwrites_nothing(tmp_path, source):
 
 def test_a_backup_that_fails_names_the_cause_and_leaves_no_file(tmp_path, source):
     with pytest.raises(SetupError, match="No such file or directory"):
-        upkeep.backup(database_url(source), tmp_path / "missing/backup.db")
+        maintenance.backup(database_url(source), tmp_path / "missing/backup.db")
     (tmp_path / "notes").write_text("Anna 215\n" * 100)
     before = set(tmp_path.iterdir())
     with pytest.raises(SetupError, match="file is not a database"):
-        upkeep.backup(database_url(f"sqlite:///{tmp_path}/notes"), tmp_path / "backup.db")
+        maintenance.backup(database_url(f"sqlite:///{tmp_path}/notes"), tmp_path / "backup.db")
     assert set(tmp_path.iterdir()) == before
 
 
@@ -121,13 +121,13 @@ def test_a_backup_of_somebody_elses_database_is_not_passed_off_as_ours(tmp_path)
     with closing(sqlite3.connect(tmp_path / "other.db")) as other:
         other.execute("CREATE TABLE recipes (name TEXT)")
     with pytest.raises(SetupError, match="holds no Kockapóker tables"):
-        upkeep.backup(database_url(f"sqlite:///{tmp_path}/other.db"), tmp_path / "backup.db")
+        maintenance.backup(database_url(f"sqlite:///{tmp_path}/other.db"), tmp_path / "backup.db")
     assert not (tmp_path / "backup.db").exists()
 
 
 def test_a_database_of_another_release_can_be_backed_up(tmp_path, source):
     sql(source, "UPDATE alembic_version SET version_num = '9999'")
-    upkeep.backup(database_url(source), tmp_path / "backup.db")
+    maintenance.backup(database_url(source), tmp_path / "backup.db")
     assert sql(f"sqlite:///{tmp_path}/backup.db", "SELECT * FROM alembic_version") == [("9999",)]
 
 

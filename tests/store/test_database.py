@@ -6,10 +6,10 @@ from sqlalchemy import bindparam, select, text, update
 from kockapoker.settings import database_url
 from kockapoker.store.changes import changed_games
 from kockapoker.store.database import Conflict, Database, Write
+from kockapoker.store.maintenance import purge
 from kockapoker.store.migrate import connect, migrate
 from kockapoker.store.saving import insert_row
-from kockapoker.store.tables import players
-from kockapoker.store.upkeep import purge
+from kockapoker.store.schema import players
 from tests.store.inside import sql
 from tests.support.api import code, ok
 from tests.support.server import wait_until

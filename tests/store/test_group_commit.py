@@ -5,11 +5,11 @@ import pytest
 from greenlet import getcurrent
 from sqlalchemy import bindparam, select, text, update
 
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.store.database import Conflict, Write
 from kockapoker.store.group_commit import GroupCommit
 from kockapoker.store.saving import insert_row
-from kockapoker.store.tables import players
+from kockapoker.store.schema import players
 from tests.support.server import wait_until
 
 ADD = insert_row(players)
@@ -36,8 +36,8 @@ def run_together(db, *requests):
         try:
             db.write(requests[number])
             outcomes[number] = [name for (name,) in db.read(NAMES)]
-        except (Conflict, Unavailable) as fault:
-            outcomes[number] = type(fault)
+        except (Conflict, Unavailable) as error:
+            outcomes[number] = type(error)
 
     for number in range(len(requests)):
         group.begin(lambda number=number: request(number))

@@ -11,7 +11,7 @@ from sqlalchemy import inspect
 from kockapoker.settings import SetupError, database_url
 from kockapoker.store import migrate as migrating
 from kockapoker.store.migrate import connect, migrate, migrations_folder
-from kockapoker.store.tables import metadata
+from kockapoker.store.schema import metadata
 from tests.store.inside import command, complaint, contents, said, sql
 from tests.store.migrating_together import migrate_each
 from tests.support.api import code, ok

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from kockapoker.settings import database_url
-from kockapoker.store import changes, games, players, saving, standings, tables
+from kockapoker.store import changes, games, players, saving, schema, standings
 from kockapoker.store.database import Database, Write
 from kockapoker.store.migrate import migrate
 from kockapoker.store.saving import insert_row
@@ -49,16 +49,16 @@ def db(new_database):
     db = Database(database_url(url))
     no_retry = {"retry_key": None, "retry_request": None}
     rows = {
-        tables.games: [_game(n) for n in numbers],
-        tables.players: [
+        schema.games: [_game(n) for n in numbers],
+        schema.players: [
             {"id": f"p{n}", "name": "A", "token_hash": str(n), "created_at": ""} for n in numbers
         ],
-        tables.events: [{"game_id": f"g{n}", "seq": 1, "body": "", **no_retry} for n in numbers],
-        tables.seats: [
+        schema.events: [{"game_id": f"g{n}", "seq": 1, "body": "", **no_retry} for n in numbers],
+        schema.seats: [
             {"game_id": f"g{n}", "player_id": f"p{n // 5}", "created_at": moment(n), "seated": True}
             for n in numbers
         ],
-        tables.bests: list(_bests()),
+        schema.bests: list(_bests()),
     }
     db.write([Write(insert_row(table), own) for table, own in rows.items()])
     if not db.is_sqlite:

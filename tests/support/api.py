@@ -1,10 +1,10 @@
-"""A client for tests. Every answer that it gets is checked against the OpenAPI document."""
+"""A client for tests. Every response that it gets is checked against the OpenAPI document."""
 
 import json
 
 import httpx
 
-from tests.support.contract import check_answer
+from tests.support.contract import check_response
 
 
 def _with_latin1_path(app):
@@ -24,7 +24,7 @@ class Api:
     def __enter__(self):
         return self
 
-    def __exit__(self, *fault):
+    def __exit__(self, *error):
         self.http.close()
 
     def request(self, method, path, body=None, token=None, key=None, headers=None, params=None):
@@ -36,7 +36,7 @@ class Api:
             headers["Idempotency-Key"] = key
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         response = self.http.request(method, path, content=content, headers=headers, params=params)
-        check_answer(response)
+        check_response(response)
         return response
 
     def get(self, path, **options):
@@ -56,7 +56,7 @@ class Api:
 
 
 class Table:
-    """One game. Moves use the host token unless another is given, and give the raw answer."""
+    """One game. Moves use the host token unless another is given, and give the raw response."""
 
     def __init__(self, api, created):
         self.api = api

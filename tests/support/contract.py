@@ -1,4 +1,4 @@
-"""Holds real answers against the committed OpenAPI document."""
+"""Holds real responses against the committed OpenAPI document."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _PATHS = [
 
 
 def _closed(schema):
-    """The document lets later releases add fields. Today's answers may hold no field that it lacks."""
+    """The document lets later releases add fields. Today's responses may hold no field that it lacks."""
     if isinstance(schema, list):
         return [_closed(item) for item in schema]
     if not isinstance(schema, dict):
@@ -46,7 +46,7 @@ def resolved(part):
     return DOCUMENT["components"][kind][name]
 
 
-def check_answer(response):
+def check_response(response):
     assert response.status_code != 500, response.text
     request = response.request
     path = next((path for pattern, path in _PATHS if pattern.fullmatch(request.url.path)), None)

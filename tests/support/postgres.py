@@ -36,7 +36,7 @@ class Postgres:
         self.start()
         return self
 
-    def __exit__(self, *fault):
+    def __exit__(self, *error):
         if (self.folder / "data/postmaster.pid").exists():
             self.stop("immediate")
         shutil.rmtree(self.folder)

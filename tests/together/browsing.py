@@ -17,7 +17,7 @@ with sync_playwright() as playwright:
     page.goto(sys.argv[1])
     buttons, throw = page.get_by_role("button"), page.get_by_role("button", name="Throw all five")
     with page.expect_response(
-        lambda answer: answer.url.endswith("/stream") and answer.status == 204, timeout=90_000
+        lambda response: response.url.endswith("/stream") and response.status == 204, timeout=90_000
     ):
         for boxes_left in range(15, 0, -1):
             throw.click()

@@ -14,7 +14,7 @@ _GREETING = re.compile(r"Kockapóker is at |Games are kept in ")
 
 
 def check_log(log):
-    """It holds the greeting and request lines, none of them for a fault of the server."""
+    """It holds the greeting and request lines, none of them for an error of the server."""
     for line in log.splitlines(keepends=True):
         if line.startswith("{") and line.endswith("\n"):
             assert json.loads(line)["status"] != 500, log

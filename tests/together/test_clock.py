@@ -35,7 +35,7 @@ def test_unprompted_the_clock_takes_each_turn_once_after_its_full_time_and_three
         assert [turn["timed_out"] for turn in table.read("/turns")["turns"][:3]] == [True] * 3
 
 
-def test_the_clock_writes_the_dice_on_the_table_into_the_box_that_pays_most(api):
+def test_the_clock_writes_the_dice_on_the_table_into_the_category_that_pays_most(api):
     table = api.new_game(turn_seconds=2)
     turn = ok(table.roll())["turn"]
     assert turn["deadline"] == table.created["turn"]["deadline"]  # a throw buys no time

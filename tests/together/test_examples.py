@@ -26,20 +26,20 @@ def run(*command, typed):
     return subprocess.run(command, input=typed, env=env, capture_output=True, encoding="utf-8", timeout=120)
 
 
-def test_the_fair_dice_snippet_recomputes_every_throw(server, api):
+def test_the_fair_dice_snippet_recomputes_every_roll(server, api):
     snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", (DOCS / "fair-dice.md").read_text("utf-8"), re.DOTALL)[1]
     table = api.new_game(["Béla", "Anna", *[{"bot": "random"}] * 3], ruleset="yatzy")
     ok(table.roll()), ok(table.delete("/players/1"))  # a turn cut short keeps its number
     play_with_rerolls(table, random.Random(4))
-    throws = sum(event["type"] == "rolled" for event in table.events())
+    rolls = sum(event["type"] == "rolled" for event in table.events())
     done = run(sys.executable, "-I", "-S", "-", server.url + table.path, typed=snippet)
-    assert (done.stdout, done.stderr) == (f"{throws} throws hold\n", "")
+    assert (done.stdout, done.stderr) == (f"{rolls} throws hold\n", "")
 
 
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the game uses curl and jq")
 def test_the_terminal_game_is_played_to_its_end(server, api):
-    boxes = list(ok(api.get("/v1/scores?dice=22316"))["points"])
-    typed = ["sevens", "", "keep 9", "keep", "keep", "Egyesek", "ones", *boxes[1:]]
+    categories = list(ok(api.get("/v1/scores?dice=22316"))["points"])
+    typed = ["sevens", "", "keep 9", "keep", "keep", "Egyesek", "ones", *categories[1:]]
     done = run(DOCS / "examples/play.sh", 'Bé "la"', "greedy", server.url, typed="\n".join(typed) + "\n")
     assert (done.returncode, done.stderr) == (0, "")
     assert len(re.findall("^! ", done.stdout, re.MULTILINE)) == 5

@@ -9,7 +9,7 @@ from tests.support.server import wait_until
 from tests.together.wire import Call, Stream, bearer
 
 
-def test_a_client_that_loses_a_third_of_its_answers_makes_exactly_the_moves_it_meant(server, api):
+def test_a_client_that_loses_a_third_of_its_responses_makes_exactly_the_moves_it_meant(server, api):
     chance, table = random.Random(3), api.new_game()
     meant, seen = [], Counter()
 
@@ -30,9 +30,11 @@ def test_a_client_that_loses_a_third_of_its_answers_makes_exactly_the_moves_it_m
     game = table.created
     while turn := game["turn"]:
         if turn["dice"] and not (turn["rolls_left"] and chance.random() < 0.7):
-            box = chance.choice(list(turn["options"]))
-            meant.append({"type": "scored", "turn": turn["number"], "category": box, "dice": turn["dice"]})
-            game = move("/scores", {"category": box})
+            category = chance.choice(list(turn["options"]))
+            meant.append(
+                {"type": "scored", "turn": turn["number"], "category": category, "dice": turn["dice"]}
+            )
+            game = move("/scores", {"category": category})
         else:
             throw = {"hold": [bool(turn["dice"])] * 2 + [False] * 3, "salt": str(len(meant))}
             meant.append({"type": "rolled", "turn": turn["number"], **throw})
@@ -57,11 +59,11 @@ def test_a_player_who_resigns_never_blocks_the_others(api, when):
     assert (game["status"], game["winners"], game["players"][1]["rank"]) == ("finished", [1], None)
 
 
-def test_no_answer_or_log_shows_the_seed_early_or_a_secret_twice(server):
-    answers = []
+def test_no_response_or_log_shows_the_seed_early_or_a_secret_twice(server):
+    responses = []
 
     def keep(response):
-        answers.append(str(response.headers.raw).encode() + response.read())
+        responses.append(str(response.headers.raw).encode() + response.read())
 
     def look():
         parts = (
@@ -72,7 +74,7 @@ def test_no_answer_or_log_shows_the_seed_early_or_a_secret_twice(server):
         api.get("/v1/games"), api.get("/v1/leaderboard"), api.get(f"/v1/players/{cili['id']}")
         api.get(f"/v1/players/{cili['id']}/games", token=cili["token"])
         with Stream(server, table, "0") as stream:
-            answers.append(repr([next(stream) for _ in range(table.read()["version"] + 1)]).encode())
+            responses.append(repr([next(stream) for _ in range(table.read()["version"] + 1)]).encode())
 
     with Api(server.url) as api:
         table = api.new_game(["Anna", {"bot": "greedy"}], open_seats=2, visibility="public")
@@ -86,12 +88,12 @@ def test_no_answer_or_log_shows_the_seed_early_or_a_secret_twice(server):
         for secret in hidden:  # in the wrong places, as a clumsy client would send them
             table.join("Dóra", bearer=secret), table.roll(token=secret + "x"), table.write(None, token=secret)
             api.get(f"/v1/games/{secret}"), api.get(f"{table.path}?token={secret}")
-        before_the_end = len(answers)
+        before_the_end = len(responses)
         seed = ok(table.delete())["fairness"]["seed"]
-        assert seed.encode() not in b"".join(answers[:before_the_end])
+        assert seed.encode() not in b"".join(responses[:before_the_end])
         assert ok(table.roll(key="first"))["fairness"]["seed"] is None  # a replay is of its own moment
         look()
         marker = api.get("/healthz").headers["X-Request-Id"]
     wait_until(lambda: marker in server.log)
-    assert [secret for secret in hidden if secret.encode() in b"".join(answers)] == []
+    assert [secret for secret in hidden if secret.encode() in b"".join(responses)] == []
     assert [secret for secret in [*hidden, seed, table.id] if secret in server.log] == []

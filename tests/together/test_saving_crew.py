@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.server import crew
 from kockapoker.store import players, write_lock
 
@@ -43,7 +43,7 @@ def test_a_request_that_saves_nothing_does_not_wait_for_its_groups_commit(db, fr
     assert players.find(db, "id").name == "Anna"
 
 
-def test_the_wait_for_a_frozen_writer_ends_in_a_refusal(db, frozen_writer, monkeypatch):
+def test_the_wait_for_a_frozen_writer_ends_in_an_error(db, frozen_writer, monkeypatch):
     monkeypatch.setattr(write_lock, "PATIENCE", 0.1)
     with pytest.raises(Unavailable):
         register(db)

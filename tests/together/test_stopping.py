@@ -61,14 +61,14 @@ def test_clients_that_neither_read_nor_finish_their_requests_cannot_delay_the_ex
     with make_server() as server, Api(server.url) as api, ExitStack() as stack:
         table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")
         next(stack.enter_context(Stream(server, table, narrow=True)))
-        for box in list(table.created["players"][0]["sheet"])[:10]:
+        for category in list(table.created["players"][0]["sheet"])[:10]:
             for _seat in range(20):
                 Call(
                     server,
                     f"{table.path}/scores",
                     bearer(table.host),
                     "POST",
-                    {"category": box, "dice": 22316},
+                    {"category": category, "dice": 22316},
                 ).json()
                 time.sleep(0.005)  # or one whole game would stand for several moves, and fill no buffer
         worker_holding(server, stack.enter_context(Call(server, "/v1/games", {"Content-Length": 9}, "POST")))

@@ -95,7 +95,9 @@ def test_after_the_closing_game_a_rematch_comes_by_long_poll(server, api):
 
 def test_after_the_closing_game_an_undo_comes_by_long_poll_and_a_new_stream_goes_on(server, api):
     table = api.new_game(["Anna"], dice_source="physical")
-    version = [ok(table.write(box, "22316")) for box in table.created["players"][0]["sheet"]][-1]["version"]
+    version = [ok(table.write(category, "22316")) for category in table.created["players"][0]["sheet"]][-1][
+        "version"
+    ]
     poll = Call(server, f"{table.path}/events?after={version}&wait=30")
     ok(table.delete("/scores/15"))
     [event] = poll.json()["events"]
@@ -126,9 +128,9 @@ def test_a_quiet_stream_gets_a_comment_within_20_seconds(make_server):
 )
 def test_head_does_not_wait(api, part, content_type):
     table = api.new_game()
-    answer = api.http.head(f"{table.path}/{part}", timeout=30)
-    assert (answer.status_code, answer.content) == (200, b"")
-    assert answer.headers["Content-Type"].startswith(content_type)
+    response = api.http.head(f"{table.path}/{part}", timeout=30)
+    assert (response.status_code, response.content) == (200, b"")
+    assert response.headers["Content-Type"].startswith(content_type)
     assert table.read()["version"] == 2  # the connection is still good
 
 

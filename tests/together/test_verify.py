@@ -81,14 +81,14 @@ def of_type(table, kind):
 
 
 def test_the_command_passes_an_honest_game_and_names_the_turn_of_a_forged_one(server, honest):
-    throws = of_type(honest, "rolled")
+    rolls = of_type(honest, "rolled")
     passed = server.run("verify", server.url + honest.path, "--commitment", honest.events()[0]["commitment"])
     assert (passed.returncode, passed.stderr) == (0, "")
-    assert passed.stdout == f"OK: the commitment, all {len(throws)} throws and all 30 scores hold.\n"
-    with forged(server, honest, turn_a_die, throws[9]["seq"]):
+    assert passed.stdout == f"OK: the commitment, all {len(rolls)} throws and all 30 scores hold.\n"
+    with forged(server, honest, turn_a_die, rolls[9]["seq"]):
         failed = server.run("verify", server.url + honest.path)
     assert (failed.returncode, failed.stdout) == (1, "")
-    assert re.fullmatch(rf"kockapoker: Turn {throws[9]['turn']}: dice should be .*\n", failed.stderr)
+    assert re.fullmatch(rf"kockapoker: Turn {rolls[9]['turn']}: dice should be .*\n", failed.stderr)
 
 
 @pytest.mark.parametrize(
@@ -136,9 +136,9 @@ def test_with_real_dice_the_scores_are_checked_through_every_undo(server, api):
     ok(table.write("five_of_a_kind", "66666"))
     ok(table.write("sixes", "66666")), ok(table.delete("/scores/2"))  # a joker, taken back
     ok(table.roll({"dice": "11111"}))
-    for box, points in table.read()["players"][0]["sheet"].items():
+    for category, points in table.read()["players"][0]["sheet"].items():
         if points is None:
-            ok(table.write(box, "22316"))
+            ok(table.write(category, "22316"))
     ok(table.delete("/scores/13")), ok(table.write("chance", "12345"))
     url = server.url + table.path
     assert verify(url) == "OK: all 15 scores hold. The dice were real ones, so the throws cannot be checked."

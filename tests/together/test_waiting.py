@@ -39,7 +39,7 @@ def test_hundreds_wait_without_a_thread_or_a_connection_and_give_their_places_ba
             wait_until(lambda: not admitted())
             wait_until(lambda: worker.num_threads() < 25)
             assert 1 <= database_connections(server) < 25
-        for _client in range(20):  # and some that leave before their answer, or never wanted one
+        for _client in range(20):  # and some that leave before their response, or never wanted one
             Stream(server, table).close()
             Call(server, poll).close()
             api.http.head(f"{table.path}/stream")
@@ -54,12 +54,12 @@ def test_hundreds_wait_without_a_thread_or_a_connection_and_give_their_places_ba
 def test_the_server_stops_producing_for_a_client_that_stops_reading(server, api):
     """A reader is sent the whole game after each move. For the other, nothing is made or queued meanwhile."""
     table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")
-    boxes = list(table.created["players"][0]["sheet"])
+    categories = list(table.created["players"][0]["sheet"])
     with Stream(server, table, narrow=True) as stalled, Stream(server, table) as reader:
         next(stalled), next(reader)
-        for box in boxes:
+        for category in categories:
             for _seat in range(20):
-                move = {"category": box, "dice": "22316"}
+                move = {"category": category, "dice": "22316"}
                 headers = {"Authorization": f"Bearer {table.host}"}
                 game = Call(server, f"{table.path}/scores", headers, "POST", move).json()
                 reader.until(game["version"])

@@ -1,4 +1,4 @@
-"""Requests whose answers are read later, slowly or never."""
+"""Requests whose responses are read later, slowly or never."""
 
 import json
 import socket
@@ -15,7 +15,7 @@ class Message(NamedTuple):
 
 
 class Call:
-    """Sends its request at once. `narrow` keeps the kernel from buffering much of the answer."""
+    """Sends its request at once. `narrow` keeps the kernel from buffering much of the response."""
 
     def __init__(self, server, path, headers=None, method="GET", body=None, narrow=False):
         self.socket = socket.socket()
@@ -33,7 +33,7 @@ class Call:
     def __enter__(self):
         return self
 
-    def __exit__(self, *fault):
+    def __exit__(self, *error):
         self.close()
 
     def close(self):

@@ -9,7 +9,7 @@ WAIT_MS = 20_000  # only keeps a broken test from hanging
 
 
 @pytest.fixture(scope="session")
-def table_server(tmp_path_factory):
+def webui_server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("table")) as server:
         yield server
 
@@ -40,11 +40,11 @@ def browser():
 
 
 @pytest.fixture
-def device(browser, table_server):
+def device(browser, webui_server):
     """Makes phones, each with its own storage. A console error on any of them fails the test."""
     devices = []
 
-    def make(server=table_server, **options):
+    def make(server=webui_server, **options):
         context = browser.new_context(**PHONE | {"locale": "en-GB", "reduced_motion": "reduce"} | options)
         context.set_default_timeout(WAIT_MS)
         devices.append(Device(context, server))

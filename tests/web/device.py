@@ -175,8 +175,8 @@ class Device:
             saved = "id => JSON.parse(localStorage[`kockapoker:game:${id}`]).token"
             self.tokens[self.game_id] = self.page.evaluate(saved, self.game_id)
         headers = {"Authorization": f"Bearer {self.tokens[self.game_id]}"}
-        answer = self.client.post(f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers)
-        return answer.raise_for_status().json()
+        response = self.client.post(f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers)
+        return response.raise_for_status().json()
 
     def skip_turn(self):
         options = self.move("/turns/current/rolls")["turn"]["options"]

@@ -6,11 +6,11 @@ from tests.web.device import expect
 
 pytestmark = pytest.mark.browser
 
-NO_ANSWER = "Failed to load resource: (net::ERR_|.*status of 503)"
+NO_RESPONSE = "Failed to load resource: (net::ERR_|.*status of 503)"
 
 
-def lose_answers(phone, pattern, times):
-    """The server gets these requests, but its answers never reach the page. Gives the list of them."""
+def lose_responses(phone, pattern, times):
+    """The server gets these requests, but its responses never reach the page. Gives the list of them."""
     sent = []
 
     def lose(route):
@@ -20,7 +20,7 @@ def lose_answers(phone, pattern, times):
         phone.client.post(url, headers=request.headers, content=request.post_data).raise_for_status()
         route.abort("connectionreset")
 
-    phone.excuse(NO_ANSWER)
+    phone.excuse(NO_RESPONSE)
     phone.page.route(pattern, lose, times=times)
     return sent
 
@@ -33,7 +33,7 @@ def test_a_restarted_server_loses_nothing_not_even_a_move_made_while_it_was_down
 
     own_server.stop()
     for phone in (anna, bela):
-        phone.excuse(NO_ANSWER)
+        phone.excuse(NO_RESPONSE)
         expect(phone.page.locator("#connection")).to_contain_text("No connection")
     anna.inspect("no-connection")
     anna.box("chance").click()
@@ -48,7 +48,7 @@ def test_a_restarted_server_loses_nothing_not_even_a_move_made_while_it_was_down
 
 def test_a_phone_that_was_offline_says_so_and_then_catches_up(device):
     phone = device().set_up("Play together").start()
-    phone.excuse(NO_ANSWER)
+    phone.excuse(NO_RESPONSE)
     phone.context.set_offline(True)
     expect(phone.page.locator("#connection")).to_contain_text("No connection")
     for _ in range(4):
@@ -58,10 +58,10 @@ def test_a_phone_that_was_offline_says_so_and_then_catches_up(device):
     expect(phone.page.locator("#connection")).to_be_empty()
 
 
-def test_a_move_whose_answer_was_lost_is_sent_again_and_played_once(device):
+def test_a_move_whose_response_was_lost_is_sent_again_and_played_once(device):
     phone = device().set_up("Play together").start()
     version = phone.game()["version"]
-    lost = lose_answers(phone, "**/rolls?*", times=1)
+    lost = lose_responses(phone, "**/rolls?*", times=1)
     with phone.page.expect_response("**/rolls?*") as retried:
         phone.tap("Throw!")
     assert retried.value.headers["idempotency-replayed"] == "true"
@@ -70,10 +70,10 @@ def test_a_move_whose_answer_was_lost_is_sent_again_and_played_once(device):
     assert len(phone.events("rolled")) == 1
 
 
-def test_a_guest_keeps_the_seat_when_the_answer_to_joining_is_lost_and_the_page_reloads(device):
+def test_a_guest_keeps_the_seat_when_the_response_to_joining_is_lost_and_the_page_reloads(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())
-    lose_answers(bela, "**/players?*", times=None)
+    lose_responses(bela, "**/players?*", times=None)
     bela.page.get_by_label("Your name").fill("Béla")
     bela.tap("Join the game")
     expect(bela.page.locator("#connection")).to_contain_text("No connection")

@@ -13,8 +13,8 @@ TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 @pytest.fixture
-def client(table_server):
-    with httpx.Client(base_url=table_server.url, trust_env=False) as client:
+def client(webui_server):
+    with httpx.Client(base_url=webui_server.url, trust_env=False) as client:
         yield client
 
 
@@ -32,17 +32,17 @@ def test_every_file_is_served_with_its_type_and_revalidated(client):
     assert {path.suffix for path in files} == set(TYPES)
     for path in files:
         url = f"/table/{path.relative_to(WEB).as_posix()}"
-        answer = client.get(url)
-        assert answer.content == path.read_bytes()
-        assert answer.headers["Content-Type"].startswith(TYPES[path.suffix])
-        assert answer.headers["Cache-Control"] == "no-cache"
-        assert client.get(url, headers={"If-None-Match": answer.headers["ETag"]}).status_code == 304
+        response = client.get(url)
+        assert response.content == path.read_bytes()
+        assert response.headers["Content-Type"].startswith(TYPES[path.suffix])
+        assert response.headers["Cache-Control"] == "no-cache"
+        assert client.get(url, headers={"If-None-Match": response.headers["ETag"]}).status_code == 304
 
 
 @pytest.mark.parametrize("name", ["missing.js", "parts", "index.html", "%2e%2e/settings.py", "main.js%00"])
 def test_nothing_else_is_served(client, name):
-    answer = client.get(f"/table/{name}")
-    assert (answer.status_code, answer.json()["code"]) == (404, "not_found")
+    response = client.get(f"/table/{name}")
+    assert (response.status_code, response.json()["code"]) == (404, "not_found")
 
 
 def test_the_scripts_use_every_text_and_no_other():
@@ -55,9 +55,9 @@ def test_the_scripts_use_every_text_and_no_other():
     [("", "de", "en", "Throw!"), ("", "hu-HU,en;q=0.5", "hu", "Dobás!"), ("?lang=en", "hu", "en", "Throw!")],
 )
 def test_the_texts_come_in_the_readers_language(client, query, accepted, language, throw):
-    answer = client.get(f"/table/strings.json{query}", headers={"Accept-Language": accepted})
-    assert (answer.json()["language"], answer.json()["texts"]["throw"]) == (language, throw)
-    assert "Accept-Language" in answer.headers["Vary"]
+    response = client.get(f"/table/strings.json{query}", headers={"Accept-Language": accepted})
+    assert (response.json()["language"], response.json()["texts"]["throw"]) == (language, throw)
+    assert "Accept-Language" in response.headers["Vary"]
 
 
 def test_every_text_is_translated_and_keeps_its_blanks(client):
@@ -72,11 +72,11 @@ def test_every_text_is_translated_and_keeps_its_blanks(client):
 
 @pytest.mark.parametrize("text", ["http://192.168.1.2:8000/#game=a&invite=B", "x" * LONGEST_LINK, "<ő>🎲"])
 def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
-    answer = client.post("/table/qr", json={"text": text})
-    assert answer.headers["Content-Type"].startswith("image/svg+xml")
-    assert answer.headers["Cache-Control"] == "no-store"
-    assert answer.text.startswith("<svg")
-    assert text not in answer.text
+    response = client.post("/table/qr", json={"text": text})
+    assert response.headers["Content-Type"].startswith("image/svg+xml")
+    assert response.headers["Cache-Control"] == "no-store"
+    assert response.text.startswith("<svg")
+    assert text not in response.text
 
 
 @pytest.mark.parametrize(
@@ -94,5 +94,8 @@ def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
     ],
 )
 def test_a_bad_qr_request_is_refused(client, body):
-    answer = client.post("/table/qr", content=body)
-    assert (answer.status_code, answer.json()["code"]) in [(400, "malformed_json"), (422, "invalid_input")]
+    response = client.post("/table/qr", content=body)
+    assert (response.status_code, response.json()["code"]) in [
+        (400, "malformed_json"),
+        (422, "invalid_input"),
+    ]

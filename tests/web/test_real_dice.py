@@ -68,16 +68,16 @@ def test_practising_hides_the_points_and_shows_the_working_after_a_wrong_sum(dev
     phone.inspect("practice-boxes")
 
     phone.tap("Three of a kind ? Add it up")
-    answer = phone.page.get_by_label("How many points is that?")
+    response = phone.page.get_by_label("How many points is that?")
     expect(phone.page.get_by_role("dialog")).not_to_contain_text("12")
     phone.tap("Check")
     phone.sees("Type a number")
-    answer.fill("11")
+    response.fill("11")
     phone.tap("Check")
     phone.sees("4 + 4 + 4 = 12")
     phone.inspect("practice-working")
     assert phone.events("scored") == []
-    answer.fill("12")
+    response.fill("12")
     phone.tap("Check")
     expect(phone.totals()).to_have_text(["12", "0"])
 

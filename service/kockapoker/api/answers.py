@@ -8,7 +8,7 @@ from werkzeug.http import parse_etags
 
 from kockapoker.api.inputs import language
 from kockapoker.api.views import game_view
-from kockapoker.play.orders import Outcome
+from kockapoker.play.commands import Outcome
 from kockapoker.rules.game import Game
 
 Headers = dict[str, str]

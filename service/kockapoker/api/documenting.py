@@ -9,7 +9,7 @@ from typing import Any
 
 from kockapoker.api import problems
 from kockapoker.api.problems import KINDS
-from kockapoker.rules.refusals import Code
+from kockapoker.rules.errors import Code
 from kockapoker.rules.rulesets import RULESETS
 
 

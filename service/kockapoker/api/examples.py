@@ -8,7 +8,7 @@ from kockapoker.api.views import game_view
 from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Seat, Setup
-from kockapoker.rules.moves import Throw
+from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import KOCKAPOKER
 
 GAME_ID = "6f1c2a9e04b7d3358ac1e072"
@@ -33,8 +33,8 @@ def _create(seats: list[Seat], open_seats: int = 0) -> Change:
 
 WAITING = _create(_SEATS[:1], 1)
 STARTED = _create(_SEATS)
-THROWN = moves.roll(STARTED, [1], Throw())
-WRITTEN = moves.write(THROWN, [1], sheet.best_paying(THROWN.game.options()))
+THROWN = moves.roll(STARTED, [1], RollSpec())
+WRITTEN = moves.score(THROWN, [1], sheet.best_paying(THROWN.game.options()))
 RESIGNED = seating.leave(WRITTEN, 2)
 ABANDONED = seating.abandon(WRITTEN)
 REAL_DICE = seating.create(GAME_ID, None, Setup(KOCKAPOKER, PHYSICAL), _SEATS, 0, _AT)

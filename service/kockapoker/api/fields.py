@@ -8,10 +8,10 @@ from marshmallow import RAISE, Schema, ValidationError, fields, pre_load
 
 from kockapoker.language import LANGUAGES
 from kockapoker.rules.categories import read_category
-from kockapoker.rules.dice import DICE, Hold, read_faces, read_throw
+from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.names import LONGEST_NAME, name_key, read_name
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.words import Text, Unreadable, _
+from kockapoker.rules.text import InvalidValue, Text, _
 
 Reader = Callable[[Any], Any]
 
@@ -75,8 +75,8 @@ class Read(fields.Field[Any]):
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         try:
             return self._reader(self._from_query(value) if isinstance(self.parent, Query) else value)
-        except Unreadable as fault:
-            raise ValidationError([fault.reason]) from None
+        except InvalidValue as error:
+            raise ValidationError([error.reason]) from None
 
 
 class Several(fields.List[Any]):
@@ -103,16 +103,16 @@ def nested(schema: type[Schema], description: str, **options: Any) -> fields.Nes
 
 def only_one(texts: list[str]) -> str:
     if len(texts) > 1:
-        raise Unreadable(_("This is given more than once. Give it once."))
+        raise InvalidValue(_("This is given more than once. Give it once."))
     return texts[0]
 
 
 def whole(least: int, most: int, description: str, **options: Any) -> Read:
     def read(value: object) -> int:
         if isinstance(value, str | float):
-            raise Unreadable(NOT_WHOLE)
+            raise InvalidValue(NOT_WHOLE)
         if type(value) is not int or not least <= value <= most:
-            raise Unreadable(_("Give a whole number from {least} to {most}.", least=least, most=most))
+            raise InvalidValue(_("Give a whole number from {least} to {most}.", least=least, most=most))
         return value
 
     def from_query(texts: list[str]) -> object:
@@ -126,7 +126,7 @@ def whole(least: int, most: int, description: str, **options: Any) -> Read:
 def switch(description: str, **options: Any) -> Read:
     def read(value: object) -> bool:
         if type(value) is not bool:
-            raise Unreadable(_("Give true or false."))
+            raise InvalidValue(_("Give true or false."))
         return value
 
     return Read(
@@ -137,7 +137,7 @@ def switch(description: str, **options: Any) -> Read:
 def choice(choices: Collection[str], description: str, **options: Any) -> Read:
     def read(value: object) -> str:
         if not isinstance(value, str) or value not in choices:
-            raise Unreadable(_("Give one of: {choices}.", choices=", ".join(choices)))
+            raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(choices)))
         return value
 
     return Read(read, {"type": "string", "enum": list(choices)}, description, **options)
@@ -146,7 +146,7 @@ def choice(choices: Collection[str], description: str, **options: Any) -> Read:
 def matching(pattern: str, advice: Text, description: str, **options: Any) -> Read:
     def read(value: object) -> str:
         if not (isinstance(value, str) and re.fullmatch(pattern, value)):
-            raise Unreadable(advice)
+            raise InvalidValue(advice)
         return value
 
     return Read(read, {"type": "string", "pattern": f"^{pattern}$"}, description, **options)
@@ -160,19 +160,19 @@ def _faces_shape(least: int) -> dict[str, Any]:
 
 
 def throw(description: str, **options: Any) -> Read:
-    return Read(read_throw, _faces_shape(DICE), description, **options)
+    return Read(read_roll, _faces_shape(DICE), description, **options)
 
 
 def throw_in_query(description: str, **options: Any) -> Read:
     shape = _faces_shape(DICE)["anyOf"][1] | {"example": "22316"}
-    return Read(read_throw, shape, description, ",".join, **options)
+    return Read(read_roll, shape, description, ",".join, **options)
 
 
 def faces(description: str, **options: Any) -> Read:
     def read(value: object) -> object:
         # An unset shell variable must not reroll all five.
         if isinstance(value, str) and not value.strip():
-            raise Unreadable(_("This is empty. To keep no dice, send []."))
+            raise InvalidValue(_("This is empty. To keep no dice, send []."))
         return read_faces(value)
 
     return Read(read, _faces_shape(0), description, **options)
@@ -181,7 +181,7 @@ def faces(description: str, **options: Any) -> Read:
 def hold(description: str, **options: Any) -> Read:
     def read(value: object) -> Hold:
         if not (isinstance(value, list) and len(value) == DICE and all(type(held) is bool for held in value)):
-            raise Unreadable(_("Give five times true or false, one for each die."))
+            raise InvalidValue(_("Give five times true or false, one for each die."))
         return tuple(value)
 
     shape = {"type": "array", "items": {"type": "boolean"}, "minItems": DICE, "maxItems": DICE}
@@ -220,7 +220,7 @@ def read_language(tag: str) -> str:
     """ "hu-HU" is Hungarian too."""
     language = tag.lower().replace("_", "-").partition("-")[0]
     if language not in LANGUAGES:
-        raise Unreadable(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
+        raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
     return language
 
 

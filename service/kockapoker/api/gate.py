@@ -15,7 +15,7 @@ from kockapoker.api.problems import problem_response
 from kockapoker.api.request_log import RequestLog
 from kockapoker.api.sizes import check_sizes
 from kockapoker.api.watching import Watch
-from kockapoker.rules.refusals import Refusal
+from kockapoker.rules.errors import ApiError
 from kockapoker.settings import Settings
 
 Environ = dict[str, Any]
@@ -83,7 +83,7 @@ class Gate:
                     self._limits.spend("requests", client)
                 check_sizes(environ)
                 reply = reused or self._ask_flask(environ)
-        except Refusal as refusal:
+        except ApiError as refusal:
             reply = _call(problem_response(refusal, environ), environ)
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):

@@ -15,9 +15,9 @@ from kockapoker.api.context import BODY
 from kockapoker.api.fields import read_language
 from kockapoker.api.json_reader import read_json
 from kockapoker.language import LANGUAGES
-from kockapoker.play.orders import Order
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.words import Unreadable, _, printable
+from kockapoker.play.commands import Command
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import InvalidValue, _, printable
 
 _DOCUMENT = "kockapoker.document"
 _KEY = re.compile(r"[ -~]{1,255}")
@@ -36,7 +36,7 @@ def language(environ: dict[str, Any] | None = None) -> str:
     for tag in chosen + [tag for tag, quality in wished if quality > 0]:
         try:
             return read_language(tag)
-        except Unreadable:
+        except InvalidValue:
             continue
     return LANGUAGES[0]
 
@@ -57,8 +57,8 @@ def query_values() -> dict[str, list[str]]:
 def load(schema: Schema, values: Mapping[str, object]) -> Any:
     try:
         return schema.load(values)
-    except ValidationError as fault:
-        raise InvalidInput(dict(islice(_by_path(fault.messages, ()), _MOST_ERRORS))) from None
+    except ValidationError as error:
+        raise InvalidInput(dict(islice(_by_path(error.messages, ()), _MOST_ERRORS))) from None
 
 
 def bearer() -> str | None:
@@ -66,7 +66,7 @@ def bearer() -> str | None:
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
-def order(game_id: str) -> Order:
+def order(game_id: str) -> Command:
     """The token and the retry headers of a request that changes a game."""
     environ = request.environ
     key, if_match = environ.get("HTTP_IDEMPOTENCY_KEY"), environ.get("HTTP_IF_MATCH")
@@ -79,7 +79,7 @@ def order(game_id: str) -> Order:
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses an answer weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
-    return Order(game_id, bearer(), key, fingerprint, versions)
+    return Command(game_id, bearer(), key, fingerprint, versions)
 
 
 def _by_path(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:

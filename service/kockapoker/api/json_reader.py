@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
-from kockapoker.rules.words import Text, _, printable
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.text import Text, _, printable
 
 DEEPEST = 16
 
@@ -15,7 +15,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
 _MOST_DIGITS = 40  # far outside every range; Python refuses to read very long numbers
 
 
-class MalformedJson(Refusal):
+class MalformedJson(ApiError):
     def __init__(self, text: str, position: int, advice: Text) -> None:
         self.line = text.count("\n", 0, position) + 1
         self.column = position - text.rfind("\n", 0, position)
@@ -37,8 +37,8 @@ def read_json(body: bytes) -> dict[str, Any]:
         _check_tokens(text)
     try:
         document = _DECODER.decode(text)
-    except json.JSONDecodeError as fault:
-        raise MalformedJson(text, fault.pos, _advice(text, fault.pos)) from None
+    except json.JSONDecodeError as error:
+        raise MalformedJson(text, error.pos, _advice(text, error.pos)) from None
     if not isinstance(document, dict):
         raise InvalidInput({"body": [_("Send a JSON object, in curly brackets.")]})
     return document
@@ -48,8 +48,8 @@ def _decode(body: bytes) -> str:
     encoding = json.detect_encoding(body)
     try:
         return body.decode(encoding)
-    except UnicodeDecodeError as fault:
-        before = body[: fault.start].decode(encoding, "replace")
+    except UnicodeDecodeError as error:
+        before = body[: error.start].decode(encoding, "replace")
         raise MalformedJson(before, len(before), _("These bytes are not UTF-8. Save it as UTF-8.")) from None
 
 

@@ -13,8 +13,8 @@ from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
 from kockapoker.api.counts import Counts
-from kockapoker.rules.refusals import Code, Refusal, Unavailable
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import ApiError, Code, Unavailable
+from kockapoker.rules.text import _
 from kockapoker.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class Limits:
             if settings.rate_limits and self._streams[client] >= settings.max_streams_per_address:
                 most = settings.max_streams_per_address
                 detail = _("Your address holds {most} streams already. Close one first.", most=most)
-                raise Refusal(Code.RATE_LIMITED, detail, retry_after=5)
+                raise ApiError(Code.RATE_LIMITED, detail, retry_after=5)
             if self._stream_count >= settings.max_streams:
                 raise Unavailable(_("The server holds all the streams that it can. Try again soon."), 5)
             self._streams[client] += 1
@@ -90,9 +90,9 @@ class Limits:
         if self._shared and time.monotonic() >= self._ask_redis_from:
             try:
                 return _ask_limiter(self._shared, rates, allowance, client, spending)
-            except StorageError as fault:
+            except StorageError as error:
                 self._ask_redis_from = time.monotonic() + _REDIS_REST
-                cause = type(fault.storage_error).__name__
+                cause = type(error.storage_error).__name__
                 log.warning("Redis failed (%s): this worker counts rate limits by itself for now", cause)
         return _ask_limiter(self._local, rates, allowance, client, spending)
 
@@ -109,7 +109,7 @@ def _ask_limiter(
                 allowance=allowance,
                 seconds=seconds,
             )
-            raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
+            raise ApiError(Code.RATE_LIMITED, detail, retry_after=seconds)
 
 
 def _redis_limiter(url: str) -> RateLimiter:

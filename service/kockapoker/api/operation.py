@@ -13,7 +13,7 @@ from kockapoker.api import documenting, inputs
 from kockapoker.api.context import CLIENT, parts
 from kockapoker.api.documenting import Answers, Token
 from kockapoker.api.fields import Input, Query
-from kockapoker.rules.refusals import Code
+from kockapoker.rules.errors import Code
 
 View = Callable[..., Response]
 

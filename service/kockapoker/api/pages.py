@@ -7,7 +7,7 @@ from typing import Any
 
 from kockapoker.api import fields
 from kockapoker.api.fields import Query, Read
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
 
@@ -37,7 +37,7 @@ def read_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
         place = tuple(kind(part) for kind, part in pairs)
         if write_cursor(place) == cursor:
             return place
-    raise Unreadable(_("Give the next_cursor of this list's previous page, or leave it out."))
+    raise InvalidValue(_("Give the next_cursor of this list's previous page, or leave it out."))
 
 
 def cursor(*kinds: type) -> Read:

@@ -11,8 +11,8 @@ from kockapoker.api.context import REFUSAL
 from kockapoker.api.inputs import language
 from kockapoker.api.json_reader import MalformedJson
 from kockapoker.language import translate
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.text import _
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ KINDS = {
 }
 
 
-class TooLarge(Refusal):
+class TooLarge(ApiError):
     """The one code with several statuses: 413 for the body, 414 for the URL, 431 for the headers."""
 
     def __init__(self, status: int, detail: str) -> None:
@@ -68,7 +68,7 @@ class TooLarge(Refusal):
         self.status = status
 
 
-def document(refusal: Refusal, lang: str) -> dict[str, Any]:
+def document(refusal: ApiError, lang: str) -> dict[str, Any]:
     kind = KINDS[refusal.code]
     problem: dict[str, Any] = {
         "type": f"urn:kockapoker:problem:{refusal.code}",
@@ -87,7 +87,7 @@ def document(refusal: Refusal, lang: str) -> dict[str, Any]:
     return problem
 
 
-def problem_response(refusal: Refusal, environ: dict[str, Any]) -> Response:
+def problem_response(refusal: ApiError, environ: dict[str, Any]) -> Response:
     environ[REFUSAL] = refusal.code.value
     lang = language(environ)
     problem = document(refusal, lang)
@@ -100,7 +100,7 @@ def problem_response(refusal: Refusal, environ: dict[str, Any]) -> Response:
 
 
 def handle_errors(app: Flask) -> None:
-    app.register_error_handler(Refusal, lambda refusal: problem_response(refusal, request.environ))
+    app.register_error_handler(ApiError, lambda refusal: problem_response(refusal, request.environ))
     app.register_error_handler(HTTPException, _from_werkzeug)
     app.register_error_handler(Exception, _from_bug)
 
@@ -109,10 +109,10 @@ def _from_werkzeug(error: HTTPException) -> Response:
     if isinstance(error, MethodNotAllowed):
         methods = ", ".join(sorted(error.valid_methods or ()))
         detail = _("Use one of these methods here: {methods}.", methods=methods)
-        response = problem_response(Refusal(Code.METHOD_NOT_ALLOWED, detail), request.environ)
+        response = problem_response(ApiError(Code.METHOD_NOT_ALLOWED, detail), request.environ)
         response.headers["Allow"] = methods
         return response
-    refusal = Refusal(Code.NOT_FOUND, _("There is nothing at this address. See /docs for the routes."))
+    refusal = ApiError(Code.NOT_FOUND, _("There is nothing at this address. See /docs for the routes."))
     if error.code != 404:
         refusal = InvalidInput({"headers": [_("The request's headers cannot be met. Send it without them.")]})
     return problem_response(refusal, request.environ)
@@ -121,4 +121,4 @@ def _from_werkzeug(error: HTTPException) -> Response:
 def _from_bug(error: Exception) -> Response:
     log.error("A request failed", exc_info=error)
     detail = _("This is a fault of the service. Tell its operator the X-Request-Id of this answer.")
-    return problem_response(Refusal(Code.INTERNAL_ERROR, detail), request.environ)
+    return problem_response(ApiError(Code.INTERNAL_ERROR, detail), request.environ)

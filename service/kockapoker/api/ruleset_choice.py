@@ -7,9 +7,9 @@ from marshmallow import Schema
 
 from kockapoker.api import fields
 from kockapoker.api.fields import Input, Query, Read
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_box, rules_for
-from kockapoker.rules.words import Unreadable
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_category, rules_for
+from kockapoker.rules.text import InvalidValue
 
 
 def ruleset() -> Read:
@@ -45,13 +45,13 @@ def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
     switches = given.get("house_rules") or in_query
     try:
         return rules_for(given["ruleset"], HouseRules(**switches) if switches else None)
-    except Unreadable as fault:
-        raise InvalidInput({next(iter(in_query), "house_rules"): [fault.reason]}) from None
+    except InvalidValue as error:
+        raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
 
 
-def check_boxes(rules: RuleSet, field: str, categories: Iterable[str]) -> None:
+def check_categories(rules: RuleSet, field: str, categories: Iterable[str]) -> None:
     try:
         for category in categories:
-            check_box(rules, category)
-    except Unreadable as fault:
-        raise InvalidInput({field: [fault.reason]}) from None
+            check_category(rules, category)
+    except InvalidValue as error:
+        raise InvalidInput({field: [error.reason]}) from None

@@ -5,8 +5,8 @@ from typing import Any
 
 from marshmallow import EXCLUDE, Schema, fields, validate
 
+from kockapoker.rules.errors import Code
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
-from kockapoker.rules.refusals import Code
 from kockapoker.rules.rulesets import RULESETS
 
 Field = fields.Field[Any]

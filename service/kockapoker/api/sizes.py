@@ -5,8 +5,8 @@ from typing import Any
 
 from kockapoker.api.context import BODY
 from kockapoker.api.problems import TooLarge
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.text import _
 
 LARGEST_BODY = 256 * 1024
 LONGEST_URL = 16 * 1024  # room for twenty long names in any script
@@ -27,7 +27,7 @@ def check_sizes(environ: dict[str, Any]) -> None:
     if declared > LARGEST_BODY or len(environ[BODY] or b"") > LARGEST_BODY:
         raise TooLarge(413, _("Keep the body within {bytes} bytes.", bytes=LARGEST_BODY))
     if environ[BODY] is None:  # what did arrive may be another move: no body at all is a first throw
-        raise Refusal(Code.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
+        raise ApiError(Code.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
 
 
 def declared_length(environ: dict[str, Any]) -> int:

@@ -13,8 +13,8 @@ from werkzeug.routing import BaseConverter
 from kockapoker.api import docs_page, documenting, examples, problems, shapes
 from kockapoker.api.routes.event_shapes import EVENTS, any_event
 from kockapoker.language import LANGUAGES
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
-from kockapoker.rules.refusals import Code, Refusal
 from kockapoker.rules.rulesets import RULESETS
 
 _READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
@@ -113,6 +113,6 @@ def _add_components(components: Any) -> None:
     for name, description in documenting.ANSWER_HEADERS.items():
         components.header(name, {"description": description, "schema": text})
     for code in Code:
-        example = problems.document(Refusal(code, "(What to do instead.)"), "en")
+        example = problems.document(ApiError(code, "(What to do instead.)"), "en")
         components.example(code.value, {"value": examples.plain(example)}, lazy=True)
     components.response("TooLarge", documenting.error([Code.TOO_LARGE]))

@@ -11,8 +11,8 @@ from kockapoker.api.context import CLIENT, parts
 from kockapoker.api.inputs import json_body, language
 from kockapoker.api.table_texts import TEXTS
 from kockapoker.language import translate
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.words import _, printable
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import _, printable
 
 WEB = Path(__file__).parent.parent / "web"
 LONGEST_LINK = 500  # bytes; a denser code is hard to scan from a phone's screen

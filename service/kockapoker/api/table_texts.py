@@ -1,6 +1,6 @@
 """Every text of the web table, by the key that its scripts use. The browser fills in the {names}."""
 
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 
 TEXTS = {
     # Everywhere

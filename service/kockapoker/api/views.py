@@ -10,7 +10,7 @@ View = dict[str, Any]
 
 def player_views(game: Game) -> list[View]:
     rules = game.rules
-    empty = dict.fromkeys(rules.categories)
+    empty = dict.fromkeys(rules.category_ids)
     totals = [game.total(seat) for seat in game.seats]
     return [
         {

@@ -15,8 +15,8 @@ from kockapoker.api.answers import as_json
 from kockapoker.api.context import Parts
 from kockapoker.api.views import game_view
 from kockapoker.play import queries
+from kockapoker.rules.errors import ApiError, Unavailable
 from kockapoker.rules.game import Game
-from kockapoker.rules.refusals import Refusal, Unavailable
 
 HEARTBEAT_SECONDS = 15
 _LOOK_SECONDS = 120  # nothing announces a purge
@@ -53,7 +53,7 @@ class Watch(ABC):
         except Unavailable:
             self._next_look = time.monotonic() + _RETRY_SECONDS
             return self.idle()
-        except Refusal:
+        except ApiError:
             return self.end()
 
     def close(self) -> None:

@@ -8,8 +8,8 @@ from kockapoker.play import queries
 from kockapoker.play.commit import commit
 from kockapoker.play.service import Service, now
 from kockapoker.rules import moves
+from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
-from kockapoker.rules.refusals import Refusal
 from kockapoker.store import games
 from kockapoker.store.database import Conflict
 
@@ -36,7 +36,7 @@ class Clock:
 
     def _run(self, stopping: threading.Event) -> None:
         while not stopping.wait(TICK_SECONDS):
-            with suppress(Refusal):  # the database is away: the deadlines keep
+            with suppress(ApiError):  # the database is away: the deadlines keep
                 for game_id in games.overdue(self._service.db, now()):
                     if stopping.is_set():
                         return
@@ -47,8 +47,8 @@ class Clock:
             stored = queries.for_change(self._service.db, game_id)
             turn, moment = stored.game.turn, now()
             if turn and turn.deadline and turn.deadline <= moment:
-                commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.locks)
-        except (Conflict, Refusal):
+                commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.hashes)
+        except (Conflict, ApiError):
             pass  # if it is still overdue, the next tick tries again
         except Exception:
             log.exception("The clock could not finish a turn")  # and must go on for the other games

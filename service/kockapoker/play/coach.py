@@ -4,9 +4,9 @@ from typing import Any
 
 from kockapoker.play import queries
 from kockapoker.play.service import Service
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import SERVER, Game
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.solver import advice, review
 
 
@@ -14,15 +14,15 @@ def advise(service: Service, game: Game) -> dict[str, Any]:
     turn, rules = game.current_turn(), game.rules
     sheet = game.seat(turn.seat).sheet
     position = advice.position_of(rules, sheet, turn.dice, rules.rolls_per_turn - turn.rolls)
-    return advice.advise(service.tables.get(rules), position)
+    return advice.advise(service.value_tables.get(rules), position)
 
 
 def look_back(service: Service, game: Game) -> dict[str, Any]:
     game.check_finished()
     if game.setup.dice_source != SERVER:
         detail = _("A review needs every throw and what was kept, so it is for the server's dice alone.")
-        raise Refusal(Code.WRONG_DICE_SOURCE, detail)
-    table = service.tables.get(game.rules)
+        raise ApiError(Code.WRONG_DICE_SOURCE, detail)
+    table = service.value_tables.get(game.rules)
     turns = queries.turns(service.db, game)
     players = [
         {

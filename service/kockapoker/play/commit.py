@@ -8,11 +8,11 @@ from kockapoker.play.service import Service
 from kockapoker.rules import moves
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Game
-from kockapoker.rules.moves import Throw
+from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver import bots
 from kockapoker.store.database import Write
-from kockapoker.store.documents import Locks
+from kockapoker.store.documents import TokenHashes
 from kockapoker.store.saving import Retry, game_writes
 from kockapoker.store.standings import Result, result_writes
 
@@ -23,7 +23,7 @@ def commit(
     service: Service,
     before: Game | None,
     change: Change,
-    locks: Locks,
+    hashes: TokenHashes,
     retry: Retry | None = None,
     along: Sequence[Write] = (),
 ) -> Game:
@@ -31,8 +31,8 @@ def commit(
     db = service.db
     change = _with_bot_moves(service, change)
     game = change.game
-    locks = only_for(locks, [seat.number for seat in game.seats])
-    writes = [*game_writes(db, before, change, locks, retry), *along]
+    hashes = only_for(hashes, [seat.number for seat in game.seats])
+    writes = [*game_writes(db, before, change, hashes, retry), *along]
     if any(event["type"] == "finished" for event in change.events):
         writes += result_writes(db, _results(game))
     db.write(writes)
@@ -42,16 +42,16 @@ def commit(
 def _with_bot_moves(service: Service, change: Change) -> Change:
     while (turn := change.game.turn) and (seat := change.game.seat(turn.seat)).bot:
         if turn.dice is None:
-            change = moves.roll(change, [seat.number], Throw())
+            change = moves.roll(change, [seat.number], RollSpec())
             continue
         rules = change.game.rules
-        table = service.tables.get(rules) if seat.bot == "optimal" else None
+        table = service.value_tables.get(rules) if seat.bot == "optimal" else None
         rolls_left = rules.rolls_per_turn - turn.rolls
         move = bots.choose(seat.bot, rules, seat.sheet, turn.dice, rolls_left, table, _chance)
         if move["action"] == "keep":
-            change = moves.roll(change, [seat.number], Throw(keep=tuple(move["keep"])))
+            change = moves.roll(change, [seat.number], RollSpec(keep=tuple(move["keep"])))
         else:
-            change = moves.write(change, [seat.number], move["category"])
+            change = moves.score(change, [seat.number], move["category"])
     return change
 
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.store.changes import changed_games
 from kockapoker.store.database import Database
 

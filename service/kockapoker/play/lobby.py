@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from kockapoker.play import access, queries, tokens
 from kockapoker.play.commit import commit
-from kockapoker.play.service import Service, again_on_conflict, now
+from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import seating
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, SERVER, Game, Seat, Setup
 from kockapoker.rules.names import numbered_name
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
-from kockapoker.rules.words import _
-from kockapoker.store.documents import Locks
+from kockapoker.rules.text import _
+from kockapoker.store.documents import TokenHashes
 from kockapoker.store.games import Stored
 
 
-class Wish(NamedTuple):
+class SeatSpec(NamedTuple):
     """A seat as its creator asks for it: a name, or a kind of bot."""
 
     name: str | None = None
@@ -41,29 +41,29 @@ class Joined(NamedTuple):
 
 def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int) -> Change:
     if any(seat.bot == "optimal" for seat in seats):
-        service.tables.get(setup.rules)  # better to wait now than in mid-game
+        service.value_tables.get(setup.rules)  # better to wait now than in mid-game
     seed = tokens.new_seed() if setup.dice_source == SERVER else None
     return seating.create(tokens.new_id(), seed, setup, seats, open_seats, now())
 
 
-@again_on_conflict
-def create(service: Service, setup: Setup, wishes: Sequence[Wish], open_seats: int) -> Created:
-    names = [wish.name for wish in wishes if wish.name]
+@retry_on_conflict
+def create(service: Service, setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> Created:
+    names = [spec.name for spec in specs if spec.name]
     seats = []
-    for number, wish in enumerate(wishes, 1):
-        names.append(wish.name or numbered_name("Robot", names))  # the same word in both languages
-        seats.append(Seat(number, names[-1], bot=wish.bot))
+    for number, spec in enumerate(specs, 1):
+        names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
+        seats.append(Seat(number, names[-1], bot=spec.bot))
     change = begin(service, setup, seats, open_seats)
     host_token = tokens.new_token()
     seat_tokens = [None if seat.bot else tokens.new_token() for seat in seats]
-    hashes = {token_hash(token): number for number, token in enumerate(seat_tokens, 1) if token}
+    seat_hashes = {token_hash(token): number for number, token in enumerate(seat_tokens, 1) if token}
     invite_code = tokens.new_invite_code() if open_seats else None
     invite = invite_code and tokens.invite_hash(change.game.id, invite_code)
-    locks = Locks(token_hash(host_token), hashes, list(hashes.values()), invite)
-    return Created(commit(service, None, change, locks), host_token, seat_tokens, invite_code)
+    hashes = TokenHashes(token_hash(host_token), seat_hashes, list(seat_hashes.values()), invite)
+    return Created(commit(service, None, change, hashes), host_token, seat_tokens, invite_code)
 
 
-@again_on_conflict
+@retry_on_conflict
 def join(
     service: Service,
     game_id: str,
@@ -74,7 +74,7 @@ def join(
 ) -> Joined:
     """As a registered player if `bearer` is a player's token, else as a guest, who may bring `token`."""
     stored = queries.for_change(service.db, game_id)
-    game, locks = stored.game, stored.locks
+    game, hashes = stored.game, stored.hashes
     caller = access.identify(service.db, stored, bearer) if bearer else None
     if bearer and caller is None:
         raise access.unknown_token()
@@ -83,7 +83,7 @@ def join(
         token, name, held = None, name or player.name, next(iter(caller.seats), None)
     else:
         token = token or tokens.new_token()
-        held = locks.seats.get(token_hash(token))
+        held = hashes.seats.get(token_hash(token))
         if held is None and access.identify(service.db, stored, token):
             raise access.token_in_use()
     if held is not None:
@@ -94,14 +94,14 @@ def join(
     change = seating.join(Change(game, now()), name, player.id if player else None)
     seat = change.events[0]["seat"]
     if token:
-        locks = replace(locks, seats=locks.seats | {token_hash(token): seat})
-    return Joined(commit(service, game, change, locks), seat, token, is_new=True)
+        hashes = replace(hashes, seats=hashes.seats | {token_hash(token): seat})
+    return Joined(commit(service, game, change, hashes), seat, token, is_new=True)
 
 
 def _check_invite(stored: Stored, code: str | None) -> None:
-    game, invite = stored.game, stored.locks.invite
+    game, invite = stored.game, stored.hashes.invite
     # A game that never had an open seat has no code, and the rules say that it is full.
     if game.setup.visibility == PUBLIC or invite is None:
         return
     if code is None or tokens.invite_hash(game.id, code) != invite:
-        raise Refusal(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))
+        raise ApiError(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))

@@ -2,15 +2,15 @@
 
 from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
-from kockapoker.play.orders import Order, Outcome, carry_out
+from kockapoker.play.commands import Command, Outcome, execute
 from kockapoker.play.service import Service
 from kockapoker.rules import moves, seating
 from kockapoker.rules.dice import Dice
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game, Status
-from kockapoker.rules.moves import Throw
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.moves import RollSpec
+from kockapoker.rules.text import _
 
 
 def _seated(game: Game, caller: Caller) -> None:
@@ -21,22 +21,22 @@ def _host(game: Game, caller: Caller) -> None:
     access.check_host(caller)
 
 
-def _not_your_seat(seat: int) -> Refusal:
-    return Refusal(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
+def _not_your_seat(seat: int) -> ApiError:
+    return ApiError(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
 
 
-def roll(service: Service, order: Order, throw: Throw) -> Outcome:
-    return carry_out(service, order, _seated, lambda change, caller: moves.roll(change, caller.seats, throw))
+def roll(service: Service, command: Command, spec: RollSpec) -> Outcome:
+    return execute(service, command, _seated, lambda change, caller: moves.roll(change, caller.seats, spec))
 
 
-def write(service: Service, order: Order, category: str, dice: Dice | None) -> Outcome:
+def score(service: Service, command: Command, category: str, dice: Dice | None) -> Outcome:
     def move(change: Change, caller: Caller) -> Change:
-        return moves.write(change, caller.seats, category, dice)
+        return moves.score(change, caller.seats, category, dice)
 
-    return carry_out(service, order, _seated, move)
+    return execute(service, command, _seated, move)
 
 
-def undo(service: Service, order: Order, number: int) -> Outcome:
+def undo(service: Service, command: Command, number: int) -> Outcome:
     def permit(game: Game, caller: Caller) -> None:
         access.check_seated(caller)
         for turn in () if caller.is_host else queries.turns(service.db, game):
@@ -46,21 +46,21 @@ def undo(service: Service, order: Order, number: int) -> Outcome:
     def move(change: Change, caller: Caller) -> Change:
         return moves.undo(change, number, queries.turns(service.db, change.game))
 
-    return carry_out(service, order, permit, move)
+    return execute(service, command, permit, move)
 
 
-def start(service: Service, order: Order) -> Outcome:
-    return carry_out(service, order, _host, lambda change, caller: seating.start(change))
+def start(service: Service, command: Command) -> Outcome:
+    return execute(service, command, _host, lambda change, caller: seating.start(change))
 
 
-def abandon(service: Service, order: Order) -> Outcome:
-    return carry_out(service, order, _host, lambda change, caller: seating.abandon(change))
+def abandon(service: Service, command: Command) -> Outcome:
+    return execute(service, command, _host, lambda change, caller: seating.abandon(change))
 
 
-def leave(service: Service, order: Order, seat: int) -> Outcome:
+def leave(service: Service, command: Command, seat: int) -> Outcome:
     def permit(game: Game, caller: Caller) -> None:
         game.seat(seat)
         if not (seat in caller.seats or (caller.is_host and game.status == Status.WAITING)):
             raise _not_your_seat(seat)
 
-    return carry_out(service, order, permit, lambda change, caller: seating.leave(change, seat))
+    return execute(service, command, permit, lambda change, caller: seating.leave(change, seat))

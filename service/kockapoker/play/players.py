@@ -2,12 +2,12 @@
 
 from kockapoker.play import access, queries, tokens
 from kockapoker.play.commit import commit
-from kockapoker.play.service import Service, again_on_conflict, now
+from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.store import games, players
 from kockapoker.store.database import Database
 from kockapoker.store.players import Player
@@ -24,7 +24,7 @@ def register(db: Database, name: str) -> tuple[Player, str]:
 def find(db: Database, player_id: str) -> Player:
     player = players.find(db, player_id) if tokens.is_id(player_id) else None
     if player is None:
-        raise Refusal(Code.NOT_FOUND, _("No player has this id. Use the id that you got on registering."))
+        raise ApiError(Code.NOT_FOUND, _("No player has this id. Use the id that you got on registering."))
     return player
 
 
@@ -35,16 +35,16 @@ def own(db: Database, player_id: str, token: str | None) -> Player:
     if hashed == player.token_hash:
         return player
     if players.find_by_token(db, hashed):
-        raise Refusal(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
+        raise ApiError(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
     raise access.unknown_token()
 
 
-@again_on_conflict
+@retry_on_conflict
 def rename(db: Database, player_id: str, token: str | None, name: str) -> None:
     players.rename(db, own(db, player_id, token), name)
 
 
-@again_on_conflict
+@retry_on_conflict
 def replace_token(db: Database, player_id: str, token: str | None, wanted: str | None) -> tuple[Player, str]:
     player = own(db, player_id, token)
     new = wanted or tokens.new_token()
@@ -54,7 +54,7 @@ def replace_token(db: Database, player_id: str, token: str | None, wanted: str |
     return player, new
 
 
-@again_on_conflict
+@retry_on_conflict
 def erase(service: Service, player_id: str, token: str | None) -> None:
     """Game by game, and the player last: if it is cut short, the same request finishes it."""
     own(service.db, player_id, token)
@@ -63,7 +63,7 @@ def erase(service: Service, player_id: str, token: str | None) -> None:
     players.remove(service.db, player_id)
 
 
-@again_on_conflict
+@retry_on_conflict
 def _erase_from(service: Service, game_id: str, player_id: str) -> None:
     stored = games.find_for_change(service.db, game_id, None)
     if stored is None:  # purged meanwhile
@@ -73,4 +73,4 @@ def _erase_from(service: Service, game_id: str, player_id: str) -> None:
     if not rewritten:  # a twin of this request was quicker
         return
     along = erasure_writes(game_id, player_id, rewritten)
-    commit(service, stored.game, change, stored.locks, along=along)
+    commit(service, stored.game, change, stored.hashes, along=along)

@@ -1,11 +1,11 @@
 """Reading a game."""
 
 from kockapoker.play.tokens import is_id
+from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.events import Event, replay
 from kockapoker.rules.game import Game
-from kockapoker.rules.refusals import Code, Refusal, Unavailable
+from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord, turns_of
-from kockapoker.rules.words import _
 from kockapoker.store import games, migrate
 from kockapoker.store.database import Database
 from kockapoker.store.games import Stored
@@ -16,8 +16,8 @@ def check_ready(db: Database) -> None:
         raise Unavailable(_("The database belongs to another release. Run kockapoker migrate, or upgrade."))
 
 
-def no_such_game() -> Refusal:
-    return Refusal(Code.NOT_FOUND, _("No game has this id. Use the id that you got on creating the game."))
+def no_such_game() -> ApiError:
+    return ApiError(Code.NOT_FOUND, _("No game has this id. Use the id that you got on creating the game."))
 
 
 def game(db: Database, game_id: str) -> Game:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.text import _
 from kockapoker.rules.times import stamp
-from kockapoker.rules.words import _
-from kockapoker.solver.tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.database import Conflict, Database
 
 P = ParamSpec("P")
@@ -21,14 +21,14 @@ _TRIES = 100  # every lost try is somebody else's saved move
 @dataclass(frozen=True)
 class Service:
     db: Database
-    tables: Tables
+    value_tables: ValueTables
 
 
 def now() -> str:
     return stamp(datetime.now(UTC))
 
 
-def again_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:
+def retry_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:
     """No lock is held while a use case thinks. If its save loses a race, it starts again from its read."""
 
     @wraps(use_case)

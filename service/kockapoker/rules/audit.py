@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kockapoker.rules import fair, moves, seating, sheet
-from kockapoker.rules.dice import read_throw
+from kockapoker.rules.dice import read_roll
+from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change, Event, apply, begin
 from kockapoker.rules.game import PHYSICAL, Game, Status
-from kockapoker.rules.moves import Throw
-from kockapoker.rules.refusals import Refusal
+from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
 
 _SETTINGS = ("ruleset", "house_rules", "dice_source", "turn_seconds")
@@ -50,8 +50,8 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
     place = f"Turn {game.turn.number}" if game.turn else f"Event {game.version + 1}"
     try:
         change = _again(game, events)
-    except Refusal as refusal:
-        raise Discrepancy(f"{place}: the rules refuse this move ({refusal.code}).") from None
+    except ApiError as error:
+        raise Discrepancy(f"{place}: the rules refuse this move ({error.code}).") from None
     except (LookupError, TypeError, ValueError):
         raise Discrepancy(f"{place}: this is no move that the rules know.") from None
     for due in json.loads(json.dumps(change.events)):
@@ -65,13 +65,13 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
 def _again(game: Game, events: Sequence[Event]) -> Change:
     event = events[game.version]
     change = Change(game, event["at"])
-    dice = read_throw(event["dice"]) if game.seed is None and "dice" in event else None
+    dice = read_roll(event["dice"]) if game.seed is None and "dice" in event else None
     match event["type"]:
         case "rolled":
-            throw = Throw(dice=dice) if dice else Throw(hold=tuple(event["hold"]), salt=event["salt"])
-            return moves.roll(change, [event["seat"]], throw)
+            spec = RollSpec(dice=dice) if dice else RollSpec(hold=tuple(event["hold"]), salt=event["salt"])
+            return moves.roll(change, [event["seat"]], spec)
         case "scored":
-            return moves.write(change, [event["seat"]], event["category"], dice)
+            return moves.score(change, [event["seat"]], event["category"], dice)
         case "timed_out":
             deadline = game.current_turn().deadline
             if deadline is None or event["at"] < deadline:
@@ -82,7 +82,7 @@ def _again(game: Game, events: Sequence[Event]) -> Change:
         case "started":
             return seating.start(change)
         case "resigned":
-            seating.leave(change, event["seat"])  # for its refusals
+            seating.leave(change, event["seat"])  # for its errors
             return seating.resign(change, event["seat"], event["reason"])
         case "abandoned":
             return seating.abandon(change)
@@ -104,7 +104,7 @@ def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event])
             )
     for seat, rank in zip(game.seats, game.ranks(), strict=True):
         due = {
-            "sheet": {category: seat.sheet.get(category) for category in game.rules.categories},
+            "sheet": {category: seat.sheet.get(category) for category in game.rules.category_ids},
             "bonuses": sheet.bonuses(game.rules, seat.sheet, seat.joker_points),
             "total": game.total(seat),
             "rank": rank,

@@ -1,8 +1,8 @@
-"""The boxes of a sheet, under every name that players use for them."""
+"""The categories of a sheet, under every name that players use for them."""
 
 import unicodedata
 
-from kockapoker.rules.words import Unreadable, _, quoted
+from kockapoker.rules.text import InvalidValue, _, quoted
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 FIVE_OF_A_KIND = "five_of_a_kind"
@@ -64,14 +64,14 @@ _BY_NAME = {_plain(name): category for category in LABELS for name in (category,
 
 
 def read_category(typed: object) -> str:
-    """The id of the box that goes by this name."""
+    """The id of the category that goes by this name."""
     if not isinstance(typed, str):
-        raise Unreadable(_('Give the name of a box as text, such as "chance".'))
+        raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
     if typed in LABELS:
         return typed
     category = _BY_NAME.get(_plain(typed)) if len(typed) <= _LONGEST_NAME else None
     if category is None:
-        raise Unreadable(
+        raise InvalidValue(
             _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=", ".join(LABELS))
         )
     return category

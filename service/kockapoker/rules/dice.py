@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 
 Dice = tuple[int, ...]
 Hold = tuple[bool, ...]
@@ -25,19 +25,19 @@ def read_faces(typed: object) -> Dice:
     if not isinstance(typed, list | tuple):
         raise _misspelled()
     if any(type(face) is not int for face in typed):
-        raise Unreadable(_("Give each die as a whole number, without quotes or a decimal point."))
+        raise InvalidValue(_("Give each die as a whole number, without quotes or a decimal point."))
     if len(typed) > DICE:
-        raise Unreadable(_("There are only five dice, not {count}.", count=len(typed)))
+        raise InvalidValue(_("There are only five dice, not {count}.", count=len(typed)))
     if any(face not in FACES for face in typed):
-        raise Unreadable(_("Each die shows a number from 1 to 6."))
+        raise InvalidValue(_("Each die shows a number from 1 to 6."))
     return tuple(typed)
 
 
-def read_throw(typed: object) -> Dice:
+def read_roll(typed: object) -> Dice:
     """Exactly five faces."""
     dice = read_faces(typed)
     if len(dice) != DICE:
-        raise Unreadable(_("Give all five dice, not {count}.", count=len(dice)))
+        raise InvalidValue(_("Give all five dice, not {count}.", count=len(dice)))
     return dice
 
 
@@ -60,7 +60,7 @@ def _split(text: str) -> list[int]:
     return [int(digit) for digit in digits]
 
 
-def _misspelled() -> Unreadable:
-    return Unreadable(
+def _misspelled() -> InvalidValue:
+    return InvalidValue(
         _('Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], or as text such as "22316".')
     )

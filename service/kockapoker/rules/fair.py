@@ -12,7 +12,7 @@ def commitment(seed: str) -> str:
     return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
 
 
-def throw(seed: str, turn: int, roll: int, salt: str, table: Dice | None, hold: Hold) -> Dice:
-    """Throw number `roll` of a turn. Held dice stay as they lie on the table."""
-    number = int.from_bytes(hmac.digest(bytes.fromhex(seed), f"{turn}:{roll}:{salt}".encode(), "sha256"))
-    return tuple(table[i] if table and hold[i] else number // 6**i % 6 + 1 for i in range(DICE))
+def roll(seed: str, turn: int, count: int, salt: str, current: Dice | None, hold: Hold) -> Dice:
+    """Roll number `count` of a turn. Held dice stay as they lie on the table."""
+    number = int.from_bytes(hmac.digest(bytes.fromhex(seed), f"{turn}:{count}:{salt}".encode(), "sha256"))
+    return tuple(current[i] if current and hold[i] else number // 6**i % 6 + 1 for i in range(DICE))

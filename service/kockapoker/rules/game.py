@@ -5,10 +5,10 @@ from enum import StrEnum, auto
 
 from kockapoker.rules import sheet
 from kockapoker.rules.dice import Dice
-from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 
 MOST_SEATS = 20
 SERVER, PHYSICAL = "server", "physical"
@@ -83,10 +83,10 @@ class Game:
         for seat in self.seats:
             if seat.number == number:
                 return seat
-        raise Refusal(Code.NOT_FOUND, _("Nobody sits in seat {seat}. See the game's players.", seat=number))
+        raise ApiError(Code.NOT_FOUND, _("Nobody sits in seat {seat}. See the game's players.", seat=number))
 
     def is_full(self, seat: Seat) -> bool:
-        return len(seat.sheet) == len(self.rules.boxes)
+        return len(seat.sheet) == len(self.rules.categories)
 
     def total(self, seat: Seat) -> int:
         return sheet.total(self.rules, seat.sheet, seat.joker_points)
@@ -102,23 +102,23 @@ class Game:
         return self.leaders() if self.status == Status.FINISHED else []
 
     def options(self) -> dict[str, int]:
-        """The boxes that may be written now."""
+        """The categories that may be scored now."""
         if self.turn is None or self.turn.dice is None:
             return {}
         return sheet.options(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
 
     def check_not_over(self) -> None:
         if self.is_over:
-            raise Refusal(Code.GAME_OVER, _("This game is over. Create a new one to play on."))
+            raise ApiError(Code.GAME_OVER, _("This game is over. Create a new one to play on."))
 
     def check_finished(self) -> None:
         if self.status != Status.FINISHED:
-            raise Refusal(Code.GAME_NOT_FINISHED, _("This needs a game that was played to its last round."))
+            raise ApiError(Code.GAME_NOT_FINISHED, _("This needs a game that was played to its last round."))
 
     def current_turn(self) -> Turn:
         self.check_not_over()
         if self.turn is None:
-            raise Refusal(
+            raise ApiError(
                 Code.GAME_NOT_STARTED,
                 _("This game still has open seats. Wait for them to fill, or have the host start it."),
             )

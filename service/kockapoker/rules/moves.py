@@ -1,4 +1,4 @@
-"""The moves of a turn. Each gives a new `Change`, or raises a `Refusal`."""
+"""The moves of a turn. Each gives a new `Change`, or raises an `ApiError`."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 from kockapoker.rules import fair, seating, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, spell
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Status, Turn
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
-from kockapoker.rules.rulesets import check_box
+from kockapoker.rules.rulesets import check_category
+from kockapoker.rules.text import InvalidValue, _
 from kockapoker.rules.turns import TurnRecord
-from kockapoker.rules.words import Unreadable, _
 
 TIMEOUTS_TO_RESIGN = 3
 
 
 @dataclass(frozen=True)
-class Throw:
-    """What a player says when throwing."""
+class RollSpec:
+    """What a player says when rolling."""
 
     keep: Dice | None = None
     hold: Hold | None = None
@@ -26,36 +26,36 @@ class Throw:
     dice: Dice | None = None
 
 
-def roll(change: Change, seats: Collection[int], throw: Throw) -> Change:
+def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
     """`seats` are those that the caller may move for."""
     game = change.game
     turn = _own_turn(game, seats)
     if turn.rolls >= game.rules.rolls_per_turn:
-        raise Refusal(Code.NO_ROLLS_LEFT, _("This turn has no throw left. Write the dice into a box."))
+        raise ApiError(Code.NO_ROLLS_LEFT, _("This turn has no throw left. Write the dice into a box."))
     if game.seed is None:  # real dice
-        dice, hold = _real_dice(throw), HOLD_NONE
+        dice, hold = _real_dice(spec), HOLD_NONE
     else:
-        _check_no_dice(throw.dice)
-        hold = _hold(turn.dice, throw)
-        dice = fair.throw(game.seed, turn.number, turn.rolls + 1, throw.salt, turn.dice, hold)
-    return change.then("rolled", turn=turn.number, seat=turn.seat, dice=dice, hold=hold, salt=throw.salt)
+        _check_no_dice(spec.dice)
+        hold = _hold(turn.dice, spec)
+        dice = fair.roll(game.seed, turn.number, turn.rolls + 1, spec.salt, turn.dice, hold)
+    return change.then("rolled", turn=turn.number, seat=turn.seat, dice=dice, hold=hold, salt=spec.salt)
 
 
-def write(change: Change, seats: Collection[int], category: str, dice: Dice | None = None) -> Change:
-    """With physical dice, `dice` replaces what is on the table and counts as no throw."""
+def score(change: Change, seats: Collection[int], category: str, dice: Dice | None = None) -> Change:
+    """With physical dice, `dice` replaces what is on the table and counts as no roll."""
     game = change.game
     turn = _own_turn(game, seats)
     try:
-        check_box(game.rules, category)
-    except Unreadable as fault:
-        raise InvalidInput({"category": [fault.reason]}) from None
+        check_category(game.rules, category)
+    except InvalidValue as error:
+        raise InvalidInput({"category": [error.reason]}) from None
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)
     dice = dice or turn.dice
     if dice is None:
         if game.setup.dice_source == PHYSICAL:
-            raise Refusal(Code.NOT_ROLLED, _("No dice are on the table. Send the five faces along as dice."))
-        raise Refusal(Code.NOT_ROLLED, _("No dice are on the table. Throw first, then write."))
+            raise ApiError(Code.NOT_ROLLED, _("No dice are on the table. Send the five faces along as dice."))
+        raise ApiError(Code.NOT_ROLLED, _("No dice are on the table. Throw first, then write."))
     seat = game.seat(turn.seat)
     points = _points(game, seat.sheet, dice, category)
     joker_points = seat.joker_points + sheet.joker_bonus(game.rules, seat.sheet, dice)
@@ -77,8 +77,8 @@ def time_out(change: Change) -> Change:
     turn = change.game.current_turn()
     change = change.then("timed_out", turn=turn.number, seat=turn.seat)
     if turn.dice is None:
-        change = roll(change, [turn.seat], Throw())
-    change = write(change, [turn.seat], sheet.best_paying(change.game.options()))
+        change = roll(change, [turn.seat], RollSpec())
+    change = score(change, [turn.seat], sheet.best_paying(change.game.options()))
     seat = change.game.seat(turn.seat)
     if seat.timeouts >= TIMEOUTS_TO_RESIGN and not change.game.is_full(seat):
         change = seating.resign(change, turn.seat, "timed_out")
@@ -86,21 +86,21 @@ def time_out(change: Change) -> Change:
 
 
 def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
-    """Take back the latest written turn of a game with physical dice."""
+    """Take back the latest scored turn of a game with physical dice."""
     game = change.game
     if game.status != Status.FINISHED:
         game.current_turn()
     if game.setup.dice_source != PHYSICAL:
-        raise Refusal(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
+        raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
     latest = next((turn for turn in reversed(turns) if turn.category), None)
     if latest is None or latest.dice is None:
-        raise Refusal(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
+        raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
     if latest.number != number:
         detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
-        raise Refusal(Code.CANNOT_UNDO, detail)
+        raise ApiError(Code.CANNOT_UNDO, detail)
     seat = game.seat(latest.seat)
     if seat.resigned or seat.erased:
-        raise Refusal(Code.CANNOT_UNDO, _("That player has left the game, so their turn stands. Play on."))
+        raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn stands. Play on."))
     before = {category: paid for category, paid in seat.sheet.items() if category != latest.category}
     joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
     bonuses = sheet.bonuses(game.rules, before, joker_points)
@@ -111,53 +111,53 @@ def _own_turn(game: Game, seats: Collection[int]) -> Turn:
     turn = game.current_turn()
     if turn.seat not in seats:
         detail = _("It is the turn of seat {seat}. Wait for yours, or use that seat's token.", seat=turn.seat)
-        raise Refusal(Code.NOT_YOUR_TURN, detail)
+        raise ApiError(Code.NOT_YOUR_TURN, detail)
     return turn
 
 
 def _check_no_dice(dice: Dice | None) -> None:
     if dice is not None:
-        raise Refusal(Code.WRONG_DICE_SOURCE, _("The server throws the dice in this game. Leave out dice."))
+        raise ApiError(Code.WRONG_DICE_SOURCE, _("The server throws the dice in this game. Leave out dice."))
 
 
-def _real_dice(throw: Throw) -> Dice:
-    if throw.dice is None or throw != Throw(dice=throw.dice):
-        raise Refusal(
+def _real_dice(spec: RollSpec) -> Dice:
+    if spec.dice is None or spec != RollSpec(dice=spec.dice):
+        raise ApiError(
             Code.WRONG_DICE_SOURCE,
             _("This game uses real dice. Send the five faces on the table as dice, and nothing else."),
         )
-    return throw.dice
+    return spec.dice
 
 
-def _hold(table: Dice | None, throw: Throw) -> Hold:
-    if table is None:
-        if throw.keep or any(throw.hold or ()):
-            raise Refusal(Code.NOT_ROLLED, _("There is nothing to keep yet. Throw all five dice first."))
+def _hold(current: Dice | None, spec: RollSpec) -> Hold:
+    if current is None:
+        if spec.keep or any(spec.hold or ()):
+            raise ApiError(Code.NOT_ROLLED, _("There is nothing to keep yet. Throw all five dice first."))
         return HOLD_NONE
-    hold = throw.hold if throw.keep is None else _places(table, throw.keep)
+    hold = spec.hold if spec.keep is None else _places(current, spec.keep)
     if hold is None:
         detail = _(
             "The dice show {dice}. To reroll, say what stays with keep or hold; keep [] rerolls all five.",
-            dice=spell(table),
+            dice=spell(current),
         )
-        raise Refusal(Code.KEEP_REQUIRED, detail)
+        raise ApiError(Code.KEEP_REQUIRED, detail)
     if all(hold):
-        raise Refusal(
+        raise ApiError(
             Code.NOTHING_TO_ROLL, _("All five dice are kept. Keep fewer, or write them into a box.")
         )
     return hold
 
 
-def _places(table: Dice, keep: Dice) -> Hold:
+def _places(current: Dice, keep: Dice) -> Hold:
     """Of equal faces, the leftmost stay."""
     wanted = Counter(keep)
     hold = []
-    for face in table:
+    for face in current:
         hold.append(wanted[face] > 0)
         wanted[face] -= 1
     if sum(hold) < len(keep):
-        detail = _("The dice show {dice}, so {keep} cannot be kept.", dice=spell(table), keep=spell(keep))
-        raise Refusal(Code.DICE_NOT_ON_TABLE, detail)
+        detail = _("The dice show {dice}, so {keep} cannot be kept.", dice=spell(current), keep=spell(keep))
+        raise ApiError(Code.DICE_NOT_ON_TABLE, detail)
     return tuple(hold)
 
 
@@ -165,8 +165,8 @@ def _points(game: Game, column: sheet.Sheet, dice: Dice, category: str) -> int:
     offered = sheet.options(game.rules, column, dice)
     if category in offered:
         return offered[category]
-    boxes = ", ".join(offered)
+    listed = ", ".join(offered)
     if category in column:
-        detail = _("The {box} box is filled. Choose one of: {boxes}.", box=category, boxes=boxes)
-        raise Refusal(Code.BOX_FILLED, detail)
-    raise Refusal(Code.BOX_NOT_ALLOWED, _("These dice are a joker. It must go into: {boxes}.", boxes=boxes))
+        detail = _("The {box} box is filled. Choose one of: {boxes}.", box=category, boxes=listed)
+        raise ApiError(Code.BOX_FILLED, detail)
+    raise ApiError(Code.BOX_NOT_ALLOWED, _("These dice are a joker. It must go into: {boxes}.", boxes=listed))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 
 LONGEST_NAME = 40
 
@@ -18,16 +18,16 @@ _MOST_MARKS_A_LETTER = 4
 def read_name(typed: object) -> str:
     """The name trimmed and NFC-normalised."""
     if not isinstance(typed, str):
-        raise Unreadable(_('Give a name as text, such as "Anna".'))
+        raise InvalidValue(_('Give a name as text, such as "Anna".'))
     name = typed.strip()
     if len(name) <= LONGEST_NAME * _MOST_MARKS_A_LETTER:  # anything longer cannot shrink enough
         name = unicodedata.normalize("NFC", name)
     if not 1 <= len(name) <= LONGEST_NAME:
-        raise Unreadable(_("A name has 1 to {most} characters.", most=LONGEST_NAME))
+        raise InvalidValue(_("A name has 1 to {most} characters.", most=LONGEST_NAME))
     if any(map(_is_control, name)):
-        raise Unreadable(_("A name cannot hold control characters, line breaks or direction overrides."))
+        raise InvalidValue(_("A name cannot hold control characters, line breaks or direction overrides."))
     if not any(map(_is_visible, name)):
-        raise Unreadable(_("A name needs at least one visible character."))
+        raise InvalidValue(_("A name needs at least one visible character."))
     return name
 
 
@@ -37,7 +37,7 @@ def name_key(name: str) -> str:
 
 
 def numbered_name(word: str, taken: Iterable[str], first: int = 1) -> str:
-    """ "Robot 1", or the next number that nobody at the table has."""
+    """ "Robot 1", or the next number that nobody in the game has."""
     keys = set(map(name_key, taken))
     return next(name for number in count(first) if name_key(name := f"{word} {number}") not in keys)
 

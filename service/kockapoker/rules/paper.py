@@ -6,21 +6,21 @@ from typing import Any
 from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND
 from kockapoker.rules.dice import DICE, FACES
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.rulesets import RuleSet, check_box
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.rulesets import RuleSet, check_category
 from kockapoker.rules.scoring import possible_points
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
-from kockapoker.rules.words import Text, Unreadable, _, quoted
+from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
-Faults = Iterator[tuple[str, Text]]  # a path below the player, and what is wrong there
+Errors = Iterator[tuple[str, Text]]  # a path below the player, and what is wrong there
 
 
 def add_up(rules: RuleSet, players: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Each player has a `name`, a `sheet` and maybe `bonuses`. Raises InvalidInput with every fault."""
+    """Each player has a `name`, a `sheet` and maybe `bonuses`. Raises InvalidInput with every error."""
     errors = {
-        f"players.{index}.{path}": [_("{name}: {fault}", name=player["name"], fault=fault)]
+        f"players.{index}.{path}": [_("{name}: {fault}", name=player["name"], fault=reason)]
         for index, player in enumerate(players)
-        for path, fault in _faults(rules, player["sheet"], _filled(player.get("bonuses")))
+        for path, reason in _errors(rules, player["sheet"], _filled(player.get("bonuses")))
     }
     if errors:
         raise InvalidInput(errors)
@@ -41,40 +41,40 @@ def _column(rules: RuleSet, player: Mapping[str, Any]) -> dict[str, Any]:
     joker_points = _filled(player.get("bonuses")).get(JOKER_BONUS, 0)
     return {
         "name": player["name"],
-        "sheet": {category: filled.get(category) for category in rules.categories},
+        "sheet": {category: filled.get(category) for category in rules.category_ids},
         "bonuses": sheet.bonuses(rules, filled, joker_points),
         "total": sheet.total(rules, filled, joker_points),
     }
 
 
-def _faults(rules: RuleSet, boxes: Mapping[str, int | None], claimed: Mapping[str, int]) -> Faults:
-    for category, points in boxes.items():
-        if fault := _box_fault(rules, category, points):
-            yield f"sheet.{category}", fault
-    filled = {category: paid for category, paid in _filled(boxes).items() if category in rules.categories}
+def _errors(rules: RuleSet, column: Mapping[str, int | None], claimed: Mapping[str, int]) -> Errors:
+    for category, points in column.items():
+        if error := _category_error(rules, category, points):
+            yield f"sheet.{category}", error
+    filled = {category: paid for category, paid in _filled(column).items() if category in rules.category_ids}
     for bonus, points in claimed.items():
-        if fault := _bonus_fault(rules, filled, bonus, points):
-            yield f"bonuses.{bonus}", fault
+        if error := _bonus_error(rules, filled, bonus, points):
+            yield f"bonuses.{bonus}", error
 
 
-def _box_fault(rules: RuleSet, category: str, points: int | None) -> Text | None:
+def _category_error(rules: RuleSet, category: str, points: int | None) -> Text | None:
     try:
-        check_box(rules, category)
-    except Unreadable as fault:
-        return fault.reason
+        check_category(rules, category)
+    except InvalidValue as error:
+        return error.reason
     possible = possible_points(rules, category)
     if points is None or points in possible:
         return None
     return _(
         "No throw gives {points} in {box} ({id}). Possible: {possible}.",
         points=points,
-        box=rules.boxes[rules.categories.index(category)].label,
+        box=rules.categories[rules.category_ids.index(category)].label,
         id=category,
         possible=_listed(sorted(possible)),
     )
 
 
-def _bonus_fault(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text | None:
+def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text | None:
     earned = sheet.bonuses(rules, filled, 0)
     if bonus not in earned:
         return _("{rules} has no bonus called {bonus}. Leave it out.", rules=rules.name, bonus=quoted(bonus))
@@ -98,12 +98,12 @@ def _bonus_fault(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
 
 
 def _most_jokers(rules: RuleSet, filled: Sheet) -> int:
-    """How many boxes hold what a joker would have written there, had it come after the 50."""
+    """How many categories hold what a joker would have scored there, had it come after the 50."""
     if not filled.get(FIVE_OF_A_KIND):
         return 0
 
     def could_hold_a_joker(category: str) -> bool:
-        # As the last box to be written, it is open to every joker that it ever was open to.
+        # As the last category to be scored, it is open to every joker that it ever was open to.
         before = {other: paid for other, paid in filled.items() if other != category}
         offers = (sheet.options(rules, before, (face,) * DICE) for face in FACES)
         return any(offered.get(category) == filled[category] for offered in offers)

@@ -1,4 +1,4 @@
-"""What a box looks for. A pattern takes sorted dice and gives those that count, or none."""
+"""What a category looks for. A pattern takes sorted dice and gives those that count, or none."""
 
 from collections.abc import Callable
 

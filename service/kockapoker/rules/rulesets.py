@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from kockapoker.rules import patterns
 from kockapoker.rules.categories import LABELS, UPPER
 from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
-from kockapoker.rules.words import Text, Unreadable, _, quoted
+from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class HouseRules:
 
 
 @dataclass(frozen=True)
-class Box:
+class Category:
     id: str
     pattern: Pattern
     description: Text
@@ -36,42 +36,44 @@ class RuleSet:
     id: str
     name: str
     rolls_per_turn: int
-    boxes: tuple[Box, ...]
+    categories: tuple[Category, ...]
     upper_bonus: int = 0
     upper_target: int = 63
-    joker_bonus: int = 0  # above 0, five equal dice are a forced joker once their box is filled
+    joker_bonus: int = 0  # above 0, five equal dice are a forced joker once their category is filled
     house_rules: HouseRules | None = None
 
     @cached_property
-    def categories(self) -> tuple[str, ...]:
-        return tuple(box.id for box in self.boxes)
+    def category_ids(self) -> tuple[str, ...]:
+        return tuple(category.id for category in self.categories)
 
 
-def _in_order(order: str, *boxes: Box) -> tuple[Box, ...]:
-    """Ones to sixes, then the named lower boxes: Kockapóker's, unless one is given."""
-    by_id = {box.id: box for box in (*_BOXES, *boxes)}
-    return tuple(by_id[category] for category in (*UPPER, *order.split()))
+def _in_order(order: str, *own: Category) -> tuple[Category, ...]:
+    """Ones to sixes, then the named lower categories: Kockapóker's, unless one is given."""
+    by_id = {category.id: category for category in (*_CATEGORIES, *own)}
+    return tuple(by_id[name] for name in (*UPPER, *order.split()))
 
 
-_BOXES = (
-    Box("ones", patterns.showing(1), _("Add up the ones")),
-    Box("twos", patterns.showing(2), _("Add up the twos")),
-    Box("threes", patterns.showing(3), _("Add up the threes")),
-    Box("fours", patterns.showing(4), _("Add up the fours")),
-    Box("fives", patterns.showing(5), _("Add up the fives")),
-    Box("sixes", patterns.showing(6), _("Add up the sixes")),
-    Box("one_pair", of_a_kind(2), _("Two equal dice: add up the two")),
-    Box("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
-    Box("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),
-    Box("four_of_a_kind", of_a_kind(4), _("Four equal dice: add up the four")),
-    Box("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50),
-    Box("small_straight", run((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)), _("Four in a row: 30 points"), 30),
-    Box("large_straight", run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)), _("Five in a row: 40 points"), pays=40),
-    Box("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), pays=25),
-    Box("chance", patterns.anything, _("Any dice: add up all five")),
+_CATEGORIES = (
+    Category("ones", patterns.showing(1), _("Add up the ones")),
+    Category("twos", patterns.showing(2), _("Add up the twos")),
+    Category("threes", patterns.showing(3), _("Add up the threes")),
+    Category("fours", patterns.showing(4), _("Add up the fours")),
+    Category("fives", patterns.showing(5), _("Add up the fives")),
+    Category("sixes", patterns.showing(6), _("Add up the sixes")),
+    Category("one_pair", of_a_kind(2), _("Two equal dice: add up the two")),
+    Category("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
+    Category("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),
+    Category("four_of_a_kind", of_a_kind(4), _("Four equal dice: add up the four")),
+    Category("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50),
+    Category(
+        "small_straight", run((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)), _("Four in a row: 30 points"), 30
+    ),
+    Category("large_straight", run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)), _("Five in a row: 40 points"), pays=40),
+    Category("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), pays=25),
+    Category("chance", patterns.anything, _("Any dice: add up all five")),
 )
 
-KOCKAPOKER = RuleSet("kockapoker", "Kockapóker", 2, _BOXES, house_rules=HouseRules())
+KOCKAPOKER = RuleSet("kockapoker", "Kockapóker", 2, _CATEGORIES, house_rules=HouseRules())
 
 YATZY = RuleSet(
     "yatzy",
@@ -80,10 +82,12 @@ YATZY = RuleSet(
     _in_order(
         "one_pair two_pairs three_of_a_kind four_of_a_kind small_straight large_straight full_house chance "
         "five_of_a_kind",
-        Box("small_straight", run((1, 2, 3, 4, 5)), _("1, 2, 3, 4, 5: 15 points"), pays=15),
-        Box("large_straight", run((2, 3, 4, 5, 6)), _("2, 3, 4, 5, 6: 20 points"), pays=20),
-        Box("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
-        Box("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50, own_label=_("Yatzy")),
+        Category("small_straight", run((1, 2, 3, 4, 5)), _("1, 2, 3, 4, 5: 15 points"), pays=15),
+        Category("large_straight", run((2, 3, 4, 5, 6)), _("2, 3, 4, 5, 6: 20 points"), pays=20),
+        Category("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
+        Category(
+            "five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50, own_label=_("Yatzy")
+        ),
     ),
     upper_bonus=50,
 )
@@ -94,8 +98,8 @@ YAHTZEE = RuleSet(
     3,
     _in_order(
         "three_of_a_kind four_of_a_kind full_house small_straight large_straight five_of_a_kind chance",
-        Box("three_of_a_kind", all_dice_if(of_a_kind(3)), _("Three equal dice: add up all five")),
-        Box("four_of_a_kind", all_dice_if(of_a_kind(4)), _("Four equal dice: add up all five")),
+        Category("three_of_a_kind", all_dice_if(of_a_kind(3)), _("Three equal dice: add up all five")),
+        Category("four_of_a_kind", all_dice_if(of_a_kind(4)), _("Four equal dice: add up all five")),
     ),
     upper_bonus=35,
     joker_bonus=100,
@@ -108,37 +112,39 @@ def rules_for(ruleset: str, house_rules: HouseRules | None = None) -> RuleSet:
     rules = RULESETS.get(ruleset)
     if rules is None:
         known = ", ".join(RULESETS)
-        raise Unreadable(
+        raise InvalidValue(
             _("No rule set is called {name}. Use one of: {known}.", name=quoted(ruleset), known=known)
         )
     if house_rules is None or house_rules == rules.house_rules:
         return rules
     if rules.house_rules is None:
-        raise Unreadable(_("House rules belong to kockapoker alone. Leave them out."))
+        raise InvalidValue(_("House rules belong to kockapoker alone. Leave them out."))
     return _with_house_rules(rules, house_rules)
 
 
 @cache
 def _with_house_rules(rules: RuleSet, house: HouseRules) -> RuleSet:
-    boxes = {box.id: box for box in rules.boxes}
+    by_id = {category.id: category for category in rules.categories}
     if house.four_as_two_pairs:
-        boxes["two_pairs"] = replace(
-            boxes["two_pairs"],
+        by_id["two_pairs"] = replace(
+            by_id["two_pairs"],
             pattern=either(patterns.two_pairs, of_a_kind(4)),
             description=_("Two pairs, or four equal dice: add up the four"),
         )
     if house.five_as_full_house:
-        boxes["full_house"] = replace(
-            boxes["full_house"],
+        by_id["full_house"] = replace(
+            by_id["full_house"],
             pattern=either(patterns.full_house, of_a_kind(5)),
             description=_("A pair and three of a kind, or five equal dice: 25 points"),
         )
-    return replace(rules, rolls_per_turn=house.rolls_per_turn, boxes=tuple(boxes.values()), house_rules=house)
+    return replace(
+        rules, rolls_per_turn=house.rolls_per_turn, categories=tuple(by_id.values()), house_rules=house
+    )
 
 
-def check_box(rules: RuleSet, category: str) -> None:
-    if category not in rules.categories:
-        boxes = ", ".join(rules.categories)
-        raise Unreadable(
-            _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=category, boxes=boxes)
+def check_category(rules: RuleSet, category: str) -> None:
+    if category not in rules.category_ids:
+        known = ", ".join(rules.category_ids)
+        raise InvalidValue(
+            _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=category, boxes=known)
         )

@@ -6,39 +6,41 @@ from itertools import combinations_with_replacement
 from types import MappingProxyType
 
 from kockapoker.rules.dice import DICE, FACES, Dice
-from kockapoker.rules.rulesets import Box, RuleSet
+from kockapoker.rules.rulesets import Category, RuleSet
 
-SORTED_THROWS: tuple[Dice, ...] = tuple(combinations_with_replacement(FACES, DICE))
+SORTED_ROLLS: tuple[Dice, ...] = tuple(combinations_with_replacement(FACES, DICE))
 
 
 def points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
-    """Every box's points, in sheet order."""
+    """Every category's points, in sheet order."""
     return _points(rules, tuple(sorted(dice)))
 
 
 def working(rules: RuleSet, dice: Dice) -> dict[str, str]:
-    """Every box's sum spelled out, as a child would write it: "2 + 2 = 4"."""
+    """Every category's sum spelled out, as a child would write it: "2 + 2 = 4"."""
     ordered = tuple(sorted(dice))
-    return {box.id: _working(box, box.pattern(ordered)) for box in rules.boxes}
+    return {category.id: _working(category, category.pattern(ordered)) for category in rules.categories}
 
 
 @cache
 def possible_points(rules: RuleSet, category: str) -> frozenset[int]:
-    return frozenset(_points(rules, dice)[category] for dice in SORTED_THROWS)
+    return frozenset(_points(rules, dice)[category] for dice in SORTED_ROLLS)
 
 
 @cache
 def _points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
-    return MappingProxyType({box.id: _pay(box, box.pattern(dice)) for box in rules.boxes})
+    return MappingProxyType(
+        {category.id: _pay(category, category.pattern(dice)) for category in rules.categories}
+    )
 
 
-def _pay(box: Box, counted: Dice) -> int:
-    return box.pays if counted and box.pays else sum(counted)
+def _pay(category: Category, counted: Dice) -> int:
+    return category.pays if counted and category.pays else sum(counted)
 
 
-def _working(box: Box, counted: Dice) -> str:
-    if counted and box.pays:
-        return f"{', '.join(map(str, counted))} → {box.pays}"
+def _working(category: Category, counted: Dice) -> str:
+    if counted and category.pays:
+        return f"{', '.join(map(str, counted))} → {category.pays}"
     if len(counted) < 2:
         return str(sum(counted))
     return f"{' + '.join(map(str, counted))} = {sum(counted)}"

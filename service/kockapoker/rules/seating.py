@@ -1,14 +1,14 @@
-"""Who sits at the table, and how a game begins and ends."""
+"""Who sits in a game, and how a game begins and ends."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from kockapoker.rules import fair
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change, Event, begin
 from kockapoker.rules.game import Game, Seat, Setup, Status
 from kockapoker.rules.names import name_key
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 
 
 def create(
@@ -40,9 +40,9 @@ def join(change: Change, name: str, player_id: str | None) -> Change:
     game = change.game
     game.check_not_over()
     if not game.open_seats:
-        raise Refusal(Code.GAME_FULL, _("This game has no open seat. Watch it, or create your own."))
+        raise ApiError(Code.GAME_FULL, _("This game has no open seat. Watch it, or create your own."))
     if name_key(name) in {name_key(seat.name) for seat in game.seats}:
-        raise Refusal(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
+        raise ApiError(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
     change = change.then("joined", seat=game.open_seats[0], name=name, player_id=player_id)
     return change if change.game.open_seats else start(change)
 
@@ -51,9 +51,9 @@ def start(change: Change) -> Change:
     game = change.game
     game.check_not_over()
     if game.status != Status.WAITING:
-        raise Refusal(Code.GAME_ALREADY_STARTED, _("This game has started already. Play on."))
+        raise ApiError(Code.GAME_ALREADY_STARTED, _("This game has started already. Play on."))
     if not game.seats:
-        raise Refusal(Code.NO_PLAYERS, _("Every seat is empty. Somebody has to join before a game starts."))
+        raise ApiError(Code.NO_PLAYERS, _("Every seat is empty. Somebody has to join before a game starts."))
     return change.then("started", seats=[seat.number for seat in game.seats])
 
 
@@ -65,9 +65,9 @@ def leave(change: Change, number: int) -> Change:
     if game.status == Status.WAITING:
         return change.then("left", seat=number)
     if seat.resigned:
-        raise Refusal(Code.CANNOT_RESIGN, _("This seat has resigned already. There is nothing more to do."))
+        raise ApiError(Code.CANNOT_RESIGN, _("This seat has resigned already. There is nothing more to do."))
     if game.is_full(seat):
-        raise Refusal(Code.CANNOT_RESIGN, _("This seat's sheet is full. Wait for the others to finish."))
+        raise ApiError(Code.CANNOT_RESIGN, _("This seat's sheet is full. Wait for the others to finish."))
     return resign(change, number, "asked")
 
 

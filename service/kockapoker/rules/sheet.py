@@ -1,4 +1,4 @@
-"""One player's column: what may be written into it, and what it adds up to."""
+"""One player's column: what may be scored in it, and what it adds up to."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,9 +6,9 @@ from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import points
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 
-Sheet = Mapping[str, int]  # the filled boxes alone; a 0 fills a box like any other number
+Sheet = Mapping[str, int]  # the filled categories alone; a 0 fills a category like any other number
 
 UPPER_BONUS = "upper"
 JOKER_BONUS = "extra_five_of_a_kind"
@@ -20,17 +20,15 @@ def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:
 
 
 def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
-    """Every box that these dice may be written into, with its points, in sheet order."""
+    """Every category that these dice may be scored in, with its points, in sheet order."""
     empty = {category: paid for category, paid in points(rules, dice).items() if category not in sheet}
     if not is_joker(rules, sheet, dice):
         return empty
-    own_box = UPPER[dice[0] - 1]
-    if own_box in empty:
-        return {own_box: empty[own_box]}
-    lower = {
-        box.id: box.pays or empty[box.id] for box in rules.boxes if box.id in empty and box.id not in UPPER
-    }
-    return lower or empty
+    own_category = UPPER[dice[0] - 1]
+    if own_category in empty:
+        return {own_category: empty[own_category]}
+    lower = [category for category in rules.categories if category.id in empty and category.id not in UPPER]
+    return {category.id: category.pays or empty[category.id] for category in lower} or empty
 
 
 def best_paying(offered: Mapping[str, int]) -> str:
@@ -39,7 +37,7 @@ def best_paying(offered: Mapping[str, int]) -> str:
 
 
 def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice) -> int:
-    """What writing these dice earns on top of their box."""
+    """What scoring these dice earns on top of their category."""
     return rules.joker_bonus if is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
 
 

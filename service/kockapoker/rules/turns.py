@@ -20,7 +20,7 @@ class TurnRecord:
     round: int
     seat: int
     rolls: list[Roll] = field(default_factory=list)
-    dice: Dice | None = None  # as they lie now, or as they were written
+    dice: Dice | None = None  # as they lie now, or as they were scored
     category: str | None = None
     points: int | None = None
     timed_out: bool = False

@@ -75,8 +75,8 @@ class Crew:
         future, function, arguments = job
         try:
             return future, future.set_result, function(*arguments)
-        except Exception as fault:
-            return future, future.set_exception, fault
+        except Exception as error:
+            return future, future.set_exception, error
 
 
 class SavingCrew(Crew):

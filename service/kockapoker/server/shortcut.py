@@ -27,8 +27,8 @@ def open_shortcut(gate: Gate) -> None:
                     call.done()
                 else:
                     long_way(call)
-            except Exception as fault:  # or the client would wait for ever
-                call.err(fault)
+            except Exception as error:  # or the client would wait for ever
+                call.err(error)
 
         return schedule
 

@@ -94,9 +94,9 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
             family, *_rest, address = min(choices)  # IPv4 first
             with socket.create_server(address[:2], family=family) as probe:
                 return probe.getsockname()[0], probe.getsockname()[1]
-        except (OSError, UnicodeError) as fault:
+        except (OSError, UnicodeError) as error:
             if time.monotonic() > give_up:
-                cause = str(getattr(fault, "strerror", fault)).partition(" (while")[0]
+                cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
                 raise SetupError(
                     f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host."
                 ) from None

@@ -5,7 +5,7 @@ import io
 import re
 
 from kockapoker.language import translate
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.sheets.grid import Column, Grid, Kind
 
 # Excel splits at its locale's list separator. A "sep=" line would override that, but it makes Excel

@@ -9,13 +9,13 @@ from kockapoker.rules import sheet
 from kockapoker.rules.categories import UPPER
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Seat, Status
-from kockapoker.rules.rulesets import Box, HouseRules, RuleSet
-from kockapoker.rules.words import _
+from kockapoker.rules.rulesets import Category, HouseRules, RuleSet
+from kockapoker.rules.text import _
 
 _COLUMNS_WITHOUT_NAMES = 6
 _FEWEST_BLANK_COLUMNS = 4  # the spare ones are for whoever sits down late
 
-# Each box draws the dice that count in these throws, so the picture follows the rule set.
+# Each category draws the dice that count in these rolls, so the picture follows the rule set.
 _SAMPLES = {
     **{category: (face,) for face, category in enumerate(UPPER, 1)},
     "one_pair": (1, 2, 3, 5, 5),
@@ -28,7 +28,7 @@ _SAMPLES = {
     "full_house": (2, 2, 5, 5, 5),
     "chance": (1, 3, 4, 6, 6),
 }
-_THROWS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
+_ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
 _STATUSES = {
     Status.WAITING: _("Waiting for players"),
     Status.PLAYING: _("Game in progress"),
@@ -38,7 +38,7 @@ _STATUSES = {
 
 
 class Kind(Enum):
-    BOX = auto()
+    CATEGORY = auto()
     SUBTOTAL = auto()
     BONUS = auto()
     TOTAL = auto()
@@ -93,21 +93,22 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
     def row(kind: Kind, label: str, hint: str, cells: Sequence[int | None], sample: Dice = ()) -> Row:
         return Row(kind, translate(label, language), translate(hint, language), tuple(cells), sample)
 
-    def box_row(box: Box) -> Row:
-        cells = [seat.sheet.get(box.id) if seat else None for seat in seats]
-        return row(Kind.BOX, box.label, box.description, cells, box.pattern(_SAMPLES[box.id]))
+    def category_row(category: Category) -> Row:
+        cells = [seat.sheet.get(category.id) if seat else None for seat in seats]
+        sample = category.pattern(_SAMPLES[category.id])
+        return row(Kind.CATEGORY, category.label, category.description, cells, sample)
 
     def bonus_row(bonus: str, hint: str) -> Row:
         cells = [sheet.bonuses(rules, s.sheet, s.joker_points)[bonus] if s else None for s in seats]
         return row(Kind.BONUS, sheet.BONUS_LABELS[bonus], hint, cells)
 
-    yield from (box_row(box) for box in rules.boxes if box.id in UPPER)
+    yield from (category_row(category) for category in rules.categories if category.id in UPPER)
     if rules.upper_bonus:
         subtotals = [sheet.upper_total(seat.sheet) if seat else None for seat in seats]
         yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up the six boxes above"), subtotals)
         hint = _("{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target)
         yield bonus_row(sheet.UPPER_BONUS, hint)
-    yield from (box_row(box) for box in rules.boxes if box.id not in UPPER)
+    yield from (category_row(category) for category in rules.categories if category.id not in UPPER)
     if rules.joker_bonus:
         hint = _("{bonus} points for each Yahtzee after the 50", bonus=rules.joker_bonus)
         yield bonus_row(sheet.JOKER_BONUS, hint)
@@ -116,13 +117,12 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
 
 
 def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
-    throws = translate(_THROWS[rules.rolls_per_turn], language)
-    notes = [
-        f"{throws}. {translate(_('Then fill one empty box. If the dice do not fit it, write 0.'), language)}"
-    ]
+    rolls = translate(_ROLLS[rules.rolls_per_turn], language)
+    scoring = translate(_("Then fill one empty box. If the dice do not fit it, write 0."), language)
+    notes = [f"{rolls}. {scoring}"]
     house = rules.house_rules or HouseRules()
     in_force = [
-        (house.rolls_per_turn != HouseRules().rolls_per_turn, throws.lower()),
+        (house.rolls_per_turn != HouseRules().rolls_per_turn, rolls.lower()),
         (house.four_as_two_pairs, translate(_("four equal dice are also two pairs"), language)),
         (house.five_as_full_house, translate(_("five equal dice are also a full house"), language)),
     ]

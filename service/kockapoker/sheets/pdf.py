@@ -13,7 +13,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from kockapoker.language import translate
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.sheets import lettering
 from kockapoker.sheets.drawing import BLUE, CREAM, FACE_COLOURS, GREY, INK, LINE, RED, die, star
 from kockapoker.sheets.grid import Column, Grid, Kind, Row
@@ -107,7 +107,7 @@ class _Page:
         canvas.setFillColor(CREAM)
         canvas.rect(_LEFT, _BOXES_TOP, width, _TOP - _BOXES_TOP, stroke=0, fill=1)
         for index, row in enumerate(rows):
-            if row.kind != Kind.BOX:
+            if row.kind != Kind.CATEGORY:
                 canvas.rect(_LEFT, self._row_top(index + 1), width, self.box_height, stroke=0, fill=1)
         canvas.restoreState()
         for index in range(len(self.places)):

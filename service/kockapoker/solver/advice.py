@@ -12,7 +12,7 @@ from kockapoker.rules.sheet import Sheet, upper_total
 from kockapoker.solver import odds
 from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.odds import Floats
-from kockapoker.solver.values import Table
+from kockapoker.solver.values import ValueTable
 
 Move = dict[str, Any]  # exactly as clients see it
 
@@ -36,18 +36,18 @@ def position_of(rules: RuleSet, sheet: Sheet, dice: Dice | None, rolls_left: int
     return Position(frozenset(sheet), upper, scored, dice, rolls_left)
 
 
-def advise(table: Table, position: Position) -> dict[str, Any]:
-    """Every legal move, best first. Among equals: writing in sheet order, then keeping, fewest dice first."""
+def advise(table: ValueTable, position: Position) -> dict[str, Any]:
+    """Every legal move, best first. Among equals: scoring in sheet order, then keeping, fewest dice first."""
     expected, moves = _best_moves(table, position, None)
     return {"expected_points": expected, "moves": moves}
 
 
-def best_move(table: Table, position: Position) -> Move:
-    """The first move of `advise`. The position must have dice and an empty box."""
+def best_move(table: ValueTable, position: Position) -> Move:
+    """The first move of `advise`. The position must have dice and an empty category."""
     return _best_moves(table, position, 1)[1][0]
 
 
-def _best_moves(table: Table, position: Position, most: int | None) -> tuple[float, list[Move]]:
+def _best_moves(table: ValueTable, position: Position, most: int | None) -> tuple[float, list[Move]]:
     layout = layout_of(table.rules)
     row = layout.row(position.filled, position.five_of_a_kind_scored)
     upper = min(position.upper_total, layout.most_upper)
@@ -55,16 +55,16 @@ def _best_moves(table: Table, position: Position, most: int | None) -> tuple[flo
     if position.dice is None or row & layout.full == layout.full:
         return round(table.values.item(row, upper) - earned, DECIMALS), []
 
-    throw = odds.THROW_INDEX[tuple(sorted(position.dice))]
+    roll = odds.ROLL_INDEX[tuple(sorted(position.dice))]
     column = layout.sheet_of(row)
     entries = layout.worth_of_entries(table.values, row, upper)
-    allowed, bonus = layout.offers(column, throw)
+    allowed, bonus = layout.offers(column, roll)
     worth = entries.take(allowed) + bonus
     keeps: list[int] = []
     if position.rolls_left:
-        keeps = odds.KEEPS_OF[throw].tolist()
+        keeps = odds.KEEPS_OF[roll].tolist()
         of_keeps = _worth_of_keeps(layout, column, entries, position.rolls_left)
-        worth = np.concatenate((worth, of_keeps.take(odds.KEEPS_OF[throw])))
+        worth = np.concatenate((worth, of_keeps.take(odds.KEEPS_OF[roll])))
 
     losses = (worth.max() - worth).round(DECIMALS)
     order = losses.argsort(kind="stable").tolist()
@@ -83,13 +83,13 @@ def _best_moves(table: Table, position: Position, most: int | None) -> tuple[flo
 
 
 def _worth_of_keeps(layout: Layout, column: Sheet, entries: Floats, rolls_left: int) -> Floats:
-    written = entries.take(layout.entry_of).max(axis=0)
+    scored = entries.take(layout.entry_of).max(axis=0)
     if layout.jokers and FIVE_OF_A_KIND in column:
         worth = entries.tolist()
-        for throw in layout.jokers:
-            allowed, bonus = layout.offers(column, throw)
-            written[throw] = max(map(worth.__getitem__, allowed)) + bonus
-    keeps = odds.worth_of_keeps(written)
+        for roll in layout.jokers:
+            allowed, bonus = layout.offers(column, roll)
+            scored[roll] = max(map(worth.__getitem__, allowed)) + bonus
+    keeps = odds.worth_of_keeps(scored)
     for _ in range(rolls_left - 1):
-        keeps = odds.worth_of_keeps(np.maximum(written, odds.best_keeps(keeps)))
+        keeps = odds.worth_of_keeps(np.maximum(scored, odds.best_keeps(keeps)))
     return keeps

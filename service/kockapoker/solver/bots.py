@@ -7,11 +7,17 @@ from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, best_paying, options
 from kockapoker.solver import odds
 from kockapoker.solver.advice import Move, best_move, position_of
-from kockapoker.solver.values import Table
+from kockapoker.solver.values import ValueTable
 
 
 def choose(
-    kind: str, rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int, table: Table | None, chance: Random
+    kind: str,
+    rules: RuleSet,
+    sheet: Sheet,
+    dice: Dice,
+    rolls_left: int,
+    table: ValueTable | None,
+    chance: Random,
 ) -> Move:
     """A legal move. Only `optimal` needs the table."""
     match kind:
@@ -28,8 +34,10 @@ def choose(
 
 
 def _legal_moves(rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int) -> list[Move]:
-    moves: list[Move] = [{"action": "score", "category": box} for box in options(rules, sheet, dice)]
+    moves: list[Move] = [
+        {"action": "score", "category": category} for category in options(rules, sheet, dice)
+    ]
     if rolls_left:
-        keeps = odds.KEEPS_OF[odds.THROW_INDEX[tuple(sorted(dice))]].tolist()
+        keeps = odds.KEEPS_OF[odds.ROLL_INDEX[tuple(sorted(dice))]].tolist()
         moves += [{"action": "keep", "keep": list(odds.KEEPS[keep])} for keep in keeps]
     return moves

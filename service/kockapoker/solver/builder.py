@@ -10,18 +10,18 @@ import time
 from pathlib import Path
 
 from kockapoker.rules.rulesets import rules_for
-from kockapoker.solver.files import TableFile
+from kockapoker.solver.files import ValueTableFile
 
 log = logging.getLogger(__name__)
 
-_PAUSE_AFTER_FAILURE = 2.0  # seconds: a lasting fault must not cost a process and a log line per request
+_PAUSE_AFTER_FAILURE = 2.0  # seconds: a lasting error must not cost a process and a log line per request
 _NICENESS = 10
 
 
 class Builder:
     """Looks after one table file. Call `start` from one thread at a time."""
 
-    def __init__(self, file: TableFile) -> None:
+    def __init__(self, file: ValueTableFile) -> None:
         self.file = file
         self.has_failed = False
         self._next_try = 0.0
@@ -33,8 +33,8 @@ class Builder:
             return
         try:
             process = None if self.file.is_being_built() else self._launch()
-        except OSError as fault:
-            self._fail(str(fault))
+        except OSError as error:
+            self._fail(str(error))
             return
         self.has_failed = False
         if process:
@@ -81,7 +81,7 @@ def _main(ruleset: str, path: str) -> None:
         os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    file = TableFile(Path(path).parent, rules_for(ruleset))
+    file = ValueTableFile(Path(path).parent, rules_for(ruleset))
     if file.path != Path(path):
         sys.exit("The installed rules are not those of the running server. Restart it.")
     file.build()

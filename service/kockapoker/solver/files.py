@@ -1,4 +1,4 @@
-"""A table on disk: its values as little-endian float64, then a SHA-256 of the file's name and the values."""
+"""A value table on disk: its values as little-endian float64, then a SHA-256 of its name and values."""
 
 import hashlib
 import mmap
@@ -13,19 +13,19 @@ from filelock import BaseFileLock, FileLock
 
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.solver.layout import layout_of
-from kockapoker.solver.values import Progress, Table, solve
+from kockapoker.solver.values import Progress, ValueTable, solve
 
 _FORMAT = 1  # raise it whenever the same rules would give other bytes
 _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-class TableFile:
+class ValueTableFile:
     def __init__(self, folder: Path, rules: RuleSet) -> None:
         self.rules = rules
         self.path = folder / f"{rules.id}-{_fingerprint(rules)}.table"
 
-    def read(self) -> Table | None:
+    def read(self) -> ValueTable | None:
         """Memory-mapped, so that all workers share one copy. None if it is missing, unreadable or damaged."""
         shape = layout_of(self.rules).shape
         length = prod(shape) * _NUMBER.itemsize
@@ -39,7 +39,7 @@ class TableFile:
         content = memoryview(mapped)[:length]
         if self._checksum(content) != mapped[length:]:
             return None
-        return Table(self.rules, np.frombuffer(content, _NUMBER).reshape(shape))
+        return ValueTable(self.rules, np.frombuffer(content, _NUMBER).reshape(shape))
 
     def build(self, progress: Progress | None = None) -> None:
         """Unless a sound file is there, or another process makes one first. Raises OSError."""
@@ -88,7 +88,7 @@ def _fingerprint(rules: RuleSet) -> str:
         for empty in combinations(layout.bits.values(), 2)
         for scored in (0, layout.scored_bit)
     ]
-    jokers = [layout.offers(column, throw) for column in late_sheets for throw in layout.jokers]
+    jokers = [layout.offers(column, roll) for column in late_sheets for roll in layout.jokers]
     facts = (
         _FORMAT,
         rules.rolls_per_turn,

@@ -1,8 +1,8 @@
-"""A rule set as arrays: where each sheet stands in a table, and where each way of writing leads.
+"""A rule set as arrays: where each sheet stands in a table, and where each way of scoring leads.
 
-Only three things about a sheet bear on its future. Two make the *row*: a bit for each filled box, and
+Only three things about a sheet bear on its future. Two make the *row*: a bit for each filled category, and
 one for a five of a kind that earns joker bonuses. The third is *upper*, the upper total up to its target.
-An *entry* is a box with the points written into it.
+An *entry* is a category with the points scored in it.
 """
 
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ import numpy as np
 from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.scoring import SORTED_THROWS, points, possible_points
+from kockapoker.rules.scoring import SORTED_ROLLS, points, possible_points
 from kockapoker.rules.sheet import Sheet
 from kockapoker.solver.odds import Floats, Indexes
 
@@ -21,7 +21,7 @@ from kockapoker.solver.odds import Floats, Indexes
 class Layout:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        self.bits = {category: 1 << place for place, category in enumerate(rules.categories)}
+        self.bits = {category: 1 << place for place, category in enumerate(rules.category_ids)}
         self.full = sum(self.bits.values())
         self.scored_bit = self.full + 1 if rules.joker_bonus else 0
         self.most_upper = rules.upper_target if rules.upper_bonus else 0
@@ -29,23 +29,23 @@ class Layout:
         uppers = range(self.most_upper + 1)
         self.upper_bonus = [sum(sheet.bonuses(rules, {UPPER[0]: upper}, 0).values()) for upper in uppers]
 
-        entries = [(box, paid) for box in rules.categories for paid in sorted(possible_points(rules, box))]
+        entries = [(name, paid) for name in self.bits for paid in sorted(possible_points(rules, name))]
         self.entries = entries
         self.entry = {entry: place for place, entry in enumerate(entries)}
-        # By box and throw, jokers apart.
+        # By category and roll, jokers apart.
         self.entry_of = np.array(
-            [[self.entry[box, points(rules, dice)[box]] for dice in SORTED_THROWS] for box in self.bits]
+            [[self.entry[name, points(rules, dice)[name]] for dice in SORTED_ROLLS] for name in self.bits]
         )
-        self._boxes = np.array([self.bits[box] for box, _ in entries])
+        self._category_bits = np.array([self.bits[category] for category, _ in entries])
         self._points = np.array([paid for _, paid in entries], dtype=float)
         # By upper and entry: how far on from the start of a row the entry leads, in the flattened table.
-        rows = np.array([self.row([box], paid > 0) for box, paid in entries])
-        gains = np.array([sheet.upper_total({box: paid}) for box, paid in entries])
+        rows = np.array([self.row([category], paid > 0) for category, paid in entries])
+        gains = np.array([sheet.upper_total({category: paid}) for category, paid in entries])
         self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.most_upper)
 
         self._five_points = max(possible_points(rules, FIVE_OF_A_KIND))
         any_sheet = self.sheet_of(self.full)
-        self.jokers = [t for t, dice in enumerate(SORTED_THROWS) if sheet.is_joker(rules, any_sheet, dice)]
+        self.jokers = [t for t, dice in enumerate(SORTED_ROLLS) if sheet.is_joker(rules, any_sheet, dice)]
 
     def row(self, filled: Iterable[str], five_of_a_kind_scored: bool) -> int:
         row = sum(map(self.bits.__getitem__, filled))
@@ -59,17 +59,17 @@ class Layout:
         return filled
 
     def worth_of_entries(self, values: Floats, row: int | Indexes, upper: int | Indexes) -> Floats:
-        """Each entry's points and all that follows them; minus infinity if its box is filled.
+        """Each entry's points and all that follows them; minus infinity if its category is filled.
 
         For many positions at once, `row` is a column vector and `upper` a flat one.
         """
-        # Only a filled box can lead off the table's end, and its worth is thrown away.
+        # Only a filled category can lead off the table's end, and its worth is discarded.
         later = values.take(self._steps[upper] + row * self.shape[1], mode="clip")
-        return np.where(self._boxes & row, -np.inf, later + self._points)
+        return np.where(self._category_bits & row, -np.inf, later + self._points)
 
-    def offers(self, column: Sheet, throw: int) -> tuple[list[int], int]:
-        """The entries that the rules allow for this throw, and the bonus that comes with any of them."""
-        dice = SORTED_THROWS[throw]
+    def offers(self, column: Sheet, roll: int) -> tuple[list[int], int]:
+        """The entries that the rules allow for this roll, and the bonus that comes with any of them."""
+        dice = SORTED_ROLLS[roll]
         offered = sheet.options(self.rules, column, dice)
         return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(self.rules, column, dice)
 

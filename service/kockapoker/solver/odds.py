@@ -1,4 +1,4 @@
-"""What throwing and keeping dice does to an expectation.
+"""What rolling and keeping dice does to an expectation.
 
 Nothing here multiplies matrices: the odds are sparse, and BLAS would set threads spinning in every worker.
 """
@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kockapoker.rules.dice import DICE, FACES, Dice
-from kockapoker.rules.scoring import SORTED_THROWS
+from kockapoker.rules.scoring import SORTED_ROLLS
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
-_BY_SIZE = [tuple(combinations_with_replacement(FACES, size)) for size in range(DICE)] + [SORTED_THROWS]
+_BY_SIZE = [tuple(combinations_with_replacement(FACES, size)) for size in range(DICE)] + [SORTED_ROLLS]
 _PLACE = {faces: place for same_size in _BY_SIZE for place, faces in enumerate(same_size)}
 
-THROW_INDEX = {dice: place for place, dice in enumerate(SORTED_THROWS)}
+ROLL_INDEX = {dice: place for place, dice in enumerate(SORTED_ROLLS)}
 KEEPS = tuple(faces for same_size in _BY_SIZE[:DICE] for faces in same_size)  # keeping all five is no move
 _KEEP_INDEX = {faces: place for place, faces in enumerate(KEEPS)}
 
@@ -37,12 +37,12 @@ def _starts(lengths: list[int]) -> Indexes:
     return np.cumsum([0, *lengths[:-1]])
 
 
-# For each throw, the places in KEEPS of what may be kept of it: fewest dice first, then lowest faces.
-KEEPS_OF = tuple(map(_keeps_of, SORTED_THROWS))
+# For each roll, the places in KEEPS of what may be kept of it: fewest dice first, then lowest faces.
+KEEPS_OF = tuple(map(_keeps_of, SORTED_ROLLS))
 _CHANCES = [[_chance_of(faces) for faces in same_size] for same_size in _BY_SIZE]
 
 
-# One position: every pair of a keep and a throw that holds it, in a few long runs.
+# One position: every pair of a keep and a roll that holds it, in a few long runs.
 
 _OUTCOMES = np.array([_PLACE[tuple(sorted(k + new))] for k in KEEPS for new in _BY_SIZE[DICE - len(k)]])
 _OUTCOME_CHANCES = np.array([chance for kept in KEEPS for chance in _CHANCES[DICE - len(kept)]])
@@ -51,13 +51,13 @@ _CHOICES = np.concatenate(KEEPS_OF)
 _CHOICE_STARTS = _starts([len(keeps) for keeps in KEEPS_OF])
 
 
-def worth_of_keeps(throws: Floats) -> Floats:
-    """From the worth of each throw, that of keeping each of KEEPS and throwing the rest."""
-    return np.add.reduceat(throws.take(_OUTCOMES) * _OUTCOME_CHANCES, _OUTCOME_STARTS)
+def worth_of_keeps(rolls: Floats) -> Floats:
+    """From the worth of each roll, that of keeping each of KEEPS and rolling the rest."""
+    return np.add.reduceat(rolls.take(_OUTCOMES) * _OUTCOME_CHANCES, _OUTCOME_STARTS)
 
 
 def best_keeps(keeps: Floats) -> Floats:
-    """From the worth of each of KEEPS, that of the best one for each throw."""
+    """From the worth of each of KEEPS, that of the best one for each roll."""
     return np.maximum.reduceat(keeps.take(_CHOICES), _CHOICE_STARTS)
 
 
@@ -71,12 +71,12 @@ _WITH_ONE_LESS = [
     np.array([[_PLACE[faces[:die] + faces[die + 1 :]] for faces in _BY_SIZE[size]] for die in range(size)])
     for size in range(1, DICE + 1)
 ]
-_FIRST_THROW = np.array(_CHANCES[DICE])
+_FIRST_ROLL = np.array(_CHANCES[DICE])
 
 
-def allow_a_reroll(throws: Floats) -> None:
-    """Raises the worth of each throw, in place, to what it is with one more reroll in hand."""
-    by_size = [throws]
+def allow_a_reroll(rolls: Floats) -> None:
+    """Raises the worth of each roll, in place, to what it is with one more reroll in hand."""
+    by_size = [rolls]
     for places in reversed(_WITH_ONE_MORE):
         mean = by_size[0].take(places[0], axis=0)
         for row in places[1:]:
@@ -88,7 +88,7 @@ def allow_a_reroll(throws: Floats) -> None:
             np.maximum(best, fewer.take(row, axis=0), out=best)
 
 
-def before_throwing(throws: Floats) -> Floats:
-    """From the worth of each throw, that of throwing all five dice."""
-    mean: Floats = np.einsum("t,tp->p", _FIRST_THROW, throws)
+def before_rolling(rolls: Floats) -> Floats:
+    """From the worth of each roll, that of rolling all five dice."""
+    mean: Floats = np.einsum("t,tp->p", _FIRST_ROLL, rolls)
     return mean

@@ -6,11 +6,11 @@ from typing import Any
 from kockapoker.rules.dice import kept_faces
 from kockapoker.rules.turns import TurnRecord
 from kockapoker.solver.advice import DECIMALS, advise, position_of
-from kockapoker.solver.values import Table
+from kockapoker.solver.values import ValueTable
 
 
-def review(table: Table, turns: Sequence[TurnRecord]) -> dict[str, Any]:
-    """For the written turns of one seat, oldest first, thrown with the server's dice."""
+def review(table: ValueTable, turns: Sequence[TurnRecord]) -> dict[str, Any]:
+    """For the scored turns of one seat, oldest first, rolled with the server's dice."""
     rules = table.rules
     sheet: dict[str, int] = {}
     par = advise(table, position_of(rules, sheet, None, 0))["expected_points"]
@@ -20,12 +20,12 @@ def review(table: Table, turns: Sequence[TurnRecord]) -> dict[str, Any]:
         if turn.category is None or turn.points is None:
             raise ValueError(f"turn {turn.number} is not written yet")
         before = advise(table, position_of(rules, sheet, None, 0))["expected_points"]
-        for thrown, roll in enumerate(turn.rolls, 1):
-            advice = advise(table, position_of(rules, sheet, roll.dice, rules.rolls_per_turn - thrown))
+        for rolled, roll in enumerate(turn.rolls, 1):
+            advice = advise(table, position_of(rules, sheet, roll.dice, rules.rolls_per_turn - rolled))
             luck += advice["expected_points"] - before
             moves = advice["moves"]
-            if thrown < len(turn.rolls):
-                kept = list(kept_faces(roll.dice, turn.rolls[thrown].hold))
+            if rolled < len(turn.rolls):
+                kept = list(kept_faces(roll.dice, turn.rolls[rolled].hold))
                 played = next(move for move in moves if move.get("keep") == kept)
             else:
                 played = next(move for move in moves if move.get("category") == turn.category)

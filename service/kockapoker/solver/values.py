@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.scoring import SORTED_THROWS, possible_points
+from kockapoker.rules.scoring import SORTED_ROLLS, possible_points
 from kockapoker.solver import odds
 from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.odds import Floats, Indexes
@@ -19,14 +19,14 @@ _AT_ONCE = 192  # positions: enough to hide numpy's overhead, few enough to stay
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ValueTable:
     """`values[row, upper]` is what best play still adds before a turn, the upper bonus being paid last."""
 
     rules: RuleSet
     values: Floats
 
 
-def solve(rules: RuleSet, progress: Progress | None = None) -> Table:
+def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
     layout = layout_of(rules)
     values = np.zeros(layout.shape)
     values[[layout.full, layout.full | layout.scored_bit]] = layout.upper_bonus
@@ -52,25 +52,25 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> Table:
         values[level] = np.where(wanted, values[level], values[level, -1:] - layout.upper_bonus[-1])
 
     values.flags.writeable = False
-    return Table(rules, values)
+    return ValueTable(rules, values)
 
 
 def _hopeful(layout: Layout, rows: Indexes) -> NDArray[np.bool]:
     """By row and upper: whether the upper bonus is won, or still can be."""
     to_come = np.zeros_like(rows)
-    for box in layout.bits.keys() & UPPER:
-        to_come[rows & layout.bits[box] == 0] += max(possible_points(layout.rules, box))
+    for category in layout.bits.keys() & UPPER:
+        to_come[rows & layout.bits[category] == 0] += max(possible_points(layout.rules, category))
     return np.greater_equal.outer(to_come, np.arange(layout.most_upper, -1, -1))
 
 
 def _jokers(layout: Layout, rows: Indexes) -> tuple[Indexes, Floats]:
-    """By row and joker throw: the entries allowed, repeated up to one length, and the bonus."""
+    """By row and joker roll: the entries allowed, repeated up to one length, and the bonus."""
     entries = np.zeros((len(rows), len(layout.jokers), len(layout.bits)), dtype=np.intp)
     bonuses = np.zeros(entries.shape[:2])
     for place, row in enumerate(rows.tolist() if layout.jokers else []):
         column = layout.sheet_of(row)
-        for joker, throw in enumerate(layout.jokers):
-            allowed, bonuses[place, joker] = layout.offers(column, throw)
+        for joker, roll in enumerate(layout.jokers):
+            allowed, bonuses[place, joker] = layout.offers(column, roll)
             entries[place, joker] = allowed + allowed[:1] * (len(layout.bits) - len(allowed))
     return entries, bonuses
 
@@ -83,15 +83,15 @@ def _turn(
     joker_entries: Indexes,
     joker_bonuses: Floats,
 ) -> Floats:
-    """The worth of these positions before their first throw, given that of all fuller sheets."""
+    """The worth of these positions before their first roll, given that of all fuller sheets."""
     entries = layout.worth_of_entries(values, row[:, None], upper).T.copy()
-    throws = np.full((len(SORTED_THROWS), len(row)), -np.inf)
+    rolls = np.full((len(SORTED_ROLLS), len(row)), -np.inf)
     filled_in_all = np.bitwise_and.reduce(row)
-    for bit, entry_of_throw in zip(layout.bits.values(), layout.entry_of, strict=True):
+    for bit, entry_of_roll in zip(layout.bits.values(), layout.entry_of, strict=True):
         if not filled_in_all & bit:
-            np.maximum(throws, entries.take(entry_of_throw, axis=0), out=throws)
+            np.maximum(rolls, entries.take(entry_of_roll, axis=0), out=rolls)
     if layout.jokers:
-        throws[layout.jokers] = entries[joker_entries.T, np.arange(len(row))].max(axis=0) + joker_bonuses.T
+        rolls[layout.jokers] = entries[joker_entries.T, np.arange(len(row))].max(axis=0) + joker_bonuses.T
     for _ in range(layout.rules.rolls_per_turn - 1):
-        odds.allow_a_reroll(throws)
-    return odds.before_throwing(throws)
+        odds.allow_a_reroll(rolls)
+    return odds.before_rolling(rolls)

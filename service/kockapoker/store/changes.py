@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, select
 
 from kockapoker.store.database import Database
-from kockapoker.store.tables import games
+from kockapoker.store.schema import games
 
 CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01
@@ -47,5 +47,5 @@ def _listen(db: Database) -> Iterator[list[str] | None]:
             yield None
             while True:
                 yield [notice.payload for notice in connection.notifies(timeout=1, stop_after=1)]
-    except db.faults as fault:
-        raise db.unavailable(fault) from None
+    except db.faults as error:
+        raise db.unavailable(error) from None

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import URL, ClauseElement, event, exc
 
-from kockapoker.rules.refusals import Unavailable
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.text import _
 from kockapoker.store.engines import is_sqlite, limit_waits, make_engine
 from kockapoker.store.write_lock import WriteLock, WriteSlots
 
@@ -60,10 +60,10 @@ class Database:
             connection = self._connect()
             try:
                 return list(connection.driver_connection.execute(sql, constants | values).fetchall())
-            except self.faults as fault:
+            except self.faults as error:
                 connection.invalidate()
                 if not may_be_stale:
-                    raise self.unavailable(fault) from None
+                    raise self.unavailable(error) from None
                 # After a restart of the database, every pooled connection is dead.
                 self.engine.dispose()
                 may_be_stale = False
@@ -77,8 +77,8 @@ class Database:
             sql, constants = self._compile(statement)
             steps.append((sql, [{**constants, **row} for row in rows], must_match))
         save_later = SAVE_LATER.get()
-        if fault := save_later(steps) if save_later else self.save_together([steps])[0]:
-            raise fault
+        if error := save_later(steps) if save_later else self.save_together([steps])[0]:
+            raise error
 
     def save_together(self, saves: Sequence[Save]) -> list[Exception | None]:
         """In one transaction, unless one of them conflicts. Gives each save's fault, or None."""
@@ -87,10 +87,10 @@ class Database:
                 self._save([step for save in saves for step in save])
         except Conflict as conflict:
             return [self.save_together([save])[0] for save in saves] if len(saves) > 1 else [conflict]
-        except OSError as fault:  # the lock was not to be had
-            return [self.unavailable(fault) for _save in saves]
-        except Exception as fault:
-            return [fault] * len(saves)
+        except OSError as error:  # the lock was not to be had
+            return [self.unavailable(error) for _save in saves]
+        except Exception as error:
+            return [error] * len(saves)
         return [None] * len(saves)
 
     def check_writable(self, harmless: ClauseElement) -> None:
@@ -99,12 +99,12 @@ class Database:
             self.write([Write(harmless, [{}])])
             self._writable_until = time.monotonic() + 1
 
-    def unavailable(self, fault: Exception) -> Unavailable:
+    def unavailable(self, error: Exception) -> Unavailable:
         self._writable_until = 0.0
         if time.monotonic() > self._next_complaint:
             self._next_complaint = time.monotonic() + 5
             # Later lines of a driver's message may quote a row.
-            log.error("The database is unavailable: %s", str(fault).partition("\n")[0])
+            log.error("The database is unavailable: %s", str(error).partition("\n")[0])
         return Unavailable(_("The database is not available. Send the same request again in a moment."))
 
     def close(self) -> None:
@@ -124,11 +124,11 @@ class Database:
             raise self.unavailable(TimeoutError("connecting timed out a moment ago"))
         try:
             return self.engine.raw_connection()
-        except self.faults as fault:
+        except self.faults as error:
             # After a slow failure the queue behind it is refused at once, instead of each waiting as long.
             if time.monotonic() - started > 1:
                 self._resting_until = time.monotonic() + 1
-            raise self.unavailable(fault) from None
+            raise self.unavailable(error) from None
 
     def _give_back(self, connection: Any) -> None:
         # PostgreSQL's connections stay with the pool, which drops them all after a restart of the database.
@@ -143,11 +143,11 @@ class Database:
             self._transact(connection.driver_connection, steps)
         except self._driver.IntegrityError:
             raise Conflict from None
-        except self.faults as fault:
-            if getattr(fault, "sqlstate", None) in _LOST_RACE:
+        except self.faults as error:
+            if getattr(error, "sqlstate", None) in _LOST_RACE:
                 raise Conflict from None
             connection.invalidate()
-            raise self.unavailable(fault) from None
+            raise self.unavailable(error) from None
         finally:
             self._give_back(connection)
 

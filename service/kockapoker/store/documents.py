@@ -9,7 +9,7 @@ from kockapoker.rules.rulesets import HouseRules, rules_for
 
 
 @dataclass(frozen=True)
-class Locks:
+class TokenHashes:
     """The hashes of a game's secrets."""
 
     host: str
@@ -22,8 +22,8 @@ def dump(document: object) -> str:
     return orjson.dumps(document).decode()
 
 
-def load_locks(text: str) -> Locks:
-    return Locks(**orjson.loads(text))
+def load_hashes(text: str) -> TokenHashes:
+    return TokenHashes(**orjson.loads(text))
 
 
 def dump_game(game: Game) -> str:

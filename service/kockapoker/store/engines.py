@@ -79,8 +79,8 @@ def switch_to_wal(path: Path) -> None:
             with closing(sqlite3.connect(path)) as connection:
                 connection.execute("PRAGMA journal_mode=WAL")
                 return
-        except sqlite3.OperationalError as fault:
-            if "locked" not in str(fault) or time.monotonic() > give_up:
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > give_up:
                 raise
             time.sleep(0.02)
 

@@ -9,8 +9,8 @@ from sqlalchemy import and_, bindparam, select, tuple_
 from kockapoker.rules.events import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.database import Database
-from kockapoker.store.documents import Locks, load_game, load_locks
-from kockapoker.store.tables import events, games, seats
+from kockapoker.store.documents import TokenHashes, load_game, load_hashes
+from kockapoker.store.schema import events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id
 NEWEST: Place = ("9999", "")
@@ -24,7 +24,7 @@ class RetryRecord(NamedTuple):
 @dataclass(frozen=True)
 class Stored:
     game: Game
-    locks: Locks
+    hashes: TokenHashes
     retry: RetryRecord | None
 
 
@@ -71,7 +71,7 @@ def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stor
     if not rows:
         return None
     state, locks, seq, request = rows[0]
-    return Stored(load_game(state), load_locks(locks), RetryRecord(seq, request) if seq else None)
+    return Stored(load_game(state), load_hashes(locks), RetryRecord(seq, request) if seq else None)
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:

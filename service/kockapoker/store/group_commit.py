@@ -41,8 +41,8 @@ class GroupCommit:
         while self._waiting:
             waiting, self._waiting = self._waiting, []
             faults = self._db.save_together([save for _runner, save in waiting])
-            for (runner, _save), fault in zip(waiting, faults, strict=True):
-                self._go_on(runner, fault)
+            for (runner, _save), error in zip(waiting, faults, strict=True):
+                self._go_on(runner, error)
 
     def _go_on(self, runner: greenlet, given: Request | Exception | None) -> None:
         save = runner.switch(given)

@@ -49,7 +49,7 @@ def connect(url: URL) -> Iterator[Connection]:
     """For the operator's commands: a fault comes out as a SetupError. An open transaction ends with it."""
     engine = engines.make_engine(url)
     try:
-        with naming_faults(url), engine.connect() as connection:
+        with as_setup_errors(url), engine.connect() as connection:
             yield connection
     finally:
         engine.dispose()
@@ -59,7 +59,7 @@ def migrate(url: URL) -> str:
     """Safe to run from many processes at once. All of it happens, or none. Gives the revision."""
     sqlite = engines.is_sqlite(url)
     if sqlite:
-        with naming_faults(url):
+        with as_setup_errors(url):
             engines.create_sqlite_file(Path(str(url.database)))
             engines.switch_to_wal(Path(str(url.database)))
     with connect(url) as connection:
@@ -110,9 +110,9 @@ def _revision(connection: Connection) -> str | None:
 
 
 @contextmanager
-def naming_faults(url: URL) -> Iterator[None]:
+def as_setup_errors(url: URL) -> Iterator[None]:
     try:
         yield
-    except (DBAPIError, sqlite3.Error, OSError) as fault:
-        cause = str(fault.orig if isinstance(fault, DBAPIError) else fault).partition("\n")[0]
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
         raise SetupError(f"Cannot use the database {engines.describe(url)}: {cause}") from None

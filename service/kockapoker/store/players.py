@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, delete, select, update
 
 from kockapoker.store.database import Database, Write
 from kockapoker.store.saving import insert_row
-from kockapoker.store.tables import players
+from kockapoker.store.schema import players
 
 
 class Player(NamedTuple):

@@ -9,8 +9,8 @@ from kockapoker.rules.events import Change, Event
 from kockapoker.rules.game import PUBLIC, Game
 from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.database import Database, Write
-from kockapoker.store.documents import Locks, dump, dump_game
-from kockapoker.store.tables import events, games, seats
+from kockapoker.store.documents import TokenHashes, dump, dump_game
+from kockapoker.store.schema import events, games, seats
 
 
 class Retry(NamedTuple):
@@ -59,7 +59,7 @@ _REWRITE_EVENT = (
 
 
 def game_writes(
-    db: Database, before: Game | None, change: Change, locks: Locks, retry: Retry | None
+    db: Database, before: Game | None, change: Change, hashes: TokenHashes, retry: Retry | None
 ) -> list[Write]:
     """They succeed only if the stored game is still `before`, which is None for a new game."""
     game = change.game
@@ -69,7 +69,7 @@ def game_writes(
         "updated_at": game.updated_at,
         "deadline": game.turn and game.turn.deadline,
         "state": dump_game(game),
-        "locks": dump(locks),
+        "locks": dump(hashes),
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))

@@ -7,7 +7,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.database import Database, Write
 from kockapoker.store.saving import insert_row
-from kockapoker.store.tables import bests, players, stats
+from kockapoker.store.schema import bests, players, stats
 
 
 class Result(NamedTuple):

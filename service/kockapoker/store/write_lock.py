@@ -49,7 +49,7 @@ class WriteSlots:
         if not self._free.acquire(timeout=PATIENCE):
             raise TimeoutError("earlier writes are stuck")
 
-    def __exit__(self, *fault: object) -> None:
+    def __exit__(self, *error: object) -> None:
         self._free.release()
 
 
@@ -72,7 +72,7 @@ class WriteLock:
             self._threads.release()
             raise
 
-    def __exit__(self, *fault: object) -> None:
+    def __exit__(self, *error: object) -> None:
         if self._file:
             _unlock_file(self._file)
         self._threads.release()

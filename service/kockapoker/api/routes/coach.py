@@ -12,14 +12,14 @@ from kockapoker.api.context import service
 from kockapoker.api.documenting import NOT_MODIFIED, Answer
 from kockapoker.api.fields import Read
 from kockapoker.api.operation import Blueprint
-from kockapoker.api.ruleset_choice import RulesQuery, check_boxes, chosen_rules
+from kockapoker.api.ruleset_choice import RulesQuery, check_categories, chosen_rules
 from kockapoker.api.shapes import Shape
 from kockapoker.play import coach, queries
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER, read_category
 from kockapoker.rules.dice import DICE
-from kockapoker.rules.refusals import Code, InvalidInput
+from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.solver.advice import Position, advise
 
 blueprint = Blueprint("Advice", __name__, "The exact value of every move in any position. It needs no game.")
@@ -88,8 +88,8 @@ _REVIEW = {"seat": 1, "total": 230, "par": 215.485, "luck": 17.015, "mistakes": 
 def _position(rules: RuleSet, query: dict[str, Any]) -> Position:
     """Refuses a position that no game can reach for a plain reason."""
     filled, dice = query.get("filled", frozenset()), query.get("dice")
-    check_boxes(rules, "filled", sorted(filled))
-    if dice and len(filled) == len(rules.boxes):
+    check_categories(rules, "filled", sorted(filled))
+    if dice and len(filled) == len(rules.categories):
         raise InvalidInput({"filled": [_("Every box is filled, so these dice have nowhere to go.")]})
     most_rolls = rules.rolls_per_turn - bool(dice)
     rolls_left = query.get("rolls_left", most_rolls)
@@ -117,7 +117,7 @@ def get_advice(query: dict[str, Any]) -> Response:
     """
     rules = chosen_rules(query)
     position = _position(rules, query)
-    return respond(advise(service().tables.get(rules), position), 200, CACHEABLE)
+    return respond(advise(service().value_tables.get(rules), position), 200, CACHEABLE)
 
 
 @game_blueprint.operation(

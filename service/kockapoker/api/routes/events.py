@@ -14,8 +14,8 @@ from kockapoker.api.operation import Blueprint
 from kockapoker.api.shapes import Shape
 from kockapoker.api.watching import LongPoll, Stream, Watch
 from kockapoker.play import queries
-from kockapoker.rules.refusals import InvalidInput
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import _
 
 blueprint = Blueprint("Events", __name__, "Every change to a game, in order.")
 

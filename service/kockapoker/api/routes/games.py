@@ -16,11 +16,11 @@ from kockapoker.api.ruleset_choice import RulesInput, chosen_rules
 from kockapoker.api.shapes import Shape
 from kockapoker.api.views import game_view
 from kockapoker.play import lists, lobby, moves, queries
-from kockapoker.play.lobby import Wish
+from kockapoker.play.lobby import SeatSpec
 from kockapoker.play.rematch import rematch
+from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Setup
-from kockapoker.rules.refusals import Code, InvalidInput
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 
 blueprint = Blueprint("Games", __name__, "Creating a game, reading it, and ending it.")
 
@@ -52,11 +52,11 @@ _SEAT_SHAPE = {
 }
 
 
-def _read_seat(typed: object) -> Wish:
+def _read_seat(typed: object) -> SeatSpec:
     seat = _SEAT.load(typed if isinstance(typed, dict) else {"name": typed})
     if len(seat) != 1:
-        raise Unreadable(_("Give a seat either a name or a bot. The server names the bots."))
-    return Wish(**seat)
+        raise InvalidValue(_("Give a seat either a name or a bot. The server names the bots."))
+    return SeatSpec(**seat)
 
 
 class NewGame(RulesInput):
@@ -91,7 +91,7 @@ _SECRETS = {"tokens": {"host": examples.TOKEN, "seats": ["7b02" * 10, "c55d" * 1
 
 
 def _check_table(body: dict[str, Any]) -> None:
-    wishes: list[Wish] = body["players"]
+    wishes: list[SeatSpec] = body["players"]
     if not 1 <= len(wishes) + body["open_seats"] <= MOST_SEATS:
         reason = _("A game has 1 to {most} seats: players and open_seats together.", most=MOST_SEATS)
         raise InvalidInput({"players": [reason]})

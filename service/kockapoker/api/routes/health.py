@@ -9,8 +9,8 @@ from kockapoker.api.documenting import Answer, Token
 from kockapoker.api.operation import Blueprint
 from kockapoker.api.shapes import Shape
 from kockapoker.play import access, queries
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.text import _
 
 blueprint = Blueprint("Operating", __name__, "For whoever hosts the service.")
 
@@ -52,7 +52,7 @@ def get_metrics() -> Response:
     """
     metrics = parts().metrics
     if metrics is None:
-        raise Refusal(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
+        raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
     if not metrics.opens_for(access.required(inputs.bearer())):
-        raise Refusal(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
+        raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
     return Response(metrics.report(), 200, PRIVATE, content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -15,7 +15,7 @@ from kockapoker.api.routes.game_answers import GAME_PAGE, GamesQuery, game_page
 from kockapoker.api.ruleset_choice import ruleset
 from kockapoker.api.shapes import Shape
 from kockapoker.play import lists, players
-from kockapoker.rules.refusals import Code
+from kockapoker.rules.errors import Code
 
 blueprint = Blueprint("Players", __name__, "Players who last from game to game, with no e-mail or password.")
 

@@ -14,10 +14,10 @@ from kockapoker.api.ruleset_choice import HouseRulesQuery, chosen_rules
 from kockapoker.api.shapes import Shape
 from kockapoker.language import translate
 from kockapoker.rules.categories import other_names
-from kockapoker.rules.refusals import Code, Refusal
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet, rules_for
 from kockapoker.rules.sheet import BONUS_LABELS, JOKER_BONUS, UPPER_BONUS
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 
 blueprint = Blueprint("Rule sets", __name__, "The games that can be played, and their boxes.")
 
@@ -67,7 +67,7 @@ def _view(rules: RuleSet, lang: str) -> dict[str, Any]:
         ],
         "categories": [
             labelled(box.id, box.label, box.description) | {"aliases": other_names(box.id)}
-            for box in rules.boxes
+            for box in rules.categories
         ],
     }
 
@@ -104,8 +104,8 @@ def get_ruleset(ruleset: str, query: dict[str, Any]) -> Response:
     """
     try:
         rules_for(ruleset)
-    except Unreadable as fault:
-        raise Refusal(Code.NOT_FOUND, fault.reason) from None
+    except InvalidValue as error:
+        raise ApiError(Code.NOT_FOUND, error.reason) from None
     return respond(
         _view(chosen_rules(query | {"ruleset": ruleset}), language()), 200, CACHEABLE | translated()
     )

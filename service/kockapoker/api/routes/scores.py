@@ -14,7 +14,7 @@ from kockapoker.api.routes.game_answers import move_answer
 from kockapoker.api.shapes import Shape
 from kockapoker.api.views import scores_view
 from kockapoker.play import moves, queries
-from kockapoker.rules.refusals import Code
+from kockapoker.rules.errors import Code
 
 blueprint = Blueprint("Scores", __name__, "A game's sheet. The server works out all points.")
 
@@ -58,7 +58,7 @@ def write_score(game_id: str, body: dict[str, Any]) -> Response:
 
     Dice that don't fit the box write a 0. Bots that come next have moved by the time of the answer.
     """
-    return moved(moves.write(service(), inputs.order(game_id), body["category"], body.get("dice")))
+    return moved(moves.score(service(), inputs.order(game_id), body["category"], body.get("dice")))
 
 
 @blueprint.operation(

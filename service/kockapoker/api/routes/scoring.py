@@ -10,7 +10,7 @@ from kockapoker.api.answers import CACHEABLE, respond
 from kockapoker.api.context import REUSABLE
 from kockapoker.api.documenting import Answer
 from kockapoker.api.operation import Blueprint, Body
-from kockapoker.api.ruleset_choice import RulesInput, RulesQuery, check_boxes, chosen_rules
+from kockapoker.api.ruleset_choice import RulesInput, RulesQuery, check_categories, chosen_rules
 from kockapoker.api.shapes import Shape
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.scoring import points, working
@@ -57,8 +57,8 @@ class BatchScores(Shape):
 
 def _score(asked: dict[str, Any]) -> dict[str, Any]:
     rules, dice = chosen_rules(asked), asked["dice"]
-    shown = [asked["category"]] if "category" in asked else rules.categories
-    check_boxes(rules, "category", shown)
+    shown = [asked["category"]] if "category" in asked else rules.category_ids
+    check_categories(rules, "category", shown)
     paid = points(rules, dice)
     score = {"ruleset": rules.id, "dice": dice, "points": {box: paid[box] for box in shown}}
     if asked.get("explain"):

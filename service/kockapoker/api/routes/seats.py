@@ -14,8 +14,8 @@ from kockapoker.api.routes.game_answers import move_answer
 from kockapoker.api.shapes import Shape
 from kockapoker.api.views import game_view, player_views
 from kockapoker.play import lobby, moves, queries
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.text import _
 
 blueprint = Blueprint("Seats", __name__, "Who sits at a game's table.")
 
@@ -78,7 +78,7 @@ def join_game(game_id: str, body: dict[str, Any]) -> Response:
         limits.check("wrong_invites", client)
     try:
         game, seat, token, is_new = lobby.join(service(), game_id, inputs.bearer(), **body)
-    except Refusal as refusal:
+    except ApiError as refusal:
         if has_code and refusal.code == Code.WRONG_INVITE_CODE:
             limits.spend("wrong_invites", client)
         raise

@@ -20,7 +20,7 @@ from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.paper import add_up
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
-from kockapoker.rules.words import Unreadable, _
+from kockapoker.rules.text import InvalidValue, _
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.grid import blank_grid, game_grid
 from kockapoker.sheets.pdf import to_pdf
@@ -33,18 +33,18 @@ _MOST_POINTS = 10_000  # the rules judge the points; this only keeps them a sane
 
 def _read_column(typed: object) -> dict[str, int | None]:
     if not isinstance(typed, dict):
-        raise Unreadable(_("Send a JSON object, in curly brackets."))
+        raise InvalidValue(_("Send a JSON object, in curly brackets."))
     column: dict[str, int | None] = {}
     for name, points in typed.items():
         try:
             category = read_category(name)
             if category in column:
-                raise Unreadable(_("This is given more than once. Give it once."))
+                raise InvalidValue(_("This is given more than once. Give it once."))
             if points is not None and type(points) is not int:
-                raise Unreadable(fields.NOT_WHOLE)
+                raise InvalidValue(fields.NOT_WHOLE)
             column[category] = points
-        except Unreadable as fault:
-            raise ValidationError({name: [fault.reason]}) from None
+        except InvalidValue as error:
+            raise ValidationError({name: [error.reason]}) from None
     return column
 
 

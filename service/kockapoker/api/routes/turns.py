@@ -13,10 +13,10 @@ from kockapoker.api.operation import Blueprint, Body
 from kockapoker.api.routes.game_answers import move_answer
 from kockapoker.api.shapes import Shape
 from kockapoker.play import moves, queries
-from kockapoker.rules.moves import Throw
-from kockapoker.rules.refusals import Code, InvalidInput, Refusal
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.moves import RollSpec
+from kockapoker.rules.text import _
 from kockapoker.rules.turns import turns_of
-from kockapoker.rules.words import _
 
 blueprint = Blueprint("Turns", __name__, "Throwing the dice, and what was thrown.")
 
@@ -97,7 +97,7 @@ def throw_dice(game_id: str, body: dict[str, Any]) -> Response:
     """
     if "keep" in body and "hold" in body:
         raise InvalidInput({"hold": [_("Give either keep or hold, not both.")]})
-    return moved(moves.roll(service(), inputs.order(game_id), Throw(**body)))
+    return moved(moves.roll(service(), inputs.order(game_id), RollSpec(**body)))
 
 
 @blueprint.operation(
@@ -139,5 +139,7 @@ def get_turn(game_id: str, number: int) -> Response:
     game = queries.game(service().db, game_id)
     turns = queries.turns(service().db, game)
     if not 1 <= number <= len(turns):
-        raise Refusal(Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(turns)))
+        raise ApiError(
+            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(turns))
+        )
     return about(game, turns[number - 1])

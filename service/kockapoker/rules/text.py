@@ -19,7 +19,7 @@ class Text(str):
 _ = Text  # the name that gettext's tools look for
 
 
-class Unreadable(ValueError):
+class InvalidValue(ValueError):
     """Something that a person typed makes no sense; `reason` says what to type instead."""
 
     def __init__(self, reason: Text) -> None:

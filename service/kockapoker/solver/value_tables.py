@@ -1,48 +1,48 @@
-"""The tables of one process, made or loaded on first need."""
+"""The value tables of one process, made or loaded on first need."""
 
 import threading
 from pathlib import Path
 
-from kockapoker.rules.refusals import Unavailable
+from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.solver.builder import Builder
-from kockapoker.solver.files import TableFile
-from kockapoker.solver.values import Progress, Table, solve
+from kockapoker.solver.files import ValueTableFile
+from kockapoker.solver.values import Progress, ValueTable, solve
 
 _RETRY_WHILE_BUILDING = 2  # seconds
 _RETRY_AFTER_FAILURE = 10
 
 
-class Tables:
+class ValueTables:
     """Safe to share between threads. Waiting for one table never holds up another."""
 
     def __init__(self, cache_dir: Path) -> None:
         self._cache_dir = cache_dir.absolute()
-        self._ready: dict[RuleSet, Table] = {}
+        self._ready: dict[RuleSet, ValueTable] = {}
         self._locks: dict[RuleSet, threading.Lock] = {}
         self._builders: dict[RuleSet, Builder] = {}
 
-    def get(self, rules: RuleSet) -> Table:
+    def get(self, rules: RuleSet) -> ValueTable:
         """Works out a small table on the spot. Raises `Unavailable` while a large one is being built."""
         return self._ready.get(rules) or self._first_need(rules)
 
     def build(self, rules: RuleSet, progress: Progress | None = None) -> None:
         """In this process, unless it is there already. Raises OSError if a large table cannot be saved."""
         if _is_large(rules):
-            TableFile(self._cache_dir, rules).build(progress)
+            ValueTableFile(self._cache_dir, rules).build(progress)
         else:
             self._first_need(rules, progress)
 
-    def _first_need(self, rules: RuleSet, progress: Progress | None = None) -> Table:
+    def _first_need(self, rules: RuleSet, progress: Progress | None = None) -> ValueTable:
         with self._locks.setdefault(rules, threading.Lock()):
             if rules not in self._ready:
                 self._ready[rules] = self._load(rules) if _is_large(rules) else solve(rules, progress)
             return self._ready[rules]
 
-    def _load(self, rules: RuleSet) -> Table:
+    def _load(self, rules: RuleSet) -> ValueTable:
         if rules not in self._builders:
-            self._builders[rules] = Builder(TableFile(self._cache_dir, rules))
+            self._builders[rules] = Builder(ValueTableFile(self._cache_dir, rules))
         builder = self._builders[rules]
         if table := builder.file.read():
             return table

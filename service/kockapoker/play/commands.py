@@ -9,17 +9,17 @@ from typing import NamedTuple
 from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
 from kockapoker.play.commit import commit
-from kockapoker.play.service import Service, again_on_conflict, now
+from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
-from kockapoker.rules.refusals import Code, Refusal
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 from kockapoker.store.games import Stored
 from kockapoker.store.saving import Retry
 
 
 @dataclass(frozen=True)
-class Order:
+class Command:
     """What comes with any request to change a game."""
 
     game_id: str
@@ -45,43 +45,43 @@ Permit = Callable[[Game, Caller], None]
 Move = Callable[[Change, Caller], Change]
 
 
-@again_on_conflict
-def carry_out(service: Service, order: Order, permit: Permit, move: Move) -> Outcome:
-    stored = read(service, order)
-    if stored.retry and is_repeat(service, order, stored):
+@retry_on_conflict
+def execute(service: Service, command: Command, permit: Permit, move: Move) -> Outcome:
+    stored = read(service, command)
+    if stored.retry and is_repeat(service, command, stored):
         return Outcome(queries.as_it_was(service.db, stored.game, stored.retry.version), replayed=True)
-    caller = admit(service, order, stored, permit)
+    caller = admit(service, command, stored, permit)
     change = move(Change(stored.game, now()), caller)
-    return Outcome(commit(service, stored.game, change, stored.locks, order.retry))
+    return Outcome(commit(service, stored.game, change, stored.hashes, command.retry))
 
 
-def read(service: Service, order: Order) -> Stored:
-    return queries.for_change(service.db, order.game_id, order.retry.key if order.retry else None)
+def read(service: Service, command: Command) -> Stored:
+    return queries.for_change(service.db, command.game_id, command.retry.key if command.retry else None)
 
 
-def is_repeat(service: Service, order: Order, stored: Stored) -> bool:
+def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
     """Whether this very request was carried out before."""
-    if not (order.retry and stored.retry and stored.retry.request == order.retry.request):
+    if not (command.retry and stored.retry and stored.retry.request == command.retry.request):
         return False
-    if access.identify(service.db, stored, access.required(order.token)):
+    if access.identify(service.db, stored, access.required(command.token)):
         return True
-    # Leaving ends a seat's token, and its answer can get lost like any other.
+    # Leaving ends a seat's token, and its response can get lost like any other.
     [last] = queries.events(service.db, stored.game, stored.retry.version - 1, 1)
     return bool(last["type"] == "left")
 
 
-def admit(service: Service, order: Order, stored: Stored, permit: Permit) -> Caller:
-    """The checks that come before the rules, in the order in which their faults are reported."""
-    caller = access.identify(service.db, stored, access.required(order.token))
+def admit(service: Service, command: Command, stored: Stored, permit: Permit) -> Caller:
+    """The checks that come before the rules, in the order in which their errors are reported."""
+    caller = access.identify(service.db, stored, access.required(command.token))
     if caller is None:
         raise access.unknown_token()
     permit(stored.game, caller)
     if stored.retry:
         detail = _("This Idempotency-Key came with another request before. Use a new key for each move.")
-        raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
-    if order.versions is not None and str(stored.game.version) not in order.versions:
+        raise ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
+    if command.versions is not None and str(stored.game.version) not in command.versions:
         detail = _(
             "The game is at version {version} now. Read it, and decide again.", version=stored.game.version
         )
-        raise Refusal(Code.STALE_VERSION, detail)
+        raise ApiError(Code.STALE_VERSION, detail)
     return caller

@@ -13,8 +13,8 @@ from sqlalchemy import URL, Connection, delete, func, insert, select, tuple_
 
 from kockapoker.settings import SetupError
 from kockapoker.store.engines import describe, is_sqlite
-from kockapoker.store.migrate import check_current, connect, migrate, naming_faults
-from kockapoker.store.tables import events, games, metadata
+from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
+from kockapoker.store.schema import events, games, metadata
 
 _ROWS_AT_ONCE = 2000
 _GAMES_AT_ONCE = 50  # short transactions, so that play goes on beside a purge
@@ -40,8 +40,8 @@ def backup(url: URL, target: Path) -> None:
                 live.backup(copy)
                 copy.execute("PRAGMA journal_mode=DELETE")
             os.replace(draft, target)
-    except (OSError, sqlite3.Error) as fault:
-        cause = fault.strerror if isinstance(fault, OSError) else fault
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
         raise SetupError(f"Cannot back up {describe(url)} to {target}: {cause}") from None
 
 
@@ -95,7 +95,7 @@ def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]
     table = metadata.tables[name]
     key = list(table.primary_key)
     page = first = select(table).order_by(*key).limit(_ROWS_AT_ONCE)
-    with naming_faults(connection.engine.url):  # or a damaged source would be blamed on the target
+    with as_setup_errors(connection.engine.url):  # or a damaged source would be blamed on the target
         while rows := [dict(row) for row in connection.execute(page).mappings()]:
             yield rows
             page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 
-from kockapoker.rules.words import _
+from kockapoker.rules.text import _
 
 
 class Code(StrEnum):
@@ -41,7 +41,7 @@ class Code(StrEnum):
     UNAVAILABLE = auto()
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """A request that changes nothing. `detail` says what to do instead."""
 
     def __init__(self, code: Code, detail: str, *, retry_after: int | None = None) -> None:
@@ -51,8 +51,8 @@ class Refusal(Exception):
         self.retry_after = retry_after
 
 
-class InvalidInput(Refusal):
-    """Faults in the request's form, by the dotted path of each field."""
+class InvalidInput(ApiError):
+    """Errors in the request's form, by the dotted path of each field."""
 
     def __init__(self, errors: Mapping[str, Sequence[str]]) -> None:
         field, reasons = next(iter(errors.items()))
@@ -60,7 +60,7 @@ class InvalidInput(Refusal):
         self.errors = errors
 
 
-class Unavailable(Refusal):
+class Unavailable(ApiError):
     """Nothing is wrong with the request, and the same one should work a little later."""
 
     def __init__(self, detail: str, retry_after: int = 2) -> None:
