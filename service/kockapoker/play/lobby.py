@@ -12,17 +12,10 @@ from kockapoker.rules import seating
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, SERVER, Game, Seat, Setup
-from kockapoker.rules.names import numbered_name
+from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.text import _
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.games import Stored
-
-
-class SeatSpec(NamedTuple):
-    """A seat as its creator asks for it: a name, or a kind of bot."""
-
-    name: str | None = None
-    bot: str | None = None
 
 
 class Created(NamedTuple):
@@ -48,11 +41,7 @@ def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int
 
 @retry_on_conflict
 def create(service: Service, setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> Created:
-    names = [spec.name for spec in specs if spec.name]
-    seats = []
-    for number, spec in enumerate(specs, 1):
-        names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
-        seats.append(Seat(number, names[-1], bot=spec.bot))
+    seats = seating.first_seats(setup, specs, open_seats)
     change = begin(service, setup, seats, open_seats)
     host_token = tokens.new_token()
     seat_tokens = [None if seat.bot else tokens.new_token() for seat in seats]
@@ -92,7 +81,7 @@ def join(
         raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
     _check_invite(stored, invite_code)
     change = seating.join(Change(game, now()), name, player.id if player else None)
-    seat = change.events[0]["seat"]
+    seat = game.open_seats[0]
     if token:
         hashes = replace(hashes, seats=hashes.seats | {token_hash(token): seat})
     return Joined(commit(service, game, change, hashes), seat, token, is_new=True)

@@ -2,7 +2,8 @@
 
 from kockapoker.play.tokens import is_id
 from kockapoker.rules.errors import ApiError, Code, Unavailable
-from kockapoker.rules.events import Event, replay
+from kockapoker.rules.event_types import Event
+from kockapoker.rules.events import replay
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord, turns_of

@@ -9,6 +9,7 @@ from kockapoker.play.commit import commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules import seating
 from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game, Seat
 from kockapoker.rules.names import name_key
@@ -34,7 +35,7 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
     if old.rematch_id:
         return Outcome(queries.game(db, old.rematch_id)), False
     change = lobby.begin(service, old.setup, _with_current_names(db, seats), 0)
-    told = Change(old, now()).then("rematched", rematch_id=change.game.id)
+    told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     along = game_writes(db, old, told, stored.hashes, command.retry)
     return Outcome(
         commit(service, None, change, replace(stored.hashes, invite=None), command.retry, along)

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from kockapoker.rules import fair, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
-from kockapoker.rules.events import Change, Event, apply, begin
+from kockapoker.rules.event_types import Event
+from kockapoker.rules.events import Change, apply, begin
 from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
@@ -23,16 +24,17 @@ def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
     """`shown` is the game as the API gives it once it is over."""
     if [event["seq"] for event in events] != list(range(1, shown["version"] + 1)):
         raise Discrepancy("The game's events are not all there.")
-    game = begin(shown["id"], _seed(shown, events[0]), events[0])
+    created: Mapping[str, Any] = events[0]
+    game = begin(shown["id"], _seed(shown, created), events[0])
     for name in _SETTINGS:
-        if shown[name] != events[0][name]:
-            raise Discrepancy(f"The game was created with another {name}: {events[0][name]!r}.")
+        if shown[name] != created[name]:
+            raise Discrepancy(f"The game was created with another {name}: {created[name]!r}.")
     while game.version < len(events):
         game = _check_next(game, events)
     _check_sheets(game, shown, events)
 
 
-def _seed(shown: Mapping[str, Any], created: Event) -> str | None:
+def _seed(shown: Mapping[str, Any], created: Mapping[str, Any]) -> str | None:
     """Only a game that never had a commitment is excused from showing its seed."""
     fairness = shown["fairness"]
     if created["dice_source"] == PHYSICAL and not (fairness or created["commitment"]):
@@ -52,10 +54,10 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
         change = _again(game, events)
     except ApiError as error:
         raise Discrepancy(f"{place}: the rules refuse this move ({error.code}).") from None
-    except (LookupError, TypeError, ValueError):
+    except (AssertionError, LookupError, TypeError, ValueError):
         raise Discrepancy(f"{place}: this is no move that the rules know.") from None
     for due in json.loads(json.dumps(change.events)):
-        told = events[due["seq"] - 1] if due["seq"] <= len(events) else {}
+        told: Mapping[str, Any] = events[due["seq"] - 1] if due["seq"] <= len(events) else {}
         for name, value in due.items():
             if told.get(name) != value:
                 raise Discrepancy(f"{place}: {name} should be {value!r}, not {told.get(name)!r}.")
@@ -65,12 +67,15 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
 def _again(game: Game, events: Sequence[Event]) -> Change:
     event = events[game.version]
     change = Change(game, event["at"])
-    dice = read_roll(event["dice"]) if game.seed is None and "dice" in event else None
     match event["type"]:
         case "rolled":
-            spec = RollSpec(dice=dice) if dice else RollSpec(hold=tuple(event["hold"]), salt=event["salt"])
-            return moves.roll(change, [event["seat"]], spec)
+            if game.seed is None:
+                return moves.roll(change, [event["seat"]], RollSpec(dice=read_roll(event["dice"])))
+            return moves.roll(
+                change, [event["seat"]], RollSpec(hold=tuple(event["hold"]), salt=event["salt"])
+            )
         case "scored":
+            dice = read_roll(event["dice"]) if game.seed is None else None
             return moves.score(change, [event["seat"]], event["category"], dice)
         case "timed_out":
             deadline = game.current_turn().deadline
@@ -90,7 +95,10 @@ def _again(game: Game, events: Sequence[Event]) -> Change:
             raise ValueError
         case "joined" | "left" | "rematched" | "erased":  # they touch no die and no score
             return Change(apply(game, event), event["at"])
-    raise ValueError
+        case "created" | "finished":  # never a move of its own
+            raise ValueError
+        case _:
+            assert_never(event)
 
 
 def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event]) -> None:

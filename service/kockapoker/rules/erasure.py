@@ -1,9 +1,12 @@
 """Taking a registered player's name out of a game, which stays whole."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from typing import assert_never
 
 from kockapoker.rules import seating
-from kockapoker.rules.events import Change, Event
+from kockapoker.rules.event_types import Erased, Event, Left, Named
+from kockapoker.rules.events import Change
 from kockapoker.rules.game import Status
 from kockapoker.rules.names import numbered_name
 
@@ -14,16 +17,26 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
     seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
     name = numbered_name("Player", (other.name for other in game.seats), seat.number if seat else 1)
     if seat and game.status == Status.WAITING:
-        change, seat = change.then("left", seat=seat.number), None
+        change, seat = change.then(Left(type="left", seat=seat.number)), None
     elif seat and game.status == Status.PLAYING and not (seat.resigned or game.is_full(seat)):
         change = seating.resign(change, seat.number, "erased")
+    rewritten = [deepcopy(event) for event in events if _naming(event, player_id)]
+    for event in rewritten:
+        for part in _naming(event, player_id):
+            part["name"], part["player_id"] = name, None
+    return change.then(Erased(type="erased", seat=seat.number if seat else None, name=name)), rewritten
 
-    def wiped(entry: Event) -> Event:
-        return {**entry, "name": name, "player_id": None} if entry.get("player_id") == player_id else entry
 
-    rewritten = []
-    for event in events:
-        new = {**event, "players": list(map(wiped, event["players"]))} if "players" in event else wiped(event)
-        if new != event:
-            rewritten.append(new)
-    return change.then("erased", seat=seat and seat.number, name=name), rewritten
+def _naming(event: Event, player_id: str) -> Sequence[Named]:
+    """The parts of an event that hold this player's name."""
+    match event["type"]:
+        case "created":
+            return [seat for seat in event["players"] if seat["player_id"] == player_id]
+        case "joined":
+            return [event] if event["player_id"] == player_id else []
+        case "rolled" | "scored" | "timed_out" | "undone" | "left" | "started" | "resigned":
+            return []
+        case "finished" | "abandoned" | "rematched" | "erased":
+            return []
+        case _:
+            assert_never(event)

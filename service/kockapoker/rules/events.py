@@ -1,16 +1,16 @@
-"""What each event does to a game. Live moves and replays both go through `apply`."""
+"""Event sourcing: what each event does to a game. Live moves and replays both go through `apply`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, assert_never, cast
 
+from kockapoker.rules.event_types import Event, EventType, Scored, Undone
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import HouseRules, rules_for
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import later
 
-Event = dict[str, Any]  # exactly as clients see it
 Changed = dict[str, Any]  # the fields of `Game` that an event changes
 
 
@@ -22,14 +22,17 @@ class Change:
     at: str
     events: tuple[Event, ...] = ()
 
-    def then(self, kind: str, **fields: object) -> "Change":
-        event = {"seq": self.game.version + 1, "type": kind, "at": self.at, **fields}
+    def then(self, event: Event) -> "Change":
+        kind: EventType = event["type"]
+        event = cast(Event, {"seq": self.game.version + 1, "type": kind, "at": self.at, **event})
         return Change(apply(self.game, event), self.at, (*self.events, event))
 
 
 def begin(game_id: str, seed: str | None, created: Event) -> Game:
     """The game as its first event leaves it."""
-    house_rules = created["house_rules"] and HouseRules(**created["house_rules"])
+    if created["type"] != "created":
+        raise ValueError("a game begins with its creation")
+    house_rules = HouseRules(**created["house_rules"]) if created["house_rules"] else None
     rules = rules_for(created["ruleset"], house_rules)
     setup = Setup(rules, created["dice_source"], created["turn_seconds"], created["visibility"])
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
@@ -39,14 +42,53 @@ def begin(game_id: str, seed: str | None, created: Event) -> Game:
 
 
 def apply(game: Game, event: Event) -> Game:
-    return replace(game, version=event["seq"], updated_at=event["at"], **_EFFECTS[event["type"]](game, event))
+    return replace(game, version=event["seq"], updated_at=event["at"], **_effect(game, event))
 
 
 def replay(game_id: str, seed: str | None, events: Sequence[Event]) -> Game:
     return reduce(apply, events[1:], begin(game_id, seed, events[0]))
 
 
-def _with_seat(game: Game, number: int, **fields: Any) -> tuple[Seat, ...]:
+def _effect(game: Game, event: Event) -> Changed:
+    match event["type"]:
+        case "rolled":
+            turn = game.current_turn()
+            return {"turn": replace(turn, dice=tuple(event["dice"]), rolls=turn.rolls + 1)}
+        case "scored":
+            return _scored(game, event)
+        case "timed_out":
+            return {"turn": replace(game.current_turn(), timed_out=True)}
+        case "undone":
+            return _undone(game, event)
+        case "joined":
+            seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
+            open_seats = tuple(number for number in game.open_seats if number != event["seat"])
+            return {"seats": tuple(sorted(seats, key=lambda seat: seat.number)), "open_seats": open_seats}
+        case "left":
+            seats = tuple(seat for seat in game.seats if seat.number != event["seat"])
+            return {"seats": seats, "open_seats": tuple(sorted((*game.open_seats, event["seat"])))}
+        case "started":
+            turn = _open_turn(game, 1, game.seats[0], event["at"])
+            return {"status": Status.PLAYING, "open_seats": (), "turn": turn}
+        case "resigned":
+            seats, turn = _with_seat(game, event["seat"], resigned=True), game.current_turn()
+            is_own_turn = turn.seat == event["seat"]
+            return {"seats": seats, "turn": _next_turn(game, seats, event["at"]) if is_own_turn else turn}
+        case "erased":
+            return {"seats": _with_seat(game, event["seat"], name=event["name"], player_id=None, erased=True)}
+        case "finished":
+            return {"status": Status.FINISHED, "turn": None}
+        case "abandoned":
+            return {"status": Status.ABANDONED, "turn": None, "open_seats": ()}
+        case "rematched":
+            return {"rematch_id": event["rematch_id"]}
+        case "created":
+            raise ValueError("a game is created once")
+        case _:
+            assert_never(event)
+
+
+def _with_seat(game: Game, number: int | None, **fields: Any) -> tuple[Seat, ...]:
     return tuple(replace(seat, **fields) if seat.number == number else seat for seat in game.seats)
 
 
@@ -64,35 +106,7 @@ def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:
     return _open_turn(game, ended.number + 1, seat, at)
 
 
-def _joined(game: Game, event: Event) -> Changed:
-    seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
-    return {
-        "seats": tuple(sorted(seats, key=lambda seat: seat.number)),
-        "open_seats": tuple(number for number in game.open_seats if number != event["seat"]),
-    }
-
-
-def _left(game: Game, event: Event) -> Changed:
-    return {
-        "seats": tuple(seat for seat in game.seats if seat.number != event["seat"]),
-        "open_seats": tuple(sorted((*game.open_seats, event["seat"]))),
-    }
-
-
-def _started(game: Game, event: Event) -> Changed:
-    return {
-        "status": Status.PLAYING,
-        "open_seats": (),
-        "turn": _open_turn(game, 1, game.seats[0], event["at"]),
-    }
-
-
-def _rolled(game: Game, event: Event) -> Changed:
-    turn = game.current_turn()
-    return {"turn": replace(turn, dice=tuple(event["dice"]), rolls=turn.rolls + 1)}
-
-
-def _scored(game: Game, event: Event) -> Changed:
+def _scored(game: Game, event: Scored) -> Changed:
     seat = game.seat(event["seat"])
     seats = _with_seat(
         game,
@@ -104,40 +118,9 @@ def _scored(game: Game, event: Event) -> Changed:
     return {"seats": seats, "turn": _next_turn(game, seats, event["at"])}
 
 
-def _resigned(game: Game, event: Event) -> Changed:
-    seats = _with_seat(game, event["seat"], resigned=True)
-    if game.current_turn().seat != event["seat"]:
-        return {"seats": seats}
-    return {"seats": seats, "turn": _next_turn(game, seats, event["at"])}
-
-
-def _undone(game: Game, event: Event) -> Changed:
+def _undone(game: Game, event: Undone) -> Changed:
     seat = game.seat(event["seat"])
     sheet = {category: paid for category, paid in seat.sheet.items() if category != event["category"]}
     seats = _with_seat(game, seat.number, sheet=sheet, joker_points=event["bonuses"].get(JOKER_BONUS, 0))
-    return {
-        "seats": seats,
-        "status": Status.PLAYING,
-        "turn": Turn(event["turn"], len(sheet) + 1, seat.number),
-    }
-
-
-def _erased(game: Game, event: Event) -> Changed:
-    # The seat is null for a player who left before the start, and then nothing is renamed.
-    return {"seats": _with_seat(game, event["seat"], name=event["name"], player_id=None, erased=True)}
-
-
-_EFFECTS: dict[str, Callable[[Game, Event], Changed]] = {
-    "joined": _joined,
-    "left": _left,
-    "started": _started,
-    "rolled": _rolled,
-    "scored": _scored,
-    "timed_out": lambda game, event: {"turn": replace(game.current_turn(), timed_out=True)},
-    "resigned": _resigned,
-    "undone": _undone,
-    "finished": lambda game, event: {"status": Status.FINISHED, "turn": None},
-    "abandoned": lambda game, event: {"status": Status.ABANDONED, "turn": None, "open_seats": ()},
-    "rematched": lambda game, event: {"rematch_id": event["rematch_id"]},
-    "erased": _erased,
-}
+    turn = Turn(event["turn"], len(sheet) + 1, seat.number)
+    return {"seats": seats, "status": Status.PLAYING, "turn": turn}

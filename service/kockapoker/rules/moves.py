@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from kockapoker.rules import fair, seating, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, spell
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.event_types import Rolled, Scored, TimedOut, Undone
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Status, Turn
 from kockapoker.rules.rulesets import check_category
@@ -25,6 +26,10 @@ class RollSpec:
     salt: str = ""
     dice: Dice | None = None
 
+    def __post_init__(self) -> None:
+        if self.keep is not None and self.hold is not None:
+            raise InvalidInput({"hold": [_("Give either keep or hold, not both.")]})
+
 
 def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
     """`seats` are those that the caller may move for."""
@@ -38,7 +43,8 @@ def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
         _check_no_dice(spec.dice)
         hold = _hold(turn.dice, spec)
         dice = fair.roll(game.seed, turn.number, turn.rolls + 1, spec.salt, turn.dice, hold)
-    return change.then("rolled", turn=turn.number, seat=turn.seat, dice=dice, hold=hold, salt=spec.salt)
+    rolled = Rolled(type="rolled", turn=turn.number, seat=turn.seat, dice=dice, hold=hold, salt=spec.salt)
+    return change.then(rolled)
 
 
 def score(change: Change, seats: Collection[int], category: str, dice: Dice | None = None) -> Change:
@@ -60,8 +66,8 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
     points = _points(game, seat.sheet, dice, category)
     joker_points = seat.joker_points + sheet.joker_bonus(game.rules, seat.sheet, dice)
     bonuses = sheet.bonuses(game.rules, {**seat.sheet, category: points}, joker_points)
-    change = change.then(
-        "scored",
+    scored = Scored(
+        type="scored",
         turn=turn.number,
         seat=turn.seat,
         dice=dice,
@@ -69,13 +75,13 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
         points=points,
         bonuses=bonuses,
     )
-    return seating.finish_if_done(change)
+    return seating.finish_if_done(change.then(scored))
 
 
 def time_out(change: Change) -> Change:
     """Finish the turn for a player whose time has run out."""
     turn = change.game.current_turn()
-    change = change.then("timed_out", turn=turn.number, seat=turn.seat)
+    change = change.then(TimedOut(type="timed_out", turn=turn.number, seat=turn.seat))
     if turn.dice is None:
         change = roll(change, [turn.seat], RollSpec())
     change = score(change, [turn.seat], sheet.best_paying(change.game.options()))
@@ -93,7 +99,7 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
     if game.setup.dice_source != PHYSICAL:
         raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
     latest = next((turn for turn in reversed(turns) if turn.category), None)
-    if latest is None or latest.dice is None:
+    if not (latest and latest.dice and latest.category):
         raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
     if latest.number != number:
         detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
@@ -104,7 +110,8 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
     before = {category: paid for category, paid in seat.sheet.items() if category != latest.category}
     joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
     bonuses = sheet.bonuses(game.rules, before, joker_points)
-    return change.then("undone", turn=number, seat=seat.number, category=latest.category, bonuses=bonuses)
+    undone = Undone(type="undone", turn=number, seat=seat.number, category=latest.category, bonuses=bonuses)
+    return change.then(undone)
 
 
 def _own_turn(game: Game, seats: Collection[int]) -> Turn:

@@ -1,9 +1,10 @@
 """What a player may be called."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import InvalidValue, _
 
 LONGEST_NAME = 40
@@ -34,6 +35,15 @@ def read_name(typed: object) -> str:
 def name_key(name: str) -> str:
     """Equal for names that differ only in case."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def check_names_differ(names: Sequence[str | None]) -> None:
+    """`names` are those of a request's `players`; a bot has none."""
+    keys = [name and name_key(name) for name in names]
+    for index, key in enumerate(keys):
+        if key and key in keys[:index]:
+            reason = _("Somebody in this game has that name. Choose another.")
+            raise InvalidInput({f"players.{index}.name": [reason]})
 
 
 def numbered_name(word: str, taken: Iterable[str], first: int = 1) -> str:

@@ -2,13 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import NamedTuple
 
 from kockapoker.rules import fair
-from kockapoker.rules.errors import ApiError, Code
-from kockapoker.rules.events import Change, Event, begin
-from kockapoker.rules.game import Game, Seat, Setup, Status
-from kockapoker.rules.names import name_key
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.event_types import Abandoned, Created, Finished, Joined, Left, Resigned, Started
+from kockapoker.rules.events import Change, begin
+from kockapoker.rules.game import MOST_SEATS, PHYSICAL, Game, Seat, Setup, Status
+from kockapoker.rules.names import check_names_differ, name_key, numbered_name
 from kockapoker.rules.text import _
+
+
+class SeatSpec(NamedTuple):
+    """A seat as its creator asks for it: a name, or a kind of bot."""
+
+    name: str | None = None
+    bot: str | None = None
+
+
+def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
+    """The seats of a new game, if its set-up allows them."""
+    if not 1 <= len(specs) + open_seats <= MOST_SEATS:
+        reason = _("A game has 1 to {most} seats: players and open_seats together.", most=MOST_SEATS)
+        raise InvalidInput({"players": [reason]})
+    check_names_differ([spec.name for spec in specs])
+    names, seats = [spec.name for spec in specs if spec.name], []
+    for index, spec in enumerate(specs):
+        if spec.bot and setup.dice_source == PHYSICAL:
+            raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
+        names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
+        seats.append(Seat(index + 1, names[-1], bot=spec.bot))
+    if setup.turn_seconds and setup.dice_source == PHYSICAL:
+        raise InvalidInput({"turn_seconds": [_("A game with real dice has no clock. Leave it out.")]})
+    return seats
 
 
 def create(
@@ -16,12 +42,12 @@ def create(
 ) -> Change:
     """`seed` is None for physical dice. Without open seats, the game starts at once."""
     rules = setup.rules
-    created: Event = {
+    created: Created = {
         "seq": 1,
         "type": "created",
         "at": at,
         "ruleset": rules.id,
-        "house_rules": rules.house_rules and asdict(rules.house_rules),
+        "house_rules": asdict(rules.house_rules) if rules.house_rules else None,
         "dice_source": setup.dice_source,
         "turn_seconds": setup.turn_seconds,
         "visibility": setup.visibility,
@@ -43,7 +69,7 @@ def join(change: Change, name: str, player_id: str | None) -> Change:
         raise ApiError(Code.GAME_FULL, _("This game has no open seat. Watch it, or create your own."))
     if name_key(name) in {name_key(seat.name) for seat in game.seats}:
         raise ApiError(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
-    change = change.then("joined", seat=game.open_seats[0], name=name, player_id=player_id)
+    change = change.then(Joined(type="joined", seat=game.open_seats[0], name=name, player_id=player_id))
     return change if change.game.open_seats else start(change)
 
 
@@ -54,7 +80,7 @@ def start(change: Change) -> Change:
         raise ApiError(Code.GAME_ALREADY_STARTED, _("This game has started already. Play on."))
     if not game.seats:
         raise ApiError(Code.NO_PLAYERS, _("Every seat is empty. Somebody has to join before a game starts."))
-    return change.then("started", seats=[seat.number for seat in game.seats])
+    return change.then(Started(type="started", seats=[seat.number for seat in game.seats]))
 
 
 def leave(change: Change, number: int) -> Change:
@@ -63,7 +89,7 @@ def leave(change: Change, number: int) -> Change:
     game.check_not_over()
     seat = game.seat(number)
     if game.status == Status.WAITING:
-        return change.then("left", seat=number)
+        return change.then(Left(type="left", seat=number))
     if seat.resigned:
         raise ApiError(Code.CANNOT_RESIGN, _("This seat has resigned already. There is nothing more to do."))
     if game.is_full(seat):
@@ -72,19 +98,20 @@ def leave(change: Change, number: int) -> Change:
 
 
 def resign(change: Change, number: int, reason: str) -> Change:
-    change = change.then("resigned", seat=number, reason=reason)
+    change = change.then(Resigned(type="resigned", seat=number, reason=reason))
     if all(seat.bot or seat.resigned for seat in change.game.seats):
-        return change.then("abandoned", reason="no_humans")
+        return change.then(Abandoned(type="abandoned", reason="no_humans"))
     return finish_if_done(change)
 
 
 def abandon(change: Change) -> Change:
     change.game.check_not_over()
-    return change.then("abandoned", reason="host")
+    return change.then(Abandoned(type="abandoned", reason="host"))
 
 
 def finish_if_done(change: Change) -> Change:
-    return change if change.game.turn else change.then("finished", winners=change.game.leaders())
+    game = change.game
+    return change if game.turn else change.then(Finished(type="finished", winners=game.leaders()))
 
 
 def rematch_seats(game: Game) -> list[Seat]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from kockapoker.rules.dice import Dice, Hold
-from kockapoker.rules.events import Event, apply, begin
+from kockapoker.rules.event_types import Event
+from kockapoker.rules.events import apply, begin
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,13 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
                 turns[-1].timed_out = True
             case "undone":
                 del turns[event["turn"] - 1 :]
-            case "abandoned" if game.turn and game.seat(game.turn.seat).bot:
-                turns.pop()  # the last person's resigning handed it on, and nobody had it
+            case "abandoned":
+                if game.turn and game.seat(game.turn.seat).bot:
+                    turns.pop()  # the last person's resigning handed it on, and nobody had it
+            case "created" | "joined" | "left" | "started" | "resigned" | "finished" | "rematched" | "erased":
+                pass
+            case _:
+                assert_never(event)
         game = apply(game, event)
         if game.turn and game.turn.number > len(turns):
             turns.append(TurnRecord(game.turn.number, game.turn.round, game.turn.seat))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 from sqlalchemy import and_, bindparam, select, tuple_
 
-from kockapoker.rules.events import Event
+from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.database import Database
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes

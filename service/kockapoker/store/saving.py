@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Table, bindparam, cast, delete, func, insert, literal_column, select, update
 
-from kockapoker.rules.events import Change, Event
+from kockapoker.rules.event_types import Event
+from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, Game
 from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.database import Database, Write

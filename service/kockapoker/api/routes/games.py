@@ -16,10 +16,10 @@ from kockapoker.api.ruleset_choice import RulesInput, chosen_rules
 from kockapoker.api.shapes import Shape
 from kockapoker.api.views import game_view
 from kockapoker.play import lists, lobby, moves, queries
-from kockapoker.play.lobby import SeatSpec
 from kockapoker.play.rematch import rematch
-from kockapoker.rules.errors import Code, InvalidInput
+from kockapoker.rules.errors import Code
 from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Setup
+from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.text import InvalidValue, _
 
 blueprint = Blueprint("Games", __name__, "Creating a game, reading it, and ending it.")
@@ -90,22 +90,6 @@ class CreatedGame(shapes.Game):
 _SECRETS = {"tokens": {"host": examples.TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}, "invite_code": None}
 
 
-def _check_table(body: dict[str, Any]) -> None:
-    wishes: list[SeatSpec] = body["players"]
-    if not 1 <= len(wishes) + body["open_seats"] <= MOST_SEATS:
-        reason = _("A game has 1 to {most} seats: players and open_seats together.", most=MOST_SEATS)
-        raise InvalidInput({"players": [reason]})
-    fields.check_names_differ([wish.name for wish in wishes])
-    if body["dice_source"] == PHYSICAL:
-        for index, wish in enumerate(wishes):
-            if wish.bot:
-                raise InvalidInput(
-                    {f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]}
-                )
-        if "turn_seconds" in body:
-            raise InvalidInput({"turn_seconds": [_("A game with real dice has no clock. Leave it out.")]})
-
-
 @blueprint.operation(
     "POST /v1/games",
     "createGame",
@@ -133,7 +117,6 @@ def create_game(body: dict[str, Any]) -> Response:
 
     It starts at once unless it has open seats. Keep the tokens: they are never shown again.
     """
-    _check_table(body)
     setup = Setup(chosen_rules(body), body["dice_source"], body.get("turn_seconds"), body["visibility"])
     game, host, seats, invite_code = lobby.create(service(), setup, body["players"], body["open_seats"])
     secrets = {"tokens": {"host": host, "seats": seats}, "invite_code": invite_code}

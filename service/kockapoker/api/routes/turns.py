@@ -13,7 +13,7 @@ from kockapoker.api.operation import Blueprint, Body
 from kockapoker.api.routes.game_answers import move_answer
 from kockapoker.api.shapes import Shape
 from kockapoker.play import moves, queries
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import turns_of
@@ -95,8 +95,6 @@ def throw_dice(game_id: str, body: dict[str, Any]) -> Response:
     The first throw needs no body. A reroll must say what stays, so a first throw sent twice cannot spend it.
     Kept dice stay in their places; of equal faces, the leftmost stay.
     """
-    if "keep" in body and "hold" in body:
-        raise InvalidInput({"hold": [_("Give either keep or hold, not both.")]})
     return moved(moves.roll(service(), inputs.order(game_id), RollSpec(**body)))
 
 

@@ -1,0 +1,127 @@
+"""The events, exactly as they are stored and as clients see them. Keys may be added, never changed.
+
+To add a type, put it into `Event`. mypy then names every place that has to handle it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class _Stamped(TypedDict):
+    """`Change.then` adds these."""
+
+    seq: NotRequired[int]
+    at: NotRequired[str]
+
+
+class _OfTurn(_Stamped):
+    turn: int
+    seat: int
+
+
+class Named(TypedDict):
+    seat: int
+    name: str
+    player_id: str | None
+
+
+class FirstSeat(Named):
+    bot: str | None
+
+
+class Created(_Stamped):
+    type: Literal["created"]
+    ruleset: str
+    house_rules: dict[str, Any] | None
+    dice_source: str
+    turn_seconds: int | None
+    visibility: str
+    open_seats: int
+    players: list[FirstSeat]
+    commitment: str | None
+
+
+class Joined(_Stamped, Named):
+    type: Literal["joined"]
+
+
+class Left(_Stamped):
+    type: Literal["left"]
+    seat: int
+
+
+class Started(_Stamped):
+    type: Literal["started"]
+    seats: list[int]
+
+
+class Rolled(_OfTurn):
+    type: Literal["rolled"]
+    dice: Sequence[int]
+    hold: Sequence[bool]
+    salt: str
+
+
+class Scored(_OfTurn):
+    type: Literal["scored"]
+    dice: Sequence[int]
+    category: str
+    points: int
+    bonuses: dict[str, int]
+
+
+class TimedOut(_OfTurn):
+    type: Literal["timed_out"]
+
+
+class Resigned(_Stamped):
+    type: Literal["resigned"]
+    seat: int
+    reason: str
+
+
+class Undone(_OfTurn):
+    type: Literal["undone"]
+    category: str
+    bonuses: dict[str, int]
+
+
+class Finished(_Stamped):
+    type: Literal["finished"]
+    winners: list[int]
+
+
+class Abandoned(_Stamped):
+    type: Literal["abandoned"]
+    reason: str
+
+
+class Rematched(_Stamped):
+    type: Literal["rematched"]
+    rematch_id: str
+
+
+class Erased(_Stamped):
+    type: Literal["erased"]
+    seat: int | None  # None for a player who left before the start
+    name: str
+
+
+_SeatEvent = Joined | Left | Resigned | Erased
+_TurnEvent = Rolled | Scored | TimedOut | Undone
+Event = _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched
+EventType = Literal[
+    "created",
+    "joined",
+    "left",
+    "started",
+    "rolled",
+    "scored",
+    "timed_out",
+    "resigned",
+    "undone",
+    "finished",
+    "abandoned",
+    "rematched",
+    "erased",
+]
