@@ -1,12 +1,51 @@
-"""Alembic's entry point. `kockapoker.store.migrate` hands over a connection inside its own transaction."""
+"""Alembic's entry point, for the service's own upgrade and for the `alembic` command in a checkout."""
+
+import logging
+from typing import Any
 
 from alembic import context
+from alembic.util import CommandError
+from sqlalchemy import Connection
 
+from kockapoker.settings import SetupError, read_settings
+from kockapoker.store.migrate import migration_transaction
 from kockapoker.store.schema import metadata
 
-context.configure(
-    connection=context.config.attributes["connection"],
-    target_metadata=metadata,
-    render_as_batch=True,  # SQLite cannot alter a column in place
-)
-context.run_migrations()
+
+def number_revision(migration_context: object, revision: object, scripts: list[Any]) -> None:
+    """0002 follows 0001."""
+    scripts[0].rev_id = f"{int(context.script.get_current_head() or 0) + 1:04}"
+
+
+def run_migrations(connection: Connection) -> None:
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        render_as_batch=True,  # SQLite cannot alter a column in place
+        transactional_ddl=True,
+        process_revision_directives=number_revision,
+    )
+    context.run_migrations()
+
+
+def run_command() -> None:
+    logging.basicConfig(format="%(message)s")
+    for name in ("alembic.runtime.migration", "alembic.autogenerate"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    url = read_settings().database_url
+    if context.is_offline_mode():
+        context.configure(url=url, literal_binds=True)
+        with context.begin_transaction():
+            context.run_migrations()
+    else:
+        with migration_transaction(url) as connection:
+            run_migrations(connection)
+
+
+if "connection" in context.config.attributes:  # from `kockapoker.store.migrate`
+    run_migrations(context.config.attributes["connection"])
+else:
+    try:
+        run_command()
+    except SetupError as error:
+        raise CommandError(str(error)) from None

@@ -9,6 +9,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import insert
+
 from kockapoker.play import tokens
 from kockapoker.play.service import now
 from kockapoker.rules import moves, seating, sheet
@@ -22,7 +24,7 @@ from kockapoker.store import schema
 from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.migrate import migrate
-from kockapoker.store.saving import Retry, game_writes, insert_row
+from kockapoker.store.saving import Retry, game_writes
 from kockapoker.store.standings import Result, result_writes
 
 GAMES_A_DAY = 200
@@ -88,7 +90,7 @@ def _register(db, player_ids):
         {"id": player_id, "name": f"Player {number}", "token_hash": _new_hash(), "created_at": MOMENT}
         for number, player_id in enumerate(player_ids, 1)
     ]
-    db.write([Write(insert_row(schema.players), rows)])
+    db.write([Write(insert(schema.players), rows)])
 
 
 def _play(db, visibility, player_ids):

@@ -1,20 +1,20 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import bindparam, select, text, update
+from sqlalchemy import bindparam, insert, select, text, update
 
 from kockapoker.settings import database_url
 from kockapoker.store.changes import changed_games
-from kockapoker.store.database import Conflict, Database, Write
+from kockapoker.store.database import Database, Write
+from kockapoker.store.errors import Conflict
 from kockapoker.store.maintenance import purge
 from kockapoker.store.migrate import connect, migrate
-from kockapoker.store.saving import insert_row
 from kockapoker.store.schema import players
 from tests.store.inside import sql
 from tests.support.api import code, ok
 from tests.support.server import wait_until
 
-ADD = insert_row(players)
+ADD = insert(players)
 RENAME = update(players).where(players.c.id == bindparam("player")).values(name="Renamed")
 
 
@@ -43,7 +43,11 @@ def test_sqlite_runs_with_a_write_ahead_log_and_full_sync(tmp_path, open_databas
 
 
 @pytest.mark.parametrize(
-    "failing", [Write(ADD, [player("Anna")]), Write(RENAME, [{"player": "nobody"}], must_match=True)]
+    "failing",
+    [
+        Write(ADD, [player("Anna")], may_conflict=True),
+        Write(RENAME, [{"player": "nobody"}], may_conflict=True),
+    ],
 )
 def test_a_lost_race_writes_nothing(new_database, open_database, failing):
     db = open_database(new_database())

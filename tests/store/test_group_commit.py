@@ -3,16 +3,16 @@ import weakref
 
 import pytest
 from greenlet import getcurrent
-from sqlalchemy import bindparam, select, text, update
+from sqlalchemy import bindparam, insert, select, text, update
 
 from kockapoker.rules.errors import Unavailable
-from kockapoker.store.database import Conflict, Write
+from kockapoker.store.database import Write
+from kockapoker.store.errors import Conflict, StatementBug
 from kockapoker.store.group_commit import GroupCommit
-from kockapoker.store.saving import insert_row
 from kockapoker.store.schema import players
 from tests.support.server import wait_until
 
-ADD = insert_row(players)
+ADD = insert(players)
 RENAME_NOBODY = Write(
     update(players).where(players.c.id == bindparam("player")).values(name=""), [{"player": ""}], True
 )
@@ -25,7 +25,7 @@ def db(sqlite_db):
 
 
 def add(name):
-    return Write(ADD, [{"id": name, "name": name, "token_hash": name, "created_at": ""}])
+    return Write(ADD, [{"id": name, "name": name, "token_hash": name, "created_at": ""}], may_conflict=True)
 
 
 def run_together(db, *requests):
@@ -36,7 +36,7 @@ def run_together(db, *requests):
         try:
             db.write(requests[number])
             outcomes[number] = [name for (name,) in db.read(NAMES)]
-        except (Conflict, Unavailable) as error:
+        except (Conflict, StatementBug, Unavailable) as error:
             outcomes[number] = type(error)
 
     for number in range(len(requests)):
@@ -56,8 +56,14 @@ def test_a_lost_race_saves_nothing_of_its_own_and_costs_the_others_nothing(db, l
 
 
 def test_when_the_commit_fails_every_request_hears_of_it(db):
-    assert run_together(db, [add("A")], [Write(text("DELETE FROM nowhere"), [{}])]) == [Unavailable] * 2
+    db.read(text("PRAGMA max_page_count = 1"))  # the database cannot grow, as on a full disk
+    assert run_together(db, [add("A")], [add("B" * 100_000)]) == [Unavailable] * 2
     assert db.read(NAMES) == []
+
+
+def test_a_bug_in_one_save_costs_the_others_nothing(db):
+    bug = Write(text("DELETE FROM nowhere"))
+    assert run_together(db, [add("A")], [add("X"), bug], [add("B")]) == [["A", "B"], StatementBug, ["A", "B"]]
 
 
 def test_a_request_may_save_again_and_writes_outside_the_group_are_not_held_back(db):

@@ -34,7 +34,7 @@ def test_purge_says_what_went_and_leaves_the_standings(own_api):
 
 
 def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
-    url, begin = own_api.database_url, maintenance._begin_writing
+    url, begin = own_api.database_url, maintenance.begin_writing
     moving, *others = (own_api.new_game() for _game in range(5))
     for table in (moving, *others):
         age(url, table, 2)
@@ -44,7 +44,7 @@ def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
         begin(connection)
 
     monkeypatch.setattr(maintenance, "_GAMES_AT_ONCE", 2)
-    monkeypatch.setattr(maintenance, "_begin_writing", begin_after_a_move)
+    monkeypatch.setattr(maintenance, "begin_writing", begin_after_a_move)
     removed = maintenance.purge(database_url(url), later(now(), -86400), dry_run=False)
     assert (removed["games"], removed["events"]) == (4, 8)
     assert list(whole_games(url)) == [moving.id]

@@ -4,12 +4,12 @@ import random
 import re
 
 import pytest
+from sqlalchemy import insert
 
 from kockapoker.settings import database_url
 from kockapoker.store import changes, games, players, saving, schema, standings
 from kockapoker.store.database import Database, Write
 from kockapoker.store.migrate import migrate
-from kockapoker.store.saving import insert_row
 from tests.store.inside import sql
 
 COUNT = 6000
@@ -60,7 +60,7 @@ def db(new_database):
         ],
         schema.bests: list(_bests()),
     }
-    db.write([Write(insert_row(table), own) for table, own in rows.items()])
+    db.write([Write(insert(table), own) for table, own in rows.items()])
     if not db.is_sqlite:
         sql(url, "ANALYZE")  # as autovacuum does; nothing does it for SQLite
     yield db
@@ -77,7 +77,11 @@ QUERIES = {
     "a player's games": (games._OF_PLAYER, PAGE, "ix_seats_player"),
     "a player's games by status": (games._OF_PLAYER_BY_STATUS, PAGE, "ix_seats_player"),
     "games to erase from": (games._NAMING, PAGE, "ix_seats_player"),
-    "a game to change": (games._FOR_CHANGE, {"id": "g1", "retry_key": b"k"}, "pk_events|PRIMARY KEY"),
+    "a game to change": (
+        games._FOR_CHANGE.statement,
+        {"id": "g1", "retry_key": b"k"},
+        "pk_events|PRIMARY KEY",
+    ),
     "a player by token": (players._BY_TOKEN, {"token_hash": "1"}, "uq_players_token_hash|token_hash=\\?"),
     "the clock": (games._OVERDUE, {"now": moment(10)}, "ix_games_deadline"),
     "the change poll": (changes._SINCE, {"tick": COUNT - 1}, "ix_games_tick"),
@@ -92,11 +96,11 @@ QUERIES = {
 @pytest.mark.parametrize("name", QUERIES)
 def test_a_query_uses_its_index_and_scans_no_table(db, name):
     statement, values, index = QUERIES[name]
-    text, constants = db._compile(statement)
+    compiled = statement.compile(db.engine)
     explain = "EXPLAIN QUERY PLAN" if db.is_sqlite else "EXPLAIN"
     with db.engine.connect() as connection:
         plan = "\n".join(
-            row[-1] for row in connection.exec_driver_sql(f"{explain} {text}", constants | values)
+            row[-1] for row in connection.exec_driver_sql(f"{explain} {compiled}", compiled.params | values)
         )
     assert re.search(rf"\b({index})(?!\w)", plan), plan
     assert not re.search(r"Seq Scan|^SCAN (?!page)", plan, re.MULTILINE), plan

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from contextlib import suppress
 
 from kockapoker.play import queries
 from kockapoker.play.commit import commit
@@ -11,11 +10,12 @@ from kockapoker.rules import moves
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.store import games
-from kockapoker.store.database import Conflict
+from kockapoker.store.errors import Conflict
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
+_SECONDS_AFTER_A_BUG = 5
 
 
 class Clock:
@@ -36,11 +36,16 @@ class Clock:
 
     def _run(self, stopping: threading.Event) -> None:
         while not stopping.wait(TICK_SECONDS):
-            with suppress(ApiError):  # the database is away: the deadlines keep
+            try:
                 for game_id in games.overdue(self._service.db, now()):
                     if stopping.is_set():
                         return
                     self._time_out(game_id)
+            except ApiError:
+                pass  # the database is away: the deadlines keep
+            except Exception:
+                log.exception("The clock could not read the deadlines")
+                stopping.wait(_SECONDS_AFTER_A_BUG)
 
     def _time_out(self, game_id: str) -> None:
         try:

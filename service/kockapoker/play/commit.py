@@ -27,7 +27,10 @@ def commit(
     retry: Retry | None = None,
     along: Sequence[Write] = (),
 ) -> Game:
-    """Lets the bots move, and saves it all with the writes `along`. Raises Conflict if `before` is stale."""
+    """Lets the bots move, and saves it all with the writes `along`. Raises Conflict if `before` is stale.
+
+    In a group commit the save suspends its caller, so no lock may be held across this call.
+    """
     db = service.db
     change = _with_bot_moves(service, change)
     game = change.game

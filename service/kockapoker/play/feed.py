@@ -1,15 +1,21 @@
 """Wakes this process's watchers when their game changes, whichever process changed it."""
 
+import logging
 import threading
+import time
 from collections.abc import Callable, Iterable
+from contextlib import closing
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store.changes import changed_games
 from kockapoker.store.database import Database
 
+log = logging.getLogger(__name__)
+
 Wake = Callable[[], None]
 
 _RECONNECT_SECONDS = 0.5
+_LINGER_SECONDS = 1  # a long poll's client is back in a moment
 
 
 class Feed:
@@ -20,6 +26,7 @@ class Feed:
         self._lock = threading.Lock()
         self._watchers: dict[str, set[Wake]] = {}
         self._thread: threading.Thread | None = None
+        self._linger_until = 0.0
         self._closed = threading.Event()
 
     def subscribe(self, game_id: str, wake: Wake) -> None:
@@ -35,19 +42,30 @@ class Feed:
             watchers.discard(wake)
             if not watchers:
                 self._watchers.pop(game_id, None)
+            self._linger_until = time.monotonic() + _LINGER_SECONDS
 
     def close(self) -> None:
         self._closed.set()
 
     def _run(self) -> None:
-        while not self._closed.is_set():
+        while self._is_needed():
             try:
-                for game_ids in changed_games(self._db):
-                    if self._closed.is_set():
-                        return
-                    self._wake(game_ids)
-            except Unavailable:
+                with closing(changed_games(self._db)) as changes:
+                    for game_ids in changes:
+                        if not self._is_needed():
+                            return
+                        self._wake(game_ids)
+            except Exception as error:
+                if not isinstance(error, Unavailable):
+                    log.exception("The feed could not read the changes")
                 self._closed.wait(_RECONNECT_SECONDS)
+
+    def _is_needed(self) -> bool:
+        """The thread ends when nobody has watched for a while. The next watcher starts a new one."""
+        with self._lock:
+            if self._closed.is_set() or not (self._watchers or time.monotonic() < self._linger_until):
+                self._thread = None
+            return self._thread is threading.current_thread()
 
     def _wake(self, game_ids: Iterable[str] | None) -> None:
         with self._lock:

@@ -41,7 +41,7 @@ def own(db: Database, player_id: str, token: str | None) -> Player:
 
 @retry_on_conflict
 def rename(db: Database, player_id: str, token: str | None, name: str) -> None:
-    players.rename(db, own(db, player_id, token), name)
+    players.change(db, own(db, player_id, token), name=name)
 
 
 @retry_on_conflict
@@ -50,7 +50,7 @@ def replace_token(db: Database, player_id: str, token: str | None, wanted: str |
     new = wanted or tokens.new_token()
     if players.find_by_token(db, token_hash(new)) not in (None, player):
         raise access.token_in_use()
-    players.replace_token(db, player, token_hash(new))
+    players.change(db, player, token_hash=token_hash(new))
     return player, new
 
 

@@ -1,5 +1,6 @@
 """What the use cases work with."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +11,10 @@ from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.rules.times import stamp
 from kockapoker.solver.value_tables import ValueTables
-from kockapoker.store.database import Conflict, Database
+from kockapoker.store.database import Database
+from kockapoker.store.errors import Conflict
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,7 +33,7 @@ def now() -> str:
 
 
 def retry_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:
-    """No lock is held while a use case thinks. If its save loses a race, it starts again from its read."""
+    """Optimistic concurrency: no lock is held, and a use case whose save loses a race starts again."""
 
     @wraps(use_case)
     def trying(*arguments: P.args, **options: P.kwargs) -> T:
@@ -38,6 +42,7 @@ def retry_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:
                 return use_case(*arguments, **options)
             except Conflict:
                 continue
+        log.warning("%s lost %d races in a row", use_case.__name__, _TRIES)
         raise Unavailable(
             _("Too many changes are arriving at once. Send the same request again in a moment.")
         )

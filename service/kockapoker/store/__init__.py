@@ -1,1 +1,1 @@
-"""Tables and transactions, for SQLite and PostgreSQL alike."""
+"""The schema, queries and transactions, for SQLite and PostgreSQL alike."""

@@ -1,13 +1,15 @@
 """Hearing which games have changed, in any process."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
 from kockapoker.store.database import Database
 from kockapoker.store.schema import games
+
+Changes = Generator[list[str] | None, None, None]
 
 CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01
@@ -16,7 +18,7 @@ LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
 _SINCE = select(games.c.id, games.c.tick).where(games.c.tick >= bindparam("tick")).order_by(games.c.tick)
 
 
-def changed_games(db: Database) -> Iterator[list[str] | None]:
+def changed_games(db: Database) -> Changes:
     """Lists of game ids without end; an empty one now and then lets the listener stop.
 
     None means that any game may have changed unheard, and always comes first.
@@ -25,7 +27,7 @@ def changed_games(db: Database) -> Iterator[list[str] | None]:
     return _poll(db) if db.is_sqlite else _listen(db)
 
 
-def _poll(db: Database) -> Iterator[list[str] | None]:
+def _poll(db: Database) -> Changes:
     while True:
         rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
         yield None
@@ -38,14 +40,11 @@ def _poll(db: Database) -> Iterator[list[str] | None]:
             time.sleep(POLL_SECONDS)
 
 
-def _listen(db: Database) -> Iterator[list[str] | None]:
-    arguments, options = db.engine.dialect.create_connect_args(db.engine.url)
-    driver: Any = db.engine.dialect.loaded_dbapi
-    try:
-        with driver.connect(*arguments, **options, autocommit=True) as connection:
-            connection.execute(f"LISTEN {CHANNEL}")
-            yield None
-            while True:
-                yield [notice.payload for notice in connection.notifies(timeout=1, stop_after=1)]
-    except db.faults as error:
-        raise db.unavailable(error) from None
+def _listen(db: Database) -> Changes:
+    with db.connect() as connection:
+        driver: Any = connection.connection.driver_connection
+        connection.detach()  # it listens until it is closed, so it must not go back to the pool
+        connection.exec_driver_sql(f"LISTEN {CHANNEL}")
+        yield None
+        while True:
+            yield [notice.payload for notice in driver.notifies(timeout=1, stop_after=1)]

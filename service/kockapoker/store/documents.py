@@ -1,4 +1,4 @@
-"""A game and its locks as stored JSON. This is a released format: keys may be added, never changed."""
+"""A game and its token hashes as stored JSON. This is a released format: keys may be added, never changed."""
 
 from dataclasses import dataclass
 

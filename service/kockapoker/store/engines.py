@@ -4,14 +4,12 @@ import os
 import sqlite3
 import time
 from contextlib import closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 PATIENCE = 5  # seconds to wait for a lock or a connection
-_ANSWER_SECONDS = PATIENCE + 2  # longer, so that PostgreSQL ends a lock wait by itself
 CONNECTIONS = 16  # at most, in one process
 
 # A database host that vanishes must become an error, not a wait without end.
@@ -37,7 +35,7 @@ def describe(url: URL) -> str:
     return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
 
-def make_engine(url: URL) -> Engine:
+def make_engine(url: URL, limit_waits: bool = False) -> Engine:
     """Connections autocommit: we say BEGIN ourselves, since SQLite needs BEGIN IMMEDIATE."""
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
@@ -48,19 +46,20 @@ def make_engine(url: URL) -> Engine:
         "pool_reset_on_return": None,
         "hide_parameters": True,  # they hold seeds and names
     }
-    if not is_sqlite(url):
-        return create_engine(url.set(query={**_POSTGRES_DEFAULTS, **url.query}), **options)
-    engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
-    event.listen(engine, "connect", _set_up_sqlite)
+    if is_sqlite(url):
+        engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    engine = create_engine(url.set(query={**_POSTGRES_DEFAULTS, **url.query}), **options)
+    if limit_waits:
+        from kockapoker.store import postgres  # needs the optional extra
+
+        event.listen(engine, "do_connect", postgres.connect)
     return engine
 
 
-def limit_waits(connection: Any, record: object) -> None:
-    """For PostgreSQL: neither a hung server nor a frozen instance may hold a request for ever."""
-    # psycopg passes every exchange through `wait`, and has no setting for its timeout.
-    connection.wait = partial(connection.wait, timeout=_ANSWER_SECONDS)
-    for setting in ("lock_timeout", "idle_in_transaction_session_timeout"):
-        connection.execute(f"SET {setting} = '{PATIENCE}s'")
+def begin_writing(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else "BEGIN")
 
 
 def create_sqlite_file(path: Path) -> None:

@@ -10,6 +10,7 @@ from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.database import Database
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes
+from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id
@@ -17,7 +18,7 @@ NEWEST: Place = ("9999", "")
 
 
 class RetryRecord(NamedTuple):
-    version: int  # of the first answer
+    version: int  # of the first response
     request: bytes
 
 
@@ -30,7 +31,7 @@ class Stored:
 
 _GAME = select(games.c.state).where(games.c.id == bindparam("id"))
 # One statement, so the game and the retry record are of one moment: a racing twin is never played twice.
-_FOR_CHANGE = (
+_FOR_CHANGE = Precompiled(
     select(games.c.state, games.c.locks, events.c.seq, events.c.retry_request)
     .outerjoin(events, and_(events.c.game_id == games.c.id, events.c.retry_key == bindparam("retry_key")))
     .where(games.c.id == bindparam("id"))

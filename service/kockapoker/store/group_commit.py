@@ -1,18 +1,20 @@
-"""Saves several requests' writes with one sync of the disk.
+"""Group commit: saves several requests' writes with one sync of the disk.
 
 Each request runs as a greenlet of one thread until it saves. It goes on only once its writes are durable, or
-with the fault that they met, so it cannot tell that it had company. Threads would do the same, but switching
+with the error that they met, so it cannot tell that it had company. Threads would do the same, but switching
 between them costs more than the shared sync gains.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from greenlet import getcurrent, greenlet
 
-from kockapoker.store.database import SAVE_LATER, Database, Save
+from kockapoker.rules.errors import Unavailable
+from kockapoker.store.database import SAVE_LATER, Database, Write
 
 Request = Callable[[], None]
+Save = Sequence[Write]  # one request's transaction
 
 
 class _Idle(threading.local):
@@ -40,9 +42,19 @@ class GroupCommit:
         """Commits until every request has ended. One that loses a race may want to save again."""
         while self._waiting:
             waiting, self._waiting = self._waiting, []
-            faults = self._db.save_together([save for _runner, save in waiting])
-            for (runner, _save), error in zip(waiting, faults, strict=True):
+            errors = self._save_together([save for _runner, save in waiting])
+            for (runner, _save), error in zip(waiting, errors, strict=True):
                 self._go_on(runner, error)
+
+    def _save_together(self, saves: Sequence[Save]) -> list[Exception | None]:
+        """In one transaction, unless one of them fails. Gives each save's error, or None."""
+        try:
+            self._db.write_now([write for save in saves for write in save])
+        except Exception as error:
+            if len(saves) == 1 or isinstance(error, Unavailable):
+                return [error] * len(saves)
+            return [self._save_together([save])[0] for save in saves]
+        return [None] * len(saves)
 
     def _go_on(self, runner: greenlet, given: Request | Exception | None) -> None:
         save = runner.switch(given)

@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, delete, func, insert, select, tuple_
 
 from kockapoker.settings import SetupError
-from kockapoker.store.engines import describe, is_sqlite
+from kockapoker.store.engines import begin_writing, describe, is_sqlite
 from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
 from kockapoker.store.schema import events, games, metadata
 
@@ -53,7 +53,7 @@ def copy(source_url: URL, target_url: URL) -> dict[str, int]:
             source.exec_driver_sql(
                 "BEGIN" if is_sqlite(source_url) else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             )
-            _begin_writing(target)
+            begin_writing(target)
             if any(target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
                 raise SetupError(f"The database {describe(target_url)} is not empty. Copy into an empty one.")
             copied = dict.fromkeys(metadata.tables, 0)
@@ -75,7 +75,7 @@ def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
             # Asked again under the lock, since a game may have moved meanwhile.
             batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), old)
             if not dry_run:
-                _begin_writing(connection)
+                begin_writing(connection)
                 batch = batch.with_for_update()
             begun = time.monotonic()
             going = connection.scalars(batch).all()
@@ -99,10 +99,6 @@ def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]
         while rows := [dict(row) for row in connection.execute(page).mappings()]:
             yield rows
             page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))
-
-
-def _begin_writing(connection: Connection) -> None:
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite(connection.engine.url) else "BEGIN")
 
 
 def _check_exists(url: URL) -> None:

@@ -1,4 +1,4 @@
-"""Bringing a database's tables up to date."""
+"""Bringing a database's schema up to date."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, column, select, table, update
 from sqlalchemy.exc import DBAPIError
 
 from kockapoker.settings import SetupError
-from kockapoker.store import engines
+from kockapoker.store import engines, errors
 from kockapoker.store.database import Database
 
 _LOCK_NUMBER = 0x6B6F636B61  # any number that all instances agree on
@@ -38,7 +38,10 @@ def _revisions() -> list[str]:
 
 def is_current(db: Database) -> bool:
     """Raises Unavailable unless the database can be both read and written."""
-    if db.read(_REVISION) != [(_revisions()[0],)]:
+    try:
+        if db.read(_REVISION) != [(_revisions()[0],)]:
+            return False
+    except errors.StatementBug:  # it has no tables at all
         return False
     db.check_writable(_REWRITE_REVISION)
     return True
@@ -46,7 +49,7 @@ def is_current(db: Database) -> bool:
 
 @contextmanager
 def connect(url: URL) -> Iterator[Connection]:
-    """For the operator's commands: a fault comes out as a SetupError. An open transaction ends with it."""
+    """For the operator's commands: an error comes out as a SetupError. An open transaction ends with it."""
     engine = engines.make_engine(url)
     try:
         with as_setup_errors(url), engine.connect() as connection:
@@ -57,30 +60,43 @@ def connect(url: URL) -> Iterator[Connection]:
 
 def migrate(url: URL) -> str:
     """Safe to run from many processes at once. All of it happens, or none. Gives the revision."""
-    sqlite = engines.is_sqlite(url)
-    if sqlite:
-        with as_setup_errors(url):
-            engines.create_sqlite_file(Path(str(url.database)))
-            engines.switch_to_wal(Path(str(url.database)))
+    _prepare(url)
     with connect(url) as connection:
-        if _revision(connection) != _revisions()[0]:
-            run = connection.exec_driver_sql
-            if sqlite:
-                # With foreign keys on, rebuilding a table would delete its children.
-                run("PRAGMA foreign_keys=OFF")
-                run("PRAGMA busy_timeout=600000")
-                run("BEGIN IMMEDIATE")
-            else:
-                _check_encoding(connection)
-                # At a stricter level, a process that has waited would not see the first one's work.
-                run("BEGIN ISOLATION LEVEL READ COMMITTED")
-                run(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+        is_behind = _revision(connection) != _revisions()[0]
+    if is_behind:
+        with migration_transaction(url) as connection:
             _revision(connection)  # a newer release may have had the lock first
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
             command.upgrade(config, "head")
-            connection.commit()
     return _revisions()[0]
+
+
+@contextmanager
+def migration_transaction(url: URL) -> Iterator[Connection]:
+    """One process at a time gets it."""
+    _prepare(url)
+    with connect(url) as connection:
+        run = connection.exec_driver_sql
+        if engines.is_sqlite(url):
+            # With foreign keys on, rebuilding a table would delete its children.
+            run("PRAGMA foreign_keys=OFF")
+            run("PRAGMA busy_timeout=600000")
+            run("BEGIN IMMEDIATE")
+        else:
+            _check_encoding(connection)
+            # At a stricter level, a process that has waited would not see the first one's work.
+            run("BEGIN ISOLATION LEVEL READ COMMITTED")
+            run(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+        yield connection
+        connection.commit()
+
+
+def _prepare(url: URL) -> None:
+    if engines.is_sqlite(url):
+        with as_setup_errors(url):
+            engines.create_sqlite_file(Path(str(url.database)))
+            engines.switch_to_wal(Path(str(url.database)))
 
 
 def check_current(connection: Connection) -> None:
@@ -114,5 +130,6 @@ def as_setup_errors(url: URL) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
-        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
-        raise SetupError(f"Cannot use the database {engines.describe(url)}: {cause}") from None
+        raise SetupError(
+            f"Cannot use the database {engines.describe(url)}: {errors.describe(error)}"
+        ) from None

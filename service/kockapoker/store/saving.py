@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Table, bindparam, cast, delete, func, insert, literal_column, select, update
+from sqlalchemy import bindparam, cast, delete, func, insert, literal_column, select, update
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import Change
@@ -11,6 +11,7 @@ from kockapoker.rules.game import PUBLIC, Game
 from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import TokenHashes, dump, dump_game
+from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import events, games, seats
 
 
@@ -21,10 +22,6 @@ class Retry(NamedTuple):
     request: bytes
 
 
-def insert_row(table: Table) -> Any:
-    return insert(table).inline().values({column.name: bindparam(column.name) for column in table.c})
-
-
 _CHANGING = ("version", "status", "updated_at", "deadline", "state", "locks")
 _UPDATE = (
     update(games)
@@ -33,22 +30,17 @@ _UPDATE = (
 )
 # Each database tells other processes of the change in its own way: see `changes`.
 _LAST_TICK = LAST_TICK.correlate(None).scalar_subquery()
-_UPDATE_AND_TICK = _UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1)
-_UPDATE_AND_NOTIFY = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
+_UPDATE_AND_TICK = Precompiled(_UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1))
+_NOTIFYING = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
+_UPDATE_AND_NOTIFY = Precompiled(_NOTIFYING)
 # Most moves have one event, and PostgreSQL saves those in one round trip instead of four.
-_UPDATE_WITH_EVENT = (
-    insert(events)
-    .inline()
-    .from_select(
-        list(events.c),
-        select(*(cast(bindparam(column.name), column.type) for column in events.c)).select_from(
-            _UPDATE_AND_NOTIFY.cte("changed")
-        ),
-    )
+_EVENT = select(*(cast(bindparam(column.name), column.type) for column in events.c))
+_UPDATE_WITH_EVENT = Precompiled(
+    insert(events).inline().from_select(list(events.c), _EVENT.select_from(_NOTIFYING.cte("changed")))
 )
-_INSERT_GAME = insert_row(games)
-_INSERT_EVENT = insert_row(events)
-_INSERT_SEAT = insert_row(seats)
+_INSERT_EVENT = Precompiled(insert(events).inline())
+_INSERT_GAME = insert(games)
+_INSERT_SEAT = insert(seats)
 _SEAT = (seats.c.game_id == bindparam("game"), seats.c.player_id == bindparam("player"))
 _DELETE_SEAT = delete(seats).where(*_SEAT)
 _UNSEAT = update(seats).where(*_SEAT).values(seated=False)
@@ -62,7 +54,7 @@ _REWRITE_EVENT = (
 def game_writes(
     db: Database, before: Game | None, change: Change, hashes: TokenHashes, retry: Retry | None
 ) -> list[Write]:
-    """They succeed only if the stored game is still `before`, which is None for a new game."""
+    """Optimistic concurrency: they succeed only if the stored game is `before`, None for a new one."""
     game = change.game
     row = {
         "version": game.version,
@@ -81,9 +73,9 @@ def game_writes(
     row |= {"game_id": game.id, "read_version": before.version}
     if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
-        writes = [Write(statement, [row], must_match=True), Write(_INSERT_EVENT, event_rows)]
+        writes = [Write(statement, [row], may_conflict=True), Write(_INSERT_EVENT, event_rows)]
     else:
-        writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], must_match=True)]
+        writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True)]
     return writes + _seat_writes(before, game)
 
 
@@ -111,6 +103,6 @@ def _seat_writes(before: Game | None, game: Game) -> list[Write]:
     writes = [Write(_UNSEAT, [{"game": game.id, "player": player}]) for player in were - are]
     for player in are - were:
         row = {"game_id": game.id, "player_id": player, "created_at": game.created_at, "seated": True}
-        # The player may have sat here before, and left.
-        writes += [Write(_DELETE_SEAT, [{"game": game.id, "player": player}]), Write(_INSERT_SEAT, [row])]
+        writes.append(Write(_DELETE_SEAT, [{"game": game.id, "player": player}]))  # they may have left before
+        writes.append(Write(_INSERT_SEAT, [row], may_conflict=True))  # or be erased meanwhile
     return writes

@@ -1,4 +1,4 @@
-"""The tables. Only Alembic creates them; a test fails when the two differ.
+"""The schema. Only Alembic creates it; a test fails when the two differ.
 
 Times are RFC 3339 text of one width, and documents are JSON text, so both databases hold the same values.
 """
@@ -54,7 +54,7 @@ events = Table(
     metadata,
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
-    # A move's retry record sits on its last event: its answer is the game replayed up to there.
+    # A move's retry record sits on its last event: its response is the game replayed up to there.
     Column("retry_key", LargeBinary),
     Column("retry_request", LargeBinary),
     Column("body", Text, nullable=False),

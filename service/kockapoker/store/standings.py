@@ -6,7 +6,6 @@ from sqlalchemy import bindparam, case, delete, exists, func, select, tuple_
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.database import Database, Write
-from kockapoker.store.saving import insert_row
 from kockapoker.store.schema import bests, players, stats
 
 
@@ -59,7 +58,7 @@ _DROP_MATCHED = delete(bests).where(
     bests.c.ruleset == bindparam("ruleset"),
     bests.c.total <= bindparam("total"),
 )
-_INSERT_BEST = insert_row(bests)
+_INSERT_BEST = bests.insert()
 _STATS = select(stats.c.ruleset, stats.c.games, stats.c.wins, stats.c.best, stats.c.points).where(
     stats.c.player_id == bindparam("player_id")
 )

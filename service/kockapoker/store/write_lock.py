@@ -45,12 +45,15 @@ class WriteSlots:
     def __init__(self) -> None:
         self._free = threading.Semaphore(CONNECTIONS - _KEPT_FOR_READS)
 
-    def __enter__(self) -> None:
+    def acquire(self) -> None:
         if not self._free.acquire(timeout=PATIENCE):
             raise TimeoutError("earlier writes are stuck")
 
-    def __exit__(self, *error: object) -> None:
+    def release(self) -> None:
         self._free.release()
+
+    def close(self) -> None:
+        pass
 
 
 class WriteLock:
@@ -61,18 +64,18 @@ class WriteLock:
         self._threads = threading.Lock()
         self._file: IO[bytes] | None = None
 
-    def __enter__(self) -> None:
+    def acquire(self) -> None:
         give_up = time.monotonic() + PATIENCE
         if not self._threads.acquire(timeout=PATIENCE):
             raise TimeoutError("the database is locked")
         try:
-            self._file = self._file or open(self._path, "ab", opener=_for_owner)
+            self._file = self._file or open(self._path, "ab", opener=_for_owner)  # noqa: SIM115 (see `close`)
             _lock_file(self._file, give_up)
         except BaseException:
             self._threads.release()
             raise
 
-    def __exit__(self, *error: object) -> None:
+    def release(self) -> None:
         if self._file:
             _unlock_file(self._file)
         self._threads.release()
