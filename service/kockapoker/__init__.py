@@ -1,6 +1,7 @@
 """Kockapóker. `create_app` and `score` are public; the rest of the package is internal."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from kockapoker.rules.dice import read_roll
@@ -13,22 +14,24 @@ if TYPE_CHECKING:
 __all__ = ["create_app", "score"]
 
 
-def create_app() -> "Flask":
+def create_app(config: Mapping[str, object] | None = None) -> "Flask":
     """The service as a WSGI application, set up by the KOCKAPOKER_ environment variables.
 
-    It migrates the database and starts the turn clock.
+    `config` holds settings under the same names, and wins over the environment. Its other keys go to
+    Flask's own config. This call migrates the database and starts the turn clock.
     """
     # Imported here, so that `score` costs no Flask, SQLAlchemy or numpy.
     from kockapoker.app import App
     from kockapoker.settings import read_settings
 
-    app = App(read_settings())
+    app = App(read_settings({**os.environ, **(config or {})}))
+    app.config.update(config or {})
     app.open()
     return app
 
 
 def score(dice: Sequence[int] | str | int, ruleset: str = "kockapoker") -> dict[str, int]:
-    """What five dice pay in each box, in sheet order.
+    """What five dice pay in each category, in sheet order.
 
     Takes dice in every spelling that the API takes. Raises ValueError, naming the cause, for anything else.
     """

@@ -1,105 +1,125 @@
 """Puts the Flask application together."""
 
-import os
-from typing import Any
+from collections.abc import Iterable
+from importlib import import_module
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, redirect, request
+from flask.json.provider import DefaultJSONProvider
+from werkzeug.exceptions import HTTPException
 
-from kockapoker.api import problems, spec, table
-from kockapoker.api.context import ROUTE, Parts
-from kockapoker.api.gate import Gate
-from kockapoker.api.limits import Limits
-from kockapoker.api.metrics import Metrics
-from kockapoker.api.routes import (
-    coach,
-    events,
-    games,
-    health,
-    players,
-    rulesets,
-    scores,
-    scoring,
-    seats,
-    sheets,
-    turns,
-)
-from kockapoker.play.clock import Clock
+from kockapoker.api import routes
+from kockapoker.api.blueprint import DatabaseUse, view_of
+from kockapoker.api.errors import problem_response, register_error_handlers
+from kockapoker.api.middleware.cache import ResponseCache
+from kockapoker.api.middleware.headers import with_common_headers
+from kockapoker.api.middleware.metrics import Metrics
+from kockapoker.api.middleware.observing import Observer, with_observers
+from kockapoker.api.middleware.rate_limits import RateLimits, with_rate_limit
+from kockapoker.api.middleware.request_info import request_info, with_request_info
+from kockapoker.api.middleware.request_log import log_request, set_up_request_log
+from kockapoker.api.middleware.size_limits import with_size_limits
+from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
+from kockapoker.api.openapi import docs_page
+from kockapoker.api.openapi.document import Api
+from kockapoker.api.state import State
+from kockapoker.api.stream_limits import StreamLimits
+from kockapoker.play.background import BackgroundJobs
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
+from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.text import _
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.database import Database
 from kockapoker.store.migrate import migrate
+from kockapoker.webui import routes as webui
 
-_WITH_GAMES = [
-    games.blueprint,
-    turns.blueprint,
-    scores.blueprint,
-    seats.blueprint,
-    events.blueprint,
-    players.blueprint,
-    coach.game_blueprint,
-    sheets.game_blueprint,
-]
-_STATELESS = [rulesets.blueprint, scoring.blueprint, coach.blueprint, sheets.blueprint, health.blueprint]
+
+class _JSONProvider(DefaultJSONProvider):
+    """For a view that has its schema dump the response."""
+
+    ensure_ascii = sort_keys = False
 
 
 class App(Flask):
     """Making one touches no database and starts no thread; `open` does."""
 
+    json_provider_class = _JSONProvider
+
     def __init__(self, settings: Settings) -> None:
         super().__init__("kockapoker", static_folder=None)
-        self._settings = settings
         self.db = Database(settings.database_url)
         service = Service(self.db, ValueTables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
-        self._parts = Parts(settings.scoring_only, Limits(settings), metrics, service, Feed(self.db))
-        self._clock = Clock(service)
-        self._is_open = False
-        self.extensions["kockapoker"] = self._parts
-        self.url_map.merge_slashes = False  # or a doubled slash would be answered with an HTML redirect
-        if settings.scoring_only:
-            spec.describe(self, _STATELESS)
-            self.add_url_rule("/", "home", lambda: redirect("docs"))
-        else:
-            spec.describe(self, _WITH_GAMES + _STATELESS)
-            self.register_blueprint(table.blueprint)
-        problems.handle_errors(self)
-        self.before_request(_note_route)
-        self.gate = Gate(self.wsgi_app, settings, self._parts)
-        self.wsgi_app: Any = self.gate
+        self.state = State(
+            settings, service, Feed(self.db), RateLimits(settings), StreamLimits(settings), metrics
+        )
+        self.extensions["kockapoker"] = self.state
+        self._background = BackgroundJobs(service)
+        self._prefix = settings.url_prefix.encode().decode("latin-1")
+        self._add_routes(settings)
+        self._add_middleware(settings)
 
-    def open(self) -> None:
-        """Migrates the database and starts the turn clock."""
-        if not self._settings.scoring_only:
-            migrate(self._settings.database_url)
-        self.start()
-
-    def start(self) -> None:
-        """Starts the turn clock, whether or not the database answers just now."""
-        self._is_open = not self._settings.scoring_only
-        self._resume()
-        # A server that forks after loading the application must not hand connections or threads down.
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(before=self._pause, after_in_parent=self._resume, after_in_child=self._resume)
+    def open(self, migrating: bool = True) -> None:
+        """Starts the turn clock, which goes on whether or not the database is there just now."""
+        if not self.state.settings.scoring_only:
+            if migrating:
+                migrate(self.state.settings.database_url)
+            self._background.start()
 
     def close(self) -> None:
-        self._pause()
-        self._is_open = False
-        self._parts.feed.close()
-        if self.gate.log:
-            self.gate.log.flush()
+        self._background.stop()
+        self.state.feed.close()
 
-    def _resume(self) -> None:
-        if self._is_open:
-            self._clock.start()
+    def is_cached(self, environ: WSGIEnvironment) -> bool:
+        """Whether this request can be served without blocking."""
+        asked = environ["REQUEST_METHOD"], local_path(environ, self._prefix), environ["QUERY_STRING"]
+        return self._cache.holds(*asked) and not self.state.rate_limits.may_block
 
-    def _pause(self) -> None:
-        if self._is_open:
-            self._clock.stop()
-            self.db.close()
+    def database_use(self, environ: WSGIEnvironment) -> DatabaseUse | None:
+        """What this request's route declares."""
+        method = environ["REQUEST_METHOD"]
+        try:
+            endpoint, _values = self._urls.match(local_path(environ, self._prefix), method)
+        except HTTPException:
+            return None
+        return getattr(view_of(self, endpoint, method), "database_use", None)
+
+    def _add_routes(self, settings: Settings) -> None:
+        self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
+        self._urls = self.url_map.bind("localhost")
+        api = self.extensions["openapi"] = Api(self)
+        for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:
+            api.register_blueprint(import_module(f"{routes.__name__}.{name}").blp)
+        self.register_blueprint(docs_page.blp)
+        if settings.scoring_only:
+            self.add_url_rule("/", "home", lambda: redirect("docs"))
+        else:
+            self.register_blueprint(webui.blp)
+        register_error_handlers(self)
+        self.before_request(self._begin_request)
+
+    def _begin_request(self) -> None:
+        self._background.resume_after_fork()
+        if rule := request.url_rule:
+            request_info(request.environ).route = rule.rule
+
+    def _add_middleware(self, settings: Settings) -> None:
+        observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
+        if settings.request_log:
+            set_up_request_log()
+            observers.append(log_request)
+
+        def observed(app: WSGIApplication) -> WSGIApplication:
+            return with_request_info(with_observers(with_common_headers(app), observers), settings.proxies)
+
+        self._cache = ResponseCache(self.wsgi_app)
+        limited = with_rate_limit(with_size_limits(self._cache), self.state.rate_limits)
+        self.wsgi_app = observed(with_url_prefix(limited, self._prefix))  # type: ignore[method-assign,assignment]
+        self.overloaded_app = observed(_overloaded)  # for a server that has no thread for a request
 
 
-def _note_route() -> None:
-    if rule := request.url_rule:
-        request.environ[ROUTE] = rule.rule
+def _overloaded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    error = Unavailable(_("The server is too busy. Send the same request again in a moment."))
+    return problem_response(error, environ)(environ, start_response)

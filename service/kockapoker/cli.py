@@ -14,7 +14,7 @@ from kockapoker.app import App
 from kockapoker.play.service import now
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
-from kockapoker.server.start import serve
+from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
@@ -37,7 +37,7 @@ def _migrate(arguments: Arguments) -> None:
 
 def _openapi(arguments: Arguments) -> None:
     """print the OpenAPI document"""
-    sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"]())
+    sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"].document(""))
 
 
 def _verify(arguments: Arguments) -> None:

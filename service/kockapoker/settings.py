@@ -1,21 +1,26 @@
-"""The settings, all from environment variables that start with KOCKAPOKER_."""
+"""The settings: environment variables that start with KOCKAPOKER_, or the keys of `create_app`'s config."""
 
+import logging
 import os
 import re
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from limits import RateLimitItem, parse_many
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+log = logging.getLogger(__name__)
+
 PREFIX = "KOCKAPOKER_"
+DEFAULT_MAX_STREAMS = 10_000  # where they hold no threads
+
+_ORIGIN = re.compile(r"https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*)(:([0-9]{1,5}|\*))?")
 
 
 class SetupError(Exception):
@@ -30,11 +35,13 @@ class Settings:
     proxies: int
     request_log: bool
     metrics_token: str | None = field(repr=False)
-    max_streams: int
+    url_prefix: str  # empty, or like /dice
+    frame_ancestors: list[str]
+    max_streams: int | None
     max_streams_per_address: int
     rate_limits: bool
     redis_url: str | None = field(repr=False)
-    allowances: Mapping[str, list[RateLimitItem]]
+    limits: Mapping[str, list[RateLimitItem]]
 
 
 def database_url(text: str) -> URL:
@@ -110,6 +117,25 @@ def _cache_dir(text: str) -> Path:
     return path
 
 
+def _url_prefix(text: str) -> str:
+    path = unquote(text).strip("/")
+    if path and not all(re.fullmatch(r"[\w~-][\w.~-]*", segment) for segment in path.split("/")):
+        raise ValueError(f"give a path such as /dice, not {text!r}")
+    if path.partition("/")[0] in ("v1", "docs", "table"):  # a path could be with the prefix, or without it
+        raise ValueError(
+            f"the service's own routes start with /{path.partition('/')[0]}: choose another path"
+        )
+    return path and f"/{path}"
+
+
+def _ancestor(word: str) -> str:
+    if word.strip("'") in ("self", "none"):
+        return "'{}'".format(word.strip("'"))
+    if word != "*" and not _ORIGIN.fullmatch(word.lower().rstrip("/")):
+        raise ValueError(f"give origins such as https://example.org, or self, not {word!r}")
+    return word.lower().rstrip("/")
+
+
 # Each setting's default, and what reads it.
 KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
     "DATABASE_URL": ("sqlite:///kockapoker.db", database_url),
@@ -118,7 +144,9 @@ KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
     "PROXIES": ("0", _count),
     "REQUEST_LOG": ("on", _switch),
     "METRICS_TOKEN": ("", lambda text: text or None),
-    "MAX_STREAMS": ("10000", _count),
+    "URL_PREFIX": ("", _url_prefix),
+    "FRAME_ANCESTORS": ("", lambda text: [_ancestor(word) for word in text.replace(",", " ").split()]),
+    "MAX_STREAMS": ("", lambda text: _count(text) if text else None),
     "MAX_STREAMS_PER_ADDRESS": ("100", _count),
     "RATE_LIMITS": ("on", _switch),
     "REDIS_URL": ("", _redis_url),
@@ -133,21 +161,30 @@ KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
 }
 
 
-def read_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    """An empty variable counts as unset."""
+def read_settings(environment: Mapping[str, object] = os.environ) -> Settings:
+    """An empty value, or None, counts as unset."""
     _check_names(environment)
     values = {}
     for name, (default, read) in KNOWN.items():
         try:
-            values[name.lower()] = read(environment.get(PREFIX + name, "").strip() or default)
+            values[name.lower()] = read(_as_text(environment.get(PREFIX + name)) or default)
         except ValueError as error:
             raise SetupError(f"{PREFIX}{name}: {error}.") from None
-    limits = [name for name in values if name.startswith("limit_")]
-    allowances = {name.removeprefix("limit_"): values.pop(name) for name in limits}
-    return Settings(**values, allowances=allowances)
+    names = [name for name in values if name.startswith("limit_")]
+    limits = {name.removeprefix("limit_"): values.pop(name) for name in names}
+    return Settings(**values, limits=limits)
 
 
-def _check_names(environment: Mapping[str, str]) -> None:
+def _as_text(value: object) -> str:
+    """A config may hold what an environment variable can only spell: a number, a switch, a path, a list."""
+    if isinstance(value, URL):
+        return value.render_as_string(hide_password=False)
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return "" if value is None else str(value).strip()
+
+
+def _check_names(environment: Mapping[str, object]) -> None:
     """A near miss is a typo. Other names may be somebody else's: Kubernetes sets KOCKAPOKER_PORT."""
     for variable in environment:
         name = variable.removeprefix(PREFIX)
@@ -155,4 +192,4 @@ def _check_names(environment: Mapping[str, str]) -> None:
             continue
         if meant := get_close_matches(name.upper(), KNOWN, n=1, cutoff=0.75):
             raise SetupError(f"{variable} is no setting. Did you mean {PREFIX}{meant[0]}?")
-        print(f"Ignoring {variable}: it is no setting.", file=sys.stderr)
+        log.warning("Ignoring %s: it is no setting.", variable)

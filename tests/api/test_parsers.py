@@ -6,8 +6,9 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kockapoker.api.errors import HttpCode
 from kockapoker.api.json_reader import read_json
-from kockapoker.api.pages import read_cursor, write_cursor
+from kockapoker.api.schemas.pagination import read_cursor, write_cursor
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import InvalidValue
 
@@ -55,4 +56,4 @@ def test_any_bytes_give_an_object_or_an_error(body):
         outcome = type(read_json(body))
     except ApiError as error:
         outcome = error.code
-    assert outcome in (dict, Code.MALFORMED_JSON, Code.INVALID_INPUT)
+    assert outcome in (dict, HttpCode.MALFORMED_JSON, Code.INVALID_INPUT)

@@ -4,8 +4,8 @@ from http.client import HTTPConnection
 
 import pytest
 
-from kockapoker.api.client_address import client_address
-from kockapoker.api.counts import Counts
+from kockapoker.api.middleware.client_address import client_address
+from kockapoker.api.middleware.rate_limit_storage import BoundedStorage
 from tests.hosting.helpers import SCORE, Wire, ask, assert_limited, logged, settings
 from tests.support.api import Api, code, ok
 from tests.support.server import Server, wait_until
@@ -171,7 +171,7 @@ def test_an_address_is_read_from_the_end_and_ipv6_counts_by_household(forwarded_
 
 
 def test_counts_forget_the_quiet_addresses_and_keep_the_busy_one():
-    counts = Counts(most=10)
+    counts = BoundedStorage(most=10)
     for number in range(100):
         counts.incr(f"quiet {number}", 60)
         counts.incr("busy", 60)

@@ -20,6 +20,8 @@ WRONG = {
     "SCORING_ONLY": ["maybe"],
     "CACHE_DIR": [__file__],
     "PROXIES": ["-1", "yes", "1.5", "²"],
+    "URL_PREFIX": ["https://example.org/dice", "/a b", "/a//b", "/../dice", "/dice?x", "/docs", "/table/1"],
+    "FRAME_ANCESTORS": ["example.org", "https://a.example/page", "https://a.example; script-src *"],
     "REQUEST_LOG": ["json"],
     "MAX_STREAMS": ["many", "9" * 5000],
     "MAX_STREAMS_PER_ADDRESS": ["1e3"],
@@ -59,10 +61,10 @@ def test_a_redis_url_is_checked_down_to_its_options():
         assert read_settings({"KOCKAPOKER_REDIS_URL": url}).redis_url == url
 
 
-def test_a_misspelt_name_is_refused_and_a_foreign_one_is_only_mentioned(capsys):
+def test_a_misspelt_name_is_refused_and_a_foreign_one_is_only_mentioned(caplog):
     assert "Did you mean KOCKAPOKER_RATE_LIMITS?" in error_of("RATE_LIMIT", "off")
     assert read_settings({"KOCKAPOKER_PORT": "8000"}).rate_limits
-    assert "KOCKAPOKER_PORT" in capsys.readouterr().err
+    assert "KOCKAPOKER_PORT" in caplog.text
 
 
 @pytest.mark.parametrize(

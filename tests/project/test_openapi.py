@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from kockapoker.api.errors import HttpCode
 from kockapoker.rules.errors import Code
 from tests.support.contract import DOCUMENT, ROOT, resolved, validate
 from tests.support.server import COMMAND
@@ -49,7 +50,7 @@ def test_an_operation_has_a_summary_error_codes_and_examples_that_fit(name):
 
 
 def test_every_code_belongs_to_some_operation():
-    assert set(Code) - set(DOCUMENT["components"]["examples"]) <= {
-        Code.METHOD_NOT_ALLOWED,
-        Code.INTERNAL_ERROR,
+    assert {*Code, *HttpCode} - set(DOCUMENT["components"]["examples"]) <= {
+        HttpCode.METHOD_NOT_ALLOWED,
+        HttpCode.INTERNAL_ERROR,
     }

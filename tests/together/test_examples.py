@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from kockapoker.api.problems import KINDS
+from kockapoker.api.errors import KINDS
 from tests.support.api import ok
 from tests.support.contract import DOCUMENT, ROOT
 from tests.support.server import environment

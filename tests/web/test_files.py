@@ -6,8 +6,8 @@ from string import Formatter
 import httpx
 import pytest
 
-from kockapoker.api.table import LONGEST_LINK, WEB
-from kockapoker.api.table_texts import TEXTS
+from kockapoker.webui.routes import LONGEST_LINK, STATIC
+from kockapoker.webui.texts import TEXTS
 
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -28,10 +28,10 @@ def test_the_page_may_load_nothing_inline_and_nothing_from_other_hosts(client):
 
 
 def test_every_file_is_served_with_its_type_and_revalidated(client):
-    files = [path for path in WEB.rglob("*") if path.is_file() and path.name != "index.html"]
+    files = [path for path in STATIC.rglob("*") if path.is_file() and path.name != "index.html"]
     assert {path.suffix for path in files} == set(TYPES)
     for path in files:
-        url = f"/table/{path.relative_to(WEB).as_posix()}"
+        url = f"/table/{path.relative_to(STATIC).as_posix()}"
         response = client.get(url)
         assert response.content == path.read_bytes()
         assert response.headers["Content-Type"].startswith(TYPES[path.suffix])
@@ -46,7 +46,7 @@ def test_nothing_else_is_served(client, name):
 
 
 def test_the_scripts_use_every_text_and_no_other():
-    scripts = "".join(path.read_text(encoding="utf-8") for path in WEB.rglob("*.js"))
+    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
     assert set(re.findall(r'\bt\("(\w+)"', scripts)) == set(TEXTS)
 
 

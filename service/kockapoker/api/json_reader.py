@@ -5,27 +5,16 @@ import re
 from collections import Counter
 from typing import Any
 
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.api.errors import HttpCode, HttpError
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import Text, _, printable
 
 DEEPEST = 16
+NOT_UTF8 = _("These bytes are not UTF-8. Save it as UTF-8.")
 
 # A string (even an unclosed one), a bracket, or a constant that Python reads and JSON lacks.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
 _MOST_DIGITS = 40  # far outside every range; Python refuses to read very long numbers
-
-
-class MalformedJson(ApiError):
-    def __init__(self, text: str, position: int, advice: Text) -> None:
-        self.line = text.count("\n", 0, position) + 1
-        self.column = position - text.rfind("\n", 0, position)
-        detail = _(
-            "The JSON breaks at line {line}, column {column}. {advice}",
-            line=self.line,
-            column=self.column,
-            advice=advice,
-        )
-        super().__init__(Code.MALFORMED_JSON, detail)
 
 
 def read_json(body: bytes) -> dict[str, Any]:
@@ -38,10 +27,16 @@ def read_json(body: bytes) -> dict[str, Any]:
     try:
         document = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise MalformedJson(text, error.pos, _advice(text, error.pos)) from None
+        raise _malformed(text, error.pos, _advice(text, error.pos)) from None
     if not isinstance(document, dict):
         raise InvalidInput({"body": [_("Send a JSON object, in curly brackets.")]})
     return document
+
+
+def _malformed(text: str, position: int, advice: Text) -> HttpError:
+    place = {"line": text.count("\n", 0, position) + 1, "column": position - text.rfind("\n", 0, position)}
+    detail = _("The JSON breaks at line {line}, column {column}. {advice}", **place, advice=advice)
+    return HttpError(HttpCode.MALFORMED_JSON, 400, detail, **place)
 
 
 def _decode(body: bytes) -> str:
@@ -50,7 +45,7 @@ def _decode(body: bytes) -> str:
         return body.decode(encoding)
     except UnicodeDecodeError as error:
         before = body[: error.start].decode(encoding, "replace")
-        raise MalformedJson(before, len(before), _("These bytes are not UTF-8. Save it as UTF-8.")) from None
+        raise _malformed(before, len(before), NOT_UTF8) from None
 
 
 def _check_tokens(text: str) -> None:
@@ -59,9 +54,9 @@ def _check_tokens(text: str) -> None:
         first = text[token.start()]
         depth += (first in "[{") - (first in "]}")
         if depth > DEEPEST:
-            raise MalformedJson(text, token.start(), _("Nest it at most {levels} deep.", levels=DEEPEST))
+            raise _malformed(text, token.start(), _("Nest it at most {levels} deep.", levels=DEEPEST))
         if first in "NI-":
-            raise MalformedJson(text, token.start(), _("JSON has no NaN or Infinity. Send a number."))
+            raise _malformed(text, token.start(), _("JSON has no NaN or Infinity. Send a number."))
 
 
 def _advice(text: str, position: int) -> Text:

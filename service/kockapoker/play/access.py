@@ -20,12 +20,6 @@ class Caller:
     player: Player | None = None
 
 
-def required(token: str | None) -> str:
-    if token is None:
-        raise ApiError(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
-    return token
-
-
 def unknown_token() -> ApiError:
     return ApiError(
         Code.TOKEN_INVALID,

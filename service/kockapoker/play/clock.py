@@ -25,6 +25,7 @@ class Clock:
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
+        self._stopping.set()  # two threads that fork at once both start it again
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, args=[self._stopping], name="clock", daemon=True)
         self._thread.start()

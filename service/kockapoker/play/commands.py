@@ -1,4 +1,4 @@
-"""The way of a move: read, token, retry record, version, rules, save."""
+"""How a command is executed: read, token, retry record, version, rules, save."""
 
 import hashlib
 from collections.abc import Callable, Container
@@ -23,7 +23,7 @@ class Command:
     """What comes with any request to change a game."""
 
     game_id: str
-    token: str | None
+    token: str
     key: str | None = None  # Idempotency-Key
     request: bytes = b""  # the route and the body
     versions: Container[str] | None = None  # If-Match
@@ -63,7 +63,7 @@ def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
     """Whether this very request was carried out before."""
     if not (command.retry and stored.retry and stored.retry.request == command.retry.request):
         return False
-    if access.identify(service.db, stored, access.required(command.token)):
+    if access.identify(service.db, stored, command.token):
         return True
     # Leaving ends a seat's token, and its response can get lost like any other.
     [last] = queries.events(service.db, stored.game, stored.retry.version - 1, 1)
@@ -72,7 +72,7 @@ def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
 
 def admit(service: Service, command: Command, stored: Stored, permit: Permit) -> Caller:
     """The checks that come before the rules, in the order in which their errors are reported."""
-    caller = access.identify(service.db, stored, access.required(command.token))
+    caller = access.identify(service.db, stored, command.token)
     if caller is None:
         raise access.unknown_token()
     permit(stored.game, caller)

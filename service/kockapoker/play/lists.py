@@ -26,7 +26,7 @@ def public_games(
 
 
 def own_games(
-    db: Database, player_id: str, token: str | None, status: str | None, after: Place | None, limit: int
+    db: Database, player_id: str, token: str, status: str | None, after: Place | None, limit: int
 ) -> tuple[Sequence[Game], Place | None]:
     players.own(db, player_id, token)
     return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)

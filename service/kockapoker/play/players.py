@@ -28,10 +28,10 @@ def find(db: Database, player_id: str) -> Player:
     return player
 
 
-def own(db: Database, player_id: str, token: str | None) -> Player:
+def own(db: Database, player_id: str, token: str) -> Player:
     """The player, for the holder of their token alone."""
     player = find(db, player_id)
-    hashed = token_hash(access.required(token))
+    hashed = token_hash(token)
     if hashed == player.token_hash:
         return player
     if players.find_by_token(db, hashed):
@@ -40,12 +40,12 @@ def own(db: Database, player_id: str, token: str | None) -> Player:
 
 
 @retry_on_conflict
-def rename(db: Database, player_id: str, token: str | None, name: str) -> None:
+def rename(db: Database, player_id: str, token: str, name: str) -> None:
     players.change(db, own(db, player_id, token), name=name)
 
 
 @retry_on_conflict
-def replace_token(db: Database, player_id: str, token: str | None, wanted: str | None) -> tuple[Player, str]:
+def replace_token(db: Database, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
     player = own(db, player_id, token)
     new = wanted or tokens.new_token()
     if players.find_by_token(db, token_hash(new)) not in (None, player):
@@ -55,7 +55,7 @@ def replace_token(db: Database, player_id: str, token: str | None, wanted: str |
 
 
 @retry_on_conflict
-def erase(service: Service, player_id: str, token: str | None) -> None:
+def erase(service: Service, player_id: str, token: str) -> None:
     """Game by game, and the player last: if it is cut short, the same request finishes it."""
     own(service.db, player_id, token)
     for game_id in games.naming(service.db, player_id):

@@ -1,4 +1,4 @@
-"""Every way in which the service says no. The codes are part of the API and never change."""
+"""How the rules and the use cases say no. The codes are part of the API and never change."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
@@ -7,13 +7,11 @@ from kockapoker.rules.text import _
 
 
 class Code(StrEnum):
-    MALFORMED_JSON = auto()
     TOKEN_REQUIRED = auto()
     TOKEN_INVALID = auto()
     NOT_ALLOWED = auto()
     WRONG_INVITE_CODE = auto()
     NOT_FOUND = auto()
-    METHOD_NOT_ALLOWED = auto()
     GAME_NOT_STARTED = auto()
     GAME_OVER = auto()
     NOT_YOUR_TURN = auto()
@@ -33,18 +31,15 @@ class Code(StrEnum):
     NO_PLAYERS = auto()
     CANNOT_RESIGN = auto()
     STALE_VERSION = auto()
-    TOO_LARGE = auto()
     INVALID_INPUT = auto()
     IDEMPOTENCY_KEY_REUSED = auto()
-    RATE_LIMITED = auto()
-    INTERNAL_ERROR = auto()
     UNAVAILABLE = auto()
 
 
 class ApiError(Exception):
     """A request that changes nothing. `detail` says what to do instead."""
 
-    def __init__(self, code: Code, detail: str, *, retry_after: int | None = None) -> None:
+    def __init__(self, code: StrEnum, detail: str, *, retry_after: int | None = None) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail

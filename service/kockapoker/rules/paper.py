@@ -7,6 +7,7 @@ from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND
 from kockapoker.rules.dice import DICE, FACES
 from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.names import check_names_differ
 from kockapoker.rules.rulesets import RuleSet, check_category
 from kockapoker.rules.scoring import possible_points
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
@@ -17,6 +18,7 @@ Errors = Iterator[tuple[str, Text]]  # a path below the player, and what is wron
 
 def add_up(rules: RuleSet, players: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Each player has a `name`, a `sheet` and maybe `bonuses`. Raises InvalidInput with every error."""
+    check_names_differ([player["name"] for player in players])
     errors = {
         f"players.{index}.{path}": [_("{name}: {fault}", name=player["name"], fault=reason)]
         for index, player in enumerate(players)

@@ -1,1 +1,1 @@
-"""`kockapoker serve`: granian, and the ASGI front that holds waiting connections."""
+"""`kockapoker serve`: granian, and an ASGI adapter that holds waiting connections without threads."""

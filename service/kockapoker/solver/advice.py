@@ -1,14 +1,17 @@
 """What every legal move of a position is worth."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from kockapoker.rules.categories import FIVE_OF_A_KIND
-from kockapoker.rules.dice import Dice
+from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.dice import DICE, Dice
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, upper_total
+from kockapoker.rules.text import _
 from kockapoker.solver import odds
 from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.odds import Floats
@@ -34,6 +37,29 @@ def position_of(rules: RuleSet, sheet: Sheet, dice: Dice | None, rolls_left: int
     upper = upper_total(sheet) if rules.upper_bonus else 0
     scored = bool(rules.joker_bonus and sheet.get(FIVE_OF_A_KIND))
     return Position(frozenset(sheet), upper, scored, dice, rolls_left)
+
+
+def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
+    """From the fields of a `Position`, by name. Refuses a position that no game can reach."""
+    filled, dice = given.get("filled", frozenset()), given.get("dice")
+    if dice and len(filled) == len(rules.categories):
+        raise InvalidInput({"filled": [_("Every box is filled, so these dice have nowhere to go.")]})
+    most_rolls = rules.rolls_per_turn - bool(dice)
+    rolls_left = given.get("rolls_left", most_rolls)
+    if not dice and rolls_left != most_rolls:
+        raise InvalidInput({"rolls_left": [_("Before the first throw, all throws are left. Add the dice.")]})
+    if rolls_left > most_rolls:
+        reason = _("Give a whole number from {least} to {most}.", least=0, most=most_rolls)
+        raise InvalidInput({"rolls_left": [reason]})
+    most_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
+    if given.get("upper_total", 0) > most_upper:
+        reason = _("The filled upper boxes hold {most} at most. Name them all in filled.", most=most_upper)
+        raise InvalidInput({"upper_total": [reason]})
+    if given.get("five_of_a_kind_scored") and FIVE_OF_A_KIND not in filled:
+        raise InvalidInput({"five_of_a_kind_scored": [_("Name five_of_a_kind in filled too.")]})
+    return Position(
+        filled, given.get("upper_total", 0), given.get("five_of_a_kind_scored", False), dice, rolls_left
+    )
 
 
 def advise(table: ValueTable, position: Position) -> dict[str, Any]:
@@ -90,6 +116,6 @@ def _worth_of_keeps(layout: Layout, column: Sheet, entries: Floats, rolls_left: 
             allowed, bonus = layout.offers(column, roll)
             scored[roll] = max(map(worth.__getitem__, allowed)) + bonus
     keeps = odds.worth_of_keeps(scored)
-    for _ in range(rolls_left - 1):
+    for _roll in range(rolls_left - 1):
         keeps = odds.worth_of_keeps(np.maximum(scored, odds.best_keeps(keeps)))
     return keeps

@@ -1,58 +1,72 @@
 """For the operator: health, readiness and metrics."""
 
+from functools import wraps
+from typing import Any
+
 from flask import Response
 
-from kockapoker.api import inputs, shapes
-from kockapoker.api.answers import PRIVATE, respond
-from kockapoker.api.context import parts
-from kockapoker.api.documenting import Answer, Token
-from kockapoker.api.operation import Blueprint
-from kockapoker.api.shapes import Shape
-from kockapoker.play import access, queries
+from kockapoker.api.auth import token_required
+from kockapoker.api.blueprint import Blueprint, View
+from kockapoker.api.middleware.metrics import Metrics
+from kockapoker.api.responses import PRIVATE, json_response
+from kockapoker.api.schemas import responses
+from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.state import state
+from kockapoker.play import queries
+from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
 
-blueprint = Blueprint("Operating", __name__, "For whoever hosts the service.")
+blp = Blueprint("Operating", __name__, description="For whoever hosts the service.")
 
 
-class Health(Shape):
-    status = shapes.one_of(["ok"], "Anything else is an error.")
+class Health(ResponseSchema):
+    status = responses.choice(["ok"], "Anything else is an error.")
 
 
 _OK = {"status": "ok"}
+_TEXT = {"schema": {"type": "string"}, "content_type": "text/plain", "example": "kockapoker_streams 3.0\n"}
 
 
-@blueprint.operation("GET /healthz", "checkHealth", {200: Answer("The process lives.", Health, _OK)})
+def _if_metrics_are_on(view: View) -> View:
+    """A decorator, so that its 404 comes before the token's 401."""
+
+    @wraps(view)
+    def wrapper() -> Any:
+        if metrics := state().metrics:
+            return view(metrics=metrics)
+        raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
+
+    return wrapper
+
+
+@blp.route("/healthz")
+@blp.response(200, Health, description="The process lives.", example=_OK)
 def check_health() -> Response:
     """See that the process lives"""
-    return respond(_OK)
+    return json_response(_OK)
 
 
-@blueprint.operation(
-    "GET /readyz", "checkReadiness", {200: Answer("It is ready.", Health, _OK)}, refusals=[Code.UNAVAILABLE]
-)
-def check_readiness() -> Response:
+@blp.route("/readyz")
+@blp.response(200, Health, description="It is ready.", example=_OK)
+@blp.uses_database()
+def check_readiness(service: Service) -> Response:
     """See that the database answers, is migrated and takes writes"""
-    if not parts().scoring_only:
-        queries.check_ready(parts().service.db)
-    return respond(_OK)
+    if not state().settings.scoring_only:
+        queries.check_ready(service.db)
+    return json_response(_OK)
 
 
-@blueprint.operation(
-    "GET /metrics",
-    "getMetrics",
-    {200: Answer("Prometheus's text format.", {"type": "string"}, "kockapoker_streams 3.0\n", "text/plain")},
-    refusals=[Code.NOT_FOUND],
-    token=Token.REQUIRED,
-)
-def get_metrics() -> Response:
+@blp.route("/metrics")
+@blp.response(200, description="Prometheus's text format.", **_TEXT)
+@blp.errors(Code.NOT_FOUND)
+@_if_metrics_are_on
+@token_required
+def get_metrics(metrics: Metrics, token: str) -> Response:
     """Read the metrics of all workers
 
     Only if `KOCKAPOKER_METRICS_TOKEN` is set, and sent as the bearer token.
     """
-    metrics = parts().metrics
-    if metrics is None:
-        raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
-    if not metrics.opens_for(access.required(inputs.bearer())):
+    if not metrics.opens_for(token):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
     return Response(metrics.report(), 200, PRIVATE, content_type="text/plain; version=0.0.4; charset=utf-8")

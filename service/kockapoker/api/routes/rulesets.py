@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from flask import Response
+from flask import Response, request
 from marshmallow import fields as marshmallow
 
-from kockapoker.api import examples, shapes
-from kockapoker.api.answers import CACHEABLE, respond, translated
-from kockapoker.api.documenting import Answer
-from kockapoker.api.inputs import language
-from kockapoker.api.operation import Blueprint
-from kockapoker.api.ruleset_choice import HouseRulesQuery, chosen_rules
-from kockapoker.api.shapes import Shape
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.language import request_language
+from kockapoker.api.openapi import examples
+from kockapoker.api.responses import CACHEABLE, json_response, translated
+from kockapoker.api.schemas import responses
+from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.language import translate
 from kockapoker.rules.categories import other_names
 from kockapoker.rules.errors import ApiError, Code
@@ -19,36 +19,36 @@ from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet, rules_for
 from kockapoker.rules.sheet import BONUS_LABELS, JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _
 
-blueprint = Blueprint("Rule sets", __name__, "The games that can be played, and their boxes.")
+blp = Blueprint("Rule sets", __name__, description="The games that can be played, and their boxes.")
 
 
-class Labelled(Shape):
-    id = shapes.text("The same in every language.")
-    label = shapes.text("For people, in the request's language.")
-    description = shapes.text("A short hint.")
+class Labelled(ResponseSchema):
+    id = responses.text("The same in every language.")
+    label = responses.text("For people, in the request's language.")
+    description = responses.text("A short hint.")
 
 
 class Category(Labelled):
-    aliases = shapes.many(marshmallow.String(), "Other names that are accepted for this box.")
+    aliases = responses.list_of(marshmallow.String(), "Other names that are accepted for this box.")
 
 
 class Bonus(Labelled):
-    points = shapes.whole("What it pays.")
+    points = responses.integer("What it pays.")
 
 
-class Ruleset(Shape):
-    id = shapes.one_of(RULESETS, "What `ruleset` takes.")
-    name = shapes.text("For people.")
-    rolls_per_turn = shapes.whole("Throws in a turn.")
-    bonuses = shapes.many(Bonus, "Empty in Kockapóker.")
-    categories = shapes.many(Category, "The boxes, in sheet order.")
+class Ruleset(ResponseSchema):
+    id = responses.choice(RULESETS, "What `ruleset` takes.")
+    name = responses.text("For people.")
+    rolls_per_turn = responses.integer("Throws in a turn.")
+    bonuses = responses.list_of(Bonus, "Empty in Kockapóker.")
+    categories = responses.list_of(Category, "The boxes, in sheet order.")
 
 
-class RulesetList(Shape):
-    rulesets = shapes.many(Ruleset, "The default comes first.")
+class RulesetList(ResponseSchema):
+    rulesets = responses.list_of(Ruleset, "The default comes first.")
 
 
-def _view(rules: RuleSet, lang: str) -> dict[str, Any]:
+def _serialize(rules: RuleSet, lang: str) -> dict[str, Any]:
     def labelled(key: str, label: str, description: str) -> dict[str, Any]:
         return {"id": key, "label": translate(label, lang), "description": translate(description, lang)}
 
@@ -66,38 +66,36 @@ def _view(rules: RuleSet, lang: str) -> dict[str, Any]:
             if paid
         ],
         "categories": [
-            labelled(box.id, box.label, box.description) | {"aliases": other_names(box.id)}
-            for box in rules.categories
+            labelled(category.id, category.label, category.description)
+            | {"aliases": other_names(category.id)}
+            for category in rules.categories
         ],
     }
 
 
-_EXAMPLE = examples.plain(_view(KOCKAPOKER, "en"))
+_EXAMPLE = examples.plain(_serialize(KOCKAPOKER, "en"))
+_IDS = {"type": "string", "enum": list(RULESETS)}
+_IN_PATH = {"in": "path", "name": "ruleset", "description": "The rule set's id.", "schema": _IDS}
 
 
-@blueprint.operation(
-    "GET /v1/rulesets",
-    "listRulesets",
-    {200: Answer("Every rule set.", RulesetList, {"rulesets": [_EXAMPLE]})},
-    query=HouseRulesQuery,
-)
+@blp.route("/v1/rulesets")
+@blp.arguments(HouseRulesQuery, location="query")
+@blp.response(200, RulesetList, description="Every rule set.", example={"rulesets": [_EXAMPLE]})
 def list_rulesets(query: dict[str, Any]) -> Response:
     """List the rule sets
 
     House rules, if given, show in the rule set that has them.
     """
+    language = request_language(request)
     chosen = RULESETS | {KOCKAPOKER.id: chosen_rules(query | {"ruleset": KOCKAPOKER.id})}
-    views = [_view(rules, language()) for rules in chosen.values()]
-    return respond({"rulesets": views}, 200, CACHEABLE | translated())
+    rulesets = [_serialize(rules, language) for rules in chosen.values()]
+    return json_response({"rulesets": rulesets}, 200, CACHEABLE | translated(language))
 
 
-@blueprint.operation(
-    "GET /v1/rulesets/<ruleset>",
-    "getRuleset",
-    {200: Answer("The rule set.", Ruleset, _EXAMPLE)},
-    query=HouseRulesQuery,
-)
-def get_ruleset(ruleset: str, query: dict[str, Any]) -> Response:
+@blp.route("/v1/rulesets/<ruleset>", parameters=[_IN_PATH])
+@blp.arguments(HouseRulesQuery, location="query")
+@blp.response(200, Ruleset, description="The rule set.", example=_EXAMPLE)
+def get_ruleset(query: dict[str, Any], ruleset: str) -> Response:
     """Read one rule set
 
     House rules, if given, show in its throws and its hints.
@@ -106,6 +104,5 @@ def get_ruleset(ruleset: str, query: dict[str, Any]) -> Response:
         rules_for(ruleset)
     except InvalidValue as error:
         raise ApiError(Code.NOT_FOUND, error.reason) from None
-    return respond(
-        _view(chosen_rules(query | {"ruleset": ruleset}), language()), 200, CACHEABLE | translated()
-    )
+    rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language(request)
+    return json_response(_serialize(rules, language), 200, CACHEABLE | translated(language))

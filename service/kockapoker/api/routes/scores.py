@@ -1,92 +1,80 @@
-"""A game's sheet: writing a box, reading it all, taking a slip back."""
+"""A game's sheet: scoring a category, reading it all, taking a slip back."""
 
 from typing import Any
 
 from flask import Response
 
-from kockapoker.api import examples, fields, inputs, shapes
-from kockapoker.api.answers import about, moved
-from kockapoker.api.context import service
-from kockapoker.api.documenting import NOT_MODIFIED, Answer, Token
-from kockapoker.api.fields import Input
-from kockapoker.api.operation import Blueprint, Body
-from kockapoker.api.routes.game_answers import move_answer
-from kockapoker.api.shapes import Shape
-from kockapoker.api.views import scores_view
+from kockapoker.api.auth import game_command
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.openapi import examples
+from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.responses import conditional_response, move_response
+from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas.fields import RequestSchema
+from kockapoker.api.schemas.games import NOT_MODIFIED, a_move
+from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.serializers import serialize_scores
 from kockapoker.play import moves, queries
+from kockapoker.play.commands import Command
+from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 
-blueprint = Blueprint("Scores", __name__, "A game's sheet. The server works out all points.")
+blp = Blueprint("Scores", __name__, description="A game's sheet. The server works out all points.")
 
 
-class WriteInput(Input):
+class WriteInput(RequestSchema):
     category = fields.category("The box, under any of its names.", required=True)
-    dice = fields.throw("With physical dice: replaces what is on the table, and counts as no throw.")
+    dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
 
 
-class Column(shapes.Standing):
-    seat = shapes.whole("The seat's number.")
-    name = shapes.text("The player's name.")
-    sheet = shapes.sheet()
+class Column(responses.Standing):
+    seat = responses.integer("The seat's number.")
+    name = responses.text("The player's name.")
+    sheet = responses.sheet()
 
 
-class Scores(Shape):
-    players = shapes.many(Column, "In seat order.")
-    winners = shapes.seat_numbers("The seats ranked first, once the game is finished.")
+class Scores(ResponseSchema):
+    players = responses.list_of(Column, "In seat order.")
+    winners = responses.seat_numbers("The seats ranked first, once the game is finished.")
 
 
-@blueprint.operation(
-    "POST /v1/games/<game_id>/scores",
-    "writeScore",
-    move_answer("The game, at the next person's turn.", examples.WRITTEN),
-    body=Body(
-        WriteInput, {"a box": {"category": "twos"}, "real dice": {"category": "twos", "dice": "22316"}}
-    ),
-    refusals=[
-        Code.GAME_NOT_STARTED,
-        Code.GAME_OVER,
-        Code.NOT_YOUR_TURN,
-        Code.NOT_ROLLED,
-        Code.BOX_FILLED,
-        Code.BOX_NOT_ALLOWED,
-        Code.WRONG_DICE_SOURCE,
-    ],
-    token=Token.MOVE,
-)
-def write_score(game_id: str, body: dict[str, Any]) -> Response:
+_MOVES = {"a box": {"category": "twos"}, "real dice": {"category": "twos", "dice": "22316"}}
+_SCORES = examples.plain(serialize_scores(examples.SCORED.game))
+
+
+@blp.route("/v1/games/<game_id>/scores", methods=["POST"])
+@blp.arguments(WriteInput, examples=examples.named(_MOVES))
+@blp.response(200, **a_move("The game, at the next person's turn.", examples.SCORED))
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
+@blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
+@blp.uses_database(group_commit=True)
+@game_command
+def write_score(body: dict[str, Any], service: Service, command: Command) -> Response:
     """Write the turn into a box
 
     Dice that don't fit the box write a 0. Bots that come next have moved by the time of the answer.
     """
-    return moved(moves.score(service(), inputs.order(game_id), body["category"], body.get("dice")))
+    return move_response(moves.score(service, command, body["category"], body.get("dice")))
 
 
-@blueprint.operation(
-    "GET /v1/games/<game_id>/scores",
-    "getScores",
-    {
-        200: Answer(
-            "The sheet.", Scores, examples.plain(scores_view(examples.WRITTEN.game)), headers=["ETag"]
-        ),
-        304: NOT_MODIFIED,
-    },
-)
-def get_scores(game_id: str) -> Response:
+@blp.route("/v1/games/<game_id>/scores")
+@blp.response(200, Scores, description="The sheet.", example=_SCORES, headers=headers("ETag"))
+@blp.alt_response(304, **NOT_MODIFIED)
+@blp.uses_database()
+def get_scores(service: Service, game_id: str) -> Response:
     """Read the sheet"""
-    game = queries.game(service().db, game_id)
-    return about(game, scores_view(game))
+    game = queries.game(service.db, game_id)
+    return conditional_response(game, serialize_scores(game))
 
 
-@blueprint.operation(
-    "DELETE /v1/games/<game_id>/scores/<count:turn_number>",
-    "undoScore",
-    move_answer("The game, with that turn to play afresh.", examples.REAL_DICE),
-    refusals=[Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO],
-    token=Token.MOVE,
-)
-def undo_score(game_id: str, turn_number: int) -> Response:
+@blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
+@blp.response(200, **a_move("The game, with that turn to play afresh.", examples.REAL_DICE))
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO)
+@blp.uses_database()
+@game_command
+def undo_score(service: Service, command: Command, turn_number: int) -> Response:
     """Take back the latest written turn
 
     With physical dice only, by the host or that seat, even if the turn ended the game.
     """
-    return moved(moves.undo(service(), inputs.order(game_id), turn_number))
+    return move_response(moves.undo(service, command, turn_number))

@@ -4,23 +4,28 @@ from typing import Any
 
 from flask import Response, request
 
-from kockapoker.api import examples, fields, inputs, shapes
-from kockapoker.api.answers import about, located, moved, respond, tagged
-from kockapoker.api.context import CLIENT, parts, service
-from kockapoker.api.documenting import NOT_MODIFIED, Answer, Token
-from kockapoker.api.fields import Input
-from kockapoker.api.operation import Blueprint, Body
-from kockapoker.api.routes.game_answers import move_answer
-from kockapoker.api.shapes import Shape
-from kockapoker.api.views import game_view, player_views
+from kockapoker.api.auth import game_command, token_optional
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.middleware.request_info import request_info
+from kockapoker.api.openapi import examples
+from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.responses import conditional_response, etag, json_response, location, move_response
+from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas.fields import RequestSchema
+from kockapoker.api.schemas.games import NOT_MODIFIED, a_move
+from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.serializers import serialize_game, serialize_players
+from kockapoker.api.state import state
 from kockapoker.play import lobby, moves, queries
+from kockapoker.play.commands import Command
+from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
 
-blueprint = Blueprint("Seats", __name__, "Who sits at a game's table.")
+blp = Blueprint("Seats", __name__, description="Who sits at a game's table.")
 
 
-class JoinInput(Input):
+class JoinInput(RequestSchema):
     invite_code = fields.matching(
         "[ -~]{1,64}",
         _("Give the invite code as the host got it, such as ABCDE-12345."),
@@ -30,84 +35,86 @@ class JoinInput(Input):
     token = fields.own_token()
 
 
-class GamePlayerList(Shape):
-    players = shapes.many(shapes.GamePlayer, "In seat order.")
+class GamePlayerList(ResponseSchema):
+    players = responses.list_of(responses.GamePlayer, "In seat order.")
 
 
-class JoinedSeat(Shape):
-    seat = shapes.whole("Your seat's number.")
-    token = shapes.text("The seat's token. Null for a registered player, whose own token moves.", null=True)
-    game = shapes.part(shapes.Game, "The game, with you in it.")
+class JoinedSeat(ResponseSchema):
+    seat = responses.integer("Your seat's number.")
+    token = responses.text(
+        "The seat's token. Null for a registered player, whose own token moves.", null=True
+    )
+    game = responses.nested(responses.Game, "The game, with you in it.")
 
 
-_PLAYERS = examples.game(examples.WRITTEN)["players"]
+_PLAYERS = examples.game(examples.SCORED)["players"]
+_SEATS = {"players": _PLAYERS}
 _JOINED = {"seat": 2, "token": examples.TOKEN, "game": examples.game(examples.STARTED)}
+_A_SEAT = {"schema": JoinedSeat, "example": _JOINED, "headers": headers("ETag", "Location")}
+_GUEST = {"invite_code": "ABCDE-12345", "name": "Béla"}
 
 
-@blueprint.operation(
-    "GET /v1/games/<game_id>/players",
-    "listSeats",
-    {200: Answer("The seats.", GamePlayerList, {"players": _PLAYERS}, headers=["ETag"]), 304: NOT_MODIFIED},
-)
-def list_seats(game_id: str) -> Response:
+@blp.route("/v1/games/<game_id>/players")
+@blp.response(200, GamePlayerList, description="The seats.", example=_SEATS, headers=headers("ETag"))
+@blp.alt_response(304, **NOT_MODIFIED)
+@blp.uses_database()
+def list_seats(service: Service, game_id: str) -> Response:
     """List a game's seats"""
-    game = queries.game(service().db, game_id)
-    return about(game, {"players": player_views(game)})
+    game = queries.game(service.db, game_id)
+    return conditional_response(game, {"players": serialize_players(game)})
 
 
-@blueprint.operation(
-    "POST /v1/games/<game_id>/players",
-    "joinGame",
-    {
-        200: Answer(
-            "The seat that this token holds already.", JoinedSeat, _JOINED, headers=["ETag", "Location"]
-        ),
-        201: Answer("The seat that you took.", JoinedSeat, _JOINED, headers=["ETag", "Location"]),
-    },
-    body=Body(JoinInput, {"as a guest": {"invite_code": "ABCDE-12345", "name": "Béla"}}, required=False),
-    refusals=[Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN],
-    token=Token.OPTIONAL,
-)
-def join_game(game_id: str, body: dict[str, Any]) -> Response:
+@blp.route("/v1/games/<game_id>/players", methods=["POST"])
+@blp.arguments(JoinInput, required=False, examples=examples.named({"as a guest": _GUEST}))
+@blp.response(201, description="The seat that you took.", **_A_SEAT)
+@blp.alt_response(200, description="The seat that this token holds already.", **_A_SEAT)
+@blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN)
+@blp.uses_database()
+@token_optional
+def join_game(body: dict[str, Any], service: Service, game_id: str, token: str | None) -> Response:
     """Join a game
 
     Takes the lowest free seat: as a registered player with a player token, else as a guest.
     """
-    limits, client, has_code = parts().limits, request.environ[CLIENT], "invite_code" in body
+    limits, client, has_code = (
+        state().rate_limits,
+        request_info(request.environ).client,
+        "invite_code" in body,
+    )
     if has_code:
         limits.check("wrong_invites", client)
     try:
-        game, seat, token, is_new = lobby.join(service(), game_id, inputs.bearer(), **body)
-    except ApiError as refusal:
-        if has_code and refusal.code == Code.WRONG_INVITE_CODE:
+        game, seat, seat_token, is_new = lobby.join(service, game_id, token, **body)
+    except ApiError as error:
+        if has_code and error.code == Code.WRONG_INVITE_CODE:
             limits.spend("wrong_invites", client)
         raise
-    headers = tagged(game) | located(f"/v1/games/{game.id}/players/{seat}")
-    return respond({"seat": seat, "token": token, "game": game_view(game)}, 201 if is_new else 200, headers)
+    joined = {"seat": seat, "token": seat_token, "game": serialize_game(game)}
+    path = f"/v1/games/{game.id}/players/{seat}"
+    return json_response(joined, 201 if is_new else 200, etag(game) | location(path))
 
 
-@blueprint.operation(
-    "GET /v1/games/<game_id>/players/<count:seat>",
-    "getSeat",
-    {200: Answer("The seat.", shapes.GamePlayer, _PLAYERS[0], headers=["ETag"]), 304: NOT_MODIFIED},
+@blp.route("/v1/games/<game_id>/players/<count:seat>")
+@blp.response(
+    200, responses.GamePlayer, description="The seat.", example=_PLAYERS[0], headers=headers("ETag")
 )
-def get_seat(game_id: str, seat: int) -> Response:
+@blp.alt_response(304, **NOT_MODIFIED)
+@blp.uses_database()
+def get_seat(service: Service, game_id: str, seat: int) -> Response:
     """Read one seat"""
-    game = queries.game(service().db, game_id)
-    return about(game, player_views(game)[game.seats.index(game.seat(seat))])
+    game = queries.game(service.db, game_id)
+    return conditional_response(game, serialize_players(game)[game.seats.index(game.seat(seat))])
 
 
-@blueprint.operation(
-    "DELETE /v1/games/<game_id>/players/<count:seat>",
-    "leaveGame",
-    move_answer("The game without that seat.", examples.RESIGNED),
-    refusals=[Code.GAME_OVER, Code.CANNOT_RESIGN],
-    token=Token.MOVE,
-)
-def leave_game(game_id: str, seat: int) -> Response:
+@blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])
+@blp.response(200, **a_move("The game without that seat.", examples.RESIGNED))
+@blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN)
+@blp.uses_database()
+@game_command
+def leave_game(service: Service, command: Command, seat: int) -> Response:
     """Leave or resign
 
     Before the start this frees the seat, and the host may free any. Afterwards it resigns: the seat keeps
     its sheet, is skipped and cannot win. With no person left, the game is abandoned.
     """
-    return moved(moves.leave(service(), inputs.order(game_id), seat))
+    return move_response(moves.leave(service, command, seat))

@@ -1,0 +1,88 @@
+"""Decorators that enforce and document a bearer token. They go below `arguments`, whose errors come first.
+
+What a token may do is for the use case to decide, in `play/access.py`.
+"""
+
+import re
+from functools import wraps
+from typing import Any
+
+import orjson
+from flask import g, request
+from werkzeug.http import parse_etags
+
+from kockapoker.api.blueprint import Blueprint, View
+from kockapoker.api.state import state
+from kockapoker.play import players, queries
+from kockapoker.play.commands import Command
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.text import _
+
+_IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
+_REQUIRED = dict.fromkeys([Code.TOKEN_REQUIRED, Code.TOKEN_INVALID])
+_OF_COMMANDS = dict.fromkeys([Code.NOT_ALLOWED, Code.STALE_VERSION, Code.IDEMPOTENCY_KEY_REUSED])
+_BEARER: dict[str, list[str]] = {"token": []}
+
+
+def token_optional(view: View) -> View:
+    """Passes `token` to the view, or None."""
+
+    @Blueprint.doc(security=[{}, _BEARER], error_codes={Code.TOKEN_INVALID: None})
+    @wraps(view)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return view(*args, token=_bearer(), **kwargs)
+
+    return wrapper
+
+
+def token_required(view: View) -> View:
+    """Passes `token` to the view."""
+
+    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED)
+    @wraps(view)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return view(*args, token=_required_bearer(), **kwargs)
+
+    return wrapper
+
+
+def game_command(view: View) -> View:
+    """For a change to a game: passes its id, the required token and the retry headers as one `command`."""
+    headers = ["Idempotency-Key", "If-Match"]
+
+    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED | _OF_COMMANDS, request_headers=headers)
+    @wraps(view)
+    def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
+        return view(*args, command=_command(game_id), **kwargs)
+
+    return wrapper
+
+
+def _bearer() -> str | None:
+    scheme, _space, token = request.headers.get("Authorization", "").strip().partition(" ")
+    return (token.strip() or None) if scheme.lower() == "bearer" else None
+
+
+def _required_bearer() -> str:
+    if token := _bearer():
+        return token
+    # What the path names has to exist first: a 404 comes before a 401.
+    for name, find in (("game_id", queries.game), ("player_id", players.find)):
+        if request.view_args and name in request.view_args:
+            find(state().service.db, request.view_args[name])
+    raise ApiError(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
+
+
+def _command(game_id: str) -> Command:
+    environ = request.environ
+    key, if_match = environ.get("HTTP_IDEMPOTENCY_KEY"), environ.get("HTTP_IF_MATCH")
+    fingerprint = b""
+    if key is not None:
+        if not _IDEMPOTENCY_KEY.fullmatch(key):
+            raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
+        asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"], g.body]
+        fingerprint = orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)
+    tags = None if if_match is None else parse_etags(if_match)
+    # Weak tags count too: a proxy that compresses a response weakens its ETag.
+    versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
+    return Command(game_id, _required_bearer(), key, fingerprint, versions)

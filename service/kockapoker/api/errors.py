@@ -1,0 +1,154 @@
+"""Every error as RFC 9457 problem+json."""
+
+import logging
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
+from wsgiref.types import WSGIEnvironment
+
+from flask import Flask, Request, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
+
+from kockapoker.api.language import request_language
+from kockapoker.api.middleware.request_info import request_info
+from kockapoker.api.responses import PRIVATE, dumps, translated
+from kockapoker.language import translate
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.text import _
+
+log = logging.getLogger(__name__)
+
+CONTENT_TYPE = "application/problem+json"
+
+
+class HttpCode(StrEnum):
+    """The codes that only HTTP has. They never change either."""
+
+    MALFORMED_JSON = auto()
+    METHOD_NOT_ALLOWED = auto()
+    TOO_LARGE = auto()
+    RATE_LIMITED = auto()
+    INTERNAL_ERROR = auto()
+
+
+class Kind(NamedTuple):
+    status: int
+    title: str
+
+
+KINDS: dict[StrEnum, Kind] = {
+    HttpCode.MALFORMED_JSON: Kind(400, _("The body is not JSON")),
+    Code.TOKEN_REQUIRED: Kind(401, _("A token is needed")),
+    Code.TOKEN_INVALID: Kind(401, _("The token is unknown")),
+    Code.NOT_ALLOWED: Kind(403, _("This token may not do that")),
+    Code.WRONG_INVITE_CODE: Kind(403, _("The invite code is wrong")),
+    Code.NOT_FOUND: Kind(404, _("Not found")),
+    HttpCode.METHOD_NOT_ALLOWED: Kind(405, _("Method not allowed")),
+    Code.GAME_NOT_STARTED: Kind(409, _("The game has not started")),
+    Code.GAME_OVER: Kind(409, _("The game is over")),
+    Code.NOT_YOUR_TURN: Kind(409, _("It is not your turn")),
+    Code.NO_ROLLS_LEFT: Kind(409, _("No throw is left")),
+    Code.NOT_ROLLED: Kind(409, _("The dice are not thrown yet")),
+    Code.KEEP_REQUIRED: Kind(409, _("A reroll must say what stays")),
+    Code.DICE_NOT_ON_TABLE: Kind(409, _("Those dice are not on the table")),
+    Code.NOTHING_TO_ROLL: Kind(409, _("No die is left to throw")),
+    Code.BOX_FILLED: Kind(409, _("That box is filled")),
+    Code.BOX_NOT_ALLOWED: Kind(409, _("A joker cannot go into that box")),
+    Code.GAME_FULL: Kind(409, _("The game is full")),
+    Code.NAME_TAKEN: Kind(409, _("The name is taken")),
+    Code.WRONG_DICE_SOURCE: Kind(409, _("This game uses other dice")),
+    Code.CANNOT_UNDO: Kind(409, _("That cannot be taken back")),
+    Code.GAME_NOT_FINISHED: Kind(409, _("The game is not finished")),
+    Code.GAME_ALREADY_STARTED: Kind(409, _("The game has started already")),
+    Code.NO_PLAYERS: Kind(409, _("Nobody is at the table")),
+    Code.CANNOT_RESIGN: Kind(409, _("This seat cannot resign")),
+    Code.STALE_VERSION: Kind(412, _("The game has moved on")),
+    HttpCode.TOO_LARGE: Kind(413, _("The request is too large")),
+    Code.INVALID_INPUT: Kind(422, _("The input is not valid")),
+    Code.IDEMPOTENCY_KEY_REUSED: Kind(422, _("The key belongs to another request")),
+    HttpCode.RATE_LIMITED: Kind(429, _("Too many requests")),
+    HttpCode.INTERNAL_ERROR: Kind(500, _("Something went wrong on the server")),
+    Code.UNAVAILABLE: Kind(503, _("Not available just now")),
+}
+# For `abort`, and werkzeug's own errors. Any other status is `invalid_input` or `internal_error`.
+_BY_STATUS: dict[int, StrEnum] = {
+    401: Code.TOKEN_REQUIRED,
+    403: Code.NOT_ALLOWED,
+    404: Code.NOT_FOUND,
+    405: HttpCode.METHOD_NOT_ALLOWED,
+    429: HttpCode.RATE_LIMITED,
+    503: Code.UNAVAILABLE,
+} | dict.fromkeys((413, 414, 431), HttpCode.TOO_LARGE)
+_DETAILS = {
+    404: _("There is nothing at this address. See /docs for the routes."),
+    500: _("This is a fault of the service. Tell its operator the X-Request-Id of this answer."),
+}
+
+
+class HttpError(ApiError):
+    """An error with a status of its own, and maybe more members for its problem."""
+
+    def __init__(self, code: StrEnum, status: int, detail: str, **members: object) -> None:
+        super().__init__(code, detail)
+        self.status = status
+        self.members = members
+
+
+def problem(error: ApiError, language: str) -> dict[str, Any]:
+    kind = KINDS[error.code]
+    document: dict[str, Any] = {
+        "type": f"urn:kockapoker:problem:{error.code}",
+        "title": translate(kind.title, language),
+        "status": kind.status,
+        "detail": translate(error.detail, language),
+        "code": error.code.value,
+    }
+    if isinstance(error, HttpError):
+        document |= {"status": error.status, **error.members}
+    if isinstance(error, InvalidInput):
+        document["errors"] = {
+            field: [translate(reason, language) for reason in reasons]
+            for field, reasons in error.errors.items()
+        }
+    return document
+
+
+def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
+    """Needs no request context, so middleware can use it."""
+    request_info(environ).error_code = error.code.value
+    language = request_language(Request(environ, populate_request=False))
+    document, headers = problem(error, language), PRIVATE | translated(language)
+    if error.retry_after is not None:
+        headers["Retry-After"] = str(error.retry_after)
+    if document["status"] == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return Response(dumps(document), document["status"], headers, content_type=CONTENT_TYPE)
+
+
+def register_error_handlers(app: Flask) -> None:
+    app.register_error_handler(ApiError, lambda error: problem_response(error, request.environ))
+    app.register_error_handler(HTTPException, _handle_http_exception)
+    app.register_error_handler(Exception, _handle_bug)
+
+
+def _handle_http_exception(exception: HTTPException) -> Response:
+    status = exception.code or 500
+    data = getattr(exception, "data", {})  # the keywords of flask-smorest's `abort`
+    headers = {name: value for name, value in exception.get_headers() if name != "Content-Type"}
+    if isinstance(exception, MethodNotAllowed) and exception.valid_methods:
+        headers["Allow"] = ", ".join(sorted(exception.valid_methods))
+        detail: str = _("Use one of these methods here: {methods}.", methods=headers["Allow"])
+    elif exception.description != default_exceptions.get(status, HTTPException).description:
+        detail = str(exception.description)  # the route's own words
+    else:
+        usual = _("The request ended with HTTP status {status}.", status=f"{status} {exception.name}")
+        detail = data.get("message") or _DETAILS.get(status, usual)
+    code = _BY_STATUS.get(status, Code.INVALID_INPUT if status < 500 else HttpCode.INTERNAL_ERROR)
+    members = {"errors": data["errors"]} if "errors" in data else {}
+    response = problem_response(HttpError(code, status, detail, **members), request.environ)
+    response.headers.update(headers | dict(data.get("headers") or {}))
+    return response
+
+
+def _handle_bug(exception: Exception) -> Response:
+    log.error("Request %s failed", request_info(request.environ).id, exc_info=exception)
+    return problem_response(ApiError(HttpCode.INTERNAL_ERROR, _DETAILS[500]), request.environ)

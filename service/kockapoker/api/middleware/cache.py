@@ -1,0 +1,51 @@
+"""Gives the responses that a view has marked `cacheable` again, without Flask."""
+
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from kockapoker.api.middleware.request_info import request_info
+
+MOST_ENTRIES = 20_000  # all 7,776 rolls fit twice over
+_LONGEST_QUERY = 200
+
+
+class ResponseCache:
+    def __init__(self, app: WSGIApplication) -> None:
+        self._app = app
+        # By path and query: the route, the status, the headers and the body.
+        self._entries: dict[tuple[str, str], tuple[str | None, str, list[tuple[str, str]], bytes]] = {}
+
+    def holds(self, method: str, path: str, query: str) -> bool:
+        return method == "GET" and (path, query) in self._entries
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        key, info = (environ["PATH_INFO"], environ.get("QUERY_STRING", "")), request_info(environ)
+        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _LONGEST_QUERY:
+            return self._app(environ, start_response)
+        if entry := self._entries.get(key):
+            info.route, status, headers, content = entry
+            start_response(status, headers)
+            return [content]
+        started: list[Any] = []
+
+        def start(*arguments: Any) -> Any:
+            started.extend(arguments)
+            return start_response(*arguments)
+
+        body = self._app(environ, start)
+        if not info.cacheable:
+            return body
+        if len(self._entries) >= MOST_ENTRIES:
+            self._entries = {}
+        content = join_body(body)
+        self._entries[key] = info.route, started[0], started[1], content
+        return [content]
+
+
+def join_body(body: Iterable[bytes]) -> bytes:
+    try:
+        return b"".join(body)
+    finally:
+        if hasattr(body, "close"):
+            body.close()

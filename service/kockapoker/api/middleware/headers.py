@@ -1,0 +1,39 @@
+"""CORS, the security headers and X-Request-Id, on every response."""
+
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from kockapoker.api.middleware.request_info import request_info
+
+_COMMON = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Expose-Headers", "ETag, Location, Retry-After, Idempotency-Replayed, X-Request-Id"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+]
+_WITH_POLICY = [("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'"), *_COMMON]
+_PREFLIGHT = [
+    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
+    (
+        "Access-Control-Allow-Headers",
+        "Authorization, Content-Type, Accept-Language, Idempotency-Key, If-Match, If-None-Match, "
+        "Last-Event-ID, X-Request-Id, *",
+    ),
+    ("Access-Control-Max-Age", "86400"),
+]
+
+
+def with_common_headers(app: WSGIApplication) -> WSGIApplication:
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+            common = _COMMON if "Content-Security-Policy" in dict(headers) else _WITH_POLICY
+            request_id = ("X-Request-Id", request_info(environ).id)
+            return start_response(status, [*headers, *common, request_id], *rest)
+
+        if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
+            start("204 No Content", _PREFLIGHT)  # never refused: a browser could not show its page the reason
+            return []
+        return app(environ, start)
+
+    return middleware

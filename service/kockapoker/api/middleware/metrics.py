@@ -1,0 +1,69 @@
+"""Prometheus metrics, added up over all workers."""
+
+import hmac
+import os
+from contextlib import suppress
+
+from kockapoker.api.middleware.request_info import RequestInfo
+
+FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+
+_METHODS = frozenset(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"])
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Metrics:
+    def __init__(self, token: str) -> None:
+        # Imported late: the library decides on import whether it shares its counts between processes.
+        from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+        self._token = token.encode()
+        self._registry = registry = CollectorRegistry()
+        self._requests = Counter(
+            "kockapoker_requests", "Requests answered.", ["method", "route", "status"], registry=registry
+        )
+        self._seconds = Histogram(
+            "kockapoker_request_seconds",
+            "Time to an answer's start.",
+            ["route"],
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        self.streams = Gauge(
+            "kockapoker_streams",
+            "Streams and long polls held.",
+            multiprocess_mode="livesum",
+            registry=registry,
+        )
+
+    def opens_for(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode("latin-1", "replace"), self._token)
+
+    def count(self, info: RequestInfo, method: str, status: int, seconds: float) -> None:
+        """Labels come from fixed sets, so that no client can make them grow."""
+        route = info.route or "none"
+        self._requests.labels(method if method in _METHODS else "other", route, status).inc()
+        self._seconds.labels(route).observe(seconds)
+
+    def report(self) -> bytes:
+        from prometheus_client import CollectorRegistry, generate_latest, multiprocess
+
+        folder = os.environ.get(FOLDER_VARIABLE)
+        if not folder:
+            return generate_latest(self._registry)
+        for name in os.listdir(folder):
+            if name.startswith("gauge_live") and not _lives(pid := int(name[:-3].rpartition("_")[2])):
+                with suppress(FileNotFoundError):  # another worker was quicker
+                    multiprocess.mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
+        everyone = CollectorRegistry()
+        multiprocess.MultiProcessCollector(everyone, folder)  # type: ignore[no-untyped-call]
+        return generate_latest(everyone)
+
+
+def _lives(pid: int) -> bool:
+    try:
+        if os.name == "posix":  # on Windows this call would end the process
+            os.kill(pid, 0)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,40 @@
+"""What the middleware and the views note about a request. It is our one key in the WSGI environ."""
+
+import random
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from kockapoker.api.middleware.client_address import client_address
+
+_KEY = "kockapoker.request"
+_REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
+
+@dataclass(slots=True)
+class RequestInfo:
+    id: str
+    client: str  # the address that rate limits count by
+    started: float
+    route: str | None = None  # the matched rule, which holds no id
+    error_code: str | None = None
+    cacheable: bool = False  # set by a view if the same path and query always get this response
+
+
+def request_info(environ: WSGIEnvironment) -> RequestInfo:
+    info: RequestInfo = environ[_KEY]
+    return info
+
+
+def with_request_info(app: WSGIApplication, proxies: int) -> WSGIApplication:
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        request_id = environ.get("HTTP_X_REQUEST_ID")
+        if not (request_id and _REQUEST_ID.fullmatch(request_id)):
+            request_id = random.getrandbits(64).to_bytes(8).hex()
+        client = client_address(environ.get("REMOTE_ADDR", ""), environ.get("HTTP_X_FORWARDED_FOR"), proxies)
+        environ[_KEY] = RequestInfo(request_id, client, time.perf_counter())
+        return app(environ, start_response)
+
+    return middleware

@@ -1,0 +1,63 @@
+"""How large a request may be."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from kockapoker.api.errors import HttpCode, HttpError, problem_response
+from kockapoker.rules.errors import ApiError
+from kockapoker.rules.text import _
+
+LARGEST_BODY = 256 * 1024
+LONGEST_URL = 16 * 1024  # enough for twenty long names in any script
+LONGEST_HEADERS = 16 * 1024
+
+
+def with_size_limits(app: WSGIApplication) -> WSGIApplication:
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        try:
+            _check_head(environ)
+            if has_body(environ):
+                environ["wsgi.input"], environ["wsgi.input_terminated"] = _buffer_body(environ), True
+        except ApiError as error:
+            return problem_response(error, environ)(environ, start_response)
+        return app(environ, start_response)
+
+    return middleware
+
+
+def has_body(environ: WSGIEnvironment) -> bool:
+    return "HTTP_TRANSFER_ENCODING" in environ or declared_length(environ) > 0
+
+
+def declared_length(environ: WSGIEnvironment) -> int:
+    text = environ.get("CONTENT_LENGTH")
+    return int(text[:20]) if text and text.isascii() and text.isdigit() else 0
+
+
+def _check_head(environ: WSGIEnvironment) -> None:
+    if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > LONGEST_URL:
+        detail = _("Keep the path and the query within {bytes} bytes.", bytes=LONGEST_URL)
+        raise HttpError(HttpCode.TOO_LARGE, 414, detail)
+    sizes = [len(name) - len("HTTP_") + len(value) for name, value in environ.items() if name[:5] == "HTTP_"]
+    if sum(sizes) + len(environ.get("CONTENT_TYPE", "")) > LONGEST_HEADERS:
+        detail = _("Keep the headers within {bytes} bytes.", bytes=LONGEST_HEADERS)
+        raise HttpError(HttpCode.TOO_LARGE, 431, detail)
+
+
+def _buffer_body(environ: WSGIEnvironment) -> BytesIO:
+    """Reads no more than it takes to refuse it."""
+    declared, body = declared_length(environ), bytearray()
+    chunked = "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
+    wanted = 0 if declared > LARGEST_BODY else LARGEST_BODY + 1 if chunked else declared
+    try:
+        while len(body) < wanted and (piece := environ["wsgi.input"].read(wanted - len(body))):
+            body += piece
+        is_whole = chunked or len(body) == declared
+    except OSError:  # a server's word for a body that breaks off
+        is_whole = False
+    if max(declared, len(body)) > LARGEST_BODY:
+        raise HttpError(HttpCode.TOO_LARGE, 413, _("Keep the body within {bytes} bytes.", bytes=LARGEST_BODY))
+    if not is_whole:  # what did arrive may be another move: no body at all is a first roll
+        raise ApiError(HttpCode.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
+    return BytesIO(body)

@@ -1,0 +1,26 @@
+"""Serving under a path, whether or not a proxy has taken it off."""
+
+from collections.abc import Iterable
+from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from werkzeug.utils import redirect
+
+
+def local_path(environ: WSGIEnvironment, prefix: str) -> str:
+    """`prefix` is spelled as WSGI spells paths: UTF-8 bytes, read as Latin-1."""
+    path: str = environ.get("PATH_INFO", "")
+    return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+
+
+def with_url_prefix(app: WSGIApplication, prefix: str) -> WSGIApplication:
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if prefix:
+            environ["SCRIPT_NAME"], environ["PATH_INFO"] = prefix, local_path(environ, prefix)
+        if environ.get("PATH_INFO"):
+            return app(environ, start_response)
+        # The web UI's links are relative, so it needs the slash. Flask's own redirect would guess the scheme.
+        home, query = quote(environ.get("SCRIPT_NAME", ""), encoding="latin-1"), environ.get("QUERY_STRING")
+        return redirect(f"{home}/?{query}" if query else f"{home}/", 308)(environ, start_response)
+
+    return middleware

@@ -1,0 +1,124 @@
+"""The OpenAPI document."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import flask_smorest
+import orjson
+from flask import Flask
+from werkzeug.routing import BaseConverter
+
+from kockapoker.api.errors import KINDS, HttpCode, problem
+from kockapoker.api.openapi import examples
+from kockapoker.api.openapi.plugin import Plugin, error_response
+from kockapoker.api.schemas.events import EVENTS, any_event
+from kockapoker.api.schemas.responses import Problem
+from kockapoker.language import LANGUAGES
+from kockapoker.rules.errors import ApiError
+from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
+from kockapoker.rules.rulesets import RULESETS
+
+_READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+_CHOICES: dict[str, list[str]] = {
+    "BotKind": list(BOTS),
+    "DiceSource": [SERVER, PHYSICAL],
+    "GameStatus": [status.value for status in Status],
+    "Language": list(LANGUAGES),
+    "RulesetId": list(RULESETS),
+    "Visibility": [UNLISTED, PUBLIC],
+}
+_REQUEST_HEADERS = {
+    "Idempotency-Key": "Any text that is new for this move. Sent again, the request gets its first answer.",
+    "If-Match": 'The move is made only on this version of the game, such as `"5"`.',
+    "If-None-Match": 'Gives 304 while the game is still at this version, such as `"5"`.',
+    "Last-Event-ID": "The `id` of the last message that arrived. Browsers send it by themselves.",
+}
+_RESPONSE_HEADERS = {
+    "ETag": 'The game\'s version, such as `"5"`.',
+    "Location": "The path of what was created.",
+    "Idempotency-Replayed": "`true` if this is the first answer again.",
+    "Retry-After": "Seconds to wait before sending the request again.",
+}
+
+
+class Count(BaseConverter):
+    """A seat's or a turn's number: too short to overflow anything."""
+
+    regex = "[0-9]{1,9}"
+
+    def to_python(self, value: str) -> int:
+        return int(value)
+
+
+class Api(flask_smorest.Api):
+    DEFAULT_ERROR_RESPONSE_NAME: Any = None
+    ERROR_SCHEMA: Any = Problem
+
+    spec: Any
+    register_blueprint: Callable[..., None]
+
+    def __init__(self, app: Flask) -> None:
+        app.config.update(API_TITLE="Kockapóker", API_VERSION=version("kockapoker"), OPENAPI_VERSION="3.1.0")
+        app.url_map.converters["count"] = Count
+        guide = files(__package__).joinpath("guide.md").read_text("utf-8")
+        options = {"info": {"description": guide}, "marshmallow_plugin": Plugin()}
+        super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
+        self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
+        _add_components(self.spec.components)
+        self.document = lru_cache(maxsize=8)(self._document)
+
+    def _document(self, script_root: str) -> bytes:
+        """Under a path it names that path as its server, for Swagger UI and other tools to call."""
+        servers = {"servers": [{"url": script_root}]} if script_root else {}
+        document = _for_generators(self.spec.to_dict()) | servers
+        del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's: we page by cursor
+        return orjson.dumps(document, option=_READABLE)
+
+
+def _for_generators(document: dict[str, Any]) -> Any:
+    """With named choices, a client has one type for a game's status, not one for each place that has it."""
+    names = {frozenset(choices): name for name, choices in _CHOICES.items()}
+
+    def referring(part: Any) -> Any:
+        if isinstance(part, list):
+            return [referring(item) for item in part]
+        if not isinstance(part, dict):
+            return part
+        if name := names.get(frozenset(part.get("enum", ()))):
+            notes = {key: value for key, value in part.items() if key not in ("type", "enum")}
+            return {"$ref": f"#/components/schemas/{name}", **notes}
+        return {key: referring(value) for key, value in part.items()}
+
+    named = referring(document)
+    named["components"]["schemas"] |= {name: {"type": "string", "enum": _CHOICES[name]} for name in _CHOICES}
+    for schema in named["components"]["schemas"].values():
+        for field in schema.get("properties", {}).values():
+            _tell_default(field)
+    return named
+
+
+def _tell_default(field: dict[str, Any]) -> None:
+    """In words, since openapi-typescript makes a field with a `default` a required one."""
+    if "default" in field:
+        field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
+
+
+def _add_components(components: Any) -> None:
+    components.security_scheme(
+        "token", {"type": "http", "scheme": "bearer", "description": "A seat, host or player token."}
+    )
+    for schema in EVENTS.values():
+        components.schema(schema.__name__, schema=schema)
+    components.schema("Event", any_event())
+    text = {"type": "string"}
+    for name, description in _REQUEST_HEADERS.items():
+        components.parameter(name, "header", {"name": name, "description": description, "schema": text})
+    for name, description in _RESPONSE_HEADERS.items():
+        components.header(name, {"description": description, "schema": text})
+    for code in KINDS:
+        example = problem(ApiError(code, "(What to do instead.)"), "en")
+        components.example(code.value, {"value": examples.plain(example)}, lazy=True)
+    components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))

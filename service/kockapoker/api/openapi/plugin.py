@@ -1,0 +1,83 @@
+"""An apispec plugin that gives every operation what all have in common: an id, `lang`, and its errors.
+
+It reads two keywords of `Blueprint.doc`: `error_codes` and `request_headers`.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import groupby
+from typing import Any
+
+from apispec.ext.marshmallow import MarshmallowPlugin
+
+from kockapoker.api.errors import CONTENT_TYPE, KINDS, HttpCode
+from kockapoker.api.schemas.fields import QuerySchema
+from kockapoker.rules.errors import Code
+
+_KEY_ORDER = ("parameters", "requestBody", "summary", "description", "tags", "operationId", "security")
+_PATH_PARAMETERS = {
+    "game_id": "The game's id.",
+    "player_id": "The player's id.",
+    "seat": "The seat's number.",
+    "number": "The turn's number.",
+    "turn_number": "The number of the latest written turn.",
+}
+
+
+class Plugin(MarshmallowPlugin):
+    def path_helper(
+        self, path: Any = None, operations: Any = None, parameters: Any = None, **rest: Any
+    ) -> None:
+        for parameter in parameters:
+            if parameter["name"] in _PATH_PARAMETERS:
+                parameter.setdefault("description", _PATH_PARAMETERS[parameter["name"]])
+
+    def operation_helper(self, path: Any = None, operations: Any = None, **rest: Any) -> None:
+        name = rest["rule"].endpoint.rpartition(".")[2]
+        for method, operation in operations.items():
+            # get_game is getGame, and so is the `get` of a MethodView called Game.
+            first, *words = name.split("_") if name.islower() else [method, name]
+            operation.setdefault(
+                "operationId", first + "".join(word[:1].upper() + word[1:] for word in words)
+            )
+            operation.setdefault("security", [])
+            _add_errors(operation, method, path)
+            _add_parameters(operation)
+            operations[method] = {key: operation[key] for key in _KEY_ORDER if key in operation} | operation
+        super().operation_helper(path, operations, **rest)
+
+
+def headers(*names: str) -> dict[str, str]:
+    """References to the document's response headers."""
+    return {name: name for name in names}
+
+
+def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
+    """For codes that share a status."""
+    content = {"schema": "Problem", "examples": {code.value: code.value for code in codes}}
+    response: dict[str, Any] = {
+        "description": "\n".join(f"- `{code}`: {KINDS[code].title}." for code in codes),
+        "content": {CONTENT_TYPE: content},
+    }
+    if codes[0] in (HttpCode.RATE_LIMITED, Code.UNAVAILABLE):
+        response["headers"] = headers("Retry-After")
+    return response
+
+
+def _add_errors(operation: dict[str, Any], method: str, path: str) -> None:
+    codes = {*operation.pop("error_codes", ()), Code.INVALID_INPUT, HttpCode.RATE_LIMITED}
+    codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
+    codes |= {Code.NOT_FOUND} if "{" in path else set()
+    by_status = groupby((code for code in KINDS if code in codes), lambda code: KINDS[code].status)
+    responses = operation.get("responses", {}) | dict.fromkeys((413, 414, 431), "TooLarge")
+    responses |= {status: error_response(list(group)) for status, group in by_status}
+    operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
+
+
+def _add_parameters(operation: dict[str, Any]) -> None:
+    parameters = operation.setdefault("parameters", [])
+    if all(parameter["in"] != "query" for parameter in parameters):
+        parameters.append({"in": "query", "schema": QuerySchema})
+    parameters += operation.pop("request_headers", [])
+    if "304" in operation["responses"]:
+        parameters.append("If-None-Match")

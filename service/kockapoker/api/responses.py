@@ -1,0 +1,49 @@
+"""Building responses. Most views return one, since having a schema dump it is several times slower."""
+
+from typing import Any
+from urllib.parse import quote
+
+import orjson
+from flask import Response, request
+
+from kockapoker.api.serializers import serialize_game
+from kockapoker.play.commands import Outcome
+from kockapoker.rules.game import Game
+
+Headers = dict[str, str]
+
+PRIVATE: Headers = {"Cache-Control": "no-store"}
+CACHEABLE: Headers = {"Cache-Control": "public, max-age=3600"}
+
+
+def dumps(document: Any) -> bytes:
+    return orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def json_response(document: Any, status: int = 200, headers: Headers = PRIVATE) -> Response:
+    return Response(dumps(document), status, headers, content_type="application/json")
+
+
+def translated(language: str) -> Headers:
+    return {"Content-Language": language, "Vary": "Accept-Language"}
+
+
+def etag(game: Game) -> Headers:
+    return PRIVATE | {"ETag": f'"{game.version}"'}
+
+
+def location(path: str) -> Headers:
+    return {"Location": quote(request.script_root) + path}
+
+
+def move_response(outcome: Outcome) -> Response:
+    replayed = {"Idempotency-Replayed": "true"} if outcome.replayed else {}
+    return json_response(serialize_game(outcome.game), 200, etag(outcome.game) | replayed)
+
+
+def conditional_response(game: Game, document: Any) -> Response:
+    """For a part of a game that changes only with its version, so `If-None-Match` can spare sending it."""
+    headers = etag(game) | {"Cache-Control": "private, no-cache"}
+    if request.if_none_match.contains_weak(str(game.version)):
+        return Response(status=304, headers=headers)
+    return json_response(document, 200, headers)

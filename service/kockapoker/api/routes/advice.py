@@ -1,0 +1,77 @@
+"""The coach's advice for any position, with no game."""
+
+from typing import Any
+
+from flask import Response
+from marshmallow import fields as marshmallow
+
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.responses import CACHEABLE, json_response
+from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas.fields import Parsed
+from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.schemas.rulesets import RulesQuery, check_categories, chosen_rules
+from kockapoker.api.state import state
+from kockapoker.rules.categories import read_category
+from kockapoker.rules.errors import Code
+from kockapoker.solver.advice import advise, reachable_position
+
+blp = Blueprint(
+    "Advice", __name__, description="The exact value of every move in any position. It needs no game."
+)
+
+
+def _read_categories(text: str) -> frozenset[str]:
+    return frozenset(read_category(name) for name in text.split(",") if name.strip())
+
+
+class AdviceQuery(RulesQuery):
+    dice = fields.dice_in_query("The dice on the table. Without them: the value before the first throw.")
+    rolls_left = fields.integer(0, 3, "Throws left in this turn. Unless given, what a first throw leaves.")
+    filled = Parsed(
+        _read_categories,
+        {"type": "string", "example": "ones,chance"},
+        "The filled boxes, with commas.",
+        ",".join,
+    )
+    upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")
+    five_of_a_kind_scored = fields.boolean("Whether that box holds 50, for Yahtzee's extra bonus.")
+
+
+class Move(ResponseSchema):
+    action = responses.choice(["keep", "score"], "Reroll, or write.")
+    keep = marshmallow.List(
+        marshmallow.Integer(), metadata={"description": "With `keep`: the faces, sorted."}
+    )
+    category = marshmallow.String(metadata={"description": "With `score`: the box."})
+    points = responses.integer("With `score`: what goes into the box.", required=False)
+    expected_points = responses.number("All that is still to come after choosing this, under best play.")
+    loss = responses.number("The distance to the best move.")
+
+
+class Advice(ResponseSchema):
+    expected_points = responses.number(
+        "All that is still to come under best play, unearned bonuses included."
+    )
+    moves = responses.list_of(Move, "Every legal move, best first. Empty before the first throw.")
+
+
+# The last turn, with only `chance` left, and 6 6 6 6 1 on the table.
+KEEP = {"action": "keep", "keep": [6, 6, 6, 6], "expected_points": 27.5, "loss": 0.0}
+SCORE = {"action": "score", "category": "chance", "points": 25, "expected_points": 25.0, "loss": 2.5}
+ADVICE = {"expected_points": 27.5, "moves": [KEEP, SCORE]}
+
+
+@blp.route("/v1/advice")
+@blp.arguments(AdviceQuery, location="query")
+@blp.response(200, Advice, description="The moves.", example=ADVICE)
+@blp.errors(Code.UNAVAILABLE)
+def get_advice(query: dict[str, Any]) -> Response:
+    """Weigh every move in a position
+
+    The coach maximises the expected total. While a rule set's table is first built, the answer is 503.
+    """
+    rules = chosen_rules(query)
+    check_categories(rules, "filled", sorted(query.get("filled", ())))
+    position = reachable_position(rules, query)
+    return json_response(advise(state().service.value_tables.get(rules), position), 200, CACHEABLE)

@@ -1,0 +1,36 @@
+"""A game's sheet as a file."""
+
+from flask import Response, request
+
+from kockapoker.api.blueprint import Blueprint, rate_limit
+from kockapoker.api.language import request_language
+from kockapoker.api.responses import PRIVATE
+from kockapoker.api.routes.sheets import A_PDF, file_response
+from kockapoker.play import queries
+from kockapoker.play.service import Service
+from kockapoker.sheets.csv import to_csv
+from kockapoker.sheets.grid import game_grid
+from kockapoker.sheets.pdf import to_pdf
+
+blp = Blueprint("Sheet files", __name__, description="A game's sheet, to print or to open in a spreadsheet.")
+
+_CSV = {"schema": {"type": "string"}, "content_type": "text/csv", "example": "Box,Anna\r\nOnes,3\r\n"}
+
+
+@blp.route("/v1/games/<game_id>/sheet.pdf")
+@blp.response(200, **A_PDF)
+@rate_limit("pdfs")
+@blp.uses_database()
+def get_sheet_pdf(service: Service, game_id: str) -> Response:
+    """Get a game's sheet as PDF"""
+    pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language(request)))
+    return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', PRIVATE)
+
+
+@blp.route("/v1/games/<game_id>/sheet.csv")
+@blp.response(200, description="A row for each box, a column for each player.", **_CSV)
+@blp.uses_database()
+def get_sheet_csv(service: Service, game_id: str) -> Response:
+    """Get a game's sheet as CSV"""
+    content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language(request)))
+    return file_response(content, content_type, 'attachment; filename="kockapoker.csv"', PRIVATE)

@@ -1,0 +1,1 @@
+"""The marshmallow fields and schemas that several resources share."""

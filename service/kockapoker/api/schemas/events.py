@@ -1,0 +1,85 @@
+"""The schema of each type of event."""
+
+from typing import Any, assert_never, get_args
+
+from marshmallow import Schema
+
+from kockapoker.api.schemas import responses
+from kockapoker.api.schemas.responses import Field, ResponseSchema, choice, integer, text
+from kockapoker.rules.event_types import EventType
+
+
+def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
+    """What it means, and its own fields."""
+    seat = {"seat": integer("The seat's number.")}
+    turn = {"turn": integer("The turn's number."), **seat}
+    match kind:
+        case "created":
+            return "The game was created.", {
+                "players": responses.list_of(responses.Seat, "The seats that it was created with."),
+                "commitment": text("The hash of the seed. Null with physical dice.", null=True),
+            }
+        case "joined":
+            player = {"name": text("The player's name."), "player_id": text("Null for a guest.", null=True)}
+            return "Somebody took an open seat.", seat | player
+        case "left":
+            return "A seat was freed before the start.", seat
+        case "started":
+            return "Play began.", {"seats": responses.seat_numbers("The seats that play, in order.")}
+        case "rolled":
+            return "The dice were thrown.", turn | {
+                "dice": responses.dice("The dice after the throw."),
+                "hold": responses.hold(),
+                "salt": text("Empty unless the player sent one."),
+            }
+        case "scored":
+            return "A turn was written.", turn | {
+                "dice": responses.dice("The dice that were written."),
+                "category": text("The box."),
+                "points": integer("What went into the box."),
+                "bonuses": responses.bonuses(),
+            }
+        case "timed_out":
+            return "The time ran out. The clock's own moves follow.", turn
+        case "resigned":
+            return "A seat resigned.", seat | {"reason": choice(["asked", "timed_out", "erased"], "Why.")}
+        case "undone":
+            emptied = {"category": text("The box that is empty again."), "bonuses": responses.bonuses()}
+            return "A written turn was taken back, and starts afresh.", turn | emptied
+        case "finished":
+            return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
+        case "abandoned":
+            return "The game ended early.", {"reason": choice(["host", "no_humans"], "Why.")}
+        case "rematched":
+            return "A rematch began.", {"rematch_id": text("The new game's id.")}
+        case "erased":
+            return "A registered player was erased. Forget the name that you knew.", {
+                "seat": integer("Null if the player had left before the start.", null=True),
+                "name": text("What stands in the name's place."),
+            }
+        case _:
+            assert_never(kind)
+
+
+def _schema(kind: EventType) -> type[Schema]:
+    meaning, own = _describe(kind)
+    common = {
+        "seq": integer("1, 2, 3 … without gaps."),
+        "type": choice([kind], meaning),
+        "at": responses.timestamp("In UTC."),
+    }
+    base = responses.Setup if kind == "created" else ResponseSchema
+    return base.from_dict(common | own, name=f"{kind.title().replace('_', '')}Event")
+
+
+EVENTS = {kind: _schema(kind) for kind in get_args(EventType)}
+
+
+def any_event() -> dict[str, Any]:
+    """The JSON Schema of the component `Event`."""
+    references = {kind: f"#/components/schemas/{schema.__name__}" for kind, schema in EVENTS.items()}
+    return {
+        "description": "Ignore the types that you don't know: later releases may add some.",
+        "oneOf": [{"$ref": reference} for reference in references.values()],
+        "discriminator": {"propertyName": "type", "mapping": references},
+    }

@@ -1,0 +1,230 @@
+"""The fields of requests. All are strict, and all their messages can be translated."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from marshmallow import RAISE, Schema, ValidationError, fields, pre_load
+
+from kockapoker.api.language import read_language
+from kockapoker.language import LANGUAGES
+from kockapoker.rules.categories import read_category
+from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
+from kockapoker.rules.names import LONGEST_NAME, read_name
+from kockapoker.rules.text import InvalidValue, Text, _
+
+Reader = Callable[[Any], Any]
+
+_MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
+NOT_WHOLE = _("Give a whole number, without quotes or a decimal point.")
+_WORDS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class RequestSchema(Schema):
+    """Refuses unknown fields by name, and takes null for absent."""
+
+    class Meta:
+        unknown = RAISE
+
+    error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
+        "unknown": _("There is no such field. Check its spelling in /docs."),
+        "type": _("Send a JSON object, in curly brackets."),
+    }
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        """Tells the OpenAPI document that an optional field may be null."""
+        if field_obj.required:
+            return
+        json_schema = dict(field_obj.metadata)
+        if "anyOf" in json_schema or "enum" in json_schema:  # apispec only knows how to widen a plain type
+            description = json_schema.pop("description")
+            field_obj.metadata = {
+                "anyOf": [*json_schema.get("anyOf", [json_schema]), {"type": "null"}],
+                "description": description,
+            }
+        else:
+            field_obj.allow_none = True
+
+    @pre_load
+    def _drop_nulls(self, data: Any, **options: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {
+                name: value for name, value in data.items() if value is not None or name not in self.fields
+            }
+        return data
+
+
+class Parsed(fields.Field[Any]):
+    """A field that a plain function reads. `json_schema` documents it.
+
+    `from_query` turns a query parameter's texts, one for each time it is given, into what a body would hold.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        json_schema: Mapping[str, Any],
+        description: str,
+        from_query: Reader | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(
+            metadata={**json_schema, "description": description}, error_messages=_MESSAGES, **options
+        )
+        self._reader = reader
+        self._from_query = from_query or only_one
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        try:
+            if isinstance(self.parent, QuerySchema):
+                value = self._from_query([value] if isinstance(value, str) else value)
+            return self._reader(value)
+        except InvalidValue as error:
+            raise ValidationError([error.reason]) from None
+
+
+class BoundedList(fields.List[Any]):
+    """A list whose length is checked before its items are."""
+
+    def __init__(
+        self, item: fields.Field[Any], least: int, most: int, description: str, **options: Any
+    ) -> None:
+        metadata = {"description": description, "minItems": least, "maxItems": most}
+        super().__init__(item, metadata=metadata, error_messages=_MESSAGES, **options)
+        self._least, self._most = least, most
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        if not (isinstance(value, list) and self._least <= len(value) <= self._most):
+            raise ValidationError(
+                [_("Give a list of {least} to {most} items.", least=self._least, most=self._most)]
+            )
+        return super()._deserialize(value, attr, data, **options)
+
+
+def nested(schema: type[Schema], description: str, **options: Any) -> fields.Nested:
+    return fields.Nested(schema, metadata={"description": description}, error_messages=_MESSAGES, **options)
+
+
+def only_one(texts: list[str]) -> str:
+    if len(texts) > 1:
+        raise InvalidValue(_("This is given more than once. Give it once."))
+    return texts[0]
+
+
+def integer(least: int, most: int, description: str, **options: Any) -> Parsed:
+    def read(value: object) -> int:
+        if isinstance(value, str | float):
+            raise InvalidValue(NOT_WHOLE)
+        if type(value) is not int or not least <= value <= most:
+            raise InvalidValue(_("Give a whole number from {least} to {most}.", least=least, most=most))
+        return value
+
+    def from_query(texts: list[str]) -> object:
+        return int(texts[0]) if re.fullmatch(r"[0-9]{1,12}", only_one(texts)) else None
+
+    return Parsed(
+        read, {"type": "integer", "minimum": least, "maximum": most}, description, from_query, **options
+    )
+
+
+def boolean(description: str, **options: Any) -> Parsed:
+    def read(value: object) -> bool:
+        if type(value) is not bool:
+            raise InvalidValue(_("Give true or false."))
+        return value
+
+    return Parsed(
+        read, {"type": "boolean"}, description, lambda texts: _WORDS.get(only_one(texts).lower()), **options
+    )
+
+
+def choice(choices: Collection[str], description: str, **options: Any) -> Parsed:
+    def read(value: object) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(choices)))
+        return value
+
+    return Parsed(read, {"type": "string", "enum": list(choices)}, description, **options)
+
+
+def matching(pattern: str, advice: Text, description: str, **options: Any) -> Parsed:
+    def read(value: object) -> str:
+        if not (isinstance(value, str) and re.fullmatch(pattern, value)):
+            raise InvalidValue(advice)
+        return value
+
+    return Parsed(read, {"type": "string", "pattern": f"^{pattern}$"}, description, **options)
+
+
+def _faces_schema(least: int) -> dict[str, Any]:
+    face = {"type": "integer", "minimum": 1, "maximum": 6}
+    text = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(least - 1, 0)},4}} *$"}
+    number = {"type": "integer", "minimum": int("1" * max(least, 1)), "maximum": 66666}
+    return {"anyOf": [{"type": "array", "items": face, "minItems": least, "maxItems": DICE}, text, number]}
+
+
+def dice(description: str, **options: Any) -> Parsed:
+    return Parsed(read_roll, _faces_schema(DICE), description, **options)
+
+
+def dice_in_query(description: str, **options: Any) -> Parsed:
+    json_schema = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
+    return Parsed(read_roll, json_schema, description, ",".join, **options)
+
+
+def faces(description: str, **options: Any) -> Parsed:
+    def read(value: object) -> object:
+        # An unset shell variable must not reroll all five.
+        if isinstance(value, str) and not value.strip():
+            raise InvalidValue(_("This is empty. To keep no dice, send []."))
+        return read_faces(value)
+
+    return Parsed(read, _faces_schema(0), description, **options)
+
+
+def hold(description: str, **options: Any) -> Parsed:
+    def read(value: object) -> Hold:
+        if not (isinstance(value, list) and len(value) == DICE and all(type(held) is bool for held in value)):
+            raise InvalidValue(_("Give five times true or false, one for each die."))
+        return tuple(value)
+
+    json_schema = {"type": "array", "items": {"type": "boolean"}, "minItems": DICE, "maxItems": DICE}
+    return Parsed(read, json_schema, description, **options)
+
+
+def category(description: str, **options: Any) -> Parsed:
+    return Parsed(
+        read_category, {"type": "string", "minLength": 1, "example": "twos"}, description, **options
+    )
+
+
+NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+
+
+def name(description: str, **options: Any) -> Parsed:
+    return Parsed(read_name, NAME_SCHEMA, description, **options)
+
+
+def own_token() -> Parsed:
+    return matching(
+        "[A-Za-z0-9._~-]{32,128}",
+        _("Give 32 to 128 random letters, digits, hyphens or underscores."),
+        "A random token of your own making. Save it first, and a lost answer costs you nothing.",
+    )
+
+
+class QuerySchema(Schema):
+    """What every route takes."""
+
+    class Meta:
+        unknown = RAISE
+
+    error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
+        "unknown": _("There is no such query parameter. Check its spelling in /docs.")
+    }
+
+    lang = Parsed(
+        read_language,
+        {"type": "string", "enum": list(LANGUAGES)},
+        "The language of labels and errors. Without it, `Accept-Language` decides.",
+    )

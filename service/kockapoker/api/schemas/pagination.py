@@ -1,0 +1,46 @@
+"""Paging through a list with `limit` and an opaque `cursor`."""
+
+import base64
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from kockapoker.api.schemas import fields
+from kockapoker.api.schemas.fields import Parsed, QuerySchema
+from kockapoker.rules.text import InvalidValue, _
+
+_PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
+
+
+def limit() -> Parsed:
+    return fields.integer(1, 500, "The most items to give.", load_default=50)
+
+
+class PageQuery(QuerySchema):
+    limit = limit()
+
+
+def write_cursor(place: Sequence[int | str] | None) -> str | None:
+    if place is None:
+        return None
+    return base64.urlsafe_b64encode(" ".join(map(str, place)).encode()).decode().rstrip("=")
+
+
+def read_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
+    """Only what `write_cursor` gives for values of these kinds, so nothing odd reaches the database."""
+    try:
+        parts = base64.urlsafe_b64decode(cursor + "==").decode().split(" ")
+        pairs = list(zip(kinds, parts, strict=True))
+    except ValueError:
+        pairs = []
+    if pairs and all(_PART[kind].fullmatch(part) for kind, part in pairs):
+        place = tuple(kind(part) for kind, part in pairs)
+        if write_cursor(place) == cursor:
+            return place
+    raise InvalidValue(_("Give the next_cursor of this list's previous page, or leave it out."))
+
+
+def cursor(*kinds: type) -> Parsed:
+    return Parsed(
+        lambda text: read_cursor(text, kinds), {"type": "string"}, "The previous page's `next_cursor`."
+    )

@@ -1,0 +1,181 @@
+"""Response schemas. They only document: serializers build the responses, and tests compare the two."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from marshmallow import EXCLUDE, Schema, fields, validate
+
+from kockapoker.api.errors import KINDS
+from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
+from kockapoker.rules.rulesets import RULESETS
+
+Field = fields.Field[Any]
+
+
+class ResponseSchema(Schema):
+    class Meta:
+        unknown = EXCLUDE  # or the document would forbid the fields that later releases add
+
+
+def _options(description: str, null: bool, required: bool = True, **schema: Any) -> dict[str, Any]:
+    return {"required": required, "allow_none": null, "metadata": {"description": description, **schema}}
+
+
+def text(description: str, null: bool = False) -> Field:
+    return fields.String(**_options(description, null))
+
+
+def choice(choices: Iterable[str], description: str, null: bool = False) -> Field:
+    schema: dict[str, Any] = {"type": "string", "enum": list(map(str, choices))}
+    # Client generators make three types of an enum that holds null, and one of this.
+    return fields.Raw(
+        **_options(description, False, **({"anyOf": [schema, {"type": "null"}]} if null else schema))
+    )
+
+
+def timestamp(description: str, null: bool = False) -> Field:
+    return fields.DateTime(**_options(description, null))
+
+
+def integer(description: str, null: bool = False, required: bool = True) -> Field:
+    return fields.Integer(**_options(description, null, required))
+
+
+def number(description: str) -> Field:
+    return fields.Float(**_options(description, False))
+
+
+def boolean(description: str) -> Field:
+    return fields.Boolean(**_options(description, False))
+
+
+def nested(schema: type[Schema], description: str, null: bool = False) -> Field:
+    return fields.Nested(schema, **_options(description, null))
+
+
+def list_of(item: type[Schema] | Field, description: str) -> Field:
+    return fields.List(
+        fields.Nested(item) if isinstance(item, type) else item, **_options(description, False)
+    )
+
+
+def mapping(value: Field, description: str, required: bool = True) -> Field:
+    return fields.Dict(fields.String(), value, **_options(description, False, required))
+
+
+def dice(description: str, null: bool = False) -> Field:
+    face = fields.Integer(validate=validate.Range(1, 6))
+    return fields.List(face, **_options(description, null, minItems=5, maxItems=5))
+
+
+def hold() -> Field:
+    description = "Which dice stayed. Five times false on a first throw, and with physical dice."
+    return fields.List(fields.Boolean(), **_options(description, False, minItems=5, maxItems=5))
+
+
+def points(description: str = "Each box's points, in sheet order.") -> Field:
+    return mapping(fields.Integer(), description)
+
+
+def sheet() -> Field:
+    return mapping(
+        fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty."
+    )
+
+
+def bonuses() -> Field:
+    return mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
+
+
+def seat_numbers(description: str) -> Field:
+    return list_of(fields.Integer(), description)
+
+
+def next_cursor() -> Field:
+    return text("Send it as `cursor` for the next page. Null on the last.", null=True)
+
+
+class Problem(ResponseSchema):
+    type = text("A URN for the code.")
+    title = text("The kind of fault, for people.")
+    status = integer("The HTTP status.")
+    detail = text("What went wrong, and what to do instead.")
+    code = choice(KINDS, "What programs go by. It never changes with the language.")
+    errors = mapping(
+        fields.List(fields.String()), "With `invalid_input`: the faults, by field.", required=False
+    )
+    line = integer("With `malformed_json`.", required=False)
+    column = integer("With `malformed_json`.", required=False)
+
+
+class HouseRules(ResponseSchema):
+    rolls_per_turn = integer("Throws in a turn.")
+    four_as_two_pairs = boolean("Four equal dice are also two pairs.")
+    five_as_full_house = boolean("Five equal dice are also a full house.")
+
+
+class Setup(ResponseSchema):
+    ruleset = choice(RULESETS, "The rule set.")
+    house_rules = nested(HouseRules, "Null unless the rule set is `kockapoker`.", null=True)
+    dice_source = choice([SERVER, PHYSICAL], "Who throws the dice.")
+    turn_seconds = integer("The time for a turn; null without a clock.", null=True)
+    visibility = choice([UNLISTED, PUBLIC], "Public games are listed, and need no invite code.")
+    open_seats = integer("Seats that wait for somebody to join.")
+
+
+class Seat(ResponseSchema):
+    seat = integer("The seat's number, from 1. It never changes.")
+    name = text("The player's name.")
+    player_id = text("Null unless a registered player sits here.", null=True)
+    bot = choice(BOTS, "The kind of bot; null for a person.", null=True)
+
+
+class Standing(ResponseSchema):
+    bonuses = bonuses()
+    total = integer("Boxes and bonuses together.")
+    rank = integer("Equal totals share a rank. Null after resigning.", null=True)
+
+
+class PlayerSummary(Seat, Standing):
+    resigned = boolean("A resigned seat is skipped, and cannot win.")
+
+
+class GamePlayer(PlayerSummary):
+    sheet = sheet()
+
+
+class CurrentTurn(ResponseSchema):
+    number = integer("Counts the turns of all seats, from 1.")
+    round = integer("From 1.")
+    seat = integer("Whose turn it is.")
+    dice = dice("Null before the first throw.", null=True)
+    rolls_left = integer("Throws that this turn still has.")
+    options = points("Every box that may be written now, with its points.")
+    deadline = timestamp("When the server finishes the turn; null without a clock.", null=True)
+
+
+class Fairness(ResponseSchema):
+    commitment = text("The SHA-256 of the seed's bytes, in hex.")
+    seed = text("In hex. Null until the game is over.", null=True)
+
+
+class GameSummary(Setup):
+    id = text("Whoever knows it may read the game.")
+    version = integer("The `seq` of the last event, and the `ETag`.")
+    status = choice(Status, "Where the game stands.")
+    players = list_of(PlayerSummary, "In seat order. The numbers may have gaps.")
+    winners = seat_numbers("The seats ranked first, once the game is finished.")
+    fairness = nested(Fairness, "Null with physical dice.", null=True)
+    rematch_id = text("The game that follows this one.", null=True)
+    created_at = timestamp("In UTC.")
+    updated_at = timestamp("The time of the last event.")
+
+
+class Game(GameSummary):
+    players = list_of(GamePlayer, "In seat order. The numbers may have gaps.")
+    turn = nested(CurrentTurn, "Null unless the game is `playing`.", null=True)
+
+
+class GameList(ResponseSchema):
+    games = list_of(GameSummary, "Newest first.")
+    next_cursor = next_cursor()

@@ -1,0 +1,57 @@
+"""Choosing a rule set and its house rules, in a body or in a query."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from marshmallow import Schema
+
+from kockapoker.api.schemas import fields
+from kockapoker.api.schemas.fields import Parsed, QuerySchema, RequestSchema
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_category, rules_for
+from kockapoker.rules.text import InvalidValue
+
+
+def ruleset() -> Parsed:
+    return fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
+
+
+class _Switches(Schema):
+    rolls_per_turn = fields.integer(1, 3, "Throws in a turn; 2 unless given. For `kockapoker` only.")
+    four_as_two_pairs = fields.boolean("Four equal dice are also two pairs. For `kockapoker` only.")
+    five_as_full_house = fields.boolean("Five equal dice are also a full house. For `kockapoker` only.")
+
+
+class HouseRulesInput(RequestSchema, _Switches):
+    pass
+
+
+class HouseRulesQuery(QuerySchema, _Switches):
+    pass
+
+
+class RulesQuery(HouseRulesQuery):
+    ruleset = ruleset()
+
+
+class RulesInput(RequestSchema):
+    ruleset = ruleset()
+    house_rules = fields.nested(HouseRulesInput, "For `kockapoker` only.")
+
+
+def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
+    """From a loaded `RulesInput` or `RulesQuery`."""
+    in_query = {name: given[name] for name in vars(HouseRules()) if name in given}
+    switches = given.get("house_rules") or in_query
+    try:
+        return rules_for(given["ruleset"], HouseRules(**switches) if switches else None)
+    except InvalidValue as error:
+        raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
+
+
+def check_categories(rules: RuleSet, field: str, categories: Iterable[str]) -> None:
+    try:
+        for category in categories:
+            check_category(rules, category)
+    except InvalidValue as error:
+        raise InvalidInput({field: [error.reason]}) from None

@@ -1,0 +1,27 @@
+"""The extension state: what is made once for an application, for its views."""
+
+from dataclasses import dataclass
+
+from flask import current_app
+
+from kockapoker.api.middleware.metrics import Metrics
+from kockapoker.api.middleware.rate_limits import RateLimits
+from kockapoker.api.stream_limits import StreamLimits
+from kockapoker.play.feed import Feed
+from kockapoker.play.service import Service
+from kockapoker.settings import Settings
+
+
+@dataclass(frozen=True)
+class State:
+    settings: Settings
+    service: Service  # a view gets it from `Blueprint.uses_database`
+    feed: Feed
+    rate_limits: RateLimits
+    stream_limits: StreamLimits
+    metrics: Metrics | None
+
+
+def state() -> State:
+    found: State = current_app.extensions["kockapoker"]
+    return found

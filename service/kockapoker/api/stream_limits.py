@@ -1,0 +1,55 @@
+"""How many streams and long polls a worker holds."""
+
+import re
+import sys
+import threading
+from collections import Counter
+from wsgiref.types import WSGIEnvironment
+
+from kockapoker.api.errors import HttpCode
+from kockapoker.api.middleware.request_info import request_info
+from kockapoker.rules.errors import ApiError, Unavailable
+from kockapoker.rules.text import _
+from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings
+
+
+class StreamLimits:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._by_client: Counter[str] = Counter()
+        self._count = 0
+        self._lock = threading.Lock()
+
+    def acquire(self, environ: WSGIEnvironment) -> str:
+        """Takes a place. Gives the client, for `release`."""
+        client, settings = request_info(environ).client, self._settings
+        most = _default_limit(environ) if settings.max_streams is None else settings.max_streams
+        with self._lock:
+            if settings.rate_limits and self._by_client[client] >= (own := settings.max_streams_per_address):
+                detail = _("Your address holds {most} streams already. Close one first.", most=own)
+                raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=5)
+            if self._count >= most:
+                raise Unavailable(_("The server holds all the streams that it can. Try again soon."), 5)
+            self._by_client[client] += 1
+            self._count += 1
+        return client
+
+    def release(self, client: str) -> None:
+        with self._lock:
+            self._count -= 1
+            self._by_client[client] -= 1
+            if not self._by_client[client]:
+                del self._by_client[client]
+
+
+def _default_limit(environ: WSGIEnvironment) -> int:
+    """Under a WSGI server each one holds a thread, so waiting gets half of those that it is known to have."""
+    if uwsgi := sys.modules.get("uwsgi"):
+        return int(uwsgi.cores) // 2
+    server = environ.get("SERVER_SOFTWARE")
+    if server and not environ["wsgi.multithread"]:
+        return 0
+    if not server or server.startswith("Werkzeug"):  # ours, a test client, or a new thread for each request
+        return DEFAULT_MAX_STREAMS
+    threads = re.search(r"--threads[ =]([0-9]+)", " ".join(sys.argv))  # WSGI itself only says "several"
+    return int(threads[1]) // 2 if threads else 1

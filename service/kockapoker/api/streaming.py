@@ -1,0 +1,160 @@
+"""Responses that wait for a game to change: the long poll and the event stream.
+
+A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. Its driver asks for
+the next piece once the last has gone out, so a client that stops reading costs nothing more.
+"""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+
+import orjson
+from flask import request
+
+from kockapoker.api.responses import dumps
+from kockapoker.api.serializers import serialize_game
+from kockapoker.api.state import State
+from kockapoker.play import queries
+from kockapoker.rules.errors import ApiError, Unavailable
+from kockapoker.rules.game import Game
+
+HEARTBEAT_SECONDS = 15
+_LOOK_SECONDS = 120  # nothing announces a purge
+_RETRY_SECONDS = 1
+_EVENTS_AT_ONCE = 200
+
+
+class Watch(ABC):
+    """Until `done`: send `read()` if `behind`; else wait up to `patience()`, and send `idle()`."""
+
+    def __init__(self, state: State, game_id: str) -> None:
+        self._client: str | None = state.stream_limits.acquire(request.environ)
+        self._state = state
+        self._game_id = game_id
+        self._next_look = 0.0
+        self.on_wake: Callable[[], object] = lambda: None  # called from another thread
+        self.done = False
+        state.feed.subscribe(game_id, self._wake)
+        if state.metrics:
+            state.metrics.streams.inc()
+
+    @property
+    def behind(self) -> bool:
+        return time.monotonic() >= self._next_look
+
+    def patience(self) -> float:
+        return max(0.0, min(self._next_look, self._due()) - time.monotonic())
+
+    def read(self) -> bytes:
+        """Whatever is new. This asks the database, so it may block."""
+        self._next_look = time.monotonic() + _LOOK_SECONDS  # before reading, so that no wake is lost
+        try:
+            return self._news(queries.game(self._state.service.db, self._game_id))
+        except Unavailable:
+            self._next_look = time.monotonic() + _RETRY_SECONDS
+            return self.idle()
+        except ApiError:
+            return self.end()
+
+    def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            self._state.stream_limits.release(client)
+            self._state.feed.unsubscribe(self._game_id, self._wake)
+            if self._state.metrics:
+                self._state.metrics.streams.dec()
+
+    def __iter__(self) -> Iterator[bytes]:
+        """For a plain WSGI server, at a thread each."""
+        woken = threading.Event()
+        self.on_wake = woken.set
+        while not self.done:
+            woken.clear()
+            if self.behind:
+                piece = self.read()
+            else:
+                woken.wait(self.patience())
+                piece = self.idle()
+            if piece:
+                yield piece
+
+    def _wake(self) -> None:
+        self._next_look = 0.0
+        self.on_wake()
+
+    @abstractmethod
+    def idle(self) -> bytes:
+        """What to send because time has passed."""
+
+    @abstractmethod
+    def end(self) -> bytes:
+        """Ends it early, and gives the last piece."""
+
+    @abstractmethod
+    def _due(self) -> float:
+        """When `idle` has something to send."""
+
+    @abstractmethod
+    def _news(self, game: Game) -> bytes: ...
+
+
+class LongPoll(Watch):
+    def __init__(self, state: State, game: Game, after: int, limit: int, wait: int) -> None:
+        super().__init__(state, game.id)
+        self._version, self._after, self._limit = game.version, after, limit
+        self._until = time.monotonic() + wait
+
+    def idle(self) -> bytes:
+        return self.end() if time.monotonic() >= self._until else b""
+
+    def end(self) -> bytes:
+        self.done = True
+        return dumps({"events": [], "version": self._version})
+
+    def _due(self) -> float:
+        return self._until
+
+    def _news(self, game: Game) -> bytes:
+        events = queries.events(self._state.service.db, game, self._after, self._limit)
+        self._version, self.done = game.version, bool(events)
+        return dumps({"events": events, "version": game.version}) if events else b""
+
+
+class Stream(Watch):
+    def __init__(self, state: State, game_id: str, after: int | None) -> None:
+        """Without `after`, it starts at the present."""
+        super().__init__(state, game_id)
+        self._after = after
+        self._shown: int | None = None  # the version of the last whole game sent
+        self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
+
+    def idle(self) -> bytes:
+        if time.monotonic() < self._next_beat:
+            return b""
+        self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
+        return b": still here\n\n"
+
+    def end(self) -> bytes:
+        self.done = True
+        return b""
+
+    def _due(self) -> float:
+        return self._next_beat
+
+    def _news(self, game: Game) -> bytes:
+        # A client may be ahead of a database that was restored from a backup.
+        after = game.version if self._after is None else min(self._after, game.version)
+        events = queries.events(self._state.service.db, game, after, _EVENTS_AT_ONCE)
+        messages = [_message(event["seq"], event["type"], event) for event in events]
+        self._after = after + len(events)
+        if self._after < game.version:
+            self._next_look = 0.0
+        elif self._shown != game.version:
+            messages.append(_message(f"{game.version}-game", "game", serialize_game(game)))
+            self._shown, self.done = game.version, game.is_over
+        return b"".join(messages)
+
+
+def _message(message_id: object, name: str, data: object) -> bytes:
+    return f"id: {message_id}\nevent: {name}\ndata: ".encode() + orjson.dumps(data) + b"\n\n"

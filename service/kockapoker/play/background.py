@@ -1,0 +1,48 @@
+"""Runs the turn clock in each process that serves, and keeps database connections from crossing a fork."""
+
+import os
+import sys
+import threading
+
+from kockapoker.play.clock import Clock
+from kockapoker.play.service import Service
+
+
+class BackgroundJobs:
+    def __init__(self, service: Service) -> None:
+        self._db = service.db
+        self._clock = Clock(service)
+        self._lock = threading.Lock()
+        self._is_wanted = False
+        self._pid: int | None = None  # of the process that runs the clock
+
+    def start(self) -> None:
+        self._is_wanted = True
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(before=self._pause, after_in_parent=self._resume)
+        # uWSGI's master forks without those hooks, so it must never connect.
+        uwsgi = sys.modules.get("uwsgi")
+        if not (uwsgi and uwsgi.worker_id() == 0):
+            self.resume_after_fork()
+
+    def resume_after_fork(self) -> None:
+        """Called for each request. So a server's worker runs a clock, and a host's other children don't."""
+        if self._is_wanted and self._pid != os.getpid():
+            with self._lock:
+                if self._pid != os.getpid():
+                    self._db.forget_parent()
+                    self._clock.start()
+                    self._pid = os.getpid()
+
+    def stop(self) -> None:
+        self._pause()
+        self._is_wanted, self._pid = False, None
+
+    def _pause(self) -> None:
+        if self._pid == os.getpid():
+            self._clock.stop()
+            self._db.close()
+
+    def _resume(self) -> None:
+        if self._pid == os.getpid():
+            self._clock.start()

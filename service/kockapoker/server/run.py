@@ -1,0 +1,123 @@
+"""Starting granian and its workers."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from functools import partial
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Any
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.log import LogLevels
+
+from kockapoker.api.middleware.metrics import FOLDER_VARIABLE
+from kockapoker.app import App
+from kockapoker.server.asgi import AsgiAdapter
+from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings, SetupError
+from kockapoker.store.engines import describe
+from kockapoker.store.migrate import migrate
+
+_CONNECTIONS_BESIDE_STREAMS = 4096
+
+
+def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    address, port = _free_address(host, port)
+    if not settings.scoring_only:
+        migrate(settings.database_url)
+    _allow_many_files()
+    server = Granian(
+        "kockapoker",
+        address=address,
+        port=port,
+        interface=Interfaces.ASGI,
+        workers=workers,
+        http=HTTPModes.http1,
+        websockets=False,
+        runtime_mode=RuntimeModes.st,  # a worker's Python is one thread at a time anyway
+        backpressure=(settings.max_streams or DEFAULT_MAX_STREAMS) + _CONNECTIONS_BESIDE_STREAMS,
+        backlog=4096,
+        log_level=LogLevels.error,
+        respawn_failed_workers=True,
+        respawn_interval=0.5,
+        workers_kill_timeout=1,
+    )
+    listening, lifeline = Pipe(duplex=False)
+    is_under_nohup = sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    server.on_startup(partial(_stop_on_signals, lifeline, is_under_nohup))
+    prefix = settings.url_prefix
+    shown = f"[{host}]" if ":" in host else host
+    games = f"Games are kept in {describe(settings.database_url)}"
+    print(f"Kockapóker is at http://{shown}:{port}{prefix} (API reference: {prefix}/docs)")
+    print("It only scores, and keeps no games" if settings.scoring_only else games, flush=True)
+    with ExitStack() as cleanup:
+        if settings.metrics_token:
+            os.environ[FOLDER_VARIABLE] = cleanup.enter_context(
+                tempfile.TemporaryDirectory(prefix="kockapoker-")
+            )
+        gc.freeze()  # or the collections at exit would walk every module, and slow the stop
+        server.serve(target_loader=partial(_load, settings, listening, lifeline), wrap_loader=False)
+
+
+def _stop_on_signals(lifeline: Connection, is_under_nohup: bool) -> None:
+    """Closes a pipe first. Workers see that, as they see the pipe close if this process is killed."""
+    stop_granian: Any = signal.getsignal(signal.SIGTERM)
+
+    def stop(*arguments: object) -> None:
+        lifeline.close()
+        stop_granian(*arguments)
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
+    if sys.platform != "win32":  # the terminal has closed, which granian would take for "restart the workers"
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if is_under_nohup else stop)
+
+
+def _load(settings: Settings, listening: Connection, lifeline: Connection) -> AsgiAdapter:
+    """Runs in each worker."""
+    lifeline.close()  # or this copy would keep the pipe open
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides
+    app = App(settings)  # before the root logger has a handler, so that the request log gets its own
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    app.open(
+        migrating=False
+    )  # the parent has migrated, and a respawned worker must come up during an outage too
+    gc.freeze()  # what start-up made stays, so collections need not walk it
+    gc.set_threshold(20_000)  # by default it would collect every few requests
+    return AsgiAdapter(app, partial(listening.poll, None))
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """granian would quietly share a port with another server, and each would get some of the requests."""
+    give_up = time.monotonic() + 2  # the workers of a killed server take a moment to go
+    while True:
+        try:
+            choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+            family, *_rest, address = min(choices)  # IPv4 first
+            with socket.create_server(address[:2], family=family) as probe:
+                return probe.getsockname()[0], probe.getsockname()[1]
+        except (OSError, UnicodeError) as error:
+            if time.monotonic() > give_up:
+                cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+                raise SetupError(
+                    f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host."
+                ) from None
+            time.sleep(0.05)
+
+
+def _allow_many_files() -> None:
+    """Each stream is an open socket, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

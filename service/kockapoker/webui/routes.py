@@ -1,0 +1,83 @@
+"""The web UI's files and its two helpers. They stand outside `/v1` and its promise."""
+
+import io
+from pathlib import Path
+
+import segno
+from flask import Blueprint, Response, abort, request
+
+from kockapoker.api.blueprint import rate_limit
+from kockapoker.api.json_reader import read_json
+from kockapoker.api.language import request_language
+from kockapoker.api.responses import json_response
+from kockapoker.api.state import state
+from kockapoker.language import translate
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import _, printable
+from kockapoker.webui.texts import TEXTS
+
+STATIC = Path(__file__).parent / "static"
+LONGEST_LINK = 500  # bytes; a denser code is hard to scan from a phone's screen
+
+# Named here because the system's own list can be wrong (Windows may call .js text/plain),
+# and a browser refuses a module of the wrong type.
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_FILES = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' data:; "  # data: is the QR code, which a POST brings
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+)
+
+blp = Blueprint("webui", __name__)
+
+
+@blp.get("/")
+def page() -> Response:
+    response = Response((STATIC / "index.html").read_bytes(), mimetype="text/html")
+    ancestors = " ".join(state().settings.frame_ancestors) or "'none'"
+    response.headers["Content-Security-Policy"] = f"{_POLICY}; frame-ancestors {ancestors}"
+    return _revalidated(response)
+
+
+@blp.get("/table/<path:name>")
+def file(name: str) -> Response:
+    path = _FILES.get(name) or abort(404)
+    return _revalidated(Response(path.read_bytes(), mimetype=_TYPES[path.suffix]))
+
+
+@blp.get("/table/strings.json")
+def strings() -> Response:
+    chosen = request_language(request)
+    texts = {key: translate(text, chosen) for key, text in TEXTS.items()}
+    response = json_response({"language": chosen, "texts": texts}, 200, {})
+    response.vary.add("Accept-Language")
+    return _revalidated(response)
+
+
+@blp.post("/table/qr")
+@rate_limit("qr_codes")
+def qr() -> Response:
+    """A POST, so that the invite code in the link reaches no log and no cache."""
+    picture = io.BytesIO()
+    segno.make_qr(_link(), error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
+    return Response(picture.getvalue(), mimetype="image/svg+xml", headers={"Cache-Control": "no-store"})
+
+
+def _link() -> bytes:
+    body = read_json(request.get_data())
+    for field in body:
+        if field != "text":
+            raise InvalidInput({printable(field): [_("A QR code is made from text alone.")]})
+    text = body.get("text")
+    if not (isinstance(text, str) and text.isprintable() and 0 < len(text.encode()) <= LONGEST_LINK):
+        raise InvalidInput({"text": [_("Give a link of 1 to {most} printable bytes.", most=LONGEST_LINK)]})
+    return text.encode()
+
+
+def _revalidated(response: Response) -> Response:
+    """Browsers ask every time, so that an upgrade never mixes old modules with new ones."""
+    response.cache_control.no_cache = True
+    response.add_etag()
+    response.make_conditional(request)
+    return response

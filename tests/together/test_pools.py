@@ -1,0 +1,91 @@
+import asyncio
+import fcntl
+import threading
+
+import pytest
+from sqlalchemy import insert
+
+from kockapoker.rules.errors import Unavailable
+from kockapoker.server import pools
+from kockapoker.store import players, schema, write_lock
+from kockapoker.store.database import Write
+
+
+@pytest.fixture
+def db(sqlite_db):
+    return sqlite_db
+
+
+@pytest.fixture
+def frozen_writer(db, tmp_path):
+    """Holds the lock, as a worker that freezes in mid-save would. Closing it lets go."""
+    with (tmp_path / "games.db-lock").open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield file
+
+
+def register(db):
+    db.write(
+        [Write(insert(schema.players), [{"id": "id", "name": "Anna", "token_hash": "", "created_at": ""}])]
+    )
+
+
+def start(pool, *job):
+    return asyncio.ensure_future(pool.run(*job))
+
+
+def test_a_request_that_saves_nothing_does_not_wait_for_its_groups_commit(db, frozen_writer):
+    async def run():
+        pool, all_queued = pools.GroupCommitPool("moves", db), threading.Event()
+        start(pool, all_queued.wait)
+        saving, refusing = start(pool, register, db), start(pool, lambda: "refused")
+        await asyncio.sleep(0)
+        all_queued.set()
+        assert await refusing == "refused"
+        assert not saving.done()
+        frozen_writer.close()
+        await saving
+
+    asyncio.run(run())
+    assert players.find(db, "id").name == "Anna"
+
+
+@pytest.fixture(params=["plain", "group commit"])
+def new_pool(request, db):
+    return lambda: pools.Pool("test", 1) if request.param == "plain" else pools.GroupCommitPool("test", db)
+
+
+def test_a_full_queue_refuses_a_job_and_takes_one_again_later(new_pool):
+    async def run():
+        pool, free, ran = new_pool(), threading.Event(), []
+        pool.most_jobs = 3
+        jobs = [start(pool, free.wait), *(start(pool, ran.append, number) for number in range(3))]
+        with pytest.raises(pools.Overloaded):
+            await jobs.pop()
+        free.set()
+        await asyncio.gather(*jobs)
+        await pool.run(ran.append, "later")
+        assert ran == [0, 1, "later"]
+
+    asyncio.run(run())
+
+
+def test_a_job_that_has_waited_too_long_never_runs(new_pool, monkeypatch):
+    monkeypatch.setattr(pools, "PATIENCE", -1)
+    ran = []
+
+    async def run():
+        await new_pool().run(ran.append, "late")
+
+    with pytest.raises(pools.Overloaded):
+        asyncio.run(run())
+    assert ran == []
+
+
+def test_the_wait_for_a_frozen_writer_ends_in_an_error(db, frozen_writer, monkeypatch):
+    monkeypatch.setattr(write_lock, "PATIENCE", 0.1)
+    with pytest.raises(Unavailable):
+        register(db)
+    frozen_writer.close()
+    register(db)
+    assert players.find(db, "id").name == "Anna"
