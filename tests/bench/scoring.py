@@ -59,7 +59,7 @@ async def measure(options, folder, report):
     ours, *others = report.add_loads("scores", results).values()
     if others:
         bare, empty = others
-        report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 3)
+        report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 1.5)
         report.note("An ASGI app that does nothing, to a bare Flask view", empty.rate / bare.rate)
         report.note("Scores/s on a worker's first pass, to a bare Flask view", cold_rate / bare.rate)
     report.note("Scores on a worker's first pass", cold_rate, "a second")

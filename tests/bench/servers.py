@@ -20,6 +20,7 @@ from tests.support.server import Server, free_port
 
 HERE = Path(__file__).parent
 WORKERS = 2
+BASELINE = "1067a46"  # version 1.0.0
 
 
 class Running(NamedTuple):
@@ -36,12 +37,24 @@ def program(name, package):
 
 
 @contextmanager
-def ours(folder, database_url=None, **settings):
-    """On a new SQLite file, unless a database is given."""
+def ours(folder, database_url=None, source=None, **settings):
+    """On a new SQLite file, unless a database is given. `source` is another commit's `service/`."""
     settings = {"CACHE_DIR": folder / "tables", "REQUEST_LOG": "on", **settings}
     env = {f"KOCKAPOKER_{name}": str(value) for name, value in settings.items()}
+    env |= {"PYTHONPATH": str(source)} if source else {}
     with Server(Path(tempfile.mkdtemp(dir=folder)), database_url, workers=WORKERS, env=env) as server:
         yield Running(server.port, server.process.pid)
+
+
+def baseline(folder, database_url=None):
+    """The baseline's own source, on today's libraries."""
+    checkout = Path(tempfile.mkdtemp(dir=folder))
+    command = [program("git", "git"), "archive", BASELINE, "service", "migrations"]
+    archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
+    if archive.returncode:
+        raise Broken(f"commit {BASELINE} is not in this clone. If it is shallow: git fetch --unshallow")
+    subprocess.run(["tar", "-x"], cwd=checkout, input=archive.stdout, check=True)
+    return ours(folder, database_url, checkout / "service")
 
 
 def peer(folder, *store):
