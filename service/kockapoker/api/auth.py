@@ -21,6 +21,10 @@ from kockapoker.rules.text import _
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
 _REQUIRED = dict.fromkeys([Code.TOKEN_REQUIRED, Code.TOKEN_INVALID])
 _OF_COMMANDS = dict.fromkeys([Code.NOT_ALLOWED, Code.STALE_VERSION, Code.IDEMPOTENCY_KEY_REUSED])
+_RETRY_HEADERS = {
+    "request_headers": ["Idempotency-Key", "If-Match"],
+    "response_headers": ["ETag", "Idempotency-Replayed"],
+}
 _BEARER: dict[str, list[str]] = {"token": []}
 
 
@@ -48,9 +52,8 @@ def token_required(view: View) -> View:
 
 def game_command(view: View) -> View:
     """For a change to a game: passes its id, the required token and the retry headers as one `command`."""
-    headers = ["Idempotency-Key", "If-Match"]
 
-    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED | _OF_COMMANDS, request_headers=headers)
+    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED | _OF_COMMANDS, **_RETRY_HEADERS)
     @wraps(view)
     def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
         return view(*args, command=_command(game_id), **kwargs)

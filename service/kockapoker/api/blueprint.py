@@ -10,14 +10,15 @@ from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.parsing import Parser
-from kockapoker.api.schemas.fields import QuerySchema, RequestSchema
+from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
 
+Args = dict[str, Any]  # what `arguments` passes to a view
 View = Callable[..., Any]
 Decorator = Callable[[View], View]
 
-_ANY_QUERY, _NO_BODY = QuerySchema(), RequestSchema()
+_ANY_QUERY, _NO_BODY = Query(), Body()
 
 
 class DatabaseUse(Enum):
@@ -46,6 +47,12 @@ class Blueprint(SmorestBlueprint):
     def errors(self, *codes: StrEnum) -> Decorator:
         """Documents the errors that a route has beyond those of every route."""
         return self.doc(error_codes=dict.fromkeys(codes))  # a mapping, so that several calls add up
+
+    def not_modified(self) -> Decorator:
+        """Documents the ETag, If-None-Match and 304 of a view that returns a `conditional_response`."""
+        response = self.alt_response(304, description="The game is still at the version in `If-None-Match`.")
+        headers = self.doc(request_headers=["If-None-Match"], response_headers=["ETag"])
+        return lambda view: headers(response(view))
 
     def uses_database(self, group_commit: bool = False) -> Decorator:
         """Passes `service` to the view, documents its 503, and has it run in a thread that may wait.

@@ -1,9 +1,15 @@
-"""A game as clients see it. This is the only place where the seed can get out."""
+"""What clients see of games, rule sets and dice. This is the only place where a seed can get out."""
 
 from typing import Any
 
+from kockapoker.language import translate
 from kockapoker.rules import fair, sheet
+from kockapoker.rules.categories import other_names
+from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.scoring import points, working
+from kockapoker.rules.text import _
 
 Json = dict[str, Any]
 
@@ -72,3 +78,48 @@ def serialize_scores(game: Game) -> Json:
     shown = ("seat", "name", "sheet", "bonuses", "total", "rank")
     players = [{name: player[name] for name in shown} for player in serialize_players(game)]
     return {"players": players, "winners": game.winners()}
+
+
+def serialize_ruleset(rules: RuleSet, language: str) -> Json:
+    def labelled(key: str, label: str, description: str) -> Json:
+        return {
+            "id": key,
+            "label": translate(label, language),
+            "description": translate(description, language),
+        }
+
+    bonuses = [
+        (
+            sheet.UPPER_BONUS,
+            rules.upper_bonus,
+            _("Ones to sixes add up to {sum} or more", sum=rules.upper_target),
+        ),
+        (sheet.JOKER_BONUS, rules.joker_bonus, _("Five equal dice again, after 50 in their box")),
+    ]
+    return {
+        "id": rules.id,
+        "name": rules.name,
+        "rolls_per_turn": rules.rolls_per_turn,
+        "bonuses": [
+            labelled(bonus, sheet.BONUS_LABELS[bonus], hint) | {"points": paid}
+            for bonus, paid, hint in bonuses
+            if paid
+        ],
+        "categories": [
+            labelled(category.id, category.label, category.description)
+            | {"aliases": other_names(category.id)}
+            for category in rules.categories
+        ],
+    }
+
+
+def serialize_score(rules: RuleSet, dice: Dice, category: str | None = None, explain: bool = False) -> Json:
+    shown, paid = [category] if category else rules.category_ids, points(rules, dice)
+    score: Json = {"ruleset": rules.id, "dice": dice, "points": {name: paid[name] for name in shown}}
+    if explain:
+        score["working"] = {name: text for name, text in working(rules, dice).items() if name in shown}
+    return score
+
+
+def serialize_batch(rules: RuleSet, rolls: list[Dice]) -> Json:
+    return {"results": [{"dice": dice, "points": dict(points(rules, dice))} for dice in rolls]}

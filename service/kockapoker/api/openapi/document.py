@@ -12,7 +12,7 @@ from flask import Flask
 from werkzeug.routing import BaseConverter
 
 from kockapoker.api.errors import KINDS, HttpCode, problem
-from kockapoker.api.openapi import examples
+from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.plugin import Plugin, error_response
 from kockapoker.api.schemas.events import EVENTS, any_event
 from kockapoker.api.schemas.responses import Problem
@@ -29,18 +29,6 @@ _CHOICES: dict[str, list[str]] = {
     "Language": list(LANGUAGES),
     "RulesetId": list(RULESETS),
     "Visibility": [UNLISTED, PUBLIC],
-}
-_REQUEST_HEADERS = {
-    "Idempotency-Key": "Any text that is new for this move. Sent again, the request gets its first answer.",
-    "If-Match": 'The move is made only on this version of the game, such as `"5"`.',
-    "If-None-Match": 'Gives 304 while the game is still at this version, such as `"5"`.',
-    "Last-Event-ID": "The `id` of the last message that arrived. Browsers send it by themselves.",
-}
-_RESPONSE_HEADERS = {
-    "ETag": 'The game\'s version, such as `"5"`.',
-    "Location": "The path of what was created.",
-    "Idempotency-Replayed": "`true` if this is the first answer again.",
-    "Retry-After": "Seconds to wait before sending the request again.",
 }
 
 
@@ -64,7 +52,8 @@ class Api(flask_smorest.Api):
         app.config.update(API_TITLE="Kockapóker", API_VERSION=version("kockapoker"), OPENAPI_VERSION="3.1.0")
         app.url_map.converters["count"] = Count
         guide = files(__package__).joinpath("guide.md").read_text("utf-8")
-        options = {"info": {"description": guide}, "marshmallow_plugin": Plugin()}
+        components = orjson.loads(files(__package__).joinpath("components.json").read_bytes())
+        options = {"info": {"description": guide}, "components": components, "marshmallow_plugin": Plugin()}
         super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
         self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
         _add_components(self.spec.components)
@@ -75,6 +64,8 @@ class Api(flask_smorest.Api):
         servers = {"servers": [{"url": script_root}]} if script_root else {}
         document = _for_generators(self.spec.to_dict()) | servers
         del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's: we page by cursor
+        paths = document["paths"].values()
+        add_examples([operation for path in paths for key, operation in path.items() if key != "parameters"])
         return orjson.dumps(document, option=_READABLE)
 
 
@@ -107,18 +98,10 @@ def _tell_default(field: dict[str, Any]) -> None:
 
 
 def _add_components(components: Any) -> None:
-    components.security_scheme(
-        "token", {"type": "http", "scheme": "bearer", "description": "A seat, host or player token."}
-    )
     for schema in EVENTS.values():
         components.schema(schema.__name__, schema=schema)
     components.schema("Event", any_event())
-    text = {"type": "string"}
-    for name, description in _REQUEST_HEADERS.items():
-        components.parameter(name, "header", {"name": name, "description": description, "schema": text})
-    for name, description in _RESPONSE_HEADERS.items():
-        components.header(name, {"description": description, "schema": text})
     for code in KINDS:
         example = problem(ApiError(code, "(What to do instead.)"), "en")
-        components.example(code.value, {"value": examples.plain(example)}, lazy=True)
+        components.example(code.value, {"value": example}, lazy=True)
     components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))

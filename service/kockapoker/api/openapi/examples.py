@@ -1,45 +1,70 @@
-"""The document's examples: a game played by the real rules, so that they cannot go stale."""
+"""The document's examples, by operation id.
 
+Those that the rules can make are made here, so that they cannot go stale. The others are in examples.json.
+"""
+
+from importlib.resources import files
 from typing import Any
 
 import orjson
 
+from kockapoker.api import serializers
 from kockapoker.api.serializers import serialize_game
-from kockapoker.rules import moves, seating, sheet
-from kockapoker.rules.events import Change
+from kockapoker.rules import moves, paper, seating, sheet
 from kockapoker.rules.game import PHYSICAL, Seat, Setup
-from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import KOCKAPOKER
+from kockapoker.rules.turns import turns_of
 
-GAME_ID = "6f1c2a9e04b7d3358ac1e072"
-PLAYER_ID = "b41d09c7e2a8563f7710cd94"
-TOKEN = "3e9a" * 10
-_AT = "2026-01-01T12:00:00.000000Z"
-_SEATS = [Seat(1, "Anna"), Seat(2, "Béla")]
-
-
-def plain(document: Any) -> Any:
-    """Only lists, objects and plain values."""
-    return orjson.loads(orjson.dumps(document))
+_GAME_ID, _SEED, _AT = "6f1c2a9e04b7d3358ac1e072", "5a" * 32, "2026-01-01T12:00:00.000000Z"
+_TOKEN = "3e9a" * 10
+_DICE = (2, 2, 3, 1, 6)
 
 
-def named(bodies: dict[str, Any]) -> dict[str, Any]:
-    """For the `examples` of `Blueprint.arguments`."""
-    return {name: {"value": body} for name, body in bodies.items()}
+def add_examples(operations: list[dict[str, Any]]) -> None:
+    """Where a route gives none of its own."""
+    written = orjson.loads(files(__package__).joinpath("examples.json").read_bytes())
+    responses = written["responses"] | _played(written["requests"]["addUpSheet"]["two boxes"])
+    for operation in operations:
+        name = operation["operationId"]
+        if bodies := written["requests"].get(name):
+            [content] = operation["requestBody"]["content"].values()
+            content["examples"] = {title: {"value": body} for title, body in bodies.items()}
+        for status, response in operation["responses"].items():
+            example = responses.get(f"{name} {status}") or responses.get(name)
+            if example and status.startswith("2"):
+                for content in response.get("content", {}).values():
+                    content["example"] = example
 
 
-def game(change: Change) -> Any:
-    return plain(serialize_game(change.game))
-
-
-def _create(seats: list[Seat], open_seats: int = 0) -> Change:
-    return seating.create(GAME_ID, "5a" * 32, Setup(KOCKAPOKER), seats, open_seats, _AT)
-
-
-WAITING = _create(_SEATS[:1], 1)
-STARTED = _create(_SEATS)
-ROLLED = moves.roll(STARTED, [1], RollSpec())
-SCORED = moves.score(ROLLED, [1], sheet.best_paying(ROLLED.game.options()))
-RESIGNED = seating.leave(SCORED, 2)
-ABANDONED = seating.abandon(SCORED)
-REAL_DICE = seating.create(GAME_ID, None, Setup(KOCKAPOKER, PHYSICAL), _SEATS, 0, _AT)
+def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
+    seats = [Seat(1, "Anna"), Seat(2, "Béla")]
+    waiting = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats[:1], 1, _AT)
+    real_dice = seating.create(_GAME_ID, None, Setup(KOCKAPOKER, PHYSICAL), seats, 0, _AT)
+    started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
+    rolled = moves.roll(started, [1], moves.RollSpec())
+    scored = moves.score(rolled, [1], sheet.best_paying(rolled.game.options()))
+    players, turns = serializers.serialize_players(scored.game), turns_of(scored.events)
+    page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
+    tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
+    return {
+        "createGame": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
+        "joinGame": {"seat": 2, "token": _TOKEN, "game": serialize_game(started.game)},
+        **dict.fromkeys(["listPublicGames", "listOwnGames"], page),
+        **dict.fromkeys(["startGame", "rematchGame"], serialize_game(started.game)),
+        **dict.fromkeys(["getGame", "throwDice", "rematchGame 200"], serialize_game(rolled.game)),
+        "writeScore": serialize_game(scored.game),
+        "undoScore": serialize_game(real_dice.game),
+        "leaveGame": serialize_game(seating.leave(scored, 2).game),
+        "abandonGame": serialize_game(seating.abandon(scored).game),
+        "getScores": serializers.serialize_scores(scored.game),
+        "listSeats": {"players": players},
+        "getSeat": players[0],
+        "listEvents": {"events": scored.events, "version": scored.game.version},
+        "listTurns": {"turns": turns, "next_cursor": None},
+        **dict.fromkeys(["getTurn", "getCurrentTurn"], turns[0]),
+        "listRulesets": {"rulesets": [serializers.serialize_ruleset(KOCKAPOKER, "en")]},
+        "getRuleset": serializers.serialize_ruleset(KOCKAPOKER, "en"),
+        **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(KOCKAPOKER, _DICE)),
+        "scoreBatch": serializers.serialize_batch(KOCKAPOKER, [_DICE]),
+        "addUpSheet": paper.add_up(KOCKAPOKER, paper_sheet["players"]),
+    }

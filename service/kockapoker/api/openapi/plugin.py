@@ -1,6 +1,7 @@
 """An apispec plugin that gives every operation what all have in common: an id, `lang`, and its errors.
 
-It reads two keywords of `Blueprint.doc`: `error_codes` and `request_headers`.
+It reads three keywords of `Blueprint.doc`: `error_codes`, `request_headers` and `response_headers`.
+Headers go by their names in components.json.
 """
 
 from collections.abc import Sequence
@@ -11,10 +12,9 @@ from typing import Any
 from apispec.ext.marshmallow import MarshmallowPlugin
 
 from kockapoker.api.errors import CONTENT_TYPE, KINDS, HttpCode
-from kockapoker.api.schemas.fields import QuerySchema
+from kockapoker.api.schemas.fields import Query
 from kockapoker.rules.errors import Code
 
-_KEY_ORDER = ("parameters", "requestBody", "summary", "description", "tags", "operationId", "security")
 _PATH_PARAMETERS = {
     "game_id": "The game's id.",
     "player_id": "The player's id.",
@@ -41,15 +41,9 @@ class Plugin(MarshmallowPlugin):
                 "operationId", first + "".join(word[:1].upper() + word[1:] for word in words)
             )
             operation.setdefault("security", [])
-            _add_errors(operation, method, path)
             _add_parameters(operation)
-            operations[method] = {key: operation[key] for key in _KEY_ORDER if key in operation} | operation
+            _add_errors(operation, method, path)
         super().operation_helper(path, operations, **rest)
-
-
-def headers(*names: str) -> dict[str, str]:
-    """References to the document's response headers."""
-    return {name: name for name in names}
 
 
 def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
@@ -60,7 +54,7 @@ def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
         "content": {CONTENT_TYPE: content},
     }
     if codes[0] in (HttpCode.RATE_LIMITED, Code.UNAVAILABLE):
-        response["headers"] = headers("Retry-After")
+        response["headers"] = {"Retry-After": "Retry-After"}
     return response
 
 
@@ -77,7 +71,9 @@ def _add_errors(operation: dict[str, Any], method: str, path: str) -> None:
 def _add_parameters(operation: dict[str, Any]) -> None:
     parameters = operation.setdefault("parameters", [])
     if all(parameter["in"] != "query" for parameter in parameters):
-        parameters.append({"in": "query", "schema": QuerySchema})
+        parameters.append({"in": "query", "schema": Query})
     parameters += operation.pop("request_headers", [])
-    if "304" in operation["responses"]:
-        parameters.append("If-None-Match")
+    if headers := operation.pop("response_headers", None):
+        for response in operation["responses"].values():
+            if isinstance(response, dict):
+                response.setdefault("headers", {name: name for name in headers})

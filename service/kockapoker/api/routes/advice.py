@@ -1,15 +1,11 @@
 """The coach's advice for any position, with no game."""
 
-from typing import Any
-
 from flask import Response
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.fields import Parsed
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.schemas.rulesets import RulesQuery, check_categories, chosen_rules
 from kockapoker.api.state import state
 from kockapoker.rules.categories import read_category
@@ -28,7 +24,7 @@ def _read_categories(text: str) -> frozenset[str]:
 class AdviceQuery(RulesQuery):
     dice = fields.dice_in_query("The dice on the table. Without them: the value before the first throw.")
     rolls_left = fields.integer(0, 3, "Throws left in this turn. Unless given, what a first throw leaves.")
-    filled = Parsed(
+    filled = fields.Parsed(
         _read_categories,
         {"type": "string", "example": "ones,chance"},
         "The filled boxes, with commas.",
@@ -38,7 +34,7 @@ class AdviceQuery(RulesQuery):
     five_of_a_kind_scored = fields.boolean("Whether that box holds 50, for Yahtzee's extra bonus.")
 
 
-class Move(ResponseSchema):
+class Move(responses.Base):
     action = responses.choice(["keep", "score"], "Reroll, or write.")
     keep = marshmallow.List(
         marshmallow.Integer(), metadata={"description": "With `keep`: the faces, sorted."}
@@ -49,24 +45,18 @@ class Move(ResponseSchema):
     loss = responses.number("The distance to the best move.")
 
 
-class Advice(ResponseSchema):
+class Advice(responses.Base):
     expected_points = responses.number(
         "All that is still to come under best play, unearned bonuses included."
     )
     moves = responses.list_of(Move, "Every legal move, best first. Empty before the first throw.")
 
 
-# The last turn, with only `chance` left, and 6 6 6 6 1 on the table.
-KEEP = {"action": "keep", "keep": [6, 6, 6, 6], "expected_points": 27.5, "loss": 0.0}
-SCORE = {"action": "score", "category": "chance", "points": 25, "expected_points": 25.0, "loss": 2.5}
-ADVICE = {"expected_points": 27.5, "moves": [KEEP, SCORE]}
-
-
 @blp.route("/v1/advice")
 @blp.arguments(AdviceQuery, location="query")
-@blp.response(200, Advice, description="The moves.", example=ADVICE)
+@blp.response(200, Advice, description="The moves.")
 @blp.errors(Code.UNAVAILABLE)
-def get_advice(query: dict[str, Any]) -> Response:
+def get_advice(query: Args) -> Response:
     """Weigh every move in a position
 
     The coach maximises the expected total. While a rule set's table is first built, the answer is 503.

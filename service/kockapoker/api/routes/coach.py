@@ -3,12 +3,9 @@
 from flask import Response
 
 from kockapoker.api.blueprint import Blueprint, rate_limit
-from kockapoker.api.openapi.plugin import headers
 from kockapoker.api.responses import conditional_response, json_response
-from kockapoker.api.routes.advice import ADVICE, KEEP, SCORE, Advice, Move
+from kockapoker.api.routes.advice import Advice, Move
 from kockapoker.api.schemas import responses
-from kockapoker.api.schemas.games import NOT_MODIFIED
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.play import coach, queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
@@ -16,7 +13,7 @@ from kockapoker.rules.errors import Code
 blp = Blueprint("Coach", __name__, description="Advice during a game, and a review after it.")
 
 
-class Decision(ResponseSchema):
+class Decision(responses.Base):
     turn = responses.integer("The turn's number.")
     dice = responses.dice("What was on the table.")
     played = responses.nested(Move, "What the player did.")
@@ -24,7 +21,7 @@ class Decision(ResponseSchema):
     loss = responses.number("The expected points that it cost.")
 
 
-class PlayerReview(ResponseSchema):
+class PlayerReview(responses.Base):
     seat = responses.integer("The seat's number.")
     total = responses.integer("Equals `par + luck - mistakes`.")
     par = responses.number("The expected total at the start.")
@@ -33,17 +30,13 @@ class PlayerReview(ResponseSchema):
     decisions = responses.list_of(Decision, "In order.")
 
 
-class Review(ResponseSchema):
+class Review(responses.Base):
     players = responses.list_of(PlayerReview, "Resigned seats are left out.")
 
 
-_DECISION = {"turn": 15, "dice": [6, 6, 6, 6, 1], "played": SCORE, "best": KEEP, "loss": 2.5}
-_REVIEW = {"seat": 1, "total": 230, "par": 215.485, "luck": 17.015, "mistakes": 2.5, "decisions": [_DECISION]}
-
-
 @blp.route("/v1/games/<game_id>/advice")
-@blp.response(200, Advice, description="The moves.", example=ADVICE, headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, Advice, description="The moves.")
+@blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
 @blp.uses_database()
 def get_game_advice(service: Service, game_id: str) -> Response:
@@ -56,7 +49,7 @@ def get_game_advice(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/review")
-@blp.response(200, Review, description="Each player's luck and mistakes.", example={"players": [_REVIEW]})
+@blp.response(200, Review, description="Each player's luck and mistakes.")
 @blp.errors(Code.GAME_NOT_FINISHED, Code.WRONG_DICE_SOURCE)
 @rate_limit("reviews")
 @blp.uses_database()

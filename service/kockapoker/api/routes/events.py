@@ -1,16 +1,13 @@
 """Following a game: its events, by asking, by long poll or as a stream."""
 
 import re
-from typing import Any
 
 from flask import Response, request
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.blueprint import Blueprint
-from kockapoker.api.openapi import examples
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import PRIVATE, json_response
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.state import state
 from kockapoker.api.streaming import LongPoll, Stream, Watch
 from kockapoker.play import queries
@@ -28,7 +25,7 @@ class EventsQuery(pagination.PageQuery):
     wait = fields.integer(0, 60, "Seconds to wait if there is none yet.", load_default=0)
 
 
-class EventList(ResponseSchema):
+class EventList(responses.Base):
     events = marshmallow.Raw(
         required=True,
         metadata={
@@ -42,7 +39,6 @@ class EventList(ResponseSchema):
     )
 
 
-_EVENTS = examples.plain({"events": examples.SCORED.events, "version": 4})
 _STREAM_MESSAGE = {
     "title": "StreamMessage",
     "description": "One message, for tools that take the stream apart.",
@@ -69,9 +65,9 @@ def _waiting(watch: Watch, content_type: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/events")
 @blp.arguments(EventsQuery, location="query")
-@blp.response(200, EventList, description="The events.", example=_EVENTS)
+@blp.response(200, EventList, description="The events.")
 @blp.uses_database()
-def list_events(query: dict[str, Any], service: Service, game_id: str) -> Response:
+def list_events(query: Args, service: Service, game_id: str) -> Response:
     """Read events, or wait for the next
 
     With `wait` it answers as soon as there is an event, or with an empty list when the time is up.
@@ -92,7 +88,6 @@ def list_events(query: dict[str, Any], service: Service, game_id: str) -> Respon
     {"anyOf": [{"type": "string"}, _STREAM_MESSAGE]},
     content_type="text/event-stream",
     description="Server-sent events. `data` is an `Event`, or a `Game` if `event` is `game`.",
-    example='id: 5\nevent: rolled\ndata: {"seq":5,…}\n\nid: 5-game\nevent: game\ndata: {…}\n\n',
 )
 @blp.alt_response(204, description="The game is over, and you have had its closing `game`.")
 @blp.uses_database()

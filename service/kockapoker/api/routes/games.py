@@ -1,19 +1,12 @@
 """A game as a whole: creating, listing, reading, starting and ending it."""
 
-from typing import Any
-
 from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.auth import game_command
-from kockapoker.api.blueprint import Blueprint, rate_limit
-from kockapoker.api.openapi import examples
-from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.responses import conditional_response, etag, json_response, location, move_response
-from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.fields import BoundedList, Parsed, RequestSchema
-from kockapoker.api.schemas.games import A_PAGE, NOT_MODIFIED, GamesQuery, a_game, a_move, serialize_page
-from kockapoker.api.schemas.responses import ResponseSchema
+from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
 from kockapoker.api.serializers import serialize_game
 from kockapoker.play import lists, lobby, moves, queries
@@ -30,7 +23,7 @@ blp = Blueprint("Games", __name__, description="Creating a game, reading it, and
 _A_WEEK = 604_800
 
 
-class _SeatInput(RequestSchema):
+class _SeatInput(fields.Body):
     name = fields.name("A person's name.")
     bot = fields.choice(BOTS, "A kind of bot.")
 
@@ -54,8 +47,8 @@ def _read_seat(typed: object) -> SeatSpec:
 
 
 class NewGame(RulesInput):
-    players = BoundedList(
-        Parsed(_read_seat, {"anyOf": [fields.NAME_SCHEMA, _PERSON, _BOT]}, "A name, or a bot."),
+    players = fields.BoundedList(
+        fields.Parsed(_read_seat, {"anyOf": [fields.NAME_SCHEMA, _PERSON, _BOT]}, "A name, or a bot."),
         0,
         MOST_SEATS,
         "The seats, in throwing order. The host token moves for all of them.",
@@ -71,7 +64,7 @@ class NewGame(RulesInput):
     )
 
 
-class Tokens(ResponseSchema):
+class Tokens(responses.Base):
     host = responses.text("Moves for every seat created with the game; starts and abandons it.")
     seats = responses.list_of(
         marshmallow.String(allow_none=True), "One for each of `players`; null for a bot."
@@ -83,28 +76,13 @@ class CreatedGame(responses.Game):
     invite_code = responses.text("Shown this once. Null without open seats.", null=True)
 
 
-_NEW_GAMES = {
-    "one device": {"players": ["Anna", "Béla"]},
-    "against a bot": {"players": ["Anna", {"bot": "optimal"}]},
-    "several devices": {"players": ["Anna"], "open_seats": 2, "turn_seconds": 120},
-    "real dice": {"players": ["Anna", "Béla"], "dice_source": "physical"},
-}
-_SECRETS = {"tokens": {"host": examples.TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}, "invite_code": None}
-_CREATED = examples.game(examples.STARTED) | _SECRETS
-
-
 @blp.route("/v1/games", methods=["POST"])
-@blp.arguments(NewGame, examples=examples.named(_NEW_GAMES))
-@blp.response(
-    201,
-    CreatedGame,
-    description="The game and its tokens.",
-    example=_CREATED,
-    headers=headers("ETag", "Location"),
-)
+@blp.arguments(NewGame)
+@blp.response(201, CreatedGame, description="The game and its tokens.")
+@blp.doc(response_headers=["ETag", "Location"])
 @rate_limit("games")
 @blp.uses_database()
-def create_game(body: dict[str, Any], service: Service) -> Response:
+def create_game(body: Args, service: Service) -> Response:
     """Create a game
 
     It starts at once unless it has open seats. Keep the tokens: they are never shown again.
@@ -116,18 +94,18 @@ def create_game(body: dict[str, Any], service: Service) -> Response:
 
 
 @blp.route("/v1/games")
-@blp.arguments(GamesQuery, location="query")
-@blp.response(200, **A_PAGE)
+@blp.arguments(pagination.GamesQuery, location="query")
+@blp.response(200, responses.GameList, description="A page of games.")
 @blp.uses_database()
-def list_public_games(query: dict[str, Any], service: Service) -> Response:
+def list_public_games(query: Args, service: Service) -> Response:
     """List the public games"""
     found = lists.public_games(service.db, query.get("status"), query.get("cursor"), query["limit"])
-    return json_response(serialize_page(*found))
+    return json_response(pagination.serialize_page(*found))
 
 
 @blp.route("/v1/games/<game_id>")
-@blp.response(200, **a_game("The game.", examples.ROLLED))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, responses.Game, description="The game.")
+@blp.not_modified()
 @blp.uses_database()
 def get_game(service: Service, game_id: str) -> Response:
     """Read a game"""
@@ -136,7 +114,7 @@ def get_game(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])
-@blp.response(200, **a_move("The abandoned game, with its seed revealed.", examples.ABANDONED))
+@blp.response(200, responses.Game, description="The abandoned game, with its seed revealed.")
 @blp.errors(Code.GAME_OVER)
 @blp.uses_database()
 @game_command
@@ -149,7 +127,7 @@ def abandon_game(service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/start", methods=["POST"])
-@blp.response(200, **a_move("The started game.", examples.STARTED))
+@blp.response(200, responses.Game, description="The started game.")
 @blp.errors(Code.GAME_OVER, Code.GAME_ALREADY_STARTED, Code.NO_PLAYERS)
 @blp.uses_database()
 @game_command
@@ -162,9 +140,13 @@ def start_game(service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/rematch", methods=["POST"])
-@blp.response(201, **a_game("The new game.", examples.STARTED, "Location", "Idempotency-Replayed"))
+@blp.response(201, responses.Game, description="The new game.")
+@blp.doc(response_headers=["ETag", "Location", "Idempotency-Replayed"])
 @blp.alt_response(
-    200, **a_game("The rematch that somebody has asked for already.", examples.ROLLED, "Location")
+    200,
+    schema=responses.Game,
+    description="The rematch that somebody has asked for already.",
+    headers={"ETag": "ETag", "Location": "Location"},
 )
 @blp.errors(Code.GAME_NOT_FINISHED, Code.NO_PLAYERS)
 @rate_limit("games")

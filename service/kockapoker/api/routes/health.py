@@ -10,7 +10,6 @@ from kockapoker.api.blueprint import Blueprint, View
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.responses import PRIVATE, json_response
 from kockapoker.api.schemas import responses
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.state import state
 from kockapoker.play import queries
 from kockapoker.play.service import Service
@@ -20,12 +19,11 @@ from kockapoker.rules.text import _
 blp = Blueprint("Operating", __name__, description="For whoever hosts the service.")
 
 
-class Health(ResponseSchema):
+class Health(responses.Base):
     status = responses.choice(["ok"], "Anything else is an error.")
 
 
 _OK = {"status": "ok"}
-_TEXT = {"schema": {"type": "string"}, "content_type": "text/plain", "example": "kockapoker_streams 3.0\n"}
 
 
 def _if_metrics_are_on(view: View) -> View:
@@ -41,14 +39,14 @@ def _if_metrics_are_on(view: View) -> View:
 
 
 @blp.route("/healthz")
-@blp.response(200, Health, description="The process lives.", example=_OK)
+@blp.response(200, Health, description="The process lives.")
 def check_health() -> Response:
     """See that the process lives"""
     return json_response(_OK)
 
 
 @blp.route("/readyz")
-@blp.response(200, Health, description="It is ready.", example=_OK)
+@blp.response(200, Health, description="It is ready.")
 @blp.uses_database()
 def check_readiness(service: Service) -> Response:
     """See that the database answers, is migrated and takes writes"""
@@ -58,7 +56,7 @@ def check_readiness(service: Service) -> Response:
 
 
 @blp.route("/metrics")
-@blp.response(200, description="Prometheus's text format.", **_TEXT)
+@blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus's text format.")
 @blp.errors(Code.NOT_FOUND)
 @_if_metrics_are_on
 @token_required

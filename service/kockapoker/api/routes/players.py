@@ -1,19 +1,12 @@
 """Registered players, their statistics and the leaderboard."""
 
-from typing import Any
-
 from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.auth import token_required
-from kockapoker.api.blueprint import Blueprint, rate_limit
-from kockapoker.api.openapi import examples
-from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.responses import PRIVATE, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.fields import RequestSchema
-from kockapoker.api.schemas.games import A_PAGE, GamesQuery, serialize_page
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.schemas.rulesets import ruleset
 from kockapoker.play import lists, players
 from kockapoker.play.service import Service
@@ -24,15 +17,15 @@ blp = Blueprint(
 )
 
 
-class NewPlayer(RequestSchema):
+class NewPlayer(fields.Body):
     name = fields.name("Shown in games and on the leaderboard.", required=True)
 
 
-class PlayerChange(RequestSchema):
+class PlayerChange(fields.Body):
     name = fields.name("For games to come.", required=True)
 
 
-class TokenChange(RequestSchema):
+class TokenChange(fields.Body):
     token = fields.own_token()
 
 
@@ -42,7 +35,7 @@ class LeaderboardQuery(pagination.PageQuery):
     cursor = pagination.cursor(int, str, int, int)
 
 
-class _Named(ResponseSchema):
+class _Named(responses.Base):
     id = responses.text("Public: it shows in games and on the leaderboard.")
     name = responses.text("The player's name.")
 
@@ -51,7 +44,7 @@ class PlayerWithToken(_Named):
     token = responses.text("Shown this once.")
 
 
-class Stats(ResponseSchema):
+class Stats(responses.Base):
     games = responses.integer("Full sheets of finished games, with the server's dice and no house rules.")
     wins = responses.integer("Those of them won against somebody.")
     best = responses.integer("The highest total.")
@@ -62,26 +55,16 @@ class Player(_Named):
     stats = responses.mapping(marshmallow.Nested(Stats), "By rule set, for those with a game that counts.")
 
 
-class LeaderboardEntry(ResponseSchema):
+class LeaderboardEntry(responses.Base):
     rank = responses.integer("Equal totals share a rank.")
     player_id = responses.text("The player's id.")
     name = responses.text("The player's name.")
     total = responses.integer("Their best total of the period.")
 
 
-class Leaderboard(ResponseSchema):
+class Leaderboard(responses.Base):
     entries = responses.list_of(LeaderboardEntry, "Best first.")
     next_cursor = responses.next_cursor()
-
-
-_ANNA = {"id": examples.PLAYER_ID, "name": "Anna"}
-_WITH_TOKEN = {"schema": PlayerWithToken, "example": _ANNA | {"token": examples.TOKEN}}
-_STATS = {"kockapoker": {"games": 3, "wins": 2, "best": 241, "mean": 203.67}}
-_PLAYER = _ANNA | {"stats": _STATS}
-_BOARD = {
-    "entries": [{"rank": 1, "player_id": examples.PLAYER_ID, "name": "Anna", "total": 241}],
-    "next_cursor": None,
-}
 
 
 def _player(service: Service, player_id: str, name: str) -> Response:
@@ -89,11 +72,12 @@ def _player(service: Service, player_id: str, name: str) -> Response:
 
 
 @blp.route("/v1/players", methods=["POST"])
-@blp.arguments(NewPlayer, examples=examples.named({"a name": {"name": "Anna"}}))
-@blp.response(201, description="The player and their token.", headers=headers("Location"), **_WITH_TOKEN)
+@blp.arguments(NewPlayer)
+@blp.response(201, PlayerWithToken, description="The player and their token.")
+@blp.doc(response_headers=["Location"])
 @rate_limit("registrations")
 @blp.uses_database()
-def register_player(body: dict[str, Any], service: Service) -> Response:
+def register_player(body: Args, service: Service) -> Response:
     """Register a player
 
     The token joins games, and moves for every seat that the player holds. A lost token cannot be recovered.
@@ -104,7 +88,7 @@ def register_player(body: dict[str, Any], service: Service) -> Response:
 
 
 @blp.route("/v1/players/<player_id>")
-@blp.response(200, Player, description="The player.", example=_PLAYER)
+@blp.response(200, Player, description="The player.")
 @blp.uses_database()
 def get_player(service: Service, player_id: str) -> Response:
     """Read a player's name and statistics"""
@@ -112,12 +96,12 @@ def get_player(service: Service, player_id: str) -> Response:
 
 
 @blp.route("/v1/players/<player_id>", methods=["PATCH"])
-@blp.arguments(PlayerChange, examples=examples.named({"a name": {"name": "Panni"}}))
-@blp.response(200, Player, description="The player.", example=_PLAYER)
+@blp.arguments(PlayerChange)
+@blp.response(200, Player, description="The player.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def rename_player(body: dict[str, Any], service: Service, player_id: str, token: str) -> Response:
+def rename_player(body: Args, service: Service, player_id: str, token: str) -> Response:
     """Rename a player"""
     players.rename(service.db, player_id, token, body["name"])
     return _player(service, player_id, body["name"])
@@ -138,12 +122,12 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 
 
 @blp.route("/v1/players/<player_id>/token", methods=["POST"])
-@blp.arguments(TokenChange, required=False, examples=examples.named({"made by the server": {}}))
-@blp.response(200, description="The player and their new token.", **_WITH_TOKEN)
+@blp.arguments(TokenChange, required=False)
+@blp.response(200, PlayerWithToken, description="The player and their new token.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def replace_player_token(body: dict[str, Any], service: Service, player_id: str, token: str) -> Response:
+def replace_player_token(body: Args, service: Service, player_id: str, token: str) -> Response:
     """Replace a player's token
 
     The old one stops working at once, in every game.
@@ -153,25 +137,25 @@ def replace_player_token(body: dict[str, Any], service: Service, player_id: str,
 
 
 @blp.route("/v1/players/<player_id>/games")
-@blp.arguments(GamesQuery, location="query")
-@blp.response(200, **A_PAGE)
+@blp.arguments(pagination.GamesQuery, location="query")
+@blp.response(200, responses.GameList, description="A page of games.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def list_own_games(query: dict[str, Any], service: Service, player_id: str, token: str) -> Response:
+def list_own_games(query: Args, service: Service, player_id: str, token: str) -> Response:
     """List a player's own games
 
     It takes their token, since a game's id opens the game.
     """
     page = query.get("status"), query.get("cursor"), query["limit"]
-    return json_response(serialize_page(*lists.own_games(service.db, player_id, token, *page)))
+    return json_response(pagination.serialize_page(*lists.own_games(service.db, player_id, token, *page)))
 
 
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
-@blp.response(200, Leaderboard, description="A page of it.", example=_BOARD)
+@blp.response(200, Leaderboard, description="A page of it.")
 @blp.uses_database()
-def get_leaderboard(query: dict[str, Any], service: Service) -> Response:
+def get_leaderboard(query: Args, service: Service) -> Response:
     """List registered players by their best total
 
     It counts full sheets of finished games, with the server's dice and no house rules.

@@ -1,18 +1,11 @@
 """A game's sheet: scoring a category, reading it all, taking a slip back."""
 
-from typing import Any
-
 from flask import Response
 
 from kockapoker.api.auth import game_command
-from kockapoker.api.blueprint import Blueprint
-from kockapoker.api.openapi import examples
-from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import conditional_response, move_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.fields import RequestSchema
-from kockapoker.api.schemas.games import NOT_MODIFIED, a_move
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.serializers import serialize_scores
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
@@ -22,7 +15,7 @@ from kockapoker.rules.errors import Code
 blp = Blueprint("Scores", __name__, description="A game's sheet. The server works out all points.")
 
 
-class WriteInput(RequestSchema):
+class WriteInput(fields.Body):
     category = fields.category("The box, under any of its names.", required=True)
     dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
 
@@ -33,23 +26,19 @@ class Column(responses.Standing):
     sheet = responses.sheet()
 
 
-class Scores(ResponseSchema):
+class Scores(responses.Base):
     players = responses.list_of(Column, "In seat order.")
     winners = responses.seat_numbers("The seats ranked first, once the game is finished.")
 
 
-_MOVES = {"a box": {"category": "twos"}, "real dice": {"category": "twos", "dice": "22316"}}
-_SCORES = examples.plain(serialize_scores(examples.SCORED.game))
-
-
 @blp.route("/v1/games/<game_id>/scores", methods=["POST"])
-@blp.arguments(WriteInput, examples=examples.named(_MOVES))
-@blp.response(200, **a_move("The game, at the next person's turn.", examples.SCORED))
+@blp.arguments(WriteInput)
+@blp.response(200, responses.Game, description="The game, at the next person's turn.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
 @game_command
-def write_score(body: dict[str, Any], service: Service, command: Command) -> Response:
+def write_score(body: Args, service: Service, command: Command) -> Response:
     """Write the turn into a box
 
     Dice that don't fit the box write a 0. Bots that come next have moved by the time of the answer.
@@ -58,8 +47,8 @@ def write_score(body: dict[str, Any], service: Service, command: Command) -> Res
 
 
 @blp.route("/v1/games/<game_id>/scores")
-@blp.response(200, Scores, description="The sheet.", example=_SCORES, headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, Scores, description="The sheet.")
+@blp.not_modified()
 @blp.uses_database()
 def get_scores(service: Service, game_id: str) -> Response:
     """Read the sheet"""
@@ -68,7 +57,7 @@ def get_scores(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
-@blp.response(200, **a_move("The game, with that turn to play afresh.", examples.REAL_DICE))
+@blp.response(200, responses.Game, description="The game, with that turn to play afresh.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO)
 @blp.uses_database()
 @game_command

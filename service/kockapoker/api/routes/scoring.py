@@ -5,15 +5,13 @@ from typing import Any
 from flask import Response, request
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.blueprint import Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.openapi import examples
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, check_categories, chosen_rules
+from kockapoker.api.serializers import serialize_batch, serialize_score
 from kockapoker.rules.rulesets import RULESETS
-from kockapoker.rules.scoring import points, working
 
 MOST_ROLLS = 1000
 
@@ -41,7 +39,7 @@ class BatchInput(RulesInput):
     )
 
 
-class ScoredThrow(ResponseSchema):
+class ScoredThrow(responses.Base):
     dice = responses.dice("As they were given.")
     points = responses.points()
 
@@ -51,39 +49,20 @@ class Score(ScoredThrow):
     working = responses.mapping(marshmallow.String(), "With `explain`: each box's sum.", required=False)
 
 
-class BatchScores(ResponseSchema):
+class BatchScores(responses.Base):
     results = responses.list_of(ScoredThrow, "In the order of `throws`.")
 
 
-def _score(asked: dict[str, Any]) -> dict[str, Any]:
-    rules, dice = chosen_rules(asked), asked["dice"]
-    shown = [asked["category"]] if "category" in asked else rules.category_ids
-    check_categories(rules, "category", shown)
-    paid = points(rules, dice)
-    score = {"ruleset": rules.id, "dice": dice, "points": {category: paid[category] for category in shown}}
-    if asked.get("explain"):
-        sums = working(rules, dice)
-        score["working"] = {category: sums[category] for category in shown}
-    return score
-
-
-def _batch(asked: dict[str, Any]) -> dict[str, Any]:
-    rules = chosen_rules(asked)
-    return {"results": [{"dice": dice, "points": dict(points(rules, dice))} for dice in asked["throws"]]}
-
-
-_ASKED = {"ruleset": "kockapoker", "dice": (2, 2, 3, 1, 6), "throws": [(2, 2, 3, 1, 6)]}
-_SCORE, _BATCH = examples.plain(_score(_ASKED)), examples.plain(_batch(_ASKED))
-_BODIES = {
-    "all boxes": {"dice": [2, 2, 3, 1, 6]},
-    "one sum": {"dice": "22316", "category": "pár", "explain": True},
-}
+def _score(asked: Args) -> dict[str, Any]:
+    rules, category = chosen_rules(asked), asked.get("category")
+    check_categories(rules, "category", [category] if category else [])
+    return serialize_score(rules, asked["dice"], category, asked.get("explain", False))
 
 
 @blp.route("/v1/scores")
 @blp.arguments(ScoreQuery, location="query")
-@blp.response(200, Score, description="The points.", example=_SCORE)
-def score_dice(query: dict[str, Any]) -> Response:
+@blp.response(200, Score, description="The points.")
+def score_dice(query: Args) -> Response:
     """Score five dice"""
     response = json_response(_score(query), 200, CACHEABLE)
     request_info(request.environ).cacheable = True
@@ -91,17 +70,17 @@ def score_dice(query: dict[str, Any]) -> Response:
 
 
 @blp.route("/v1/scores", methods=["POST"])
-@blp.arguments(ScoreInput, examples=examples.named(_BODIES))
-@blp.response(200, Score, description="The points.", example=_SCORE)
-def score_dice_in_body(body: dict[str, Any]) -> Response:
+@blp.arguments(ScoreInput)
+@blp.response(200, Score, description="The points.")
+def score_dice_in_body(body: Args) -> Response:
     """Score five dice sent as JSON"""
     return json_response(_score(body))
 
 
 @blp.route("/v1/scores/batch", methods=["POST"])
-@blp.arguments(BatchInput, examples=examples.named({"two throws": {"throws": [[2, 2, 3, 1, 6], "66665"]}}))
-@blp.response(200, BatchScores, description="The points of each throw.", example=_BATCH)
+@blp.arguments(BatchInput)
+@blp.response(200, BatchScores, description="The points of each throw.")
 @rate_limit("batches")
-def score_batch(body: dict[str, Any]) -> Response:
+def score_batch(body: Args) -> Response:
     """Score up to 1,000 throws"""
-    return json_response(_batch(body))
+    return json_response(serialize_batch(chosen_rules(body), body["throws"]))

@@ -1,19 +1,12 @@
 """The seats of a game: joining, leaving and resigning."""
 
-from typing import Any
-
 from flask import Response, request
 
 from kockapoker.api.auth import game_command, token_optional
-from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.openapi import examples
-from kockapoker.api.openapi.plugin import headers
 from kockapoker.api.responses import conditional_response, etag, json_response, location, move_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.fields import RequestSchema
-from kockapoker.api.schemas.games import NOT_MODIFIED, a_move
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.serializers import serialize_game, serialize_players
 from kockapoker.api.state import state
 from kockapoker.play import lobby, moves, queries
@@ -25,7 +18,7 @@ from kockapoker.rules.text import _
 blp = Blueprint("Seats", __name__, description="Who sits at a game's table.")
 
 
-class JoinInput(RequestSchema):
+class JoinInput(fields.Body):
     invite_code = fields.matching(
         "[ -~]{1,64}",
         _("Give the invite code as the host got it, such as ABCDE-12345."),
@@ -35,11 +28,11 @@ class JoinInput(RequestSchema):
     token = fields.own_token()
 
 
-class GamePlayerList(ResponseSchema):
+class GamePlayerList(responses.Base):
     players = responses.list_of(responses.GamePlayer, "In seat order.")
 
 
-class JoinedSeat(ResponseSchema):
+class JoinedSeat(responses.Base):
     seat = responses.integer("Your seat's number.")
     token = responses.text(
         "The seat's token. Null for a registered player, whose own token moves.", null=True
@@ -47,16 +40,9 @@ class JoinedSeat(ResponseSchema):
     game = responses.nested(responses.Game, "The game, with you in it.")
 
 
-_PLAYERS = examples.game(examples.SCORED)["players"]
-_SEATS = {"players": _PLAYERS}
-_JOINED = {"seat": 2, "token": examples.TOKEN, "game": examples.game(examples.STARTED)}
-_A_SEAT = {"schema": JoinedSeat, "example": _JOINED, "headers": headers("ETag", "Location")}
-_GUEST = {"invite_code": "ABCDE-12345", "name": "Béla"}
-
-
 @blp.route("/v1/games/<game_id>/players")
-@blp.response(200, GamePlayerList, description="The seats.", example=_SEATS, headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, GamePlayerList, description="The seats.")
+@blp.not_modified()
 @blp.uses_database()
 def list_seats(service: Service, game_id: str) -> Response:
     """List a game's seats"""
@@ -65,13 +51,14 @@ def list_seats(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
-@blp.arguments(JoinInput, required=False, examples=examples.named({"as a guest": _GUEST}))
-@blp.response(201, description="The seat that you took.", **_A_SEAT)
-@blp.alt_response(200, description="The seat that this token holds already.", **_A_SEAT)
+@blp.arguments(JoinInput, required=False)
+@blp.response(201, JoinedSeat, description="The seat that you took.")
+@blp.doc(response_headers=["ETag", "Location"])
+@blp.alt_response(200, schema=JoinedSeat, description="The seat that this token holds already.")
 @blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN)
 @blp.uses_database()
 @token_optional
-def join_game(body: dict[str, Any], service: Service, game_id: str, token: str | None) -> Response:
+def join_game(body: Args, service: Service, game_id: str, token: str | None) -> Response:
     """Join a game
 
     Takes the lowest free seat: as a registered player with a player token, else as a guest.
@@ -95,10 +82,8 @@ def join_game(body: dict[str, Any], service: Service, game_id: str, token: str |
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>")
-@blp.response(
-    200, responses.GamePlayer, description="The seat.", example=_PLAYERS[0], headers=headers("ETag")
-)
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, responses.GamePlayer, description="The seat.")
+@blp.not_modified()
 @blp.uses_database()
 def get_seat(service: Service, game_id: str, seat: int) -> Response:
     """Read one seat"""
@@ -107,7 +92,7 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])
-@blp.response(200, **a_move("The game without that seat.", examples.RESIGNED))
+@blp.response(200, responses.Game, description="The game without that seat.")
 @blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN)
 @blp.uses_database()
 @game_command

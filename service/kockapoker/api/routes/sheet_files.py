@@ -5,7 +5,7 @@ from flask import Response, request
 from kockapoker.api.blueprint import Blueprint, rate_limit
 from kockapoker.api.language import request_language
 from kockapoker.api.responses import PRIVATE
-from kockapoker.api.routes.sheets import A_PDF, file_response
+from kockapoker.api.routes.sheets import BINARY, file_response
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.sheets.csv import to_csv
@@ -14,11 +14,9 @@ from kockapoker.sheets.pdf import to_pdf
 
 blp = Blueprint("Sheet files", __name__, description="A game's sheet, to print or to open in a spreadsheet.")
 
-_CSV = {"schema": {"type": "string"}, "content_type": "text/csv", "example": "Box,Anna\r\nOnes,3\r\n"}
-
 
 @blp.route("/v1/games/<game_id>/sheet.pdf")
-@blp.response(200, **A_PDF)
+@blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @rate_limit("pdfs")
 @blp.uses_database()
 def get_sheet_pdf(service: Service, game_id: str) -> Response:
@@ -28,7 +26,12 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/sheet.csv")
-@blp.response(200, description="A row for each box, a column for each player.", **_CSV)
+@blp.response(
+    200,
+    {"type": "string"},
+    description="A row for each box, a column for each player.",
+    content_type="text/csv",
+)
 @blp.uses_database()
 def get_sheet_csv(service: Service, game_id: str) -> Response:
     """Get a game's sheet as CSV"""

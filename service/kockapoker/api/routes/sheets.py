@@ -1,22 +1,17 @@
 """Paper: the sheet to print, and adding up a sheet filled by hand."""
 
-from typing import Any
-
 from flask import Response, request
 from marshmallow import ValidationError
 
-from kockapoker.api.blueprint import Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.language import request_language
-from kockapoker.api.openapi import examples
 from kockapoker.api.responses import CACHEABLE, Headers, json_response, translated
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.fields import BoundedList, Parsed, RequestSchema
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules
 from kockapoker.rules.categories import read_category
 from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.paper import add_up
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.sheets.grid import blank_grid
@@ -44,7 +39,7 @@ def _read_column(typed: object) -> dict[str, int | None]:
     return column
 
 
-PaperBonuses = RequestSchema.from_dict(
+PaperBonuses = fields.Body.from_dict(
     {
         UPPER_BONUS: fields.integer(0, _MOST_POINTS, "Worked out by the service; if given, it is checked."),
         JOKER_BONUS: fields.integer(0, _MOST_POINTS, "For `yahtzee`: 100 for each further five of a kind."),
@@ -53,9 +48,9 @@ PaperBonuses = RequestSchema.from_dict(
 )
 
 
-class PaperColumn(RequestSchema):
+class PaperColumn(fields.Body):
     name = fields.name("The player's name.", required=True)
-    sheet = Parsed(
+    sheet = fields.Parsed(
         _read_column,
         {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
         "The points by box, under any of its names. Leave out the empty ones.",
@@ -65,13 +60,15 @@ class PaperColumn(RequestSchema):
 
 
 class PaperSheet(RulesInput):
-    players = BoundedList(
+    players = fields.BoundedList(
         fields.nested(PaperColumn, "One column."), 1, MOST_SEATS, "The columns.", required=True
     )
 
 
 class BlankQuery(RulesQuery):
-    players = BoundedList(fields.name("A name."), 0, MOST_SEATS, "Names for the columns.", load_default=list)
+    players = fields.BoundedList(
+        fields.name("A name."), 0, MOST_SEATS, "Names for the columns.", load_default=list
+    )
 
 
 class AddedColumn(responses.Standing):
@@ -79,16 +76,13 @@ class AddedColumn(responses.Standing):
     sheet = responses.sheet()
 
 
-class AddedSheet(ResponseSchema):
+class AddedSheet(responses.Base):
     ruleset = responses.choice(RULESETS, "The rule set.")
     players = responses.list_of(AddedColumn, "In the order given.")
     winners = responses.seat_numbers("The columns ranked first, counted from 1, once every box is filled.")
 
 
-_SHEET: Any = {"players": [{"name": "Anna", "sheet": {"twos": 4, "full_house": 25}, "bonuses": {}}]}
-_ADDED = examples.plain(add_up(KOCKAPOKER, _SHEET["players"]))
-_FILE = {"type": "string", "format": "binary"}
-A_PDF = {"schema": _FILE, "content_type": "application/pdf", "description": "A4 pages."}
+BINARY = {"type": "string", "format": "binary"}
 
 
 def file_response(content: bytes, content_type: str, disposition: str, caching: Headers) -> Response:
@@ -97,9 +91,9 @@ def file_response(content: bytes, content_type: str, disposition: str, caching: 
 
 
 @blp.route("/v1/sheets", methods=["POST"])
-@blp.arguments(PaperSheet, examples=examples.named({"two boxes": _SHEET}))
-@blp.response(200, AddedSheet, description="The totals and ranks.", example=_ADDED)
-def add_up_sheet(body: dict[str, Any]) -> Response:
+@blp.arguments(PaperSheet)
+@blp.response(200, AddedSheet, description="The totals and ranks.")
+def add_up_sheet(body: Args) -> Response:
     """Add up and check a paper sheet
 
     Points that no throw can give, such as 7 in twos, are `invalid_input`.
@@ -109,9 +103,9 @@ def add_up_sheet(body: dict[str, Any]) -> Response:
 
 @blp.route("/v1/sheets/blank.pdf")
 @blp.arguments(BlankQuery, location="query")
-@blp.response(200, **A_PDF)
+@blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @rate_limit("pdfs")
-def get_blank_sheet(query: dict[str, Any]) -> Response:
+def get_blank_sheet(query: Args) -> Response:
     """Get an empty sheet to print"""
     pdf = to_pdf(blank_grid(chosen_rules(query), query["players"], request_language(request)))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', CACHEABLE)

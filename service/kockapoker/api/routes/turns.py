@@ -6,26 +6,20 @@ from flask import Response
 from marshmallow import post_load
 
 from kockapoker.api.auth import game_command
-from kockapoker.api.blueprint import Blueprint
-from kockapoker.api.openapi import examples
-from kockapoker.api.openapi.plugin import headers
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import conditional_response, move_response
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.fields import RequestSchema
-from kockapoker.api.schemas.games import NOT_MODIFIED, a_move
-from kockapoker.api.schemas.responses import ResponseSchema
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.text import _
-from kockapoker.rules.turns import turns_of
 
 blp = Blueprint("Turns", __name__, description="Throwing the dice, and what was thrown.")
 
 
-class ThrowInput(RequestSchema):
+class ThrowInput(fields.Body):
     keep = fields.faces("For a reroll: the faces that stay. `[]` rerolls all five.")
     hold = fields.hold("For a reroll, instead of `keep`: which of the five dice stay.")
     salt = fields.matching(
@@ -44,13 +38,13 @@ class TurnsQuery(pagination.PageQuery):
     cursor = pagination.cursor(int)
 
 
-class Roll(ResponseSchema):
+class Roll(responses.Base):
     dice = responses.dice("The dice after this throw.")
     hold = responses.hold()
     salt = responses.text("Empty unless the player sent one.")
 
 
-class Turn(ResponseSchema):
+class Turn(responses.Base):
     number = responses.integer("Counts the turns of all seats, from 1.")
     round = responses.integer("From 1.")
     seat = responses.integer("Whose turn it is, or was.")
@@ -61,25 +55,15 @@ class Turn(ResponseSchema):
     timed_out = responses.boolean("The clock finished this turn.")
 
 
-class TurnList(ResponseSchema):
+class TurnList(responses.Base):
     turns = responses.list_of(Turn, "Oldest first, the current one included.")
     next_cursor = responses.next_cursor()
 
 
-_TURNS = examples.plain(turns_of(examples.SCORED.events))
-_PAGE = {"turns": _TURNS, "next_cursor": None}
-_ROLLS = {
-    "first throw": {},
-    "reroll by faces": {"keep": [2, 2]},
-    "reroll by places": {"hold": [True, True, False, False, False]},
-    "real dice": {"dice": "22316"},
-}
-
-
 @blp.route("/v1/games/<game_id>/turns/current/rolls", methods=["POST"])
 @blp.doc(operationId="throwDice")
-@blp.arguments(ThrowInput, required=False, examples=examples.named(_ROLLS))
-@blp.response(200, **a_move("The game, with the dice on the table.", examples.ROLLED))
+@blp.arguments(ThrowInput, required=False)
+@blp.response(200, responses.Game, description="The game, with the dice on the table.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NO_ROLLS_LEFT, Code.NOT_ROLLED)
 @blp.errors(Code.KEEP_REQUIRED, Code.DICE_NOT_ON_TABLE, Code.NOTHING_TO_ROLL, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
@@ -95,10 +79,10 @@ def roll_dice(spec: RollSpec, service: Service, command: Command) -> Response:
 
 @blp.route("/v1/games/<game_id>/turns")
 @blp.arguments(TurnsQuery, location="query")
-@blp.response(200, TurnList, description="A page of turns.", example=_PAGE, headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, TurnList, description="A page of turns.")
+@blp.not_modified()
 @blp.uses_database()
-def list_turns(query: dict[str, Any], service: Service, game_id: str) -> Response:
+def list_turns(query: Args, service: Service, game_id: str) -> Response:
     """List a game's turns"""
     game = queries.game(service.db, game_id)
     turns = queries.turns(service.db, game)
@@ -111,8 +95,8 @@ def list_turns(query: dict[str, Any], service: Service, game_id: str) -> Respons
 
 
 @blp.route("/v1/games/<game_id>/turns/current")
-@blp.response(200, Turn, description="The turn.", example=_TURNS[0], headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, Turn, description="The turn.")
+@blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
 @blp.uses_database()
 def get_current_turn(service: Service, game_id: str) -> Response:
@@ -123,8 +107,8 @@ def get_current_turn(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/turns/<count:number>")
-@blp.response(200, Turn, description="The turn.", example=_TURNS[0], headers=headers("ETag"))
-@blp.alt_response(304, **NOT_MODIFIED)
+@blp.response(200, Turn, description="The turn.")
+@blp.not_modified()
 @blp.uses_database()
 def get_turn(service: Service, game_id: str, number: int) -> Response:
     """Read one turn"""

@@ -5,7 +5,7 @@ from typing import Any, assert_never, get_args
 from marshmallow import Schema
 
 from kockapoker.api.schemas import responses
-from kockapoker.api.schemas.responses import Field, ResponseSchema, choice, integer, text
+from kockapoker.api.schemas.responses import Base, Field, choice, integer, text
 from kockapoker.rules.event_types import EventType
 
 
@@ -68,7 +68,7 @@ def _schema(kind: EventType) -> type[Schema]:
         "type": choice([kind], meaning),
         "at": responses.timestamp("In UTC."),
     }
-    base = responses.Setup if kind == "created" else ResponseSchema
+    base = responses.Setup if kind == "created" else Base
     return base.from_dict(common | own, name=f"{kind.title().replace('_', '')}Event")
 
 

@@ -20,7 +20,7 @@ NOT_WHOLE = _("Give a whole number, without quotes or a decimal point.")
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 
-class RequestSchema(Schema):
+class Body(Schema):
     """Refuses unknown fields by name, and takes null for absent."""
 
     class Meta:
@@ -76,7 +76,7 @@ class Parsed(fields.Field[Any]):
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         try:
-            if isinstance(self.parent, QuerySchema):
+            if isinstance(self.parent, Query):
                 value = self._from_query([value] if isinstance(value, str) else value)
             return self._reader(value)
         except InvalidValue as error:
@@ -213,7 +213,7 @@ def own_token() -> Parsed:
     )
 
 
-class QuerySchema(Schema):
+class Query(Schema):
     """What every route takes."""
 
     class Meta:

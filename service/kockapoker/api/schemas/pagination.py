@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.fields import Parsed, QuerySchema
+from kockapoker.api.schemas.fields import Parsed, Query
+from kockapoker.api.serializers import serialize_summary
+from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import InvalidValue, _
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
@@ -16,7 +18,7 @@ def limit() -> Parsed:
     return fields.integer(1, 500, "The most items to give.", load_default=50)
 
 
-class PageQuery(QuerySchema):
+class PageQuery(Query):
     limit = limit()
 
 
@@ -44,3 +46,12 @@ def cursor(*kinds: type) -> Parsed:
     return Parsed(
         lambda text: read_cursor(text, kinds), {"type": "string"}, "The previous page's `next_cursor`."
     )
+
+
+class GamesQuery(PageQuery):
+    status = fields.choice([status.value for status in Status], "Only games that stand so.")
+    cursor = cursor(str, str)
+
+
+def serialize_page(games: Sequence[Game], place: tuple[str, str] | None) -> dict[str, Any]:
+    return {"games": list(map(serialize_summary, games)), "next_cursor": write_cursor(place)}

@@ -12,7 +12,7 @@ from kockapoker.rules.rulesets import RULESETS
 Field = fields.Field[Any]
 
 
-class ResponseSchema(Schema):
+class Base(Schema):
     class Meta:
         unknown = EXCLUDE  # or the document would forbid the fields that later releases add
 
@@ -95,7 +95,7 @@ def next_cursor() -> Field:
     return text("Send it as `cursor` for the next page. Null on the last.", null=True)
 
 
-class Problem(ResponseSchema):
+class Problem(Base):
     type = text("A URN for the code.")
     title = text("The kind of fault, for people.")
     status = integer("The HTTP status.")
@@ -108,13 +108,13 @@ class Problem(ResponseSchema):
     column = integer("With `malformed_json`.", required=False)
 
 
-class HouseRules(ResponseSchema):
+class HouseRules(Base):
     rolls_per_turn = integer("Throws in a turn.")
     four_as_two_pairs = boolean("Four equal dice are also two pairs.")
     five_as_full_house = boolean("Five equal dice are also a full house.")
 
 
-class Setup(ResponseSchema):
+class Setup(Base):
     ruleset = choice(RULESETS, "The rule set.")
     house_rules = nested(HouseRules, "Null unless the rule set is `kockapoker`.", null=True)
     dice_source = choice([SERVER, PHYSICAL], "Who throws the dice.")
@@ -123,14 +123,14 @@ class Setup(ResponseSchema):
     open_seats = integer("Seats that wait for somebody to join.")
 
 
-class Seat(ResponseSchema):
+class Seat(Base):
     seat = integer("The seat's number, from 1. It never changes.")
     name = text("The player's name.")
     player_id = text("Null unless a registered player sits here.", null=True)
     bot = choice(BOTS, "The kind of bot; null for a person.", null=True)
 
 
-class Standing(ResponseSchema):
+class Standing(Base):
     bonuses = bonuses()
     total = integer("Boxes and bonuses together.")
     rank = integer("Equal totals share a rank. Null after resigning.", null=True)
@@ -144,7 +144,7 @@ class GamePlayer(PlayerSummary):
     sheet = sheet()
 
 
-class CurrentTurn(ResponseSchema):
+class CurrentTurn(Base):
     number = integer("Counts the turns of all seats, from 1.")
     round = integer("From 1.")
     seat = integer("Whose turn it is.")
@@ -154,7 +154,7 @@ class CurrentTurn(ResponseSchema):
     deadline = timestamp("When the server finishes the turn; null without a clock.", null=True)
 
 
-class Fairness(ResponseSchema):
+class Fairness(Base):
     commitment = text("The SHA-256 of the seed's bytes, in hex.")
     seed = text("In hex. Null until the game is over.", null=True)
 
@@ -176,6 +176,6 @@ class Game(GameSummary):
     turn = nested(CurrentTurn, "Null unless the game is `playing`.", null=True)
 
 
-class GameList(ResponseSchema):
+class GameList(Base):
     games = list_of(GameSummary, "Newest first.")
     next_cursor = next_cursor()

@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import Schema
 
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.fields import Parsed, QuerySchema, RequestSchema
+from kockapoker.api.schemas.fields import Body, Parsed, Query
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_category, rules_for
 from kockapoker.rules.text import InvalidValue
@@ -22,11 +22,11 @@ class _Switches(Schema):
     five_as_full_house = fields.boolean("Five equal dice are also a full house. For `kockapoker` only.")
 
 
-class HouseRulesInput(RequestSchema, _Switches):
+class HouseRulesInput(Body, _Switches):
     pass
 
 
-class HouseRulesQuery(QuerySchema, _Switches):
+class HouseRulesQuery(Query, _Switches):
     pass
 
 
@@ -34,7 +34,7 @@ class RulesQuery(HouseRulesQuery):
     ruleset = ruleset()
 
 
-class RulesInput(RequestSchema):
+class RulesInput(Body):
     ruleset = ruleset()
     house_rules = fields.nested(HouseRulesInput, "For `kockapoker` only.")
 
