@@ -5,7 +5,6 @@ from importlib import import_module
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, redirect, request
-from flask.json.provider import DefaultJSONProvider
 from werkzeug.exceptions import HTTPException
 
 from kockapoker.api import routes
@@ -14,9 +13,8 @@ from kockapoker.api.errors import problem_response, register_error_handlers
 from kockapoker.api.middleware.cache import ResponseCache
 from kockapoker.api.middleware.headers import with_common_headers
 from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.observing import Observer, with_observers
 from kockapoker.api.middleware.rate_limits import RateLimits, with_rate_limit
-from kockapoker.api.middleware.request_info import request_info, with_request_info
+from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
 from kockapoker.api.middleware.request_log import log_request, set_up_request_log
 from kockapoker.api.middleware.size_limits import with_size_limits
 from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
@@ -36,16 +34,8 @@ from kockapoker.store.migrate import migrate
 from kockapoker.webui import routes as webui
 
 
-class _JSONProvider(DefaultJSONProvider):
-    """For a view that has its schema dump the response."""
-
-    ensure_ascii = sort_keys = False
-
-
 class App(Flask):
     """Making one touches no database and starts no thread; `open` does."""
-
-    json_provider_class = _JSONProvider
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("kockapoker", static_folder=None)
@@ -88,6 +78,7 @@ class App(Flask):
 
     def _add_routes(self, settings: Settings) -> None:
         self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
+        self.json.ensure_ascii = self.json.sort_keys = False  # type: ignore[attr-defined]
         self._urls = self.url_map.bind("localhost")
         api = self.extensions["openapi"] = Api(self)
         for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:
@@ -112,7 +103,7 @@ class App(Flask):
             observers.append(log_request)
 
         def observed(app: WSGIApplication) -> WSGIApplication:
-            return with_request_info(with_observers(with_common_headers(app), observers), settings.proxies)
+            return with_request_info(with_common_headers(app), settings.proxies, observers)
 
         self._cache = ResponseCache(self.wsgi_app)
         limited = with_rate_limit(with_size_limits(self._cache), self.state.rate_limits)

@@ -5,10 +5,18 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from kockapoker.rules.text import Text
+from kockapoker.rules.text import InvalidValue, Text, _
 
 LANGUAGES = ("en", "hu")
 LOCALE = Path(__file__).parent / "locale"
+
+
+def read_language(tag: str) -> str:
+    """ "hu-HU" is Hungarian too."""
+    language = tag.lower().replace("_", "-").partition("-")[0]
+    if language not in LANGUAGES:
+        raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
+    return language
 
 
 @cache

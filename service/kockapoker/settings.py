@@ -3,12 +3,12 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Annotated, get_args
 from urllib.parse import unquote, urlsplit
 
 from limits import RateLimitItem, parse_many
@@ -17,31 +17,16 @@ from sqlalchemy.exc import ArgumentError
 
 log = logging.getLogger(__name__)
 
+Rates = list[RateLimitItem]
+
 PREFIX = "KOCKAPOKER_"
 DEFAULT_MAX_STREAMS = 10_000  # where they hold no threads
 
-_ORIGIN = re.compile(r"https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*)(:([0-9]{1,5}|\*))?")
+_ANCESTOR = re.compile(r"self|none|\*|https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*)(:([0-9]{1,5}|\*))?")
 
 
 class SetupError(Exception):
     """An error that the operator has to mend. The message names it, and holds no secret."""
-
-
-@dataclass(frozen=True)
-class Settings:
-    database_url: URL
-    scoring_only: bool
-    cache_dir: Path
-    proxies: int
-    request_log: bool
-    metrics_token: str | None = field(repr=False)
-    url_prefix: str  # empty, or like /dice
-    frame_ancestors: list[str]
-    max_streams: int | None
-    max_streams_per_address: int
-    rate_limits: bool
-    redis_url: str | None = field(repr=False)
-    limits: Mapping[str, list[RateLimitItem]]
 
 
 def database_url(text: str) -> URL:
@@ -78,16 +63,16 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _rates(text: str) -> list[RateLimitItem]:
+def _rates(text: str) -> Rates:
     try:
         return parse_many(text)
     except ValueError:
         raise ValueError(f"give a rate such as 60/minute or 60/minute;600/hour, not {text!r}") from None
 
 
-def _redis_url(text: str) -> str | None:
+def _redis_url(text: str) -> str:
     if not text:
-        return None
+        return text
     try:
         url = urlsplit(text)
         if url.scheme == "redis+unix":
@@ -128,37 +113,41 @@ def _url_prefix(text: str) -> str:
     return path and f"/{path}"
 
 
-def _ancestor(word: str) -> str:
-    if word.strip("'") in ("self", "none"):
-        return "'{}'".format(word.strip("'"))
-    if word != "*" and not _ORIGIN.fullmatch(word.lower().rstrip("/")):
-        raise ValueError(f"give origins such as https://example.org, or self, not {word!r}")
-    return word.lower().rstrip("/")
+def _ancestors(text: str) -> list[str]:
+    words = [word.strip("'").rstrip("/") for word in text.lower().replace(",", " ").split()]
+    for word in words:
+        if not _ANCESTOR.fullmatch(word):
+            raise ValueError(f"give origins such as https://example.org, or self, not {word!r}")
+    return [f"'{word}'" if word in ("self", "none") else word for word in words]
 
 
-# Each setting's default, and what reads it.
-KNOWN: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "DATABASE_URL": ("sqlite:///kockapoker.db", database_url),
-    "SCORING_ONLY": ("off", _switch),
-    "CACHE_DIR": ("", _cache_dir),
-    "PROXIES": ("0", _count),
-    "REQUEST_LOG": ("on", _switch),
-    "METRICS_TOKEN": ("", lambda text: text or None),
-    "URL_PREFIX": ("", _url_prefix),
-    "FRAME_ANCESTORS": ("", lambda text: [_ancestor(word) for word in text.replace(",", " ").split()]),
-    "MAX_STREAMS": ("", lambda text: _count(text) if text else None),
-    "MAX_STREAMS_PER_ADDRESS": ("100", _count),
-    "RATE_LIMITS": ("on", _switch),
-    "REDIS_URL": ("", _redis_url),
-    "LIMIT_REQUESTS": ("6000/minute", _rates),
-    "LIMIT_GAMES": ("60/minute;600/hour", _rates),
-    "LIMIT_REGISTRATIONS": ("60/hour", _rates),
-    "LIMIT_WRONG_INVITES": ("20/10 minutes", _rates),
-    "LIMIT_BATCHES": ("60/minute", _rates),
-    "LIMIT_PDFS": ("30/minute", _rates),
-    "LIMIT_QR_CODES": ("60/minute", _rates),
-    "LIMIT_REVIEWS": ("120/minute", _rates),
-}
+@dataclass(frozen=True, repr=False)  # some hold secrets
+class Settings:
+    """Each with its default, and what reads it."""
+
+    database_url: Annotated[URL, "sqlite:///kockapoker.db", database_url]
+    scoring_only: Annotated[bool, "off", _switch]
+    cache_dir: Annotated[Path, "", _cache_dir]
+    proxies: Annotated[int, "0", _count]
+    request_log: Annotated[bool, "on", _switch]
+    metrics_token: Annotated[str, "", str]
+    url_prefix: Annotated[str, "", _url_prefix]  # empty, or like /dice
+    frame_ancestors: Annotated[list[str], "", _ancestors]
+    max_streams: Annotated[int | None, "", lambda text: _count(text) if text else None]
+    max_streams_per_address: Annotated[int, "100", _count]
+    rate_limits: Annotated[bool, "on", _switch]
+    redis_url: Annotated[str, "", _redis_url]
+    limit_requests: Annotated[Rates, "6000/minute", _rates]
+    limit_games: Annotated[Rates, "60/minute;600/hour", _rates]
+    limit_registrations: Annotated[Rates, "60/hour", _rates]
+    limit_wrong_invites: Annotated[Rates, "20/10 minutes", _rates]
+    limit_batches: Annotated[Rates, "60/minute", _rates]
+    limit_pdfs: Annotated[Rates, "30/minute", _rates]
+    limit_qr_codes: Annotated[Rates, "60/minute", _rates]
+    limit_reviews: Annotated[Rates, "120/minute", _rates]
+
+
+KNOWN = {name.upper(): get_args(hint)[1:] for name, hint in Settings.__annotations__.items()}
 
 
 def read_settings(environment: Mapping[str, object] = os.environ) -> Settings:
@@ -170,9 +159,7 @@ def read_settings(environment: Mapping[str, object] = os.environ) -> Settings:
             values[name.lower()] = read(_as_text(environment.get(PREFIX + name)) or default)
         except ValueError as error:
             raise SetupError(f"{PREFIX}{name}: {error}.") from None
-    names = [name for name in values if name.startswith("limit_")]
-    limits = {name.removeprefix("limit_"): values.pop(name) for name in names}
-    return Settings(**values, limits=limits)
+    return Settings(**values)
 
 
 def _as_text(value: object) -> str:

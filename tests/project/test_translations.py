@@ -5,6 +5,7 @@ from string import Formatter
 from babel.messages.pofile import read_po
 
 from kockapoker.language import LOCALE, catalogue
+from kockapoker.webui.routes import TEXTS as WEB_UI_TEXTS
 
 # From the syntax tree, since gettext's tools overlook a text inside an f-string.
 TEXTS = {
@@ -12,7 +13,7 @@ TEXTS = {
     for path in LOCALE.parent.rglob("*.py")
     for node in ast.walk(ast.parse(path.read_text("utf-8")))
     if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "_"
-}
+} | set(WEB_UI_TEXTS.values())
 HUNGARIAN = catalogue("hu")
 
 

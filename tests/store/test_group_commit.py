@@ -83,8 +83,8 @@ def test_groups_share_their_greenlets_and_an_ended_thread_leaves_none_behind(db)
         db.write([add(str(len(runners)))])
 
     def two_groups():
+        group = GroupCommit(db)
         for _group in range(2):
-            group = GroupCommit(db)
             group.begin(request)
             group.finish()
 

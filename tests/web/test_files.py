@@ -6,8 +6,7 @@ from string import Formatter
 import httpx
 import pytest
 
-from kockapoker.webui.routes import LONGEST_LINK, STATIC
-from kockapoker.webui.texts import TEXTS
+from kockapoker.webui.routes import LONGEST_LINK, STATIC, TEXTS
 
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 

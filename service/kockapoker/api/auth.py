@@ -11,7 +11,7 @@ import orjson
 from flask import g, request
 from werkzeug.http import parse_etags
 
-from kockapoker.api.blueprint import Blueprint, View
+from kockapoker.api.blueprint import Blueprint, View, passing
 from kockapoker.api.state import state
 from kockapoker.play import players, queries
 from kockapoker.play.commands import Command
@@ -30,24 +30,12 @@ _BEARER: dict[str, list[str]] = {"token": []}
 
 def token_optional(view: View) -> View:
     """Passes `token` to the view, or None."""
-
-    @Blueprint.doc(security=[{}, _BEARER], error_codes={Code.TOKEN_INVALID: None})
-    @wraps(view)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
-        return view(*args, token=_bearer(), **kwargs)
-
-    return wrapper
+    return passing(view, "token", _bearer, security=[{}, _BEARER], error_codes={Code.TOKEN_INVALID: None})
 
 
 def token_required(view: View) -> View:
     """Passes `token` to the view."""
-
-    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED)
-    @wraps(view)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
-        return view(*args, token=_required_bearer(), **kwargs)
-
-    return wrapper
+    return passing(view, "token", _required_bearer, security=[_BEARER], error_codes=_REQUIRED)
 
 
 def game_command(view: View) -> View:

@@ -59,14 +59,11 @@ class Blueprint(SmorestBlueprint):
 
         `group_commit` is for a short view that saves with `Database.write`.
         """
+        use = DatabaseUse.GROUP_COMMIT if group_commit else DatabaseUse.PLAIN
 
         def decorator(view: View) -> View:
-            @wraps(view)
-            def wrapper(*args: Any, **kwargs: Any) -> Any:
-                return view(*args, service=state().service, **kwargs)
-
-            use = DatabaseUse.GROUP_COMMIT if group_commit else DatabaseUse.PLAIN
-            return _mark(self.errors(Code.UNAVAILABLE)(wrapper), database_use=use)
+            view = passing(view, "service", lambda: state().service, error_codes={Code.UNAVAILABLE: None})
+            return _mark(view, database_use=use)
 
         return decorator
 
@@ -78,6 +75,17 @@ class Blueprint(SmorestBlueprint):
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
         if method not in ("GET", "HEAD", "OPTIONS") and locations.isdisjoint(("json", "form", "files")):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
+
+
+def passing(view: View, name: str, get: Callable[[], object], **doc: object) -> View:
+    """The view with one more keyword argument, and with more documentation."""
+
+    @Blueprint.doc(**doc)
+    @wraps(view)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return view(*args, **kwargs, **{name: get()})
+
+    return wrapper
 
 
 def rate_limit(name: str) -> Decorator:

@@ -8,9 +8,8 @@ from wsgiref.types import WSGIEnvironment
 from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
 
-from kockapoker.api.language import request_language
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import PRIVATE, dumps, translated
+from kockapoker.api.responses import PRIVATE, dumps, request_language, translated
 from kockapoker.language import translate
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.text import _
@@ -69,15 +68,11 @@ KINDS: dict[StrEnum, Kind] = {
     HttpCode.INTERNAL_ERROR: Kind(500, _("Something went wrong on the server")),
     Code.UNAVAILABLE: Kind(503, _("Not available just now")),
 }
-# For `abort`, and werkzeug's own errors. Any other status is `invalid_input` or `internal_error`.
-_BY_STATUS: dict[int, StrEnum] = {
-    401: Code.TOKEN_REQUIRED,
-    403: Code.NOT_ALLOWED,
-    404: Code.NOT_FOUND,
-    405: HttpCode.METHOD_NOT_ALLOWED,
-    429: HttpCode.RATE_LIMITED,
-    503: Code.UNAVAILABLE,
-} | dict.fromkeys((413, 414, 431), HttpCode.TOO_LARGE)
+# For `abort`: a status's first code. A 400, 409 or 412 can mean anything, so it is `invalid_input`.
+_BY_STATUS = {
+    kind.status: code for code, kind in reversed(KINDS.items()) if kind.status not in (400, 409, 412)
+}
+_BY_STATUS |= dict.fromkeys((414, 431), HttpCode.TOO_LARGE)
 _DETAILS = {
     404: _("There is nothing at this address. See /docs for the routes."),
     500: _("This is a fault of the service. Tell its operator the X-Request-Id of this answer."),

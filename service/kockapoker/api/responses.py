@@ -1,14 +1,17 @@
 """Building responses. Most views return one, since having a schema dump it is several times slower."""
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 import orjson
-from flask import Response, request
+from flask import Request, Response, request
 
 from kockapoker.api.serializers import serialize_game
+from kockapoker.language import LANGUAGES, read_language
 from kockapoker.play.commands import Outcome
 from kockapoker.rules.game import Game
+from kockapoker.rules.text import InvalidValue
 
 Headers = dict[str, str]
 
@@ -22,6 +25,20 @@ def dumps(document: Any) -> bytes:
 
 def json_response(document: Any, status: int = 200, headers: Headers = PRIVATE) -> Response:
     return Response(dumps(document), status, headers, content_type="application/json")
+
+
+def request_language(asked: Request = request) -> str:
+    """By ?lang=, else Accept-Language, else English."""
+    try:
+        chosen = [asked.args.get("lang", "")]
+    except UnicodeError:
+        chosen = []
+    # By hand, since werkzeug would prefer an exact "en" to a "hu-HU" of higher quality.
+    accepted = sorted(asked.accept_languages, key=lambda pair: -pair[1])
+    for tag in chosen + [tag for tag, quality in accepted if quality > 0]:
+        with suppress(InvalidValue):
+            return read_language(tag)
+    return LANGUAGES[0]
 
 
 def translated(language: str) -> Headers:

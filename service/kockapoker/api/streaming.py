@@ -28,11 +28,12 @@ _EVENTS_AT_ONCE = 200
 class Watch(ABC):
     """Until `done`: send `read()` if `behind`; else wait up to `patience()`, and send `idle()`."""
 
-    def __init__(self, state: State, game_id: str) -> None:
+    def __init__(self, state: State, game_id: str, due_in: float) -> None:
         self._client: str | None = state.stream_limits.acquire(request.environ)
         self._state = state
         self._game_id = game_id
         self._next_look = 0.0
+        self._due = time.monotonic() + due_in
         self.on_wake: Callable[[], object] = lambda: None  # called from another thread
         self.done = False
         state.feed.subscribe(game_id, self._wake)
@@ -44,7 +45,11 @@ class Watch(ABC):
         return time.monotonic() >= self._next_look
 
     def patience(self) -> float:
-        return max(0.0, min(self._next_look, self._due()) - time.monotonic())
+        return max(0.0, min(self._next_look, self._due) - time.monotonic())
+
+    def idle(self) -> bytes:
+        """What to send because time has passed."""
+        return self._when_due() if time.monotonic() >= self._due else b""
 
     def read(self) -> bytes:
         """Whatever is new. This asks the database, so it may block."""
@@ -84,16 +89,11 @@ class Watch(ABC):
         self.on_wake()
 
     @abstractmethod
-    def idle(self) -> bytes:
-        """What to send because time has passed."""
-
-    @abstractmethod
     def end(self) -> bytes:
         """Ends it early, and gives the last piece."""
 
     @abstractmethod
-    def _due(self) -> float:
-        """When `idle` has something to send."""
+    def _when_due(self) -> bytes: ...
 
     @abstractmethod
     def _news(self, game: Game) -> bytes: ...
@@ -101,19 +101,14 @@ class Watch(ABC):
 
 class LongPoll(Watch):
     def __init__(self, state: State, game: Game, after: int, limit: int, wait: int) -> None:
-        super().__init__(state, game.id)
+        super().__init__(state, game.id, wait)
         self._version, self._after, self._limit = game.version, after, limit
-        self._until = time.monotonic() + wait
-
-    def idle(self) -> bytes:
-        return self.end() if time.monotonic() >= self._until else b""
 
     def end(self) -> bytes:
         self.done = True
         return dumps({"events": [], "version": self._version})
 
-    def _due(self) -> float:
-        return self._until
+    _when_due = end
 
     def _news(self, game: Game) -> bytes:
         events = queries.events(self._state.service.db, game, self._after, self._limit)
@@ -124,23 +119,17 @@ class LongPoll(Watch):
 class Stream(Watch):
     def __init__(self, state: State, game_id: str, after: int | None) -> None:
         """Without `after`, it starts at the present."""
-        super().__init__(state, game_id)
+        super().__init__(state, game_id, HEARTBEAT_SECONDS)
         self._after = after
         self._shown: int | None = None  # the version of the last whole game sent
-        self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
 
-    def idle(self) -> bytes:
-        if time.monotonic() < self._next_beat:
-            return b""
-        self._next_beat = time.monotonic() + HEARTBEAT_SECONDS
+    def _when_due(self) -> bytes:
+        self._due = time.monotonic() + HEARTBEAT_SECONDS
         return b": still here\n\n"
 
     def end(self) -> bytes:
         self.done = True
         return b""
-
-    def _due(self) -> float:
-        return self._next_beat
 
     def _news(self, game: Game) -> bytes:
         # A client may be ahead of a database that was restored from a backup.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.store import players
 from kockapoker.store.database import Database
@@ -44,12 +45,12 @@ def identify(db: Database, stored: Stored, token: str) -> Caller | None:
     return None
 
 
-def check_seated(caller: Caller) -> None:
+def check_seated(game: Game, caller: Caller) -> None:
     if not (caller.seats or caller.is_host):
         raise ApiError(Code.NOT_ALLOWED, _("You hold no seat in this game. Join it first."))
 
 
-def check_host(caller: Caller) -> None:
+def check_host(game: Game, caller: Caller) -> None:
     if not caller.is_host:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
 

@@ -1,5 +1,7 @@
 """Reading a game."""
 
+from typing import TypeVar
+
 from kockapoker.play.tokens import is_id
 from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.event_types import Event
@@ -11,38 +13,28 @@ from kockapoker.store import games, migrate
 from kockapoker.store.database import Database
 from kockapoker.store.games import Stored
 
+T = TypeVar("T")
+
 
 def check_ready(db: Database) -> None:
     if not migrate.is_current(db):
         raise Unavailable(_("The database belongs to another release. Run kockapoker migrate, or upgrade."))
 
 
-def no_such_game() -> ApiError:
-    return ApiError(Code.NOT_FOUND, _("No game has this id. Use the id that you got on creating the game."))
-
-
 def game(db: Database, game_id: str) -> Game:
-    found = games.find(db, game_id) if is_id(game_id) else None
-    if found is None:
-        raise no_such_game()
-    return found
+    return _found(games.find(db, game_id) if is_id(game_id) else None)
 
 
 def for_change(db: Database, game_id: str, retry_key: bytes | None = None) -> Stored:
-    found = games.find_for_change(db, game_id, retry_key) if is_id(game_id) else None
-    if found is None:
-        raise no_such_game()
-    return found
+    return _found(games.find_for_change(db, game_id, retry_key) if is_id(game_id) else None)
 
 
 def events(db: Database, game: Game, after: int, limit: int) -> list[Event]:
     """None is later than `game`, so that the two tell of one moment."""
     if after >= game.version:
         return []
-    found = games.events_between(db, game.id, after + 1, min(after + limit, game.version))
-    if not found:  # purged since the game was read
-        raise no_such_game()
-    return found
+    # Not found if it was purged since it was read.
+    return _found(games.events_between(db, game.id, after + 1, min(after + limit, game.version)))
 
 
 def history(db: Database, game: Game) -> list[Event]:
@@ -55,3 +47,11 @@ def turns(db: Database, game: Game) -> list[TurnRecord]:
 
 def as_it_was(db: Database, game: Game, version: int) -> Game:
     return game if version == game.version else replay(game.id, game.seed, events(db, game, 0, version))
+
+
+def _found(part: T | None) -> T:
+    if not part:
+        raise ApiError(
+            Code.NOT_FOUND, _("No game has this id. Use the id that you got on creating the game.")
+        )
+    return part

@@ -43,7 +43,7 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
 
 
 def _permit(game: Game, caller: Caller) -> None:
-    access.check_seated(caller)
+    access.check_seated(game, caller)
     if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
         raise ApiError(
             Code.NOT_ALLOWED, _("A seat that resigned has no place in a rematch. Create a new game.")

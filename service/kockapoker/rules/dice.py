@@ -14,6 +14,7 @@ HOLD_NONE: Hold = (False,) * DICE
 
 _SEPARATOR = re.compile(r"\s*[,;-]\s*|\s+")
 _LONGEST_TEXT = 64
+_MISSPELLED = _('Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], or as text such as "22316".')
 
 
 def read_faces(typed: object) -> Dice:
@@ -23,7 +24,7 @@ def read_faces(typed: object) -> Dice:
     if isinstance(typed, str):
         typed = _split(typed)
     if not isinstance(typed, list | tuple):
-        raise _misspelled()
+        raise InvalidValue(_MISSPELLED)
     if any(type(face) is not int for face in typed):
         raise InvalidValue(_("Give each die as a whole number, without quotes or a decimal point."))
     if len(typed) > DICE:
@@ -52,15 +53,9 @@ def kept_faces(dice: Dice, hold: Hold) -> Dice:
 def _split(text: str) -> list[int]:
     text = text.strip()
     if not text or len(text) > _LONGEST_TEXT:
-        raise _misspelled()
+        raise InvalidValue(_MISSPELLED)
     parts = _SEPARATOR.split(text)
     digits = list(text) if len(parts) == 1 else parts
     if not all(digit.isascii() and digit.isdigit() for digit in digits):
-        raise _misspelled()
+        raise InvalidValue(_MISSPELLED)
     return [int(digit) for digit in digits]
-
-
-def _misspelled() -> InvalidValue:
-    return InvalidValue(
-        _('Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], or as text such as "22316".')
-    )

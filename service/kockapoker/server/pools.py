@@ -50,7 +50,7 @@ class GroupCommitPool(Pool):
 
     def __init__(self, name: str, db: Database) -> None:
         super().__init__(name, threads=1)
-        self._db = db
+        self._group = GroupCommit(db)
         self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], Any]]] = deque()
         self._is_scheduled = False
         self._ended: list[Callable[[], None]] = []  # each settles a future
@@ -66,12 +66,11 @@ class GroupCommitPool(Pool):
     def _run_groups(self) -> None:
         self._is_scheduled = False  # before looking, so that no job is missed
         while self._waiting:
-            group = GroupCommit(self._db)
             with suppress(IndexError):
                 for _job in range(_LARGEST_GROUP):
-                    group.begin(partial(self._run_job, *self._waiting.popleft()))
+                    self._group.begin(partial(self._run_job, *self._waiting.popleft()))
             self._report()  # errors and replays have nothing to wait for
-            group.finish()
+            self._group.finish()
             self._report()
 
     def _run_job(self, future: "asyncio.Future[T]", job: Callable[[], T]) -> None:

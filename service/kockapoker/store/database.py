@@ -14,7 +14,7 @@ from kockapoker.rules.text import _
 from kockapoker.store import engines, errors
 from kockapoker.store.errors import Conflict, StatementBug
 from kockapoker.store.precompiled import Precompiled
-from kockapoker.store.write_lock import WriteLock, WriteSlots
+from kockapoker.store.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Database:
         self.is_sqlite = engines.is_sqlite(url)
         self._driver = self.engine.dialect.loaded_dbapi
         self._errors = (self._driver.Error, exc.SQLAlchemyError)
-        self._write_lock = self._new_write_lock()
+        self._write_lock = WriteLock(url.database if self.is_sqlite else None)
         self._next_complaint = 0.0
         self._resting_until = 0.0
         self._writable_until = 0.0
@@ -126,10 +126,7 @@ class Database:
     def forget_parent(self) -> None:
         """After a fork: what the parent had open stays the parent's."""
         self.engine.dispose(close=False)
-        self._write_lock = self._new_write_lock()
-
-    def _new_write_lock(self) -> WriteLock | WriteSlots:
-        return WriteLock(str(self.engine.url.database)) if self.is_sqlite else WriteSlots()
+        self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)
 
     def _checkout(self) -> Connection:
         started = time.monotonic()

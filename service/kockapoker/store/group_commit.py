@@ -5,7 +5,6 @@ with the error that they met, so it cannot tell that it had company. Threads wou
 between them costs more than the shared sync gains.
 """
 
-import threading
 from collections.abc import Callable, Sequence
 
 from greenlet import getcurrent, greenlet
@@ -17,26 +16,17 @@ Request = Callable[[], None]
 Save = Sequence[Write]  # one request's transaction
 
 
-class _Idle(threading.local):
-    """Greenlets are used again, since a new one has to ask the system for its stack."""
-
-    def __init__(self) -> None:
-        self.runners: list[greenlet] = []
-
-
-_idle = _Idle()
-
-
 class GroupCommit:
-    """For one thread."""
+    """For one thread, and for one group after another."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._waiting: list[tuple[greenlet, Save]] = []
+        self._idle: list[greenlet] = []  # used again, since a new one has to ask the system for its stack
 
     def begin(self, request: Request) -> None:
         """Runs the request until it ends, or wants to save."""
-        self._go_on(_idle.runners.pop() if _idle.runners else _new_runner(), request)
+        self._go_on(self._idle.pop() if self._idle else _new_runner(), request)
 
     def finish(self) -> None:
         """Commits until every request has ended. One that loses a race may want to save again."""
@@ -59,7 +49,7 @@ class GroupCommit:
     def _go_on(self, runner: greenlet, given: Request | Exception | None) -> None:
         save = runner.switch(given)
         if save is None:
-            _idle.runners.append(runner)
+            self._idle.append(runner)
         else:
             self._waiting.append((runner, save))
 

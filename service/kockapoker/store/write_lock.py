@@ -8,76 +8,39 @@ from typing import IO
 
 from kockapoker.store.engines import CONNECTIONS, PATIENCE
 
+if sys.platform != "win32":
+    import fcntl
+
 _KEPT_FOR_READS = 6
 _ASK_SECONDS = 0.0002
 
-if sys.platform == "win32":  # one worker there, so the threads' lock is enough
-
-    def _lock_file(file: IO[bytes], give_up: float) -> None:
-        pass
-
-    def _unlock_file(file: IO[bytes]) -> None:
-        pass
-else:
-    import fcntl
-
-    def _lock_file(file: IO[bytes], give_up: float) -> None:
-        """By asking again and again, since a blocking flock would wait for a frozen worker for ever."""
-        while time.monotonic() < give_up:
-            try:
-                return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                time.sleep(_ASK_SECONDS)
-        raise TimeoutError("the database is locked")
-
-    def _unlock_file(file: IO[bytes]) -> None:
-        fcntl.flock(file, fcntl.LOCK_UN)
-
-
-def _for_owner(path: str, flags: int) -> int:
-    """Whoever can open the file can hold the lock."""
-    return os.open(path, flags, 0o600)
-
-
-class WriteSlots:
-    """For PostgreSQL, where writers work side by side."""
-
-    def __init__(self) -> None:
-        self._free = threading.Semaphore(CONNECTIONS - _KEPT_FOR_READS)
-
-    def acquire(self) -> None:
-        if not self._free.acquire(timeout=PATIENCE):
-            raise TimeoutError("earlier writes are stuck")
-
-    def release(self) -> None:
-        self._free.release()
-
-    def close(self) -> None:
-        pass
-
 
 class WriteLock:
-    """For SQLite, whose own waiting naps for up to 100 ms. BEGIN IMMEDIATE is what keeps writers apart."""
+    """On PostgreSQL several threads hold it at once.
 
-    def __init__(self, database_file: str) -> None:
-        self._path = f"{database_file}-lock"
-        self._threads = threading.Lock()
+    On SQLite one does, with a file lock among processes, since SQLite's own waiting naps for up to 100 ms.
+    BEGIN IMMEDIATE is what keeps writers apart. The filelock library takes as long as a third of a move.
+    """
+
+    def __init__(self, sqlite_file: str | None) -> None:
+        self._threads = threading.Semaphore(1 if sqlite_file else CONNECTIONS - _KEPT_FOR_READS)
+        self._path = sqlite_file and f"{sqlite_file}-lock"
         self._file: IO[bytes] | None = None
 
     def acquire(self) -> None:
         give_up = time.monotonic() + PATIENCE
         if not self._threads.acquire(timeout=PATIENCE):
-            raise TimeoutError("the database is locked")
+            raise TimeoutError("earlier writes are stuck")
         try:
-            self._file = self._file or open(self._path, "ab", opener=_for_owner)  # noqa: SIM115 (see `close`)
-            _lock_file(self._file, give_up)
+            if self._path and sys.platform != "win32":  # which has one worker
+                self._lock_file(self._path, give_up)
         except BaseException:
             self._threads.release()
             raise
 
     def release(self) -> None:
         if self._file:
-            _unlock_file(self._file)
+            fcntl.flock(self._file, fcntl.LOCK_UN)
         self._threads.release()
 
     def close(self) -> None:
@@ -85,3 +48,14 @@ class WriteLock:
             if self._file:
                 self._file.close()
                 self._file = None
+
+    def _lock_file(self, path: str, give_up: float) -> None:
+        """By asking again and again, since a blocking flock would wait for a frozen worker for ever."""
+        # For its owner alone: whoever can open it can hold the lock.
+        self._file = self._file or os.fdopen(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600), "wb")
+        while time.monotonic() < give_up:
+            try:
+                return fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                time.sleep(_ASK_SECONDS)
+        raise TimeoutError("the database is locked")

@@ -1,6 +1,7 @@
 """The web UI's files and its two helpers. They stand outside `/v1` and its promise."""
 
 import io
+import json
 from pathlib import Path
 
 import segno
@@ -8,15 +9,15 @@ from flask import Blueprint, Response, abort, request
 
 from kockapoker.api.blueprint import rate_limit
 from kockapoker.api.json_reader import read_json
-from kockapoker.api.language import request_language
-from kockapoker.api.responses import json_response
+from kockapoker.api.responses import json_response, request_language
 from kockapoker.api.state import state
 from kockapoker.language import translate
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, printable
-from kockapoker.webui.texts import TEXTS
 
 STATIC = Path(__file__).parent / "static"
+# In English, by the key that the scripts use. The browser fills in the {names}.
+TEXTS: dict[str, str] = json.loads(STATIC.with_name("texts.json").read_bytes())
 LONGEST_LINK = 500  # bytes; a denser code is hard to scan from a phone's screen
 
 # Named here because the system's own list can be wrong (Windows may call .js text/plain),
@@ -48,7 +49,7 @@ def file(name: str) -> Response:
 
 @blp.get("/table/strings.json")
 def strings() -> Response:
-    chosen = request_language(request)
+    chosen = request_language()
     texts = {key: translate(text, chosen) for key, text in TEXTS.items()}
     response = json_response({"language": chosen, "texts": texts}, 200, {})
     response.vary.add("Accept-Language")

@@ -39,10 +39,10 @@ class Metrics:
     def opens_for(self, token: str) -> bool:
         return hmac.compare_digest(token.encode("latin-1", "replace"), self._token)
 
-    def count(self, info: RequestInfo, method: str, status: int, seconds: float) -> None:
+    def count(self, info: RequestInfo, status: int, seconds: float) -> None:
         """Labels come from fixed sets, so that no client can make them grow."""
-        route = info.route or "none"
-        self._requests.labels(method if method in _METHODS else "other", route, status).inc()
+        method, route = info.method if info.method in _METHODS else "other", info.route or "none"
+        self._requests.labels(method, route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
     def report(self) -> bytes:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from limits import RateLimitItem, RateLimitItemPerSecond
 from limits.errors import StorageError
 from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
@@ -25,50 +24,37 @@ _REDIS_PATIENCE = 0.25
 _REDIS_REST = 5  # seconds without asking, after a failure
 
 
-class _Rate(RateLimitItemPerSecond):
-    """The library puts a key together from six parts at every request. Only the address varies."""
-
-    def __init__(self, name: str, rate: RateLimitItem) -> None:
-        super().__init__(rate.amount, rate.get_expiry(), namespace=rate.key_for(name))
-
-    def key_for(self, *client: bytes | str | float) -> str:
-        return f"{self.namespace}/{client[0]!s}"
-
-
 class RateLimits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._rates = {name: [_Rate(name, rate) for rate in rates] for name, rates in settings.limits.items()}
         self._local = FixedWindowRateLimiter(BoundedStorage())
-        self._shared = (
-            _redis_limiter(settings.redis_url) if settings.rate_limits and settings.redis_url else None
-        )
+        self.may_block = bool(settings.rate_limits and settings.redis_url)
+        self._shared = _redis_limiter(settings.redis_url) if self.may_block else None
         self._ask_redis_from = 0.0
 
-    @property
-    def may_block(self) -> bool:
-        return self._shared is not None
-
-    def spend(self, name: str, client: str) -> None:
-        """Counts one request, and refuses it if that is one too many."""
-        self._ask(name, client, spending=True)
-
-    def check(self, name: str, client: str) -> None:
-        """Refuses if nothing is left, and counts nothing."""
-        self._ask(name, client, spending=False)
-
-    def _ask(self, name: str, client: str, spending: bool) -> None:
+    def spend(self, name: str, client: str, counting: bool = True) -> None:
+        """Counts one request, and refuses it if that is one too many. Without `counting`, it only looks."""
         if not self._settings.rate_limits:
             return None
-        rates = self._rates[name]
         if self._shared and time.monotonic() >= self._ask_redis_from:
             try:
-                return _ask_limiter(self._shared, rates, name, client, spending)
+                return self._ask(self._shared, name, client, counting)
             except StorageError as error:
                 self._ask_redis_from = time.monotonic() + _REDIS_REST
                 cause = type(error.storage_error).__name__
                 log.warning("Redis failed (%s): this worker counts rate limits by itself for now", cause)
-        return _ask_limiter(self._local, rates, name, client, spending)
+        return self._ask(self._local, name, client, counting)
+
+    def _ask(self, limiter: RateLimiter, name: str, client: str, counting: bool) -> None:
+        for rate in getattr(self._settings, f"limit_{name}"):
+            if not (limiter.hit if counting else limiter.test)(rate, name, client):
+                wait = max(
+                    1, math.ceil(limiter.get_window_stats(rate, name, client).reset_time - time.time())
+                )
+                detail = _(
+                    "Your address has used up its limit of {name}. Try again in {s} s.", name=name, s=wait
+                )
+                raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=wait)
 
 
 def with_rate_limit(app: WSGIApplication, limits: RateLimits) -> WSGIApplication:
@@ -81,19 +67,6 @@ def with_rate_limit(app: WSGIApplication, limits: RateLimits) -> WSGIApplication
         return app(environ, start_response)
 
     return middleware
-
-
-def _ask_limiter(limiter: RateLimiter, rates: list[_Rate], name: str, client: str, spending: bool) -> None:
-    for rate in rates:
-        if not (limiter.hit(rate, client) if spending else limiter.test(rate, client)):
-            reset = limiter.get_window_stats(rate, client).reset_time
-            seconds = max(1, math.ceil(reset - time.time()))
-            detail = _(
-                "Your address has used up its limit of {name}. Try again in {seconds} s.",
-                name=name,
-                seconds=seconds,
-            )
-            raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=seconds)
 
 
 def _redis_limiter(url: str) -> RateLimiter:

@@ -3,8 +3,9 @@
 import random
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.client_address import client_address
@@ -17,10 +18,13 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 class RequestInfo:
     id: str
     client: str  # the address that rate limits count by
-    started: float
+    method: str
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
     cacheable: bool = False  # set by a view if the same path and query always get this response
+
+
+Observer = Callable[[RequestInfo, int, float], None]  # takes the status, and the seconds until it
 
 
 def request_info(environ: WSGIEnvironment) -> RequestInfo:
@@ -28,13 +32,22 @@ def request_info(environ: WSGIEnvironment) -> RequestInfo:
     return info
 
 
-def with_request_info(app: WSGIApplication, proxies: int) -> WSGIApplication:
+def with_request_info(app: WSGIApplication, proxies: int, observers: Sequence[Observer]) -> WSGIApplication:
+    """The observers hear of each response as it starts."""
+
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = random.getrandbits(64).to_bytes(8).hex()
         client = client_address(environ.get("REMOTE_ADDR", ""), environ.get("HTTP_X_FORWARDED_FOR"), proxies)
-        environ[_KEY] = RequestInfo(request_id, client, time.perf_counter())
-        return app(environ, start_response)
+        info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"])
+        started = time.perf_counter()
+
+        def start(status: str, *rest: Any) -> Any:
+            for observe in observers:
+                observe(info, int(status[:3]), time.perf_counter() - started)
+            return start_response(status, *rest)
+
+        return app(environ, start)
 
     return middleware

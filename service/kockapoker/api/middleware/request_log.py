@@ -31,12 +31,12 @@ def set_up_request_log() -> None:
         log.propagate = False
 
 
-def log_request(info: RequestInfo, method: str, status: int, seconds: float) -> None:
+def log_request(info: RequestInfo, status: int, seconds: float) -> None:
     entry = {
         "time": datetime.now(UTC),
         "request_id": info.id,
         "client": info.client,
-        "method": method[:16],
+        "method": info.method[:16],
         "route": info.route,
         "status": status,
         "code": info.error_code,

@@ -9,18 +9,7 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Kockapóker API</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="docs/swagger-ui.css">
-<div id="docs"></div>
-<script src="docs/swagger-ui-bundle.js"></script>
-<script src="docs/start.js"></script>
-"""
-_START = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null});\n'
+_HERE = files(__package__)
 
 blp = Blueprint("docs", __name__)
 
@@ -33,16 +22,16 @@ def _document() -> Response:
 
 @blp.get("/docs")
 def _page() -> Response:
-    return Response(_PAGE, headers={"Content-Security-Policy": _POLICY})
+    return Response((_HERE / "docs.html").read_bytes(), headers={"Content-Security-Policy": _POLICY})
 
 
 @blp.get("/docs/start.js")
 def _start() -> Response:
-    return Response(_START, mimetype="text/javascript")
+    return Response((_HERE / "start.js").read_bytes(), mimetype="text/javascript")
 
 
 @blp.get('/docs/<any("swagger-ui.css", "swagger-ui-bundle.js"):name>')
 def _swagger_ui(name: str) -> Response:
-    # The system's own table of types can be wrong, and a browser would then refuse the file.
+    # The system's own list of types can be wrong, and a browser would then refuse the file.
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, mimetype=kind, max_age=3600)

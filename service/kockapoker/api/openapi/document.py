@@ -14,7 +14,7 @@ from werkzeug.routing import BaseConverter
 from kockapoker.api.errors import KINDS, HttpCode, problem
 from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.plugin import Plugin, error_response
-from kockapoker.api.schemas.events import EVENTS, any_event
+from kockapoker.api.schemas.events import ANY_EVENT, EVENTS
 from kockapoker.api.schemas.responses import Problem
 from kockapoker.language import LANGUAGES
 from kockapoker.rules.errors import ApiError
@@ -87,20 +87,15 @@ def _for_generators(document: dict[str, Any]) -> Any:
     named["components"]["schemas"] |= {name: {"type": "string", "enum": _CHOICES[name]} for name in _CHOICES}
     for schema in named["components"]["schemas"].values():
         for field in schema.get("properties", {}).values():
-            _tell_default(field)
+            if "default" in field:  # in words, since openapi-typescript would make the field a required one
+                field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
     return named
-
-
-def _tell_default(field: dict[str, Any]) -> None:
-    """In words, since openapi-typescript makes a field with a `default` a required one."""
-    if "default" in field:
-        field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
 
 
 def _add_components(components: Any) -> None:
     for schema in EVENTS.values():
         components.schema(schema.__name__, schema=schema)
-    components.schema("Event", any_event())
+    components.schema("Event", ANY_EVENT)
     for code in KINDS:
         example = problem(ApiError(code, "(What to do instead.)"), "en")
         components.example(code.value, {"value": example}, lazy=True)

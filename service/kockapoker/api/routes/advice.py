@@ -36,10 +36,8 @@ class AdviceQuery(RulesQuery):
 
 class Move(responses.Base):
     action = responses.choice(["keep", "score"], "Reroll, or write.")
-    keep = marshmallow.List(
-        marshmallow.Integer(), metadata={"description": "With `keep`: the faces, sorted."}
-    )
-    category = marshmallow.String(metadata={"description": "With `score`: the box."})
+    keep = responses.list_of(marshmallow.Integer(), "With `keep`: the faces, sorted.", required=False)
+    category = responses.text("With `score`: the box.", required=False)
     points = responses.integer("With `score`: what goes into the box.", required=False)
     expected_points = responses.number("All that is still to come after choosing this, under best play.")
     loss = responses.number("The distance to the best move.")

@@ -1,6 +1,8 @@
 """Following a game: its events, by asking, by long poll or as a stream."""
 
+import json
 import re
+from importlib.resources import files
 
 from flask import Response, request
 from marshmallow import fields as marshmallow
@@ -17,7 +19,10 @@ from kockapoker.rules.text import _
 
 blp = Blueprint("Events", __name__, description="Every change to a game, in order.")
 
-_MESSAGE_ID = re.compile(r"([0-9]{1,9})(-game)?")
+_EVENTS = {"type": "array", "items": {"$ref": "#/components/schemas/Event"}}
+_STREAM = json.loads(files("kockapoker.api.schemas").joinpath("stream.json").read_bytes())
+_MESSAGES = "Server-sent events. `data` is an `Event`, or a `Game` if `event` is `game`."
+_MESSAGE_ID = re.compile(r"((?P<seq>[0-9]{1,9})(?P<game>-game)?)?")
 
 
 class EventsQuery(pagination.PageQuery):
@@ -26,36 +31,10 @@ class EventsQuery(pagination.PageQuery):
 
 
 class EventList(responses.Base):
-    events = marshmallow.Raw(
-        required=True,
-        metadata={
-            "type": "array",
-            "items": {"$ref": "#/components/schemas/Event"},
-            "description": "In order.",
-        },
-    )
+    events = marshmallow.Raw(required=True, metadata={**_EVENTS, "description": "In order."})
     version = responses.integer(
         "The game's version. If it is above the last `seq` here, there is more to fetch."
     )
-
-
-_STREAM_MESSAGE = {
-    "title": "StreamMessage",
-    "description": "One message, for tools that take the stream apart.",
-    "type": "object",
-    "properties": {
-        "id": {"type": "string", "pattern": "^[0-9]+(-game)?$"},
-        "event": {"type": "string", "description": "The event's type, or `game`."},
-        "data": {
-            "type": "string",
-            "contentMediaType": "application/json",
-            "contentSchema": {
-                "oneOf": [{"$ref": "#/components/schemas/Event"}, {"$ref": "#/components/schemas/Game"}]
-            },
-        },
-    },
-    "required": ["id", "event", "data"],
-}
 
 
 def _waiting(watch: Watch, content_type: str) -> Response:
@@ -83,12 +62,7 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/stream")
 @blp.doc(request_headers=["Last-Event-ID"])
-@blp.response(
-    200,
-    {"anyOf": [{"type": "string"}, _STREAM_MESSAGE]},
-    content_type="text/event-stream",
-    description="Server-sent events. `data` is an `Event`, or a `Game` if `event` is `game`.",
-)
+@blp.response(200, _STREAM, content_type="text/event-stream", description=_MESSAGES)
 @blp.alt_response(204, description="The game is over, and you have had its closing `game`.")
 @blp.uses_database()
 def stream_events(service: Service, game_id: str) -> Response:
@@ -98,20 +72,13 @@ def stream_events(service: Service, game_id: str) -> Response:
     sends the whole game as `event: game`. It starts at the present, or just after `Last-Event-ID`, and ends
     once the game is over.
     """
-    last_id = request.headers.get("Last-Event-ID", "")
-    last = _MESSAGE_ID.fullmatch(last_id)
-    if last_id and not last:
-        raise InvalidInput(
-            {"Last-Event-ID": [_("Give the id of a message of this stream, such as 5 or 5-game.")]}
-        )
+    last = _MESSAGE_ID.fullmatch(request.headers.get("Last-Event-ID", ""))
+    if not last:
+        reason = _("Give the id of a message of this stream, such as 5 or 5-game.")
+        raise InvalidInput({"Last-Event-ID": [reason]})
     game = queries.game(service.db, game_id)
-    after = int(last[1]) if last else None
-    had_whole_game = last and last[2]
-    if (
-        had_whole_game
-        and after
-        and after <= game.version
-        and queries.as_it_was(service.db, game, after).is_over
-    ):
+    after = int(last["seq"]) if last["seq"] else None
+    shown = after if last["game"] else None  # the version of the last whole game that the client has had
+    if shown and shown <= game.version and queries.as_it_was(service.db, game, shown).is_over:
         return Response(status=204, headers=PRIVATE)
     return _waiting(Stream(state(), game.id, after), "text/event-stream; charset=utf-8")

@@ -1,12 +1,11 @@
 """For the operator: health, readiness and metrics."""
 
-from functools import wraps
-from typing import Any
+from functools import partial
 
 from flask import Response
 
 from kockapoker.api.auth import token_required
-from kockapoker.api.blueprint import Blueprint, View
+from kockapoker.api.blueprint import Blueprint, passing
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.responses import PRIVATE, json_response
 from kockapoker.api.schemas import responses
@@ -26,16 +25,10 @@ class Health(responses.Base):
 _OK = {"status": "ok"}
 
 
-def _if_metrics_are_on(view: View) -> View:
-    """A decorator, so that its 404 comes before the token's 401."""
-
-    @wraps(view)
-    def wrapper() -> Any:
-        if metrics := state().metrics:
-            return view(metrics=metrics)
-        raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
-
-    return wrapper
+def _metrics() -> Metrics:
+    if metrics := state().metrics:
+        return metrics
+    raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
 
 
 @blp.route("/healthz")
@@ -58,7 +51,7 @@ def check_readiness(service: Service) -> Response:
 @blp.route("/metrics")
 @blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus's text format.")
 @blp.errors(Code.NOT_FOUND)
-@_if_metrics_are_on
+@partial(passing, name="metrics", get=_metrics)  # its 404 comes before the token's 401
 @token_required
 def get_metrics(metrics: Metrics, token: str) -> Response:
     """Read the metrics of all workers

@@ -7,7 +7,7 @@ from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.responses import PRIVATE, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.rulesets import ruleset
+from kockapoker.api.schemas.rulesets import RULESET
 from kockapoker.play import lists, players
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
@@ -26,11 +26,11 @@ class PlayerChange(fields.Body):
 
 
 class TokenChange(fields.Body):
-    token = fields.own_token()
+    token = fields.OWN_TOKEN
 
 
 class LeaderboardQuery(pagination.PageQuery):
-    ruleset = ruleset()
+    ruleset = RULESET
     period = fields.choice(lists.PERIOD_DAYS, "The last 1, 7 or 30 days, or all time.", load_default="all")
     cursor = pagination.cursor(int, str, int, int)
 
@@ -64,7 +64,7 @@ class LeaderboardEntry(responses.Base):
 
 class Leaderboard(responses.Base):
     entries = responses.list_of(LeaderboardEntry, "Best first.")
-    next_cursor = responses.next_cursor()
+    next_cursor = responses.NEXT_CURSOR
 
 
 def _player(service: Service, player_id: str, name: str) -> Response:

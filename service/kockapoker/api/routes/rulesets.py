@@ -1,11 +1,10 @@
 """The rule sets, with the labels that a front end needs."""
 
-from flask import Response, request
+from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.language import request_language
-from kockapoker.api.responses import CACHEABLE, json_response, translated
+from kockapoker.api.responses import CACHEABLE, json_response, request_language, translated
 from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
@@ -54,7 +53,7 @@ def list_rulesets(query: Args) -> Response:
 
     House rules, if given, show in the rule set that has them.
     """
-    language = request_language(request)
+    language = request_language()
     chosen = RULESETS | {KOCKAPOKER.id: chosen_rules(query | {"ruleset": KOCKAPOKER.id})}
     rulesets = [serialize_ruleset(rules, language) for rules in chosen.values()]
     return json_response({"rulesets": rulesets}, 200, CACHEABLE | translated(language))
@@ -72,5 +71,5 @@ def get_ruleset(query: Args, ruleset: str) -> Response:
         rules_for(ruleset)
     except InvalidValue as error:
         raise ApiError(Code.NOT_FOUND, error.reason) from None
-    rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language(request)
+    rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language()
     return json_response(serialize_ruleset(rules, language), 200, CACHEABLE | translated(language))

@@ -23,7 +23,7 @@ class WriteInput(fields.Body):
 class Column(responses.Standing):
     seat = responses.integer("The seat's number.")
     name = responses.text("The player's name.")
-    sheet = responses.sheet()
+    sheet = responses.SHEET
 
 
 class Scores(responses.Base):

@@ -25,7 +25,7 @@ class JoinInput(fields.Body):
         "From the host. Case and hyphens make no difference. A public game needs none.",
     )
     name = fields.name("A guest needs one. A registered player may leave it out.")
-    token = fields.own_token()
+    token = fields.OWN_TOKEN
 
 
 class GamePlayerList(responses.Base):
@@ -63,13 +63,10 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 
     Takes the lowest free seat: as a registered player with a player token, else as a guest.
     """
-    limits, client, has_code = (
-        state().rate_limits,
-        request_info(request.environ).client,
-        "invite_code" in body,
-    )
+    limits, has_code = state().rate_limits, "invite_code" in body
+    client = request_info(request.environ).client
     if has_code:
-        limits.check("wrong_invites", client)
+        limits.spend("wrong_invites", client, counting=False)
     try:
         game, seat, seat_token, is_new = lobby.join(service, game_id, token, **body)
     except ApiError as error:

@@ -1,10 +1,9 @@
 """A game's sheet as a file."""
 
-from flask import Response, request
+from flask import Response
 
 from kockapoker.api.blueprint import Blueprint, rate_limit
-from kockapoker.api.language import request_language
-from kockapoker.api.responses import PRIVATE
+from kockapoker.api.responses import PRIVATE, request_language
 from kockapoker.api.routes.sheets import BINARY, file_response
 from kockapoker.play import queries
 from kockapoker.play.service import Service
@@ -21,7 +20,7 @@ blp = Blueprint("Sheet files", __name__, description="A game's sheet, to print o
 @blp.uses_database()
 def get_sheet_pdf(service: Service, game_id: str) -> Response:
     """Get a game's sheet as PDF"""
-    pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language(request)))
+    pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language()))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', PRIVATE)
 
 
@@ -35,5 +34,5 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
 @blp.uses_database()
 def get_sheet_csv(service: Service, game_id: str) -> Response:
     """Get a game's sheet as CSV"""
-    content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language(request)))
+    content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language()))
     return file_response(content, content_type, 'attachment; filename="kockapoker.csv"', PRIVATE)

@@ -1,11 +1,10 @@
 """Paper: the sheet to print, and adding up a sheet filled by hand."""
 
-from flask import Response, request
+from flask import Response
 from marshmallow import ValidationError
 
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
-from kockapoker.api.language import request_language
-from kockapoker.api.responses import CACHEABLE, Headers, json_response, translated
+from kockapoker.api.responses import CACHEABLE, Headers, json_response, request_language, translated
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules
 from kockapoker.rules.categories import read_category
@@ -73,7 +72,7 @@ class BlankQuery(RulesQuery):
 
 class AddedColumn(responses.Standing):
     name = responses.text("The player's name.")
-    sheet = responses.sheet()
+    sheet = responses.SHEET
 
 
 class AddedSheet(responses.Base):
@@ -86,7 +85,7 @@ BINARY = {"type": "string", "format": "binary"}
 
 
 def file_response(content: bytes, content_type: str, disposition: str, caching: Headers) -> Response:
-    described = translated(request_language(request)) | {"Content-Disposition": disposition}
+    described = translated(request_language()) | {"Content-Disposition": disposition}
     return Response(content, 200, caching | described, content_type=content_type)
 
 
@@ -107,5 +106,5 @@ def add_up_sheet(body: Args) -> Response:
 @rate_limit("pdfs")
 def get_blank_sheet(query: Args) -> Response:
     """Get an empty sheet to print"""
-    pdf = to_pdf(blank_grid(chosen_rules(query), query["players"], request_language(request)))
+    pdf = to_pdf(blank_grid(chosen_rules(query), query["players"], request_language()))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', CACHEABLE)

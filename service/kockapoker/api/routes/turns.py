@@ -40,7 +40,7 @@ class TurnsQuery(pagination.PageQuery):
 
 class Roll(responses.Base):
     dice = responses.dice("The dice after this throw.")
-    hold = responses.hold()
+    hold = responses.HOLD
     salt = responses.text("Empty unless the player sent one.")
 
 
@@ -57,7 +57,7 @@ class Turn(responses.Base):
 
 class TurnList(responses.Base):
     turns = responses.list_of(Turn, "Oldest first, the current one included.")
-    next_cursor = responses.next_cursor()
+    next_cursor = responses.NEXT_CURSOR
 
 
 @blp.route("/v1/games/<game_id>/turns/current/rolls", methods=["POST"])

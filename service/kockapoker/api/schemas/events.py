@@ -1,6 +1,6 @@
 """The schema of each type of event."""
 
-from typing import Any, assert_never, get_args
+from typing import assert_never, get_args
 
 from marshmallow import Schema
 
@@ -29,7 +29,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
         case "rolled":
             return "The dice were thrown.", turn | {
                 "dice": responses.dice("The dice after the throw."),
-                "hold": responses.hold(),
+                "hold": responses.HOLD,
                 "salt": text("Empty unless the player sent one."),
             }
         case "scored":
@@ -37,14 +37,14 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "dice": responses.dice("The dice that were written."),
                 "category": text("The box."),
                 "points": integer("What went into the box."),
-                "bonuses": responses.bonuses(),
+                "bonuses": responses.BONUSES,
             }
         case "timed_out":
             return "The time ran out. The clock's own moves follow.", turn
         case "resigned":
             return "A seat resigned.", seat | {"reason": choice(["asked", "timed_out", "erased"], "Why.")}
         case "undone":
-            emptied = {"category": text("The box that is empty again."), "bonuses": responses.bonuses()}
+            emptied = {"category": text("The box that is empty again."), "bonuses": responses.BONUSES}
             return "A written turn was taken back, and starts afresh.", turn | emptied
         case "finished":
             return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
@@ -73,13 +73,9 @@ def _schema(kind: EventType) -> type[Schema]:
 
 
 EVENTS = {kind: _schema(kind) for kind in get_args(EventType)}
-
-
-def any_event() -> dict[str, Any]:
-    """The JSON Schema of the component `Event`."""
-    references = {kind: f"#/components/schemas/{schema.__name__}" for kind, schema in EVENTS.items()}
-    return {
-        "description": "Ignore the types that you don't know: later releases may add some.",
-        "oneOf": [{"$ref": reference} for reference in references.values()],
-        "discriminator": {"propertyName": "type", "mapping": references},
-    }
+_REFERENCES = {kind: f"#/components/schemas/{schema.__name__}" for kind, schema in EVENTS.items()}
+ANY_EVENT = {
+    "description": "Ignore the types that you don't know: later releases may add some.",
+    "oneOf": [{"$ref": reference} for reference in _REFERENCES.values()],
+    "discriminator": {"propertyName": "type", "mapping": _REFERENCES},
+}

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from marshmallow import RAISE, Schema, ValidationError, fields, pre_load
+from marshmallow import Schema, ValidationError, fields, pre_load
 
-from kockapoker.api.language import read_language
-from kockapoker.language import LANGUAGES
+from kockapoker.language import LANGUAGES, read_language
 from kockapoker.rules.categories import read_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.names import LONGEST_NAME, read_name
@@ -22,9 +21,6 @@ _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 class Body(Schema):
     """Refuses unknown fields by name, and takes null for absent."""
-
-    class Meta:
-        unknown = RAISE
 
     error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
         "unknown": _("There is no such field. Check its spelling in /docs."),
@@ -205,19 +201,15 @@ def name(description: str, **options: Any) -> Parsed:
     return Parsed(read_name, NAME_SCHEMA, description, **options)
 
 
-def own_token() -> Parsed:
-    return matching(
-        "[A-Za-z0-9._~-]{32,128}",
-        _("Give 32 to 128 random letters, digits, hyphens or underscores."),
-        "A random token of your own making. Save it first, and a lost answer costs you nothing.",
-    )
+OWN_TOKEN = matching(
+    "[A-Za-z0-9._~-]{32,128}",
+    _("Give 32 to 128 random letters, digits, hyphens or underscores."),
+    "A random token of your own making. Save it first, and a lost answer costs you nothing.",
+)
 
 
 class Query(Schema):
     """What every route takes."""
-
-    class Meta:
-        unknown = RAISE
 
     error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
         "unknown": _("There is no such query parameter. Check its spelling in /docs.")

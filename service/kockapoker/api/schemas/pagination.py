@@ -14,12 +14,8 @@ from kockapoker.rules.text import InvalidValue, _
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
 
 
-def limit() -> Parsed:
-    return fields.integer(1, 500, "The most items to give.", load_default=50)
-
-
 class PageQuery(Query):
-    limit = limit()
+    limit = fields.integer(1, 500, "The most items to give.", load_default=50)
 
 
 def write_cursor(place: Sequence[int | str] | None) -> str | None:

@@ -1,6 +1,6 @@
 """Response schemas. They only document: serializers build the responses, and tests compare the two."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from marshmallow import EXCLUDE, Schema, fields, validate
@@ -17,82 +17,62 @@ class Base(Schema):
         unknown = EXCLUDE  # or the document would forbid the fields that later releases add
 
 
-def _options(description: str, null: bool, required: bool = True, **schema: Any) -> dict[str, Any]:
-    return {"required": required, "allow_none": null, "metadata": {"description": description, **schema}}
+def _field(
+    kind: type[Field], *inner: Any, description: str, null: bool = False, required: bool = True, **schema: Any
+) -> Field:
+    return kind(*inner, required=required, allow_none=null, metadata={"description": description, **schema})
 
 
-def text(description: str, null: bool = False) -> Field:
-    return fields.String(**_options(description, null))
+def _plain(kind: type[Field]) -> Callable[..., Field]:
+    return lambda description, **options: _field(kind, description=description, **options)
+
+
+text = _plain(fields.String)
+integer = _plain(fields.Integer)
+number = _plain(fields.Float)
+boolean = _plain(fields.Boolean)
+timestamp = _plain(fields.DateTime)
 
 
 def choice(choices: Iterable[str], description: str, null: bool = False) -> Field:
     schema: dict[str, Any] = {"type": "string", "enum": list(map(str, choices))}
     # Client generators make three types of an enum that holds null, and one of this.
-    return fields.Raw(
-        **_options(description, False, **({"anyOf": [schema, {"type": "null"}]} if null else schema))
-    )
+    schema = {"anyOf": [schema, {"type": "null"}]} if null else schema
+    return _field(fields.Raw, description=description, **schema)
 
 
-def timestamp(description: str, null: bool = False) -> Field:
-    return fields.DateTime(**_options(description, null))
+def nested(schema: type[Schema], description: str, **options: Any) -> Field:
+    return _field(fields.Nested, schema, description=description, **options)
 
 
-def integer(description: str, null: bool = False, required: bool = True) -> Field:
-    return fields.Integer(**_options(description, null, required))
+def list_of(item: type[Schema] | Field, description: str, **options: Any) -> Field:
+    item = fields.Nested(item) if isinstance(item, type) else item
+    return _field(fields.List, item, description=description, **options)
 
 
-def number(description: str) -> Field:
-    return fields.Float(**_options(description, False))
-
-
-def boolean(description: str) -> Field:
-    return fields.Boolean(**_options(description, False))
-
-
-def nested(schema: type[Schema], description: str, null: bool = False) -> Field:
-    return fields.Nested(schema, **_options(description, null))
-
-
-def list_of(item: type[Schema] | Field, description: str) -> Field:
-    return fields.List(
-        fields.Nested(item) if isinstance(item, type) else item, **_options(description, False)
-    )
-
-
-def mapping(value: Field, description: str, required: bool = True) -> Field:
-    return fields.Dict(fields.String(), value, **_options(description, False, required))
+def mapping(value: Field, description: str, **options: Any) -> Field:
+    return _field(fields.Dict, fields.String(), value, description=description, **options)
 
 
 def dice(description: str, null: bool = False) -> Field:
     face = fields.Integer(validate=validate.Range(1, 6))
-    return fields.List(face, **_options(description, null, minItems=5, maxItems=5))
-
-
-def hold() -> Field:
-    description = "Which dice stayed. Five times false on a first throw, and with physical dice."
-    return fields.List(fields.Boolean(), **_options(description, False, minItems=5, maxItems=5))
+    return list_of(face, description, null=null, minItems=5, maxItems=5)
 
 
 def points(description: str = "Each box's points, in sheet order.") -> Field:
     return mapping(fields.Integer(), description)
 
 
-def sheet() -> Field:
-    return mapping(
-        fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty."
-    )
-
-
-def bonuses() -> Field:
-    return mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
-
-
 def seat_numbers(description: str) -> Field:
     return list_of(fields.Integer(), description)
 
 
-def next_cursor() -> Field:
-    return text("Send it as `cursor` for the next page. Null on the last.", null=True)
+# Fields that several schemas have. marshmallow copies a field for each.
+_HELD = "Which dice stayed. Five times false on a first throw, and with physical dice."
+HOLD = list_of(fields.Boolean(), _HELD, minItems=5, maxItems=5)
+SHEET = mapping(fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty.")
+BONUSES = mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
+NEXT_CURSOR = text("Send it as `cursor` for the next page. Null on the last.", null=True)
 
 
 class Problem(Base):
@@ -131,7 +111,7 @@ class Seat(Base):
 
 
 class Standing(Base):
-    bonuses = bonuses()
+    bonuses = BONUSES
     total = integer("Boxes and bonuses together.")
     rank = integer("Equal totals share a rank. Null after resigning.", null=True)
 
@@ -141,7 +121,7 @@ class PlayerSummary(Seat, Standing):
 
 
 class GamePlayer(PlayerSummary):
-    sheet = sheet()
+    sheet = SHEET
 
 
 class CurrentTurn(Base):
@@ -178,4 +158,4 @@ class Game(GameSummary):
 
 class GameList(Base):
     games = list_of(GameSummary, "Newest first.")
-    next_cursor = next_cursor()
+    next_cursor = NEXT_CURSOR

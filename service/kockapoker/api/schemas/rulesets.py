@@ -6,14 +6,12 @@ from typing import Any
 from marshmallow import Schema
 
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.fields import Body, Parsed, Query
+from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_category, rules_for
 from kockapoker.rules.text import InvalidValue
 
-
-def ruleset() -> Parsed:
-    return fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
+RULESET = fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
 
 
 class _Switches(Schema):
@@ -31,11 +29,11 @@ class HouseRulesQuery(Query, _Switches):
 
 
 class RulesQuery(HouseRulesQuery):
-    ruleset = ruleset()
+    ruleset = RULESET
 
 
 class RulesInput(Body):
-    ruleset = ruleset()
+    ruleset = RULESET
     house_rules = fields.nested(HouseRulesInput, "For `kockapoker` only.")
 
 
