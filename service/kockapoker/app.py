@@ -1,22 +1,22 @@
 """Puts the Flask application together."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from importlib import import_module
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from flask import Flask, redirect, request
 from werkzeug.exceptions import HTTPException
 
 from kockapoker.api import routes
-from kockapoker.api.blueprint import DatabaseUse, view_of
-from kockapoker.api.errors import problem_response, register_error_handlers
+from kockapoker.api.blueprint import declared
+from kockapoker.api.errors import register_error_handlers, with_checks
 from kockapoker.api.middleware.cache import ResponseCache
 from kockapoker.api.middleware.headers import with_common_headers
 from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.rate_limits import RateLimits, with_rate_limit
+from kockapoker.api.middleware.rate_limits import RateLimits
 from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
 from kockapoker.api.middleware.request_log import log_request, set_up_request_log
-from kockapoker.api.middleware.size_limits import with_size_limits
+from kockapoker.api.middleware.size_limits import check_sizes
 from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
 from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
@@ -48,6 +48,9 @@ class App(Flask):
         self.extensions["kockapoker"] = self.state
         self._background = BackgroundJobs(service)
         self._prefix = settings.url_prefix.encode().decode("latin-1")
+        self.needs = lru_cache(maxsize=1024)(self._needs)  # a game's paths come again and again
+        # flask-smorest's decorators each ask, at every request, whether the view is a coroutine.
+        self.ensure_sync = lru_cache(maxsize=1024)(self.ensure_sync)  # type: ignore[method-assign]
         self._add_routes(settings)
         self._add_middleware(settings)
 
@@ -62,24 +65,22 @@ class App(Flask):
         self._background.stop()
         self.state.feed.close()
 
-    def is_cached(self, environ: WSGIEnvironment) -> bool:
+    def is_cached(self, method: str, path: str, query: str) -> bool:
         """Whether this request can be served without blocking."""
-        asked = environ["REQUEST_METHOD"], local_path(environ, self._prefix), environ["QUERY_STRING"]
-        return self._cache.holds(*asked) and not self.state.rate_limits.may_block
+        is_held = self._cache.holds(method, local_path(path, self._prefix), query)
+        return is_held and not self.state.rate_limits.may_block
 
-    def database_use(self, environ: WSGIEnvironment) -> DatabaseUse | None:
-        """What this request's route declares."""
-        method = environ["REQUEST_METHOD"]
+    def _needs(self, method: str, path: str) -> list[str]:
+        """What the route of this request declares: see `Blueprint.uses_database`."""
         try:
-            endpoint, _values = self._urls.match(local_path(environ, self._prefix), method)
+            endpoint, _values = self.url_map.bind("localhost").match(local_path(path, self._prefix), method)
         except HTTPException:
-            return None
-        return getattr(view_of(self, endpoint, method), "database_use", None)
+            return []
+        return declared(self, endpoint, method, "needs")
 
     def _add_routes(self, settings: Settings) -> None:
         self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
         self.json.ensure_ascii = self.json.sort_keys = False  # type: ignore[attr-defined]
-        self._urls = self.url_map.bind("localhost")
         api = self.extensions["openapi"] = Api(self)
         for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:
             api.register_blueprint(import_module(f"{routes.__name__}.{name}").blp)
@@ -106,11 +107,11 @@ class App(Flask):
             return with_request_info(with_common_headers(app), settings.proxies, observers)
 
         self._cache = ResponseCache(self.wsgi_app)
-        limited = with_rate_limit(with_size_limits(self._cache), self.state.rate_limits)
+        limited = with_checks(self._cache, self.state.rate_limits.check_request, check_sizes)
         self.wsgi_app = observed(with_url_prefix(limited, self._prefix))  # type: ignore[method-assign,assignment]
-        self.overloaded_app = observed(_overloaded)  # for a server that has no thread for a request
+        # For a server that has no thread for a request.
+        self.overloaded_app = observed(with_checks(self._cache, _refuse_as_overloaded))
 
 
-def _overloaded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    error = Unavailable(_("The server is too busy. Send the same request again in a moment."))
-    return problem_response(error, environ)(environ, start_response)
+def _refuse_as_overloaded(environ: WSGIEnvironment) -> None:
+    raise Unavailable(_("The server is too busy. Send the same request again in a moment."))

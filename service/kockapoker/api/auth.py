@@ -11,46 +11,47 @@ import orjson
 from flask import g, request
 from werkzeug.http import parse_etags
 
-from kockapoker.api.blueprint import Blueprint, View, passing
+from kockapoker.api.blueprint import View, declare, passing
 from kockapoker.api.state import state
 from kockapoker.play import players, queries
 from kockapoker.play.commands import Command
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.text import _
+from kockapoker.store.saving import Retry
 
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
-_REQUIRED = dict.fromkeys([Code.TOKEN_REQUIRED, Code.TOKEN_INVALID])
-_OF_COMMANDS = dict.fromkeys([Code.NOT_ALLOWED, Code.STALE_VERSION, Code.IDEMPOTENCY_KEY_REUSED])
-_RETRY_HEADERS = {
-    "request_headers": ["Idempotency-Key", "If-Match"],
-    "response_headers": ["ETag", "Idempotency-Replayed"],
-}
+_REQUIRED = [Code.TOKEN_REQUIRED, Code.TOKEN_INVALID]
 _BEARER: dict[str, list[str]] = {"token": []}
 
 
 def token_optional(view: View) -> View:
     """Passes `token` to the view, or None."""
-    return passing(view, "token", _bearer, security=[{}, _BEARER], error_codes={Code.TOKEN_INVALID: None})
+    return passing(view, "token", _bearer, security=[{}, _BEARER], errors=[Code.TOKEN_INVALID])
 
 
 def token_required(view: View) -> View:
     """Passes `token` to the view."""
-    return passing(view, "token", _required_bearer, security=[_BEARER], error_codes=_REQUIRED)
+    return passing(view, "token", _required_bearer, security=[_BEARER], errors=_REQUIRED)
 
 
 def game_command(view: View) -> View:
     """For a change to a game: passes its id, the required token and the retry headers as one `command`."""
 
-    @Blueprint.doc(security=[_BEARER], error_codes=_REQUIRED | _OF_COMMANDS, **_RETRY_HEADERS)
     @wraps(view)
     def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
         return view(*args, command=_command(game_id), **kwargs)
 
-    return wrapper
+    return declare(
+        wrapper,
+        security=[_BEARER],
+        errors=[*_REQUIRED, Code.NOT_ALLOWED, Code.STALE_VERSION, Code.IDEMPOTENCY_KEY_REUSED],
+        request_headers=["Idempotency-Key", "If-Match"],
+        response_headers=["ETag", "Idempotency-Replayed"],
+    )
 
 
 def _bearer() -> str | None:
-    scheme, _space, token = request.headers.get("Authorization", "").strip().partition(" ")
+    scheme, _space, token = request.environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
@@ -67,13 +68,11 @@ def _required_bearer() -> str:
 def _command(game_id: str) -> Command:
     environ = request.environ
     key, if_match = environ.get("HTTP_IDEMPOTENCY_KEY"), environ.get("HTTP_IF_MATCH")
-    fingerprint = b""
-    if key is not None:
-        if not _IDEMPOTENCY_KEY.fullmatch(key):
-            raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
-        asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"], g.body]
-        fingerprint = orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)
+    if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
+        raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
+    token, asked = _required_bearer(), [environ["REQUEST_METHOD"], environ["PATH_INFO"], g.body]
+    retry = Retry.of(game_id, token, key, orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)) if key else None
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
-    return Command(game_id, _required_bearer(), key, fingerprint, versions)
+    return Command(game_id, token, retry, versions)

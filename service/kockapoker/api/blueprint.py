@@ -1,8 +1,8 @@
 """flask-smorest's Blueprint, with our parser, and decorators that both act and document."""
 
-from collections.abc import Callable
-from enum import Enum, StrEnum, auto
-from functools import wraps
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from functools import partial, wraps
 from typing import Any
 
 from flask import Flask, current_app, request
@@ -21,11 +21,6 @@ Decorator = Callable[[View], View]
 _ANY_QUERY, _NO_BODY = Query(), Body()
 
 
-class DatabaseUse(Enum):
-    PLAIN = auto()
-    GROUP_COMMIT = auto()
-
-
 class Blueprint(SmorestBlueprint):
     ARGUMENTS_PARSER = Parser()
 
@@ -42,50 +37,64 @@ class Blueprint(SmorestBlueprint):
     def arguments(self, schema: Any, *, location: str = "json", **options: Any) -> Decorator:
         instance = schema() if isinstance(schema, type) else schema  # or webargs makes one for each request
         parse: Decorator = super().arguments(instance, location=location, **options)  # type: ignore[no-untyped-call]
-        return lambda view: _mark(parse(view), locations={location, *getattr(view, "locations", ())})
+        return lambda view: declare(parse(view), locations=[location])
 
     def errors(self, *codes: StrEnum) -> Decorator:
         """Documents the errors that a route has beyond those of every route."""
-        return self.doc(error_codes=dict.fromkeys(codes))  # a mapping, so that several calls add up
+        return partial(declare, errors=codes)
+
+    def headers(self, request: Sequence[str] = (), response: Sequence[str] = ()) -> Decorator:
+        """Documents headers, by their names in openapi/components.json."""
+        return partial(declare, request_headers=request, response_headers=response)
 
     def not_modified(self) -> Decorator:
         """Documents the ETag, If-None-Match and 304 of a view that returns a `conditional_response`."""
         response = self.alt_response(304, description="The game is still at the version in `If-None-Match`.")
-        headers = self.doc(request_headers=["If-None-Match"], response_headers=["ETag"])
-        return lambda view: headers(response(view))
+        return lambda view: self.headers(["If-None-Match"], ["ETag"])(response(view))
 
     def uses_database(self, group_commit: bool = False) -> Decorator:
         """Passes `service` to the view, documents its 503, and has it run in a thread that may wait.
 
         `group_commit` is for a short view that saves with `Database.write`.
         """
-        use = DatabaseUse.GROUP_COMMIT if group_commit else DatabaseUse.PLAIN
-
-        def decorator(view: View) -> View:
-            view = passing(view, "service", lambda: state().service, error_codes={Code.UNAVAILABLE: None})
-            return _mark(view, database_use=use)
-
-        return decorator
+        needs = ["database", "group commit"] if group_commit else ["database"]
+        return partial(
+            passing, name="service", get=lambda: state().service, errors=[Code.UNAVAILABLE], needs=needs
+        )
 
     def _refuse_undeclared_input(self) -> None:
         """A route that declares no query, or no body, is as strict as one that does."""
-        method = request.method
-        locations: set[str] = getattr(view_of(current_app, request.endpoint, method), "locations", set())
-        if "query" not in locations and request.query_string and method != "OPTIONS":
+        environ = request.environ
+        method = environ["REQUEST_METHOD"]
+        locations = declared(current_app, request.endpoint, method, "locations")
+        if "query" not in locations and environ.get("QUERY_STRING") and method != "OPTIONS":
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
-        if method not in ("GET", "HEAD", "OPTIONS") and locations.isdisjoint(("json", "form", "files")):
+        if method not in ("GET", "HEAD", "OPTIONS") and {"json", "form", "files"}.isdisjoint(locations):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
 
 
-def passing(view: View, name: str, get: Callable[[], object], **doc: object) -> View:
-    """The view with one more keyword argument, and with more documentation."""
+def declare(view: View, **facts: Sequence[object]) -> View:
+    """Adds to the lists that a view carries. `functools.wraps` hands them on to the decorators above."""
+    for name, items in facts.items():
+        setattr(view, name, [*getattr(view, name, ()), *items])
+    return view
 
-    @Blueprint.doc(**doc)
+
+def declared(app: Flask, endpoint: str | None, method: str, name: str) -> list[Any]:
+    view = app.view_functions.get(endpoint or "")
+    if view_class := getattr(view, "view_class", None):  # a MethodView's decorators are on its methods
+        view = getattr(view_class, "get" if method == "HEAD" else method.lower(), None)
+    return getattr(view, name, [])
+
+
+def passing(view: View, name: str, get: Callable[[], object], **facts: Sequence[object]) -> View:
+    """The view with one more keyword argument, and with more declared."""
+
     @wraps(view)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return view(*args, **kwargs, **{name: get()})
 
-    return wrapper
+    return declare(wrapper, **facts)
 
 
 def rate_limit(name: str) -> Decorator:
@@ -100,17 +109,3 @@ def rate_limit(name: str) -> Decorator:
         return wrapper
 
     return decorator
-
-
-def view_of(app: Flask, endpoint: str | None, method: str) -> View | None:
-    """The function that carries a route's decorators, which in a MethodView is a method."""
-    view = app.view_functions.get(endpoint or "")
-    if view_class := getattr(view, "view_class", None):
-        return getattr(view_class, "get" if method == "HEAD" else method.lower(), None)
-    return view
-
-
-def _mark(view: View, **marks: object) -> View:
-    """`functools.wraps` hands these on to the decorators above."""
-    vars(view).update(marks)
-    return view

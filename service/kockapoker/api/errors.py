@@ -1,9 +1,10 @@
 """Every error as RFC 9457 problem+json."""
 
 import logging
+from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
-from wsgiref.types import WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
@@ -117,6 +118,20 @@ def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
     if document["status"] == 401:
         headers["WWW-Authenticate"] = "Bearer"
     return Response(dumps(document), document["status"], headers, content_type=CONTENT_TYPE)
+
+
+def with_checks(app: WSGIApplication, *checks: Callable[[WSGIEnvironment], None]) -> WSGIApplication:
+    """Middleware that refuses a request before it reaches the cache or Flask."""
+
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        try:
+            for check in checks:
+                check(environ)
+        except ApiError as error:
+            return problem_response(error, environ)(environ, start_response)
+        return app(environ, start_response)
+
+    return middleware
 
 
 def register_error_handlers(app: Flask) -> None:

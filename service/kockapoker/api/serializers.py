@@ -17,8 +17,7 @@ Json = dict[str, Any]
 def serialize_players(game: Game) -> list[Json]:
     rules = game.rules
     empty = dict.fromkeys(rules.category_ids)
-    totals = [game.total(seat) for seat in game.seats]
-    return [
+    players: list[Json] = [
         {
             "seat": seat.number,
             "name": seat.name,
@@ -27,11 +26,12 @@ def serialize_players(game: Game) -> list[Json]:
             "resigned": seat.resigned,
             "sheet": {**empty, **seat.sheet},
             "bonuses": sheet.bonuses(rules, seat.sheet, seat.joker_points),
-            "total": total,
-            "rank": rank,
+            "total": sheet.total(rules, seat.sheet, seat.joker_points),
         }
-        for seat, total, rank in zip(game.seats, totals, game.ranks(), strict=True)
+        for seat in game.seats
     ]
+    ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
+    return [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)]
 
 
 def serialize_game(game: Game) -> Json:

@@ -1,9 +1,6 @@
 """How a command is executed: read, token, retry record, version, rules, save."""
 
-import hashlib
 from collections.abc import Callable, Container
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from kockapoker.play import access, queries
@@ -18,22 +15,13 @@ from kockapoker.store.games import Stored
 from kockapoker.store.saving import Retry
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """What comes with any request to change a game."""
 
     game_id: str
     token: str
-    key: str | None = None  # Idempotency-Key
-    request: bytes = b""  # the route and the body
+    retry: Retry | None = None  # from Idempotency-Key
     versions: Container[str] | None = None  # If-Match
-
-    @cached_property
-    def retry(self) -> Retry | None:
-        if self.key is None:
-            return None
-        key = f"{self.game_id}\n{self.token}\n{self.key}".encode()
-        return Retry(hashlib.sha256(key).digest()[:16], hashlib.sha256(self.request).digest()[:16])
 
 
 class Outcome(NamedTuple):

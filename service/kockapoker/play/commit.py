@@ -34,9 +34,11 @@ def commit(
     db = service.db
     change = _with_bot_moves(service, change)
     game = change.game
-    hashes = only_for(hashes, [seat.number for seat in game.seats])
+    kinds = {event["type"] for event in change.events}
+    if kinds & {"left", "created"}:  # a rematch leaves out the seats that resigned
+        hashes = only_for(hashes, [seat.number for seat in game.seats])
     writes = [*game_writes(db, before, change, hashes, retry), *along]
-    if any(event["type"] == "finished" for event in change.events):
+    if "finished" in kinds:
         writes += result_writes(db, _results(game))
     db.write(writes)
     return game

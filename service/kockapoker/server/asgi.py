@@ -8,10 +8,10 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.blueprint import DatabaseUse
 from kockapoker.api.middleware.cache import join_body
 from kockapoker.api.middleware.size_limits import has_body
 from kockapoker.api.streaming import Watch
@@ -39,11 +39,12 @@ class AsgiAdapter:
         app, environ = self._app, make_environ(scope)
         if has_body(environ):
             environ["wsgi.input"] = await read_body(environ, receive)
+        method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
         try:
-            if app.is_cached(environ):
+            if app.is_cached(method, path, environ["QUERY_STRING"]):
                 start, body = _call(app, environ)
             else:
-                start, body = await self._pool_for(environ).run(_call, app, environ)
+                start, body = await self._pool_for(method, path).run(_call, app, environ)
         except Overloaded:
             start, body = _call(app.overloaded_app, environ)
         if isinstance(body, bytes):
@@ -65,13 +66,13 @@ class AsgiAdapter:
         self._moves = GroupCommitPool("moves", db) if db.is_sqlite else Pool("moves", threads)
         self._watches = ThreadPoolExecutor(1, "watches")  # each watch queues one job at most
 
-    def _pool_for(self, environ: WSGIEnvironment) -> Pool:
-        use = self._app.database_use(environ)
-        if use is None:
+    def _pool_for(self, method: str, path: str) -> Pool:
+        needs = self._app.needs(method, path)
+        if "database" not in needs:
             return self._stateless
-        if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS"):
+        if method in ("GET", "HEAD", "OPTIONS"):
             return self._reads
-        return self._moves if use is DatabaseUse.GROUP_COMMIT else self._writes
+        return self._moves if "group commit" in needs else self._writes
 
     async def _hold(self, watch: Watch, start: Message | None, receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -142,8 +143,13 @@ def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[Message, byte
     started: list[Any] = []
     body = app(environ, lambda *arguments: started.extend(arguments))  # type: ignore[arg-type]
     content = body if isinstance(body, Watch) else join_body(body)
-    headers = [(name.encode(), value.encode("latin-1")) for name, value in started[1]]
+    headers = list(map(_encode, started[1]))
     return {"type": "http.response.start", "status": int(started[0][:3]), "headers": headers}, content
+
+
+@lru_cache(maxsize=256)  # most are the same in every response
+def _encode(header: tuple[str, str]) -> tuple[bytes, bytes]:
+    return header[0].encode(), header[1].encode("latin-1")
 
 
 async def _disconnect(receive: Receive) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
-from urllib.parse import unquote_to_bytes
+from urllib.parse import unquote
 from wsgiref.types import WSGIEnvironment
 
 from kockapoker.api.middleware.size_limits import LARGEST_BODY, declared_length
@@ -39,7 +39,7 @@ class _BrokenBody(BytesIO):
 
 def make_environ(scope: Message) -> WSGIEnvironment:
     environ = _CONSTANT.copy()
-    environ["PATH_INFO"] = unquote_to_bytes(scope["raw_path"]).decode("latin-1")
+    environ["PATH_INFO"] = unquote(scope["raw_path"].decode("latin-1"), "latin-1")
     environ["QUERY_STRING"] = scope["query_string"].decode("latin-1")
     environ["REQUEST_METHOD"] = scope["method"]
     environ["REMOTE_ADDR"] = scope["client"][0]

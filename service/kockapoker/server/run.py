@@ -87,6 +87,7 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> As
         signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides
     app = App(settings)  # before the root logger has a handler, so that the request log gets its own
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # no line shows them
     app.open(
         migrating=False
     )  # the parent has migrated, and a respawned worker must come up during an outage too

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import URL, Connection, Executable, exc
 
@@ -18,12 +18,16 @@ from kockapoker.store.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+Statement = Executable | Precompiled
+Rows = Sequence[Mapping[str, object]]
+
 
 class Write(NamedTuple):
     """A statement that is made beforehand, so that nothing is worked out under the write lock."""
 
-    statement: Executable | Precompiled
-    rows: Sequence[Mapping[str, object]] = ({},)  # it runs once for each
+    statement: Statement
+    rows: Rows = ({},)  # it runs once for each
     may_conflict: bool = False  # if it matches no row or violates a key, somebody else got there first
 
 
@@ -47,20 +51,11 @@ class Database:
     @contextmanager
     def connect(self) -> Iterator[Connection]:
         """Outside a transaction: each statement stands alone."""
-        try:
-            with self._checkout() as connection:
-                try:
-                    yield connection
-                except self._errors as error:
-                    if errors.is_outage(error, self._driver):
-                        connection.invalidate()
-                    raise
-        except self._errors as error:
-            if errors.is_lost_race(error):
-                raise Conflict from None
-            if errors.is_outage(error, self._driver):
-                raise self._unavailable(error) from None
-            raise StatementBug(f"{errors.describe(error)}\n{getattr(error, 'statement', '')}") from None
+        with self._checkout(self.engine.connect) as connection:
+            try:
+                yield connection
+            except self._errors as error:
+                raise self._translate(error, connection) from None
 
     @contextmanager
     def begin(self, single_statement: bool = False) -> Iterator[Connection]:
@@ -78,18 +73,22 @@ class Database:
         finally:
             self._write_lock.release()
 
-    def read(self, statement: Executable | Precompiled, **values: object) -> Sequence[Any]:
+    def read(self, statement: Statement, **values: object) -> Sequence[Any]:
         """All the rows of one statement."""
-        with self.connect() as connection:
+        may_be_stale = not self.is_sqlite  # after a restart of PostgreSQL, every pooled connection is dead
+        is_raw = isinstance(statement, Precompiled)
+        while True:
+            connection: Any = self._checkout(self.engine.raw_connection if is_raw else self.engine.connect)
             try:
-                return list(_execute(connection, statement, [values]).fetchall())
+                return list(self._execute(connection, statement, [values]).fetchall())
             except self._errors as error:
-                if self.is_sqlite or not errors.is_outage(error, self._driver):
-                    raise
+                if not (may_be_stale and errors.is_outage(error, self._driver)):
+                    raise self._translate(error, connection) from None
                 connection.invalidate()
-        self.engine.dispose()  # after a restart of PostgreSQL, every pooled connection is dead
-        with self.connect() as connection:
-            return list(_execute(connection, statement, [values]).fetchall())
+                self.engine.dispose()
+                may_be_stale = False
+            finally:
+                connection.close()
 
     def write(self, writes: Sequence[Write]) -> None:
         """All of them durably, or none.
@@ -106,10 +105,10 @@ class Database:
         with self.begin(single_statement=sum(len(write.rows) for write in writes) == 1) as connection:
             for statement, rows, may_conflict in writes:
                 if not may_conflict:
-                    _execute(connection, statement, rows)
+                    self._execute(connection, statement, rows)
                     continue
                 with errors.key_violation_is_conflict():
-                    if _execute(connection, statement, rows).rowcount == 0:
+                    if self._execute(connection, statement, rows).rowcount == 0:
                         raise Conflict
 
     def check_writable(self, harmless: Executable) -> None:
@@ -128,17 +127,31 @@ class Database:
         self.engine.dispose(close=False)
         self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)
 
-    def _checkout(self) -> Connection:
+    def _checkout(self, connect: Callable[[], T]) -> T:
         started = time.monotonic()
         if started < self._resting_until:
             raise self._unavailable(TimeoutError("connecting timed out a moment ago"))
         try:
-            return self.engine.connect()
+            return connect()
         except self._errors as error:
             # After a slow failure the queue behind it is refused at once, instead of each waiting as long.
             if time.monotonic() - started > 1:
                 self._resting_until = time.monotonic() + 1
             raise self._unavailable(error) from None
+
+    def _execute(self, connection: Any, statement: Statement, rows: Rows) -> Any:
+        if isinstance(statement, Precompiled):
+            raw = connection.connection if isinstance(connection, Connection) else connection
+            return statement.execute(raw.cursor(), self.engine.dialect, rows)
+        return connection.execute(statement, rows, execution_options={"preserve_rowcount": True})
+
+    def _translate(self, error: Exception, connection: Connection) -> Exception:
+        if errors.is_lost_race(error):
+            return Conflict()
+        if not errors.is_outage(error, self._driver):
+            return StatementBug(f"{errors.describe(error)}\n{getattr(error, 'statement', '')}")
+        connection.invalidate()
+        return self._unavailable(error)
 
     def _unavailable(self, error: BaseException) -> Unavailable:
         self._writable_until = 0.0
@@ -146,11 +159,3 @@ class Database:
             self._next_complaint = time.monotonic() + 5
             log.error("The database is unavailable: %s", errors.describe(error))
         return Unavailable(_("The database is not available. Send the same request again in a moment."))
-
-
-def _execute(
-    connection: Connection, statement: Executable | Precompiled, rows: Sequence[Mapping[str, object]]
-) -> Any:
-    if isinstance(statement, Precompiled):
-        return statement.execute(connection, rows)
-    return connection.execute(statement, rows, execution_options={"preserve_rowcount": True})

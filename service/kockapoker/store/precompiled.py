@@ -6,7 +6,7 @@ Parameters and results have to be plain values, and a list for `in_` does not wo
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ClauseElement, Connection
+from sqlalchemy import ClauseElement, Dialect
 
 
 class Precompiled:
@@ -16,15 +16,13 @@ class Precompiled:
         self.statement = statement
         self._compiled: dict[str, tuple[str, dict[str, object]]] = {}
 
-    def execute(self, connection: Connection, rows: Sequence[Mapping[str, object]]) -> Any:
+    def execute(self, cursor: Any, dialect: Dialect, rows: Sequence[Mapping[str, object]]) -> Any:
         """Once for each row. Gives the cursor."""
-        dialect = connection.dialect
         if dialect.name not in self._compiled:
             compiled: Any = self.statement.compile(dialect=dialect)
             constants = {name: value for name, value in compiled.params.items() if value is not None}
             self._compiled[dialect.name] = str(compiled), constants
         sql, constants = self._compiled[dialect.name]
-        cursor = connection.connection.cursor()
         if len(rows) == 1:
             cursor.execute(sql, {**constants, **rows[0]})
         else:

@@ -1,6 +1,7 @@
 """The writes that save a change to a game."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, cast, delete, func, insert, literal_column, select, update
@@ -20,6 +21,10 @@ class Retry(NamedTuple):
 
     key: bytes
     request: bytes
+
+    @classmethod
+    def of(cls, game_id: str, token: str, key: str, request: bytes) -> "Retry":
+        return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
 _CHANGING = ("version", "status", "updated_at", "deadline", "state", "locks")

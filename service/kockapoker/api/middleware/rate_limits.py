@@ -3,14 +3,15 @@
 import logging
 import math
 import time
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from functools import cache
+from wsgiref.types import WSGIEnvironment
 
+from limits import RateLimitItem, RateLimitItemPerSecond
 from limits.errors import StorageError
 from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter, RateLimiter
 
-from kockapoker.api.errors import HttpCode, problem_response
+from kockapoker.api.errors import HttpCode
 from kockapoker.api.middleware.rate_limit_storage import BoundedStorage
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.rules.errors import ApiError
@@ -24,13 +25,28 @@ _REDIS_PATIENCE = 0.25
 _REDIS_REST = 5  # seconds without asking, after a failure
 
 
+class _Rate(RateLimitItemPerSecond):
+    """The library puts a key together from six parts at every request. Only the address varies."""
+
+    def __init__(self, name: str, rate: RateLimitItem) -> None:
+        super().__init__(rate.amount, rate.get_expiry(), namespace=rate.key_for(name))
+
+    def key_for(self, *client: bytes | str | float) -> str:
+        return f"{self.namespace}/{client[0]!s}"
+
+
 class RateLimits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._rates = cache(lambda name: [_Rate(name, rate) for rate in getattr(settings, f"limit_{name}")])
         self._local = FixedWindowRateLimiter(BoundedStorage())
         self.may_block = bool(settings.rate_limits and settings.redis_url)
         self._shared = _redis_limiter(settings.redis_url) if self.may_block else None
         self._ask_redis_from = 0.0
+
+    def check_request(self, environ: WSGIEnvironment) -> None:
+        if environ["PATH_INFO"] not in _PROBES:
+            self.spend("requests", request_info(environ).client)
 
     def spend(self, name: str, client: str, counting: bool = True) -> None:
         """Counts one request, and refuses it if that is one too many. Without `counting`, it only looks."""
@@ -46,27 +62,13 @@ class RateLimits:
         return self._ask(self._local, name, client, counting)
 
     def _ask(self, limiter: RateLimiter, name: str, client: str, counting: bool) -> None:
-        for rate in getattr(self._settings, f"limit_{name}"):
-            if not (limiter.hit if counting else limiter.test)(rate, name, client):
-                wait = max(
-                    1, math.ceil(limiter.get_window_stats(rate, name, client).reset_time - time.time())
-                )
+        for rate in self._rates(name):
+            if not (limiter.hit if counting else limiter.test)(rate, client):
+                wait = max(1, math.ceil(limiter.get_window_stats(rate, client).reset_time - time.time()))
                 detail = _(
                     "Your address has used up its limit of {name}. Try again in {s} s.", name=name, s=wait
                 )
                 raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=wait)
-
-
-def with_rate_limit(app: WSGIApplication, limits: RateLimits) -> WSGIApplication:
-    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            if environ["PATH_INFO"] not in _PROBES:
-                limits.spend("requests", request_info(environ).client)
-        except ApiError as error:
-            return problem_response(error, environ)(environ, start_response)
-        return app(environ, start_response)
-
-    return middleware
 
 
 def _redis_limiter(url: str) -> RateLimiter:

@@ -42,7 +42,9 @@ def log_request(info: RequestInfo, status: int, seconds: float) -> None:
         "code": info.error_code,
         "ms": int(seconds * 100_000) / 100,
     }
-    log.info(orjson.dumps(entry, option=orjson.OPT_UTC_Z).decode())
+    if log.isEnabledFor(logging.INFO):  # `log.info` would walk the stack to find its caller
+        line = orjson.dumps(entry, option=orjson.OPT_UTC_Z).decode()
+        log.handle(log.makeRecord(log.name, logging.INFO, "", 0, line, (), None))
 
 
 class _BatchingHandler(logging.Handler):

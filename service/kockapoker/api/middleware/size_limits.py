@@ -1,10 +1,9 @@
 """How large a request may be."""
 
-from collections.abc import Iterable
 from io import BytesIO
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
 
-from kockapoker.api.errors import HttpCode, HttpError, problem_response
+from kockapoker.api.errors import HttpCode, HttpError
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 
@@ -13,36 +12,26 @@ LONGEST_URL = 16 * 1024  # enough for twenty long names in any script
 LONGEST_HEADERS = 16 * 1024
 
 
-def with_size_limits(app: WSGIApplication) -> WSGIApplication:
-    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            _check_head(environ)
-            if has_body(environ):
-                environ["wsgi.input"], environ["wsgi.input_terminated"] = _buffer_body(environ), True
-        except ApiError as error:
-            return problem_response(error, environ)(environ, start_response)
-        return app(environ, start_response)
-
-    return middleware
+def check_sizes(environ: WSGIEnvironment) -> None:
+    """Leaves the body buffered in `wsgi.input`."""
+    if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > LONGEST_URL:
+        detail = _("Keep the path and the query within {bytes} bytes.", bytes=LONGEST_URL)
+        raise HttpError(HttpCode.TOO_LARGE, 414, detail)
+    headers = "".join([name[5:] + value for name, value in environ.items() if name[:5] == "HTTP_"])
+    if len(headers + environ.get("CONTENT_TYPE", "")) > LONGEST_HEADERS:
+        detail = _("Keep the headers within {bytes} bytes.", bytes=LONGEST_HEADERS)
+        raise HttpError(HttpCode.TOO_LARGE, 431, detail)
+    if has_body(environ):
+        environ["wsgi.input"], environ["wsgi.input_terminated"] = _buffer_body(environ), True
 
 
 def has_body(environ: WSGIEnvironment) -> bool:
-    return "HTTP_TRANSFER_ENCODING" in environ or declared_length(environ) > 0
+    return environ.get("CONTENT_LENGTH", "0") != "0" or "HTTP_TRANSFER_ENCODING" in environ
 
 
 def declared_length(environ: WSGIEnvironment) -> int:
     text = environ.get("CONTENT_LENGTH")
     return int(text[:20]) if text and text.isascii() and text.isdigit() else 0
-
-
-def _check_head(environ: WSGIEnvironment) -> None:
-    if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > LONGEST_URL:
-        detail = _("Keep the path and the query within {bytes} bytes.", bytes=LONGEST_URL)
-        raise HttpError(HttpCode.TOO_LARGE, 414, detail)
-    sizes = [len(name) - len("HTTP_") + len(value) for name, value in environ.items() if name[:5] == "HTTP_"]
-    if sum(sizes) + len(environ.get("CONTENT_TYPE", "")) > LONGEST_HEADERS:
-        detail = _("Keep the headers within {bytes} bytes.", bytes=LONGEST_HEADERS)
-        raise HttpError(HttpCode.TOO_LARGE, 431, detail)
 
 
 def _buffer_body(environ: WSGIEnvironment) -> BytesIO:

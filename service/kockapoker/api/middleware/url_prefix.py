@@ -7,16 +7,16 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug.utils import redirect
 
 
-def local_path(environ: WSGIEnvironment, prefix: str) -> str:
+def local_path(path: str, prefix: str) -> str:
     """`prefix` is spelled as WSGI spells paths: UTF-8 bytes, read as Latin-1."""
-    path: str = environ.get("PATH_INFO", "")
-    return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+    return path.removeprefix(prefix) if prefix and f"{path}/".startswith(f"{prefix}/") else path
 
 
 def with_url_prefix(app: WSGIApplication, prefix: str) -> WSGIApplication:
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if prefix:
-            environ["SCRIPT_NAME"], environ["PATH_INFO"] = prefix, local_path(environ, prefix)
+            environ["SCRIPT_NAME"] = prefix
+            environ["PATH_INFO"] = local_path(environ.get("PATH_INFO", ""), prefix)
         if environ.get("PATH_INFO"):
             return app(environ, start_response)
         # The web UI's links are relative, so it needs the slash. Flask's own redirect would guess the scheme.

@@ -53,7 +53,11 @@ class Api(flask_smorest.Api):
         app.url_map.converters["count"] = Count
         guide = files(__package__).joinpath("guide.md").read_text("utf-8")
         components = orjson.loads(files(__package__).joinpath("components.json").read_bytes())
-        options = {"info": {"description": guide}, "components": components, "marshmallow_plugin": Plugin()}
+        options = {
+            "info": {"description": guide},
+            "components": components,
+            "marshmallow_plugin": Plugin(app),
+        }
         super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
         self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
         _add_components(self.spec.components)

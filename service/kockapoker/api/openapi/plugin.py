@@ -1,16 +1,15 @@
-"""An apispec plugin that gives every operation what all have in common: an id, `lang`, and its errors.
-
-It reads three keywords of `Blueprint.doc`: `error_codes`, `request_headers` and `response_headers`.
-Headers go by their names in components.json.
-"""
+"""An apispec plugin that documents what our decorators declare, and what every operation has in common."""
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from apispec.ext.marshmallow import MarshmallowPlugin
+from flask import Flask
 
+from kockapoker.api.blueprint import declared
 from kockapoker.api.errors import CONTENT_TYPE, KINDS, HttpCode
 from kockapoker.api.schemas.fields import Query
 from kockapoker.rules.errors import Code
@@ -25,6 +24,10 @@ _PATH_PARAMETERS = {
 
 
 class Plugin(MarshmallowPlugin):
+    def __init__(self, app: Flask) -> None:
+        super().__init__()
+        self._app = app
+
     def path_helper(
         self, path: Any = None, operations: Any = None, parameters: Any = None, **rest: Any
     ) -> None:
@@ -33,16 +36,18 @@ class Plugin(MarshmallowPlugin):
                 parameter.setdefault("description", _PATH_PARAMETERS[parameter["name"]])
 
     def operation_helper(self, path: Any = None, operations: Any = None, **rest: Any) -> None:
-        name = rest["rule"].endpoint.rpartition(".")[2]
+        endpoint = rest["rule"].endpoint
+        name = endpoint.rpartition(".")[2]
         for method, operation in operations.items():
             # get_game is getGame, and so is the `get` of a MethodView called Game.
             first, *words = name.split("_") if name.islower() else [method, name]
             operation.setdefault(
                 "operationId", first + "".join(word[:1].upper() + word[1:] for word in words)
             )
-            operation.setdefault("security", [])
-            _add_parameters(operation)
-            _add_errors(operation, method, path)
+            facts = partial(declared, self._app, endpoint, method)
+            operation.setdefault("security", facts("security"))
+            _add_parameters(operation, facts("request_headers"), facts("response_headers"))
+            _add_errors(operation, facts("errors"), method, path)
         super().operation_helper(path, operations, **rest)
 
 
@@ -58,8 +63,8 @@ def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
     return response
 
 
-def _add_errors(operation: dict[str, Any], method: str, path: str) -> None:
-    codes = {*operation.pop("error_codes", ()), Code.INVALID_INPUT, HttpCode.RATE_LIMITED}
+def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
+    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED}
     codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
     codes |= {Code.NOT_FOUND} if "{" in path else set()
     by_status = groupby((code for code in KINDS if code in codes), lambda code: KINDS[code].status)
@@ -68,12 +73,11 @@ def _add_errors(operation: dict[str, Any], method: str, path: str) -> None:
     operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
 
 
-def _add_parameters(operation: dict[str, Any]) -> None:
+def _add_parameters(operation: dict[str, Any], request: list[str], response: list[str]) -> None:
     parameters = operation.setdefault("parameters", [])
     if all(parameter["in"] != "query" for parameter in parameters):
         parameters.append({"in": "query", "schema": Query})
-    parameters += operation.pop("request_headers", [])
-    if headers := operation.pop("response_headers", None):
-        for response in operation["responses"].values():
-            if isinstance(response, dict):
-                response.setdefault("headers", {name: name for name in headers})
+    parameters += request
+    for success in operation["responses"].values() if response else ():
+        if isinstance(success, dict):
+            success.setdefault("headers", {name: name for name in response})

@@ -61,7 +61,7 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/stream")
-@blp.doc(request_headers=["Last-Event-ID"])
+@blp.headers(request=["Last-Event-ID"])
 @blp.response(200, _STREAM, content_type="text/event-stream", description=_MESSAGES)
 @blp.alt_response(204, description="The game is over, and you have had its closing `game`.")
 @blp.uses_database()

@@ -79,7 +79,7 @@ class CreatedGame(responses.Game):
 @blp.route("/v1/games", methods=["POST"])
 @blp.arguments(NewGame)
 @blp.response(201, CreatedGame, description="The game and its tokens.")
-@blp.doc(response_headers=["ETag", "Location"])
+@blp.headers(response=["ETag", "Location"])
 @rate_limit("games")
 @blp.uses_database()
 def create_game(body: Args, service: Service) -> Response:
@@ -141,7 +141,7 @@ def start_game(service: Service, command: Command) -> Response:
 
 @blp.route("/v1/games/<game_id>/rematch", methods=["POST"])
 @blp.response(201, responses.Game, description="The new game.")
-@blp.doc(response_headers=["ETag", "Location", "Idempotency-Replayed"])
+@blp.headers(response=["ETag", "Location", "Idempotency-Replayed"])
 @blp.alt_response(
     200,
     schema=responses.Game,

@@ -74,7 +74,7 @@ def _player(service: Service, player_id: str, name: str) -> Response:
 @blp.route("/v1/players", methods=["POST"])
 @blp.arguments(NewPlayer)
 @blp.response(201, PlayerWithToken, description="The player and their token.")
-@blp.doc(response_headers=["Location"])
+@blp.headers(response=["Location"])
 @rate_limit("registrations")
 @blp.uses_database()
 def register_player(body: Args, service: Service) -> Response:

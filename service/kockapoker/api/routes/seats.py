@@ -53,7 +53,7 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
 @blp.arguments(JoinInput, required=False)
 @blp.response(201, JoinedSeat, description="The seat that you took.")
-@blp.doc(response_headers=["ETag", "Location"])
+@blp.headers(response=["ETag", "Location"])
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that this token holds already.")
 @blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN)
 @blp.uses_database()

@@ -3,7 +3,6 @@
 from typing import Any
 
 from flask import Response
-from marshmallow import post_load
 
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
@@ -29,9 +28,8 @@ class ThrowInput(fields.Body):
     )
     dice = fields.dice("With physical dice: the five faces now on the table.")
 
-    @post_load
-    def _make_spec(self, data: dict[str, Any], **options: Any) -> RollSpec:
-        return RollSpec(**data)
+    def load(self, data: Any, **options: Any) -> RollSpec:
+        return RollSpec(**super().load(data, **options))
 
 
 class TurnsQuery(pagination.PageQuery):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, pre_load
+from marshmallow import Schema, ValidationError, fields
 
 from kockapoker.language import LANGUAGES, read_language
 from kockapoker.rules.categories import read_category
@@ -41,13 +41,12 @@ class Body(Schema):
         else:
             field_obj.allow_none = True
 
-    @pre_load
-    def _drop_nulls(self, data: Any, **options: Any) -> Any:
+    def load(self, data: Any, **options: Any) -> Any:
         if isinstance(data, dict) and None in data.values():
-            return {
+            data = {
                 name: value for name, value in data.items() if value is not None or name not in self.fields
             }
-        return data
+        return super().load(data, **options)
 
 
 class Parsed(fields.Field[Any]):
