@@ -8,7 +8,7 @@ from flask import Flask, redirect, request
 from werkzeug.exceptions import HTTPException
 
 from kockapoker.api import routes
-from kockapoker.api.blueprint import declared
+from kockapoker.api.blueprint import Blueprint, declared
 from kockapoker.api.errors import register_error_handlers, with_checks
 from kockapoker.api.middleware.cache import ResponseCache
 from kockapoker.api.middleware.headers import with_common_headers
@@ -95,7 +95,12 @@ class App(Flask):
     def _begin_request(self) -> None:
         self._background.resume_after_fork()
         if rule := request.url_rule:
-            request_info(request.environ).route = rule.rule
+            environ = request.environ
+            info = request_info(environ)
+            info.route = rule.rule
+            if isinstance(blp := self.blueprints.get(rule.endpoint.rpartition(".")[0]), Blueprint):
+                locations = declared(self, rule.endpoint, info.method, "locations")
+                blp.refuse_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
 
     def _add_middleware(self, settings: Settings) -> None:
         observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []

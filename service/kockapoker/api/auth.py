@@ -8,10 +8,11 @@ from functools import wraps
 from typing import Any
 
 import orjson
-from flask import g, request
+from flask import request
 from werkzeug.http import parse_etags
 
 from kockapoker.api.blueprint import View, declare, passing
+from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
 from kockapoker.play import players, queries
 from kockapoker.play.commands import Command
@@ -70,7 +71,8 @@ def _command(game_id: str) -> Command:
     key, if_match = environ.get("HTTP_IDEMPOTENCY_KEY"), environ.get("HTTP_IF_MATCH")
     if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
         raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
-    token, asked = _required_bearer(), [environ["REQUEST_METHOD"], environ["PATH_INFO"], g.body]
+    token, info = _required_bearer(), request_info(environ)
+    asked = [info.method, environ["PATH_INFO"], info.json]
     retry = Retry.of(game_id, token, key, orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)) if key else None
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses a response weakens its ETag.

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import partial, wraps
 from typing import Any
 
-from flask import Flask, current_app, request
+from flask import Flask, request
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
 from kockapoker.api.middleware.request_info import request_info
@@ -32,7 +32,6 @@ class Blueprint(SmorestBlueprint):
 
     def __init__(self, name: str, import_name: str, **options: Any) -> None:
         super().__init__(name, import_name, **options)  # type: ignore[no-untyped-call]
-        self.before_request(self._refuse_undeclared_input)
 
     def arguments(self, schema: Any, *, location: str = "json", **options: Any) -> Decorator:
         instance = schema() if isinstance(schema, type) else schema  # or webargs makes one for each request
@@ -62,12 +61,9 @@ class Blueprint(SmorestBlueprint):
             passing, name="service", get=lambda: state().service, errors=[Code.UNAVAILABLE], needs=needs
         )
 
-    def _refuse_undeclared_input(self) -> None:
+    def refuse_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
         """A route that declares no query, or no body, is as strict as one that does."""
-        environ = request.environ
-        method = environ["REQUEST_METHOD"]
-        locations = declared(current_app, request.endpoint, method, "locations")
-        if "query" not in locations and environ.get("QUERY_STRING") and method != "OPTIONS":
+        if has_query and "query" not in locations and method != "OPTIONS":
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
         if method not in ("GET", "HEAD", "OPTIONS") and {"json", "form", "files"}.isdisjoint(locations):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NoReturn
 
-from flask import Request, g
+from flask import Request
 from marshmallow import Schema, ValidationError, fields
 from webargs.flaskparser import FlaskParser
 
 from kockapoker.api.json_reader import NOT_UTF8, read_json
+from kockapoker.api.middleware.request_info import request_info
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import printable
 
@@ -20,8 +21,9 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> dict[str, Any]:
         """Whatever its Content-Type, so that a plain `curl -d` works."""
-        g.body = body = read_json(req.get_data())
-        return body
+        info = request_info(req.environ)
+        info.json = read_json(info.body)
+        return info.json
 
     def load_querystring(self, req: Request, schema: Schema) -> dict[str, str | list[str]]:
         """A repeated parameter stays a list, for its field to join or to refuse."""

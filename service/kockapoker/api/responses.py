@@ -53,9 +53,9 @@ def location(path: str) -> Headers:
     return {"Location": quote(request.script_root) + path}
 
 
-def move_response(outcome: Outcome) -> Response:
+def move_response(outcome: Outcome, status: int = 200) -> Response:
     replayed = {"Idempotency-Replayed": "true"} if outcome.replayed else {}
-    return json_response(serialize_game(outcome.game), 200, etag(outcome.game) | replayed)
+    return json_response(serialize_game(outcome.game), status, etag(outcome.game) | replayed)
 
 
 def conditional_response(game: Game, document: Any) -> Response:

@@ -1,7 +1,7 @@
 """Who is calling, and for which seats."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
@@ -14,8 +14,7 @@ from kockapoker.store.games import Stored
 from kockapoker.store.players import Player
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     seats: Collection[int]
     is_host: bool = False
     player: Player | None = None

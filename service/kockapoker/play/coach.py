@@ -24,13 +24,9 @@ def look_back(service: Service, game: Game) -> dict[str, Any]:
         raise ApiError(Code.WRONG_DICE_SOURCE, detail)
     table = service.value_tables.get(game.rules)
     turns = queries.turns(service.db, game)
-    players = [
-        {
-            "seat": seat.number,
-            "total": game.total(seat),
-            **review.review(table, [turn for turn in turns if turn.seat == seat.number]),
-        }
-        for seat in game.seats
-        if not seat.resigned
-    ]
+    players = []
+    for seat in game.seats:
+        if not seat.resigned:
+            own = [turn for turn in turns if turn.seat == seat.number]
+            players.append({"seat": seat.number, "total": game.total(seat), **review.review(table, own)})
     return {"players": players}

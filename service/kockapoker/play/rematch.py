@@ -37,9 +37,8 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
     change = lobby.begin(service, old.setup, _with_current_names(db, seats), 0)
     told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     along = game_writes(db, old, told, stored.hashes, command.retry)
-    return Outcome(
-        commit(service, None, change, replace(stored.hashes, invite=None), command.retry, along)
-    ), True
+    game = commit(service, None, change, replace(stored.hashes, invite=None), command.retry, along)
+    return Outcome(game), True
 
 
 def _permit(game: Game, caller: Caller) -> None:

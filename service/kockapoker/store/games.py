@@ -1,6 +1,5 @@
 """Reading games and their events."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import orjson
@@ -22,8 +21,7 @@ class RetryRecord(NamedTuple):
     request: bytes
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(NamedTuple):
     game: Game
     hashes: TokenHashes
     retry: RetryRecord | None

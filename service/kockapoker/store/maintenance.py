@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, delete, func, insert, select, tuple_
+from sqlalchemy import URL, Connection, delete, func, insert, select
 
 from kockapoker.settings import SetupError
 from kockapoker.store.engines import begin_writing, describe, is_sqlite
@@ -91,14 +91,11 @@ def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
 
 
 def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]]]:
-    """A table in the order of its key, never all in memory."""
-    table = metadata.tables[name]
-    key = list(table.primary_key)
-    page = first = select(table).order_by(*key).limit(_ROWS_AT_ONCE)
+    """A table, never all in memory."""
+    statement = select(metadata.tables[name]).execution_options(yield_per=_ROWS_AT_ONCE)
     with as_setup_errors(connection.engine.url):  # or a damaged source would be blamed on the target
-        while rows := [dict(row) for row in connection.execute(page).mappings()]:
-            yield rows
-            page = first.where(tuple_(*key) > tuple_(*(rows[-1][column.name] for column in key)))
+        for rows in connection.execute(statement).mappings().partitions():
+            yield list(map(dict, rows))
 
 
 def _check_exists(url: URL) -> None:

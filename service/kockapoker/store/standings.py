@@ -1,8 +1,9 @@
 """Statistics and the leaderboard, kept up to date as games finish, so that reading them stays cheap."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, case, delete, exists, func, select, tuple_
+from sqlalchemy import Row, bindparam, case, delete, exists, func, select, tuple_
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.database import Database, Write
@@ -15,19 +16,6 @@ class Result(NamedTuple):
     total: int
     wins: int  # 0 or 1
     finished_at: str
-
-
-class Stats(NamedTuple):
-    games: int
-    wins: int
-    best: int
-    points: int
-
-
-class Best(NamedTuple):
-    player_id: str
-    name: str
-    total: int
 
 
 def _count_game(insert: Any) -> Any:
@@ -59,9 +47,7 @@ _DROP_MATCHED = delete(bests).where(
     bests.c.total <= bindparam("total"),
 )
 _INSERT_BEST = bests.insert()
-_STATS = select(stats.c.ruleset, stats.c.games, stats.c.wins, stats.c.best, stats.c.points).where(
-    stats.c.player_id == bindparam("player_id")
-)
+_STATS = select(stats).where(stats.c.player_id == bindparam("player_id"))
 
 # The board is read in one of two ways. Walking down from the highest total skips every best from before
 # the period, so a period with few bests is sorted instead, at a cost that the history doesn't add to.
@@ -110,14 +96,13 @@ def result_writes(db: Database, results: list[Result]) -> list[Write]:
     return [Write(statement, rows) for statement in (count, _DROP_MATCHED, _INSERT_BEST) if rows]
 
 
-def stats_of(db: Database, player_id: str) -> dict[str, Stats]:
-    return {ruleset: Stats(*figures) for ruleset, *figures in db.read(_STATS, player_id=player_id)}
+def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:
+    return {row.ruleset: row for row in db.read(_STATS, player_id=player_id)}
 
 
-def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int) -> list[Best]:
-    """Each player's best total since then, highest first. An empty `since` is all time."""
+def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int) -> Sequence[Row[Any]]:
+    """Each player's id, name and best total since then, highest first. An empty `since` is all time."""
     statement = (
         _WALKED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
     )
-    rows = db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
-    return [Best(*row) for row in rows]
+    return db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)

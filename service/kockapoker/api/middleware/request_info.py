@@ -19,6 +19,8 @@ class RequestInfo:
     id: str
     client: str  # the address that rate limits count by
     method: str
+    body: bytes = b""
+    json: dict[str, Any] | None = None  # the body, once it is parsed
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
     cacheable: bool = False  # set by a view if the same path and query always get this response

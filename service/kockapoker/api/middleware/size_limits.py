@@ -4,6 +4,7 @@ from io import BytesIO
 from wsgiref.types import WSGIEnvironment
 
 from kockapoker.api.errors import HttpCode, HttpError
+from kockapoker.api.middleware.request_info import request_info
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 
@@ -13,7 +14,7 @@ LONGEST_HEADERS = 16 * 1024
 
 
 def check_sizes(environ: WSGIEnvironment) -> None:
-    """Leaves the body buffered in `wsgi.input`."""
+    """Reads the body, and leaves it for Flask to read again."""
     if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > LONGEST_URL:
         detail = _("Keep the path and the query within {bytes} bytes.", bytes=LONGEST_URL)
         raise HttpError(HttpCode.TOO_LARGE, 414, detail)
@@ -22,7 +23,8 @@ def check_sizes(environ: WSGIEnvironment) -> None:
         detail = _("Keep the headers within {bytes} bytes.", bytes=LONGEST_HEADERS)
         raise HttpError(HttpCode.TOO_LARGE, 431, detail)
     if has_body(environ):
-        environ["wsgi.input"], environ["wsgi.input_terminated"] = _buffer_body(environ), True
+        body = request_info(environ).body = _read_body(environ)
+        environ["wsgi.input"], environ["wsgi.input_terminated"] = BytesIO(body), True
 
 
 def has_body(environ: WSGIEnvironment) -> bool:
@@ -34,7 +36,7 @@ def declared_length(environ: WSGIEnvironment) -> int:
     return int(text[:20]) if text and text.isascii() and text.isdigit() else 0
 
 
-def _buffer_body(environ: WSGIEnvironment) -> BytesIO:
+def _read_body(environ: WSGIEnvironment) -> bytes:
     """Reads no more than it takes to refuse it."""
     declared, body = declared_length(environ), bytearray()
     chunked = "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
@@ -49,4 +51,4 @@ def _buffer_body(environ: WSGIEnvironment) -> BytesIO:
         raise HttpError(HttpCode.TOO_LARGE, 413, _("Keep the body within {bytes} bytes.", bytes=LARGEST_BODY))
     if not is_whole:  # what did arrive may be another move: no body at all is a first roll
         raise ApiError(HttpCode.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
-    return BytesIO(body)
+    return bytes(body)

@@ -60,7 +60,13 @@ class Api(flask_smorest.Api):
         }
         super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
         self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
-        _add_components(self.spec.components)
+        for schema in EVENTS.values():
+            self.spec.components.schema(schema.__name__, schema=schema)
+        self.spec.components.schema("Event", ANY_EVENT)
+        for code in KINDS:
+            example = problem(ApiError(code, "(What to do instead.)"), "en")
+            self.spec.components.example(code.value, {"value": example}, lazy=True)
+        self.spec.components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))
         self.document = lru_cache(maxsize=8)(self._document)
 
     def _document(self, script_root: str) -> bytes:
@@ -94,13 +100,3 @@ def _for_generators(document: dict[str, Any]) -> Any:
             if "default" in field:  # in words, since openapi-typescript would make the field a required one
                 field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
     return named
-
-
-def _add_components(components: Any) -> None:
-    for schema in EVENTS.values():
-        components.schema(schema.__name__, schema=schema)
-    components.schema("Event", ANY_EVENT)
-    for code in KINDS:
-        example = problem(ApiError(code, "(What to do instead.)"), "en")
-        components.example(code.value, {"value": example}, lazy=True)
-    components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))

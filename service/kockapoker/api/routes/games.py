@@ -158,7 +158,6 @@ def rematch_game(service: Service, command: Command) -> Response:
     A new game with the same settings, and the seats that didn't resign. Every token keeps its rights there.
     """
     outcome, is_new = rematch(service, command)
-    response = move_response(outcome)
-    response.status_code = 201 if is_new else 200
+    response = move_response(outcome, 201 if is_new else 200)
     response.headers.update(location(f"/v1/games/{outcome.game.id}"))
     return response

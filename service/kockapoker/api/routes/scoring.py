@@ -41,7 +41,7 @@ class BatchInput(RulesInput):
 
 class ScoredThrow(responses.Base):
     dice = responses.dice("As they were given.")
-    points = responses.points()
+    points = responses.points("Each box's points, in sheet order.")
 
 
 class Score(ScoredThrow):

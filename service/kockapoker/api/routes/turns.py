@@ -86,10 +86,8 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
     turns = queries.turns(service.db, game)
     [start] = query.get("cursor", [0])
     end = start + query["limit"]
-    return conditional_response(
-        game,
-        {"turns": turns[start:end], "next_cursor": pagination.write_cursor([end] if turns[end:] else None)},
-    )
+    cursor = pagination.write_cursor([end] if turns[end:] else None)
+    return conditional_response(game, {"turns": turns[start:end], "next_cursor": cursor})
 
 
 @blp.route("/v1/games/<game_id>/turns/current")

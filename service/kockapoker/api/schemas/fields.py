@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
@@ -158,15 +159,6 @@ def _faces_schema(least: int) -> dict[str, Any]:
     return {"anyOf": [{"type": "array", "items": face, "minItems": least, "maxItems": DICE}, text, number]}
 
 
-def dice(description: str, **options: Any) -> Parsed:
-    return Parsed(read_roll, _faces_schema(DICE), description, **options)
-
-
-def dice_in_query(description: str, **options: Any) -> Parsed:
-    json_schema = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
-    return Parsed(read_roll, json_schema, description, ",".join, **options)
-
-
 def faces(description: str, **options: Any) -> Parsed:
     def read(value: object) -> object:
         # An unset shell variable must not reroll all five.
@@ -187,18 +179,14 @@ def hold(description: str, **options: Any) -> Parsed:
     return Parsed(read, json_schema, description, **options)
 
 
-def category(description: str, **options: Any) -> Parsed:
-    return Parsed(
-        read_category, {"type": "string", "minLength": 1, "example": "twos"}, description, **options
-    )
-
-
 NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+_DICE_TEXT = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
 
-
-def name(description: str, **options: Any) -> Parsed:
-    return Parsed(read_name, NAME_SCHEMA, description, **options)
-
+# Each takes a description, and marshmallow's options.
+name = partial(Parsed, read_name, NAME_SCHEMA)
+category = partial(Parsed, read_category, {"type": "string", "minLength": 1, "example": "twos"})
+dice = partial(Parsed, read_roll, _faces_schema(DICE))
+dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
 
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",

@@ -1,6 +1,7 @@
 """Response schemas. They only document: serializers build the responses, and tests compare the two."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from marshmallow import EXCLUDE, Schema, fields, validate
@@ -59,13 +60,8 @@ def dice(description: str, null: bool = False) -> Field:
     return list_of(face, description, null=null, minItems=5, maxItems=5)
 
 
-def points(description: str = "Each box's points, in sheet order.") -> Field:
-    return mapping(fields.Integer(), description)
-
-
-def seat_numbers(description: str) -> Field:
-    return list_of(fields.Integer(), description)
-
+points = partial(mapping, fields.Integer())
+seat_numbers = partial(list_of, fields.Integer())
 
 # Fields that several schemas have. marshmallow copies a field for each.
 _HELD = "Which dice stayed. Five times false on a first throw, and with physical dice."
