@@ -4,18 +4,18 @@ PORT ?= 8000
 WORKERS ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-PLAIN := not (postgres or redis or browser or tools)
+PLAIN := not (slow or postgres or redis or browser or tools)
 
-.PHONY: run test test-services lint bench crash-test openapi
+.PHONY: run test test-services lint bench crash-test openapi migration
 
-run: .venv/run  ## Serve the API and the web table
+run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
 
-test: .venv/test  ## The tests that need only Python and SQLite
-	$(BIN)/pytest -q -n 2 -m "$(PLAIN)" $(ARGS)
+test: .venv/test  ## The quick tests that need only Python and SQLite
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(PLAIN)" $(ARGS)
 
-test-services: .venv/ci  ## The others; .ci/run installs what they need
-	$(BIN)/pytest -q -n 2 -m "not ($(PLAIN))" $(ARGS)
+test-services: .venv/ci  ## The slow ones, and those for which .ci/run installs something
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not ($(PLAIN))" $(ARGS)
 
 lint: .venv/ci
 	$(BIN)/ruff check .
@@ -31,6 +31,13 @@ crash-test: .venv/ci  ## kill -9 under load, 20 times on each database
 
 openapi: .venv/run  ## Write the OpenAPI document anew
 	$(BIN)/kockapoker openapi > openapi/openapi.json
+
+migration: .venv/ci  ## Generate one from store/schema.py: make migration NAME="Add notes"
+	@test -n "$(NAME)" || { echo 'Name it: make migration NAME="Add notes"' >&2; exit 1; }
+	@folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && \
+	  export KOCKAPOKER_DATABASE_URL="sqlite:///$$folder/empty.db" && \
+	  $(BIN)/alembic upgrade head && $(BIN)/alembic revision --autogenerate -m "$(NAME)"
+	$(BIN)/ruff format --quiet migrations
 
 .venv/run: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -1,4 +1,7 @@
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
@@ -7,7 +10,10 @@ from kockapoker.settings import database_url, read_settings
 from kockapoker.store.database import Database
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api
+from tests.support.hosting import METRICS_TOKEN, settings
 from tests.support.postgres import Postgres
+from tests.support.processes import check_log
+from tests.support.server import Server
 
 
 @pytest.hookimpl(wrapper=True)
@@ -61,7 +67,7 @@ def open_app(cache_dir):
     """Makes the application in this process. Settings go without their prefix."""
     apps = []
 
-    def make(database_url, **settings):
+    def make(database_url, **given):
         named = {
             "DATABASE_URL": database_url,
             "CACHE_DIR": str(cache_dir),
@@ -69,7 +75,7 @@ def open_app(cache_dir):
             "REQUEST_LOG": "off",
         }
         apps.append(
-            App(read_settings({f"KOCKAPOKER_{name}": value for name, value in (named | settings).items()}))
+            App(read_settings({f"KOCKAPOKER_{name}": value for name, value in (named | given).items()}))
         )
         apps[-1].open()
         return apps[-1]
@@ -94,3 +100,85 @@ def own_api(open_app, new_database):
     api.database_url = url
     yield api
     app.close()
+
+
+@pytest.fixture(scope="session")
+def make_server(tmp_path_factory, cache_dir):
+    """Gives a server that is not started yet. Settings go without their prefix."""
+
+    def make(database_url=None, workers=2, kind=Server, **given):
+        given = {"CACHE_DIR": str(cache_dir)} | given
+        env = {f"KOCKAPOKER_{name}": value for name, value in given.items()}
+        return kind(tmp_path_factory.mktemp("server"), database_url, workers, env)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shared_server(make_server, new_database):
+    with make_server(new_database()) as running:
+        yield running
+    check_log(running.log)
+
+
+@pytest.fixture
+def server(shared_server):
+    """Two workers, shared by many tests. A test that leaves a complaint in the log fails."""
+    before = len(shared_server.log)
+    yield shared_server
+    check_log(shared_server.log[before:])
+
+
+@pytest.fixture(scope="session")
+def public(tmp_path_factory):
+    """With the default limits, as it would stand behind one proxy."""
+    env = settings(PROXIES="1", METRICS_TOKEN=METRICS_TOKEN)
+    with Server(tmp_path_factory.mktemp("public"), env=env) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def new_address():
+    """Only ever named in a header."""
+    numbers = count(1)
+    return lambda: "10.0.{}.{}".format(*divmod(next(numbers), 256))
+
+
+@pytest.fixture
+def new_visitor(public, new_address):
+    """Gives a client whose address has used none of its limits."""
+    made = []
+
+    def make():
+        api = Api(public.url)
+        api.address = api.http.headers["X-Forwarded-For"] = new_address()
+        made.append(api)
+        return api
+
+    yield make
+    for api in made:
+        api.http.close()
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor()
+
+
+@pytest.fixture
+def in_browser():
+    """With a Playwright in a thread of its own, since one thread cannot hold two."""
+
+    from playwright.sync_api import sync_playwright
+
+    def visit(steps):
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        with sync_playwright() as running:
+            browser = running.chromium.launch(
+                executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+                args=[only_loopback, "--no-proxy-server"],
+            )
+            steps(browser.new_page())
+
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda steps: thread.submit(visit, steps).result()

@@ -4,15 +4,15 @@
 set -euo pipefail
 name=${1:-Anna} bot=${2:-optimal} server=${3:-localhost:8000}
 
-# post PATH BODY [CURL OPTIONS]: the answer becomes $game. A refusal is shown, and changes nothing.
+# post PATH BODY [CURL OPTIONS]: the response becomes $game. An error is shown, and changes nothing.
 post() {
-  local answer
-  answer=$(curl -sS "$server$1" -d "$2" "${@:3}") || exit 1
-  if jq -e .code <<<"$answer" >/dev/null; then
-    jq -r '"! " + .detail' <<<"$answer"
+  local response
+  response=$(curl -sS "$server$1" -d "$2" "${@:3}") || exit 1
+  if jq -e .code <<<"$response" >/dev/null; then
+    jq -r '"! " + .detail' <<<"$response"
     return 1
   fi
-  game=$answer
+  game=$response
 }
 
 show() { jq -r "$1" <<<"$game"; }

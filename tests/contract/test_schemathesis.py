@@ -61,7 +61,7 @@ def test_generated_requests_get_no_500_and_only_documented_answers(servers, tmp_
         ],
         cwd=tmp_path,
         env=environment(
-            SCHEMATHESIS_HOOKS="tests.contract.real_games",
+            SCHEMATHESIS_HOOKS="tests.support.real_games",
             PYTHONPATH=str(ROOT),
             PYTHONHASHSEED="0",
             NO_PROXY="127.0.0.1",

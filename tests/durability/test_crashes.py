@@ -5,11 +5,13 @@ import random
 
 import pytest
 
-from tests.durability.load import Load
-from tests.durability.site import Site
-from tests.store.inside import sql, whole_games
 from tests.support.api import code, ok
+from tests.support.database import sql, whole_games
+from tests.support.load import Load
 from tests.support.postgres import Postgres
+from tests.support.site import Site
+
+pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("CRASH_KILLS", "3"))
 

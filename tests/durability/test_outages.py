@@ -16,11 +16,13 @@ import pytest
 
 from kockapoker.settings import database_url
 from kockapoker.store.database import Database
-from tests.durability.site import Site
-from tests.store.inside import sql, whole_games, writers_held
 from tests.support.api import Api, code, ok
+from tests.support.database import sql, whole_games, writers_held
 from tests.support.postgres import Postgres
 from tests.support.server import Server, wait_until
+from tests.support.site import Site
+
+pytestmark = pytest.mark.slow
 
 
 def check_unavailable(response):

@@ -8,9 +8,11 @@ from datetime import datetime
 import pytest
 
 from kockapoker.rules import audit
-from tests.store.inside import sql, writers_held
 from tests.support.api import ok
+from tests.support.database import sql, writers_held
 from tests.support.server import wait_until
+
+pytestmark = pytest.mark.slow
 
 RACERS = 20
 _GATHERING_SECONDS = 0.5

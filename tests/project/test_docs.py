@@ -18,6 +18,7 @@ def script(page):
     return "\n".join(re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the examples use curl and jq")
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if script(page)])
 def test_a_pages_examples_run(name, tmp_path):

@@ -7,7 +7,7 @@ from kockapoker.rules import fair
 from kockapoker.rules.dice import HOLD_NONE
 from kockapoker.rules.rulesets import YATZY
 from kockapoker.rules.turns import turns_of
-from tests.rules.table import SEED, Table
+from tests.support.rules import SEED, Table
 
 
 def by_the_formula(turn, roll, salt):

@@ -6,8 +6,8 @@ from kockapoker.rules import moves, seating
 from kockapoker.rules.events import Change
 from kockapoker.rules.rulesets import YAHTZEE
 from kockapoker.rules.turns import turns_of
-from tests.rules import plain_scorer
-from tests.rules.table import EVERY_RULE_SET, NOON, Table, describe, error_of
+from tests.support import plain_scorer
+from tests.support.rules import EVERY_RULE_SET, NOON, Table, describe, error_of
 
 
 def showing(*dice):

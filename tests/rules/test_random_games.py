@@ -14,8 +14,8 @@ from kockapoker.rules.categories import LABELS
 from kockapoker.rules.events import replay
 from kockapoker.rules.rulesets import YAHTZEE, YATZY
 from kockapoker.rules.turns import turns_of
-from tests.rules import plain_scorer
-from tests.rules.table import EVERY_RULE_SET, Table, error_of
+from tests.support import plain_scorer
+from tests.support.rules import EVERY_RULE_SET, Table, error_of
 
 RULE_SETS = {"kockapoker": EVERY_RULE_SET[:-2], "yatzy": [YATZY], "yahtzee": [YAHTZEE]}
 

@@ -7,8 +7,8 @@ import kockapoker
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.scoring import points, possible_points, working
 from kockapoker.rules.text import InvalidValue
-from tests.rules import plain_scorer
-from tests.rules.table import EVERY_RULE_SET, describe
+from tests.support import plain_scorer
+from tests.support.rules import EVERY_RULE_SET, describe
 
 ROLLS = list(product(range(1, 7), repeat=5))
 

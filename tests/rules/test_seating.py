@@ -6,7 +6,7 @@ from kockapoker.rules import seating
 from kockapoker.rules.erasure import erase
 from kockapoker.rules.events import Change, replay
 from kockapoker.rules.game import Seat
-from tests.rules.table import NOON, SEED, Table, error_of
+from tests.support.rules import NOON, SEED, Table, error_of
 
 
 def test_a_game_starts_when_its_last_seat_fills():

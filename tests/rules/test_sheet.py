@@ -4,8 +4,8 @@ import pytest
 
 from kockapoker.rules import sheet
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
-from tests.rules import plain_scorer
-from tests.rules.table import Table, error_of
+from tests.support import plain_scorer
+from tests.support.rules import Table, error_of
 
 SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
 

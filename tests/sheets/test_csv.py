@@ -7,7 +7,7 @@ from kockapoker.rules import seating
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.grid import game_grid
-from tests.rules.table import Table
+from tests.support.rules import Table
 
 
 def read(game, language="en", separator=","):

@@ -7,7 +7,7 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.paper import add_up
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.sheet import bonuses
-from tests.rules.table import Table
+from tests.support.rules import Table
 
 SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
 EXTRA = "extra_five_of_a_kind"

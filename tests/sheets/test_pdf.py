@@ -15,7 +15,7 @@ from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, ru
 from kockapoker.sheets import lettering
 from kockapoker.sheets.grid import blank_grid, game_grid
 from kockapoker.sheets.pdf import to_pdf
-from tests.rules.table import EVERY_RULE_SET, Table, describe
+from tests.support.rules import EVERY_RULE_SET, Table, describe
 
 
 def pages(grid):

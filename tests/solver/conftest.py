@@ -1,7 +1,7 @@
 import pytest
 
 from kockapoker.solver.value_tables import ValueTables
-from tests.solver.playing import RULES
+from tests.support.solver import RULES
 
 
 @pytest.fixture(scope="session")

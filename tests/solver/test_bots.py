@@ -8,7 +8,7 @@ from kockapoker.rules.game import BOTS, Status
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
 from kockapoker.solver.advice import advise, position_of
 from kockapoker.solver.bots import choose
-from tests.solver.playing import play, reviews
+from tests.support.solver import play, reviews
 
 
 def test_over_2000_games_the_optimal_bot_makes_par_and_no_mistake(table_of):

@@ -10,7 +10,7 @@ from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
 from kockapoker.rules.turns import Roll, TurnRecord
 from kockapoker.solver.advice import Position, advise
 from kockapoker.solver.review import review
-from tests.solver.playing import new_game, play, reviews
+from tests.support.solver import new_game, play, reviews
 
 
 def adds_up(total, found):

@@ -6,8 +6,8 @@ import pytest
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.solver.advice import Position, advise, position_of
-from tests.solver.plain import falls, solver_for
-from tests.solver.playing import RULES
+from tests.support.plain_solver import falls, solver_for
+from tests.support.solver import RULES
 
 
 @pytest.mark.parametrize(

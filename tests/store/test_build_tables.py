@@ -1,6 +1,6 @@
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver.files import ValueTableFile
-from tests.store.inside import command, said
+from tests.support.database import command, said
 
 
 def build(tmp_path, folder):

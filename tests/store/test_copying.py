@@ -9,10 +9,10 @@ import pytest
 from kockapoker.settings import SetupError, database_url
 from kockapoker.store import maintenance
 from kockapoker.store.migrate import migrate
-from tests.store.inside import command, complaint, contents, said, sql, whole_games
-from tests.store.sample import Sample
 from tests.support.api import ok
+from tests.support.database import command, complaint, contents, said, sql, whole_games
 from tests.support.postgres import program
+from tests.support.sample import Sample
 
 
 @pytest.fixture

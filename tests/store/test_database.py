@@ -10,8 +10,8 @@ from kockapoker.store.errors import Conflict
 from kockapoker.store.maintenance import purge
 from kockapoker.store.migrate import connect, migrate
 from kockapoker.store.schema import players
-from tests.store.inside import sql
 from tests.support.api import code, ok
+from tests.support.database import sql
 from tests.support.server import wait_until
 
 ADD = insert(players)

@@ -12,9 +12,9 @@ from kockapoker.settings import SetupError, database_url
 from kockapoker.store import migrate as migrating
 from kockapoker.store.migrate import connect, migrate, migrations_folder
 from kockapoker.store.schema import metadata
-from tests.store.inside import command, complaint, contents, said, sql
-from tests.store.migrating_together import migrate_each
 from tests.support.api import code, ok
+from tests.support.database import command, complaint, contents, said, sql
+from tests.support.migrating_together import migrate_each
 from tests.support.server import free_port
 
 
@@ -73,9 +73,10 @@ def test_the_comparison_sees_a_difference(new_database):
     assert schema(url) != before
 
 
+@pytest.mark.slow
 def test_many_processes_can_migrate_an_empty_database_at_once(new_database):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["kockapoker.store.migrate", "tests.store.migrating_together"])
+    context.set_forkserver_preload(["kockapoker.store.migrate", "tests.support.migrating_together"])
     urls, barrier = [new_database() for _round in range(3)], context.Barrier(8)
     processes = [context.Process(target=migrate_each, args=[urls, barrier]) for _process in range(8)]
     for process in processes:
@@ -145,6 +146,7 @@ def test_a_percent_sign_in_a_postgresql_url_will_do(postgres, api_on):
     assert sql(url, "SELECT current_database(), count(*) FROM games") == [("100%", 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["serve", "--port", 0], ["purge", "--older-than", 0]])
 def test_a_database_newer_than_the_program_is_refused(own_api, arguments):
     url = own_api.database_url
@@ -158,6 +160,7 @@ def test_a_database_newer_than_the_program_is_refused(own_api, arguments):
     assert code(own_api.get("/readyz")) == "unavailable"
 
 
+@pytest.mark.slow
 def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("Anna 215\n" * 100)

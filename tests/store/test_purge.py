@@ -4,9 +4,9 @@ from kockapoker.play.service import now
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
 from kockapoker.store import maintenance
-from tests.store.inside import command, contents, said, sql, whole_games
-from tests.store.sample import Sample
 from tests.support.api import code, ok
+from tests.support.database import command, contents, said, sql, whole_games
+from tests.support.sample import Sample
 
 
 def age(url, table, days):

@@ -10,7 +10,7 @@ from kockapoker.settings import database_url
 from kockapoker.store import changes, games, players, saving, schema, standings
 from kockapoker.store.database import Database, Write
 from kockapoker.store.migrate import migrate
-from tests.store.inside import sql
+from tests.support.database import sql
 
 COUNT = 6000
 

@@ -66,9 +66,12 @@ class Server:
     def launch(self):
         """Starts it without waiting."""
         arguments = ["serve", "--port", str(self.port), "--workers", str(self.workers)]
+        self._spawn([*self.command, *arguments])
+
+    def _spawn(self, command):
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.command, *arguments],
+                command,
                 cwd=self.folder,
                 env=self.env,
                 stdout=log,
@@ -119,3 +122,19 @@ class Server:
             return client.get(f"{self.url}/healthz").status_code == 200
         except httpx.TransportError:
             return False
+
+
+class WsgiServer(Server):
+    """Somebody else's server. `program` is beside Python, and `arguments` may hold {port}."""
+
+    program = Path(sys.executable).name
+    arguments = ()
+    prefix = ""
+
+    def launch(self):
+        command = [
+            Path(sys.executable).with_name(self.program),
+            *(a.format(port=self.port) for a in self.arguments),
+        ]
+        self.url = f"http://127.0.0.1:{self.port}{self.prefix}"
+        self._spawn(command)

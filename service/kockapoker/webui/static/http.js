@@ -1,10 +1,10 @@
-// Requests that outlast a lost connection: each is sent again until the server answers.
+// Requests that outlast a lost connection: each is sent again until the server responds.
 
 const TIMEOUT_MS = 10_000;
 const LONGEST_BACKOFF_MS = 3000;
 const LONGEST_RETRY_AFTER_S = 15; // beyond this, telling the player beats waiting
 
-/** A refusal by the server, with the `code` of its problem+json. */
+/** An error from the server, with the `code` of its problem+json. */
 export class Problem extends Error {
   constructor({ code, detail, errors = {} }) {
     super(Object.values(errors).flat()[0] ?? detail);
@@ -42,20 +42,20 @@ export function pause(ms) {
 }
 
 /**
- * Gives the answer's body, or throws a Problem. Only pass what is safe to send twice.
+ * Gives the response's body, or throws a Problem. Only pass what is safe to send twice.
  * `patient` is for a request whose 503 means "still working on it", and is no trouble.
  */
 export async function request(method, url, { patient, ...options } = {}) {
   const self = Symbol();
   try {
     for (let backoff = 250; ; backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MS)) {
-      const answer = await attempt(method, url, options);
-      if (answer?.ok) return answer.body;
-      const lost = !answer || [502, 503, 504].includes(answer.status);
-      const busy = answer?.retryAfter > 0 && answer.retryAfter <= LONGEST_RETRY_AFTER_S;
-      if (!lost && !busy) throw new Problem(answer.body);
+      const result = await attempt(method, url, options);
+      if (result?.ok) return result.body;
+      const lost = !result || [502, 503, 504].includes(result.status);
+      const busy = result?.retryAfter > 0 && result.retryAfter <= LONGEST_RETRY_AFTER_S;
+      if (!lost && !busy) throw new Problem(result.body);
       report(self, busy ? !patient && "busy" : "lost");
-      await pause(busy ? answer.retryAfter * 1000 : backoff);
+      await pause(busy ? result.retryAfter * 1000 : backoff);
     }
   } finally {
     report(self, null);
@@ -64,8 +64,8 @@ export async function request(method, url, { patient, ...options } = {}) {
 
 /** One try at a long poll. Gives null if it fails, or once there is reason to doubt the line. */
 export async function poll(url, seconds) {
-  const answer = await attempt("GET", url, { timeout: (seconds + 5) * 1000, doubting: true });
-  return answer?.ok ? answer.body : null;
+  const result = await attempt("GET", url, { timeout: (seconds + 5) * 1000, doubting: true });
+  return result?.ok ? result.body : null;
 }
 
 async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, doubting }) {
@@ -87,7 +87,7 @@ async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, doubt
       body: body && JSON.stringify(body),
       signal: over.signal,
     });
-    if (method === "POST" || doubting) noteClock(response); // other answers may come from a cache
+    if (method === "POST" || doubting) noteClock(response); // other responses may come from a cache
     const isJson = response.headers.get("Content-Type")?.includes("json");
     return {
       ok: response.ok,

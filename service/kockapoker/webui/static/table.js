@@ -26,18 +26,20 @@ export class Table {
   /** Runs until the screen is left. A long poll, unlike the stream, also brings a later undo or rematch. */
   async follow() {
     for (;;) {
+      let polled;
       if (!this.#isBehind) {
-        const polled = await api.nextEvents(this.id, this.#events.length);
+        polled = await api.nextEvents(this.id, this.#events.length);
         // The plain request is the one that keeps trying, and that shows a lost connection.
         this.#add(polled ?? (await api.events(this.id, this.#events.length)));
       }
       const { version } = this.game;
       if (this.#isBehind) await this.accept(await api.game(this.id));
-      if (this.game.version === version) await pause(250); // never spin, should polls come back at once
+      // Never spin, should polls come back at once. A server that holds no more of them is asked less often.
+      if (this.game.version === version) await pause(polled === null ? 1000 : 250);
     }
   }
 
-  /** Takes a game from any answer. Answers can overtake each other, so the higher version stands. */
+  /** Takes a game from any response. Responses can overtake each other, so the higher version stands. */
   async accept(game) {
     while (this.#events.length < game.version) this.#add(await api.events(this.id, this.#events.length));
     if (game.version <= this.game?.version) return;
@@ -62,7 +64,7 @@ export class Table {
     }
   }
 
-  /** Makes one of the calls in api.js that answer with the game. `seen` is the game that the player acted on. */
+  /** Makes one of the calls in api.js that respond with the game. `seen` is the game that the player acted on. */
   send(call, argument, seen = this.game) {
     return this.alone(async () => this.accept(await call(seen, this.place.token, argument)));
   }

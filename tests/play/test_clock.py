@@ -1,0 +1,83 @@
+import time
+from datetime import UTC, datetime
+
+import pytest
+from sqlalchemy import text
+
+from tests.support.api import Api, code, ok
+from tests.support.playing import wait_for
+from tests.support.processes import check_log, database_of
+from tests.support.server import wait_until
+
+pytestmark = pytest.mark.slow
+
+
+def moment(stamp):
+    return datetime.fromisoformat(stamp)
+
+
+def types(events):
+    return [event["type"] for event in events]
+
+
+def stored_status(server, table):
+    with database_of(server) as database:
+        return database.scalar(text("SELECT status FROM games WHERE id = :id"), {"id": table.id})
+
+
+def test_unprompted_the_clock_takes_each_turn_once_after_its_full_time_and_three_resign(server, api):
+    """Ten games, so that the two workers' clocks meet."""
+    tables = [api.new_game(["Anna"], turn_seconds=1) for _game in range(10)]
+    wait_until(lambda: all(stored_status(server, table) == "abandoned" for table in tables))
+    for table in tables:
+        events = table.events()
+        assert types(events[2:]) == ["timed_out", "rolled", "scored"] * 3 + ["resigned", "abandoned"]
+        assert events[-2]["reason"] == "timed_out"
+        for turn_opened, timed_out in ((1, 2), (4, 5), (7, 8)):
+            assert (moment(events[timed_out]["at"]) - moment(events[turn_opened]["at"])).total_seconds() >= 1
+        assert [turn["timed_out"] for turn in table.read("/turns")["turns"][:3]] == [True] * 3
+
+
+def test_the_clock_writes_the_dice_on_the_table_into_the_category_that_pays_most(api):
+    table = api.new_game(turn_seconds=2)
+    turn = ok(table.roll())["turn"]
+    assert turn["deadline"] == table.created["turn"]["deadline"]  # a throw buys no time
+    events = wait_for(table, "scored")
+    assert types(events[2:5]) == ["rolled", "timed_out", "scored"]
+    best = max(turn["options"], key=turn["options"].get)
+    assert (events[4]["dice"], events[4]["category"]) == (turn["dice"], best)
+    assert code(table.write("chance", token=table.seats[0], headers={"If-Match": '"3"'})) == "stale_version"
+    ok(table.delete())
+
+
+def test_a_player_who_walks_away_never_blocks_the_others(api):
+    table = api.new_game(turn_seconds=1, house_rules={"rolls_per_turn": 1})
+    anna, game = table.seats[0], table.created
+    while turn := game["turn"]:
+        # On a busy machine the clock may take a turn of hers too, so refusals are let pass.
+        if turn["seat"] == 2:
+            table.read(f"/events?after={game['version']}&wait=30")
+        elif turn["dice"]:
+            table.write(next(iter(turn["options"])), token=anna)
+        else:
+            table.roll(token=anna)
+        game = table.read()
+    assert (game["status"], game["winners"]) == ("finished", [1])
+    assert [player["resigned"] for player in game["players"]] == [False, True]
+    assert sum(points is not None for points in game["players"][1]["sheet"].values()) == 3
+
+
+def test_deadlines_survive_a_restart_and_the_next_turn_gets_its_full_time(make_server, new_database):
+    with make_server(new_database()) as server, Api(server.url) as api:
+        table = api.new_game(turn_seconds=2)
+        server.kill()
+        time.sleep(2)
+        restarted = datetime.now(UTC)
+        server.start()
+        first, second = [event for event in wait_for(table, "timed_out", 2) if event["type"] == "timed_out"][
+            :2
+        ]
+    assert (first["turn"], second["turn"]) == (1, 2)
+    assert moment(first["at"]) > restarted
+    assert (moment(second["at"]) - moment(first["at"])).total_seconds() >= 2
+    check_log(server.log)

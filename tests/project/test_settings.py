@@ -1,0 +1,114 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from kockapoker.settings import KNOWN, SetupError, read_settings
+from tests.support.hosting import PAGE, block
+from tests.support.server import COMMAND, environment, free_port
+
+WRONG = {
+    "DATABASE_URL": [
+        "games.db",
+        "mysql://anna:hunter2@127.0.0.1/games",
+        "postgresql://anna:hunter2@127.0.0.1:port/games",
+        "postgresql://anna:p@hunter2@127.0.0.1/games",
+        "sqlite://",
+        "sqlite:///:memory:",
+    ],
+    "SCORING_ONLY": ["maybe"],
+    "CACHE_DIR": [__file__],
+    "PROXIES": ["-1", "yes", "1.5", "²"],
+    "URL_PREFIX": ["https://example.org/dice", "/a b", "/a//b", "/../dice", "/dice?x", "/docs", "/table/1"],
+    "FRAME_ANCESTORS": ["example.org", "https://a.example/page", "https://a.example; script-src *"],
+    "REQUEST_LOG": ["json"],
+    "MAX_STREAMS": ["many", "9" * 5000],
+    "MAX_STREAMS_PER_ADDRESS": ["1e3"],
+    "RATE_LIMITS": ["60/minute"],
+    "REDIS_URL": [
+        "127.0.0.1:6379",
+        "http://:hunter2@127.0.0.1",
+        "redis://",
+        "redis://:hunter2@127.0.0.1:port",
+        "redis://:hunter2@127.0.0.1/first",
+        "redis://:12/hunter2@127.0.0.1",
+    ],
+} | {name: ["60", "60/fortnight", "-1/minute", "off"] for name in KNOWN if name.startswith("LIMIT_")}
+
+
+def error_of(name, value):
+    with pytest.raises(SetupError) as raised:
+        read_settings({f"KOCKAPOKER_{name}": value})
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("name", sorted(KNOWN.keys() - {"METRICS_TOKEN"}))  # any text is a token
+def test_a_wrong_value_is_refused_by_name_and_without_its_password(name):
+    for value in WRONG[name]:
+        message = error_of(name, value)
+        assert message.startswith(f"KOCKAPOKER_{name}: ")
+        assert "hunter2" not in message
+
+
+@pytest.mark.redis
+def test_a_redis_url_is_checked_down_to_its_options():
+    for option in ("typo=1", "socket_timeout=hunter2"):
+        message = error_of("REDIS_URL", f"redis://:hunter2@127.0.0.1?{option}")
+        assert message.startswith("KOCKAPOKER_REDIS_URL: ")
+        assert "hunter2" not in message
+    for url in ("redis://127.0.0.1", "rediss://:p%40ss@127.0.0.1:6380/2", "redis+unix:///none.sock?db=1"):
+        assert read_settings({"KOCKAPOKER_REDIS_URL": url}).redis_url == url
+
+
+def test_a_misspelt_name_is_refused_and_a_foreign_one_is_only_mentioned(caplog):
+    assert "Did you mean KOCKAPOKER_RATE_LIMITS?" in error_of("RATE_LIMIT", "off")
+    assert read_settings({"KOCKAPOKER_PORT": "8000"}).rate_limits
+    assert "KOCKAPOKER_PORT" in caplog.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "value", "named"),
+    [
+        ("PROXIES", "yes", "KOCKAPOKER_PROXIES"),
+        ("DATABASE_ULR", "postgresql://anna:hunter2@127.0.0.1:{port}/games", "KOCKAPOKER_DATABASE_ULR"),
+        ("DATABASE_URL", f"sqlite:///{__file__}/games.db", "games.db"),
+        pytest.param(
+            "DATABASE_URL",
+            "postgresql://anna:hunter2@127.0.0.1:{port}/games?password=hunter2",
+            "postgresql://anna:***@127.0.0.1",
+            marks=pytest.mark.postgres,
+        ),
+    ],
+    ids=["value", "name", "file", "no server"],
+)
+def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, name, value, named):
+    env = environment(**{f"KOCKAPOKER_{name}": value.format(port=free_port())})
+    done = subprocess.run(
+        [COMMAND, "serve", "--port", "0"], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    [message] = done.stderr.splitlines()
+    assert named in message
+    assert "hunter2" not in message
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_docs_list_every_setting_with_its_default():
+    listed = dict(re.findall(r"^\| `KOCKAPOKER_(\w+)` \| (?:`(.*?)` )?\|", PAGE, re.MULTILINE))
+    assert listed == {name: default for name, (default, _read) in KNOWN.items()}
+    assert set(re.findall(r"KOCKAPOKER_(\w+)", PAGE)) == set(KNOWN)
+
+
+@pytest.mark.tools
+def test_systemd_finds_no_error_in_the_unit(tmp_path):
+    assert shutil.which("systemd-analyze"), "install systemd"
+    unit = tmp_path / "kockapoker.service"
+    unit.write_text(block("ini").replace("/opt/kockapoker/bin/kockapoker", COMMAND), "utf-8")
+    done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "kockapoker" not in done.stdout + done.stderr  # an unknown key is only a warning
+    assert (
+        read_settings(dict(re.findall(r"^Environment=(\w+)=(.*)", block("ini"), re.MULTILINE))).proxies == 1
+    )

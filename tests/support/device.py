@@ -1,0 +1,199 @@
+"""One phone or laptop at the table: a browser context, worked the way a player would."""
+
+import os
+import re
+from pathlib import Path
+
+import httpx
+
+NODE_MODULES = Path(__file__).parents[1] / "webui/node_modules"
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
+
+# Not localhost, which browsers trust: like a home network's address, this name gets none of
+# the features that need https. conftest.py points it at the loopback address.
+HOME_NETWORK = "table.test"
+
+SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
+    .map((element) => element.scrollWidth - element.clientWidth)"""
+CLICK_AND_THEN = """async (element, [selector, clicks]) => {
+    const drawn = new Promise((resolve) => {
+        const observer = new MutationObserver(() => document.querySelector(selector) && resolve());
+        observer.observe(document.body, {subtree: true, childList: true, attributes: true});
+    });
+    while (clicks--) element.click();
+    await drawn;
+    SCRIPT
+}"""
+AXE = """async (only) => {
+    const {violations} = await axe.run({runOnly: only ?? undefined, resultTypes: ["violations"]});
+    return violations.flatMap(({id, nodes}) => nodes.map((node) => [id, node.html, node.failureSummary]));
+}"""
+
+
+def expect(subject):
+    from playwright.sync_api import expect
+
+    return expect(subject)
+
+
+def click_and_then(target, selector, script, clicks=1):
+    """Runs `script` at the very moment that `selector` is drawn, however slow the machine is."""
+    return target.evaluate(CLICK_AND_THEN.replace("SCRIPT", script), [selector, clicks])
+
+
+class Device:
+    def __init__(self, context, server):
+        self.server = server
+        self.address = f"http://{HOME_NETWORK}:{httpx.URL(server.url).port}"
+        self.client = httpx.Client(base_url=server.url, trust_env=False)
+        self.context = context
+        self.page = context.new_page()
+        self.tokens = {}
+        self.errors = []
+        self.excused = []
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def close(self):
+        self.context.close()
+        self.client.close()
+
+    def excuse(self, *patterns):
+        """The browser itself logs every failed request, also those that a test brings about."""
+        self.excused += patterns
+
+    def unexcused_errors(self):
+        return [error for error in self.errors if not any(re.search(part, error) for part in self.excused)]
+
+    def open(self, place="/"):
+        self.page.goto(place if place.startswith("http") else self.address + place)
+        expect(self.heading).to_be_visible()
+        return self
+
+    def set_up(self, mode, *names):
+        self.open()
+        self.page.get_by_role("link", name=mode).click()
+        for number, name in enumerate(names, 1):
+            if number > (2 if mode in ("Play together", "Real dice") else 1):
+                self.tap("Add a player")
+            self.page.get_by_role("textbox", name=f"Player {number}", exact=True).fill(name)
+        return self
+
+    def choose(self, label, option):
+        if not self.page.get_by_label(label).is_visible():
+            self.page.get_by_text("More options").click()
+        self.page.get_by_label(label).select_option(label=option)
+        return self
+
+    def start(self):
+        self.page.locator("button.start").click()
+        expect(self.page.locator(".screen-play, .screen-lobby")).to_be_visible()
+        return self
+
+    def join(self, link, name):
+        self.open(link)
+        self.page.get_by_label("Your name").fill(name)
+        self.tap("Join the game")
+        expect(self.page.locator(".screen-play, .screen-lobby")).to_be_visible()
+        return self
+
+    def button(self, name):
+        """In the dialog, while one is open."""
+        return self.page.locator("dialog, #app:not(:has(~ dialog))").get_by_role("button", name=name)
+
+    def tap(self, name):
+        self.button(name).click()
+
+    def sees(self, text):
+        expect(
+            self.page.locator("#app, dialog, #toast").get_by_text(text).filter(visible=True).first
+        ).to_be_visible()
+
+    @property
+    def heading(self):
+        return self.page.locator("h1")
+
+    @property
+    def dice(self):
+        return self.page.locator(".dice .die-button")
+
+    @property
+    def offers(self):
+        return self.page.locator("button.tile")
+
+    def box(self, category):
+        return self.page.locator(f"[data-box={category}]")
+
+    def faces(self):
+        """By counting the pips."""
+        return self.dice.evaluate_all("dice => dice.map((die) => die.querySelectorAll('circle').length)")
+
+    def totals(self):
+        return self.page.locator(".standings b")
+
+    def invite_link(self):
+        return self.page.get_by_label("Invite link").input_value()
+
+    def throw(self):
+        with self.page.expect_response("**/rolls?*"):
+            self.page.locator("#throw").click()
+        expect(self.offers.first).to_be_enabled()
+
+    def type_dice(self, faces):
+        for face in faces:
+            self.page.locator(".keypad button").nth(int(face) - 1).click()
+        expect(self.offers.first).to_be_enabled()
+
+    def write_best(self):
+        options = self.game()["turn"]["options"]
+        category = max(options, key=options.get)
+        self.box(category).click()
+        if options[category] == 0:
+            self.tap("Write 0")
+        expect(self.offers).to_have_count(0)
+        return category
+
+    def play_turn(self):
+        self.throw()
+        return self.write_best()
+
+    @property
+    def game_id(self):
+        return re.search(r"game=([^&]+)", self.page.url)[1]
+
+    def game(self, path=""):
+        """What the server holds, to compare the page with."""
+        return self.client.get(f"/v1/games/{self.game_id}{path}").raise_for_status().json()
+
+    def events(self, kind):
+        return [event for event in self.game("/events?limit=500")["events"] if event["type"] == kind]
+
+    def move(self, path, body=None):
+        """A move with this device's token but past its page, to reach a later part of a game quickly."""
+        if self.game_id not in self.tokens:
+            saved = "id => JSON.parse(localStorage[`kockapoker:game:${id}`]).token"
+            self.tokens[self.game_id] = self.page.evaluate(saved, self.game_id)
+        headers = {"Authorization": f"Bearer {self.tokens[self.game_id]}"}
+        response = self.client.post(f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers)
+        return response.raise_for_status().json()
+
+    def skip_turn(self):
+        options = self.move("/turns/current/rolls")["turn"]["options"]
+        return self.move("/scores", {"category": max(options, key=options.get)})
+
+    def assert_fits(self):
+        """The dice and every box are on the screen together."""
+        assert self.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+    def inspect(self, name):
+        """No sideways scrolling and no axe-core finding at all, in light and in dark."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8"))
+        assert not any(self.page.evaluate(SIDEWAYS)), f"{name} scrolls sideways"
+        for scheme, only in (("dark", ["color-contrast"]), ("light", None)):
+            self.page.emulate_media(color_scheme=scheme)
+            if folder := os.environ.get("TABLE_SCREENSHOTS"):
+                self.page.screenshot(path=f"{folder}/{name}-{scheme}.png", full_page=True)
+            findings = self.page.evaluate(AXE, only)
+            assert not findings, f"{name}, {scheme}: {findings}"
