@@ -1,7 +1,7 @@
 import pytest
 
 from kockapoker.solver.value_tables import ValueTables
-from tests.support.solver import RULES
+from tests.support.solver import RULES, slow_if_large
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +15,7 @@ def table_of(cache_dir):
     return table_of
 
 
-@pytest.fixture(params=RULES)
+@pytest.fixture(params=slow_if_large(RULES))
 def table(request, table_of):
     """The table of each rule set in turn."""
     return table_of(RULES[request.param])

@@ -73,18 +73,21 @@ def test_a_full_sheet_is_worth_nothing(table, upper, dice):
     assert advise(table, position) == {"expected_points": 0, "moves": []}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("upper", "expected"), [(59, 3), (60, 53), (62, 53), (63, 3), (105, 3)])
 def test_the_upper_bonus_counts_only_for_the_move_that_earns_it(table_of, upper, expected):
     position = Position(all_but(YATZY, "ones"), upper, dice=(1, 1, 1, 2, 3))
     assert advise(table_of(YATZY), position)["expected_points"] == expected
 
 
+@pytest.mark.slow
 def test_a_move_that_gains_nothing_is_worth_a_plain_zero(table_of):
     position = Position(all_but(YATZY, "five_of_a_kind"), 63, dice=(1, 2, 3, 4, 5), rolls_left=1)
     worthless = [m for m in advise(table_of(YATZY), position)["moves"] if m["expected_points"] < 1e-6]
     assert {repr(move["expected_points"]) for move in worthless} == {"0.0"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scored", "expected"), [(True, 140), (False, 40)])
 def test_a_joker_pays_in_full_and_earns_its_bonus_after_a_scored_five(table_of, scored, expected):
     position = Position(all_but(YAHTZEE, "large_straight"), 0, scored, (2, 2, 2, 2, 2))

@@ -11,6 +11,7 @@ from kockapoker.solver.bots import choose
 from tests.support.solver import play, reviews
 
 
+@pytest.mark.slow
 def test_over_2000_games_the_optimal_bot_makes_par_and_no_mistake(table_of):
     table = table_of(KOCKAPOKER)
     totals = []

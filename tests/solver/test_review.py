@@ -31,6 +31,7 @@ def test_every_total_is_par_plus_luck_minus_mistakes(table):
         assert sum(len(seat["decisions"]) for _, seat in found) == rolls
 
 
+@pytest.mark.slow
 def test_a_game_of_nothing_but_jokers_adds_up(table_of):
     categories = {
         "five_of_a_kind": 50,

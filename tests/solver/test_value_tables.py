@@ -27,9 +27,9 @@ import sys, time
 from pathlib import Path
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import YAHTZEE
-from kockapoker.solver.value_tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 
-tables = Tables(Path(sys.argv[1]))
+tables = ValueTables(Path(sys.argv[1]))
 while True:
     try:
         print(tables.get(YAHTZEE).values[0, 0], next(Path(sys.argv[1]).glob("*.table")).stat().st_mtime_ns)
@@ -160,8 +160,8 @@ def test_files_are_named_by_what_the_rules_pay_and_allow(folder, monkeypatch):
         {"upper_bonus": 36},
         {"upper_target": 62},
         {"joker_bonus": 50},
-        {"boxes": (*categories, replace(last, pays=20))},
-        {"boxes": (last, *categories)},
+        {"categories": (*categories, replace(last, pays=20))},
+        {"categories": (last, *categories)},
     ]
     paths = [ValueTableFile(folder, replace(YAHTZEE, **change)).path for change in [{}, *changes]]
     assert ValueTableFile(folder, replace(YAHTZEE, name="Another name")).path == paths[0]

@@ -10,6 +10,7 @@ from tests.support.plain_solver import falls, solver_for
 from tests.support.solver import RULES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "par"),
     [
@@ -33,6 +34,7 @@ def test_a_last_category_is_worth_the_reference_figure(table_of, category, worth
     assert advise(table_of(KOCKAPOKER), position)["expected_points"] == pytest.approx(worth, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "empty", "upper", "five"),
     [

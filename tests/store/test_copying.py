@@ -26,6 +26,7 @@ def copy(source, target):
     return maintenance.copy(database_url(source), database_url(target))
 
 
+@pytest.mark.slow
 def test_a_copy_there_and_back_holds_everything_and_play_goes_on(tmp_path, source, new_database, api_on):
     sample, there, back = Sample(api_on(source)), new_database(), f"sqlite:///{tmp_path}/back.db"
     rows = contents(source)
@@ -58,6 +59,7 @@ def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api,
     assert contents(source) == before != contents(own_api.database_url)
 
 
+@pytest.mark.slow
 def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, api_on):
     api_on(source).new_game()
     own_api.register("Anna")
@@ -77,6 +79,7 @@ def test_a_copy_that_fails_names_the_errory_side_and_leaves_the_target_empty(sou
     assert not any(contents(target).values())
 
 
+@pytest.mark.slow
 def test_a_wrong_target_url_is_explained(source):
     line = complaint(command(source, "copy-database", "mysql://anna:hunter2@127.0.0.1/games"))
     assert line == "kockapoker: URL: start the URL with sqlite:// or postgresql://, not mysql://."
@@ -101,6 +104,7 @@ def test_a_source_without_tables_asks_for_migrate(source, new_database):
         copy(url, source)
 
 
+@pytest.mark.slow
 def test_a_backup_overwrites_nothing(tmp_path, source):
     (tmp_path / "old.db").write_text("last week's")
     assert "old.db exists already" in complaint(command(source, "backup", tmp_path / "old.db"))

@@ -123,6 +123,7 @@ def test_an_upgrade_that_rebuilds_a_table_keeps_its_children(own_api, next_relea
     ok(own_api.get("/readyz"))
 
 
+@pytest.mark.slow
 def test_migrate_says_where_and_can_be_run_again(new_database):
     url = new_database()
     expected = f"{url.removeprefix('sqlite:///')} is at revision {migrating._revisions()[0]}."

@@ -13,6 +13,7 @@ def age(url, table, days):
     sql(url, f"UPDATE games SET updated_at = '{later(now(), -days * 86400)}' WHERE id = '{table.id}'")
 
 
+@pytest.mark.slow
 def test_purge_says_what_went_and_leaves_the_standings(own_api):
     url, sample = own_api.database_url, Sample(own_api)
     for table, days in ((sample.finished, 400), (sample.running, 30.1), (sample.waiting, 29.9)):
@@ -50,6 +51,7 @@ def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
     assert list(whole_games(url)) == [moving.id]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [([], "required: --older-than"), (["--older-than=-1"], "give a whole number from 0 to 36500, not '-1'")],

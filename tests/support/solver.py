@@ -2,12 +2,20 @@
 
 from random import Random
 
+import pytest
+
 from kockapoker.rules import moves, seating
 from kockapoker.rules.game import Seat, Setup
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.turns import turns_of
 from kockapoker.solver.bots import choose
 from kockapoker.solver.review import review
+
+
+def slow_if_large(named):
+    """The names as parameters. A value table with an upper bonus takes seconds to build."""
+    return [pytest.param(name, marks=[pytest.mark.slow] if named[name].upper_bonus else []) for name in named]
+
 
 RULES = {
     "kockapoker": KOCKAPOKER,

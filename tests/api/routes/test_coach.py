@@ -4,6 +4,7 @@ from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
 from kockapoker.solver.value_tables import ValueTables
 from tests.support.api import Api, code, ok
 from tests.support.server import Server, wait_until
+from tests.support.solver import slow_if_large
 
 ALL_BUT_CHANCE = ",".join(category for category in KOCKAPOKER.category_ids if category != "chance")
 
@@ -49,7 +50,7 @@ def test_an_impossible_position_is_refused(api, query, field):
     assert list(ok(api.get(f"/v1/advice?{query}"), 422)["errors"]) == [field]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", slow_if_large(RULESETS))
 def test_following_a_games_advice_leaves_no_mistakes_in_its_review(api, cache_dir, ruleset):
     ValueTables(cache_dir).build(RULESETS[ruleset])
     table = api.new_game(["Anna", {"bot": "optimal"}, {"bot": "random"}, "Béla"], ruleset=ruleset)
