@@ -88,7 +88,10 @@ def open_app(cache_dir):
 @pytest.fixture(scope="session")
 def api(open_app, new_database):
     """On a database that many tests share."""
-    return Api(app=open_app(new_database()))
+    url = new_database()
+    api = Api(app=open_app(url))
+    api.database_url = url
+    return api
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ def create_app(config: Mapping[str, object] | None = None) -> "Flask":
     """The service as a WSGI application, set up by the KOCKAPOKER_ environment variables.
 
     `config` holds settings under the same names, and wins over the environment. Its other keys go to
-    Flask's own config. This call migrates the database and starts the turn clock.
+    Flask's own config. This call migrates the database and starts the background jobs.
     """
     # Imported here, so that `score` costs no Flask, SQLAlchemy or numpy.
     from kockapoker.app import App

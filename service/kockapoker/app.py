@@ -7,7 +7,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from flask import Flask, redirect, request
 from werkzeug.exceptions import HTTPException
 
-from kockapoker.api import routes
+from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
 from kockapoker.api.errors import register_error_handlers, with_checks
 from kockapoker.api.middleware.cache import ResponseCache
@@ -22,7 +22,9 @@ from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
 from kockapoker.api.state import State
 from kockapoker.api.stream_limits import StreamLimits
+from kockapoker.api.webhook_sender import WebhookSender
 from kockapoker.play.background import BackgroundJobs
+from kockapoker.play.clock import Clock
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Unavailable
@@ -46,7 +48,7 @@ class App(Flask):
             settings, service, Feed(self.db), RateLimits(settings), StreamLimits(settings), metrics
         )
         self.extensions["kockapoker"] = self.state
-        self._background = BackgroundJobs(service)
+        self._background = BackgroundJobs(self.db, Clock(service), WebhookSender(self.db))
         self._prefix = settings.url_prefix.encode().decode("latin-1")
         self.needs = lru_cache(maxsize=1024)(self._needs)  # a game's paths come again and again
         # flask-smorest's decorators each ask, at every request, whether the view is a coroutine.
@@ -55,7 +57,7 @@ class App(Flask):
         self._add_middleware(settings)
 
     def open(self, migrating: bool = True) -> None:
-        """Starts the turn clock, which goes on whether or not the database is there just now."""
+        """Starts the turn clock and the webhooks, whether or not the database is there just now."""
         if not self.state.settings.scoring_only:
             if migrating:
                 migrate(self.state.settings.database_url)
@@ -88,6 +90,7 @@ class App(Flask):
         if settings.scoring_only:
             self.add_url_rule("/", "home", lambda: redirect("docs"))
         else:
+            api.document_webhooks()
             self.register_blueprint(webui.blp)
         register_error_handlers(self)
         self.before_request(self._begin_request)
@@ -101,6 +104,17 @@ class App(Flask):
             if isinstance(blp := self.blueprints.get(rule.endpoint.rpartition(".")[0]), Blueprint):
                 locations = declared(self, rule.endpoint, info.method, "locations")
                 blp.refuse_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
+                if info.token and info.has_unknown_key and not self.state.settings.scoring_only:
+                    auth.refuse_unknown_key(
+                        declared(self, rule.endpoint, info.method, "security"), info.token
+                    )
+
+    def _identify_app(self, environ: WSGIEnvironment) -> None:
+        """Before the rate limit, which counts an app's requests by the app."""
+        info = request_info(environ)
+        if info.token and not self.state.settings.scoring_only:
+            self._background.resume_after_fork()
+            info.app = self.state.service.app_keys.find(info.token)
 
     def _add_middleware(self, settings: Settings) -> None:
         observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
@@ -112,7 +126,9 @@ class App(Flask):
             return with_request_info(with_common_headers(app), settings.proxies, observers)
 
         self._cache = ResponseCache(self.wsgi_app)
-        limited = with_checks(self._cache, self.state.rate_limits.check_request, check_sizes)
+        limited = with_checks(
+            self._cache, self._identify_app, self.state.rate_limits.check_request, check_sizes
+        )
         self.wsgi_app = observed(with_url_prefix(limited, self._prefix))  # type: ignore[method-assign,assignment]
         # For a server that has no thread for a request.
         self.overloaded_app = observed(with_checks(self._cache, _refuse_as_overloaded))

@@ -65,6 +65,7 @@ def test_generated_requests_get_no_500_and_only_documented_answers(servers, tmp_
             PYTHONPATH=str(ROOT),
             PYTHONHASHSEED="0",
             NO_PROXY="127.0.0.1",
+            APP_KEY=json.loads(servers[0].run("apps", "create", "Fuzz").stdout)["key"],
             SETUP_URL=servers[0].url,
             METRICS_TOKEN=METRICS_TOKEN,
         ),

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import insert
 
 from kockapoker.settings import database_url
-from kockapoker.store import changes, games, players, saving, schema, standings
+from kockapoker.store import apps, changes, games, outbox, players, saving, schema, standings
 from kockapoker.store.database import Database, Write
 from kockapoker.store.migrate import migrate
 from tests.support.database import sql
@@ -30,7 +30,13 @@ def _game(number):
         "tick": number,
         "state": "x" * 500,
         "locks": "",
+        "turn_player_id": None if number % 10 else f"p{number // 50}",
+        "turn_listed_at": None if number % 10 else moment(number),
     }
+
+
+def _listed(number):
+    return {"game_id": f"g{number}", "created_at": moment(number), "status": _game(number)["status"]}
 
 
 def _bests():
@@ -55,7 +61,29 @@ def db(new_database):
         ],
         schema.events: [{"game_id": f"g{n}", "seq": 1, "body": "", **no_retry} for n in numbers],
         schema.seats: [
-            {"game_id": f"g{n}", "player_id": f"p{n // 5}", "created_at": moment(n), "seated": True}
+            _listed(n) | {"player_id": f"p{n // 5 if n % 2 else 0}", "seated": True} for n in numbers
+        ],
+        schema.apps: [
+            {
+                "id": f"a{n}",
+                "name": "A",
+                "key_hash": str(n),
+                "limit_factor": 1,
+                "webhook_secret": "",
+                "created_at": "",
+            }
+            for n in range(2)
+        ],
+        schema.app_games: [
+            _listed(n) | {"app_id": "a0", "external_id": f"c{n % 3}", "metadata": ""} for n in numbers
+        ],
+        schema.app_players: [
+            {"player_id": f"p{n}", "app_id": "a0", "external_id": f"u{n}", "created_at": moment(n)}
+            for n in numbers
+        ],
+        schema.outbox: [
+            {"game_id": f"g{n}", "version": 1, "app_id": "a0", "attempts": 0, "due_at": moment(n)}
+            | dict.fromkeys(["id", "type", "state", "queued_at"], "")
             for n in numbers
         ],
         schema.bests: list(_bests()),
@@ -67,7 +95,8 @@ def db(new_database):
     db.close()
 
 
-PAGE = {"at": "9999", "id": "", "limit": 51, "status": "waiting", "player_id": "p1"}
+PAGE = {"at": "9999", "id": "", "limit": 51, "status": "waiting", "player_id": "p0"}  # who has half the games
+OF_APP = PAGE | {"app_id": "a0", "external_id": "c1"}
 TOP = {"ruleset": "yatzy", "total": 1_000_000, "player_id": "", "limit": 51}
 RECENT = TOP | {"since": moment(COUNT - 20)}
 # Each statement, its values, and the index that it has to use.
@@ -75,8 +104,24 @@ QUERIES = {
     "public games": (games._PUBLIC, PAGE, "ix_games_listed"),
     "public games by status": (games._PUBLIC_BY_STATUS, PAGE, "ix_games_listed_by_status"),
     "a player's games": (games._OF_PLAYER, PAGE, "ix_seats_player"),
-    "a player's games by status": (games._OF_PLAYER_BY_STATUS, PAGE, "ix_seats_player"),
-    "games to erase from": (games._NAMING, PAGE, "ix_seats_player"),
+    "a player's games by status": (
+        games._OF_PLAYER_BY_STATUS,
+        PAGE,
+        "ix_seats_player_by_status",
+    ),
+    "my turn": (games._AWAITING, PAGE, "ix_games_turn"),
+    "an app's games": (games._of_app(frozenset()), OF_APP, "ix_app_games_listed"),
+    "an app's games by status": (games._of_app(frozenset(["status"])), OF_APP, "ix_app_games_by_status"),
+    "a channel's games by status": (
+        games._of_app(frozenset(["status", "external_id"])),
+        OF_APP,
+        "ix_app_games_external_by_status",
+    ),
+    "an app's games of a player": (games._of_app(frozenset(["player_id"])), OF_APP, "ix_seats_player"),
+    "an app's players": (apps._PLAYER_PAGE, OF_APP, "ix_app_players_listed"),
+    "an app's player": (apps._PLAYER_BY_EXTERNAL_ID, OF_APP, "ix_app_players_external"),
+    "due webhooks": (outbox._DUE, {"app": "a0", "now": moment(5), "limit": 32}, "ix_outbox_due"),
+    "games to erase from": (games._NAMING, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
     "a game to change": (
         games._FOR_CHANGE.statement,
         {"id": "g1", "retry_key": b"k"},

@@ -58,6 +58,7 @@ TABLES = {
     "undoScore": [written, rolled],
     "writeScore": [rolled, real_dice],
 }
+FOR_APPS_TOO = {"createGame", "registerPlayer", "getLeaderboard"}
 
 
 def name(case):
@@ -83,6 +84,10 @@ def before_call(context, case, kwargs):
         path.update({"player_id": player["id"]} if "player_id" in path else {})
     elif operation == "joinGame":
         token = None
+        case.headers.pop("Authorization", None)
+    if operation in ("listAppGames", "listAppPlayers") or (operation in FOR_APPS_TOO and number % 4 == 1):
+        token = os.environ["APP_KEY"]
+    elif operation in FOR_APPS_TOO:
         case.headers.pop("Authorization", None)
     if operation == "getMetrics":
         token = os.environ["METRICS_TOKEN"]

@@ -14,10 +14,12 @@ from werkzeug.http import parse_etags
 from kockapoker.api.blueprint import View, declare, passing
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
-from kockapoker.play import players, queries
+from kockapoker.play import access, players, queries, retries
 from kockapoker.play.commands import Command
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.play.retries import Creation
+from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
+from kockapoker.store.apps import AppRecord
 from kockapoker.store.saving import Retry
 
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
@@ -51,9 +53,30 @@ def game_command(view: View) -> View:
     )
 
 
+def creation(own_token: str | None) -> Creation | None:
+    """How this request to create something is known again: by an app's Idempotency-Key, or by its token."""
+    info = request_info(request.environ)
+    if info.app and info.token:
+        retries.check_no_token(own_token)
+        key = _idempotency_key()
+        return Creation(info.token, key, _fingerprint().decode()) if key else None
+    return Creation(own_token, None, _fingerprint().decode()) if own_token else None
+
+
+def calling_app() -> AppRecord | None:
+    return request_info(request.environ).app
+
+
+def refuse_unknown_key(security: list[object], token: str) -> None:
+    """Open routes ignore a token, but an app must hear that its key has ended. The others check anyway."""
+    service, game_id = state().service, (request.view_args or {}).get("game_id")
+    if security != [_BEARER]:
+        # It may still be somebody's, since a guest or a player can choose their own token.
+        access.authenticate(service, token, queries.for_change(service.db, game_id) if game_id else None)
+
+
 def _bearer() -> str | None:
-    scheme, _space, token = request.environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-    return (token.strip() or None) if scheme.lower() == "bearer" else None
+    return request_info(request.environ).token
 
 
 def _required_bearer() -> str:
@@ -63,18 +86,28 @@ def _required_bearer() -> str:
     for name, find in (("game_id", queries.game), ("player_id", players.find)):
         if request.view_args and name in request.view_args:
             find(state().service.db, request.view_args[name])
-    raise ApiError(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
+    raise access.missing_token()
 
 
 def _command(game_id: str) -> Command:
-    environ = request.environ
-    key, if_match = environ.get("HTTP_IDEMPOTENCY_KEY"), environ.get("HTTP_IF_MATCH")
-    if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
-        raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
-    token, info = _required_bearer(), request_info(environ)
-    asked = [info.method, environ["PATH_INFO"], info.json]
-    retry = Retry.of(game_id, token, key, orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)) if key else None
+    key, token = _idempotency_key(), _required_bearer()
+    retry = Retry.of(game_id, token, key, _fingerprint()) if key else None
+    if_match = request.environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
     return Command(game_id, token, retry, versions)
+
+
+def _idempotency_key() -> str | None:
+    key: str | None = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+    if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
+        raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
+    return key
+
+
+def _fingerprint() -> bytes:
+    """The route and the body, however the body is laid out."""
+    environ = request.environ
+    asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"], request_info(environ).json]
+    return orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)

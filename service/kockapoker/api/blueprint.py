@@ -99,7 +99,7 @@ def rate_limit(name: str) -> Decorator:
     def decorator(view: View) -> View:
         @wraps(view)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
-            state().rate_limits.spend(name, request_info(request.environ).client)
+            state().rate_limits.spend(name, request_info(request.environ))
             return view(*args, **kwargs)
 
         return wrapper

@@ -129,6 +129,8 @@ def with_checks(app: WSGIApplication, *checks: Callable[[WSGIEnvironment], None]
                 check(environ)
         except ApiError as error:
             return problem_response(error, environ)(environ, start_response)
+        except Exception as error:
+            return _handle_bug(error, environ)(environ, start_response)
         return app(environ, start_response)
 
     return middleware
@@ -137,7 +139,7 @@ def with_checks(app: WSGIApplication, *checks: Callable[[WSGIEnvironment], None]
 def register_error_handlers(app: Flask) -> None:
     app.register_error_handler(ApiError, lambda error: problem_response(error, request.environ))
     app.register_error_handler(HTTPException, _handle_http_exception)
-    app.register_error_handler(Exception, _handle_bug)
+    app.register_error_handler(Exception, lambda error: _handle_bug(error, request.environ))
 
 
 def _handle_http_exception(exception: HTTPException) -> Response:
@@ -159,6 +161,6 @@ def _handle_http_exception(exception: HTTPException) -> Response:
     return response
 
 
-def _handle_bug(exception: Exception) -> Response:
-    log.error("Request %s failed", request_info(request.environ).id, exc_info=exception)
-    return problem_response(ApiError(HttpCode.INTERNAL_ERROR, _DETAILS[500]), request.environ)
+def _handle_bug(exception: Exception, environ: WSGIEnvironment) -> Response:
+    log.error("Request %s failed", request_info(environ).id, exc_info=exception)
+    return problem_response(ApiError(HttpCode.INTERNAL_ERROR, _DETAILS[500]), environ)

@@ -7,9 +7,7 @@ from urllib.parse import quote
 import orjson
 from flask import Request, Response, request
 
-from kockapoker.api.serializers import serialize_game
 from kockapoker.language import LANGUAGES, read_language
-from kockapoker.play.commands import Outcome
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import InvalidValue
 
@@ -51,11 +49,6 @@ def etag(game: Game) -> Headers:
 
 def location(path: str) -> Headers:
     return {"Location": quote(request.script_root) + path}
-
-
-def move_response(outcome: Outcome, status: int = 200) -> Response:
-    replayed = {"Idempotency-Replayed": "true"} if outcome.replayed else {}
-    return json_response(serialize_game(outcome.game), status, etag(outcome.game) | replayed)
 
 
 def conditional_response(game: Game, document: Any) -> Response:

@@ -13,6 +13,8 @@ from kockapoker.rules.text import _
 
 Json = dict[str, Any]
 
+_OF_TURN = ("number", "round", "seat", "deadline")
+
 
 def serialize_players(game: Game) -> list[Json]:
     rules = game.rules
@@ -66,9 +68,9 @@ def serialize_game(game: Game) -> Json:
 
 
 def serialize_summary(game: Game) -> Json:
-    """For lists: without the turn and the sheets."""
+    """For lists: without the dice and the sheets."""
     summary = serialize_game(game)
-    del summary["turn"]
+    summary["turn"] = summary["turn"] and {name: summary["turn"][name] for name in _OF_TURN}
     for player in summary["players"]:
         del player["sheet"]
     return summary

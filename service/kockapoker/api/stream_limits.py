@@ -22,11 +22,17 @@ class StreamLimits:
 
     def acquire(self, environ: WSGIEnvironment) -> str:
         """Takes a place. Gives the client, for `release`."""
-        client, settings = request_info(environ).client, self._settings
+        info, settings = request_info(environ), self._settings
+        client, factor = info.account
+        own = settings.max_streams_per_address * factor
         most = _default_limit(environ) if settings.max_streams is None else settings.max_streams
         with self._lock:
-            if settings.rate_limits and self._by_client[client] >= (own := settings.max_streams_per_address):
-                detail = _("Your address holds {most} streams already. Close one first.", most=own)
+            if settings.rate_limits and self._by_client[client] >= own:
+                detail = (
+                    _("Your app holds {most} streams already. Close one first.", most=own)
+                    if info.app
+                    else _("Your address holds {most} streams already. Close one first.", most=own)
+                )
                 raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=5)
             if self._count >= most:
                 raise Unavailable(_("The server holds all the streams that it can. Try again soon."), 5)

@@ -1,4 +1,4 @@
-"""Responses that wait for a game to change: the long poll and the event stream.
+"""Responses that wait for games to change: the long polls and the event stream.
 
 A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. Its driver asks for
 the next piece once the last has gone out, so a client that stops reading costs nothing more.
@@ -28,15 +28,16 @@ _EVENTS_AT_ONCE = 200
 class Watch(ABC):
     """Until `done`: send `read()` if `behind`; else wait up to `patience()`, and send `idle()`."""
 
-    def __init__(self, state: State, game_id: str, due_in: float) -> None:
+    def __init__(self, state: State, topics: list[str], due_in: float) -> None:
         self._client: str | None = state.stream_limits.acquire(request.environ)
         self._state = state
-        self._game_id = game_id
+        self._topics = topics
         self._next_look = 0.0
         self._due = time.monotonic() + due_in
         self.on_wake: Callable[[], object] = lambda: None  # called from another thread
         self.done = False
-        state.feed.subscribe(game_id, self._wake)
+        for topic in topics:
+            state.feed.subscribe(topic, self._wake)
         if state.metrics:
             state.metrics.streams.inc()
 
@@ -55,7 +56,7 @@ class Watch(ABC):
         """Whatever is new. This asks the database, so it may block."""
         self._next_look = time.monotonic() + _LOOK_SECONDS  # before reading, so that no wake is lost
         try:
-            return self._news(queries.game(self._state.service.db, self._game_id))
+            return self._news()
         except Unavailable:
             self._next_look = time.monotonic() + _RETRY_SECONDS
             return self.idle()
@@ -66,7 +67,8 @@ class Watch(ABC):
         client, self._client = self._client, None
         if client:
             self._state.stream_limits.release(client)
-            self._state.feed.unsubscribe(self._game_id, self._wake)
+            for topic in self._topics:
+                self._state.feed.unsubscribe(topic, self._wake)
             if self._state.metrics:
                 self._state.metrics.streams.dec()
 
@@ -96,12 +98,12 @@ class Watch(ABC):
     def _when_due(self) -> bytes: ...
 
     @abstractmethod
-    def _news(self, game: Game) -> bytes: ...
+    def _news(self) -> bytes: ...
 
 
 class LongPoll(Watch):
     def __init__(self, state: State, game: Game, after: int, limit: int, wait: int) -> None:
-        super().__init__(state, game.id, wait)
+        super().__init__(state, [game.id], wait)
         self._version, self._after, self._limit = game.version, after, limit
 
     def end(self) -> bytes:
@@ -110,7 +112,8 @@ class LongPoll(Watch):
 
     _when_due = end
 
-    def _news(self, game: Game) -> bytes:
+    def _news(self) -> bytes:
+        game = queries.game(self._state.service.db, self._topics[0])
         events = queries.events(self._state.service.db, game, self._after, self._limit)
         self._version, self.done = game.version, bool(events)
         return dumps({"events": events, "version": game.version}) if events else b""
@@ -119,7 +122,7 @@ class LongPoll(Watch):
 class Stream(Watch):
     def __init__(self, state: State, game_id: str, after: int | None) -> None:
         """Without `after`, it starts at the present."""
-        super().__init__(state, game_id, HEARTBEAT_SECONDS)
+        super().__init__(state, [game_id], HEARTBEAT_SECONDS)
         self._after = after
         self._shown: int | None = None  # the version of the last whole game sent
 
@@ -131,7 +134,8 @@ class Stream(Watch):
         self.done = True
         return b""
 
-    def _news(self, game: Game) -> bytes:
+    def _news(self) -> bytes:
+        game = queries.game(self._state.service.db, self._topics[0])
         # A client may be ahead of a database that was restored from a backup.
         after = game.version if self._after is None else min(self._after, game.version)
         events = queries.events(self._state.service.db, game, after, _EVENTS_AT_ONCE)

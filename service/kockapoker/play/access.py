@@ -1,23 +1,32 @@
-"""Who is calling, and for which seats."""
+"""Who is calling, and what they may do. Every right is decided here."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
+from kockapoker.play.service import Service
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
-from kockapoker.rules.game import Game
+from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import _
 from kockapoker.store import players
-from kockapoker.store.database import Database
+from kockapoker.store.apps import AppRecord
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.games import Stored
 from kockapoker.store.players import Player
 
 
 class Caller(NamedTuple):
-    seats: Collection[int]
+    """`seats` and `is_host` are the caller's rights in one game."""
+
+    seats: Collection[int] = ()
     is_host: bool = False
     player: Player | None = None
+    app: AppRecord | None = None
+
+
+def missing_token() -> ApiError:
+    return ApiError(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
 
 
 def unknown_token() -> ApiError:
@@ -31,30 +40,110 @@ def token_in_use() -> ApiError:
     return InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
 
 
-def identify(db: Database, stored: Stored, token: str) -> Caller | None:
-    hashed, hashes = token_hash(token), stored.hashes
-    if hashed == hashes.host:
-        return Caller(hashes.hosted, is_host=True)
-    if hashed in hashes.seats:
-        return Caller([hashes.seats[hashed]])
-    if player := players.find_by_token(db, hashed):
-        return Caller(
-            [seat.number for seat in stored.game.seats if seat.player_id == player.id], player=player
-        )
+def identify(service: Service, token: str, stored: Stored | None = None) -> Caller | None:
+    """Without a game, only a player's token and an app's key are known."""
+    hashed = token_hash(token)
+    if stored and hashed == stored.hashes.host:
+        return Caller(stored.hashes.hosted, is_host=True)
+    if stored and hashed in stored.hashes.seats:
+        return Caller([stored.hashes.seats[hashed]])
+    if app := service.app_keys.find(token):
+        if stored and stored.hashes.app == app.id:
+            return Caller([*stored.hashes.hosted, *stored.hashes.app_seats], is_host=True, app=app)
+        return Caller(app=app)
+    if player := players.find_by_token(service.db, hashed):
+        seats = stored.game.seats if stored else ()
+        return Caller([seat.number for seat in seats if seat.player_id == player.id], player=player)
     return None
 
 
+def authenticate(service: Service, token: str | None, stored: Stored | None = None) -> Caller:
+    if token is None:
+        raise missing_token()
+    if caller := identify(service, token, stored):
+        return caller
+    raise unknown_token()
+
+
+def app_of(service: Service, token: str) -> AppRecord:
+    if app := authenticate(service, token).app:
+        return app
+    raise ApiError(Code.NOT_ALLOWED, _("This is for apps. Send an app's key as the token."))
+
+
+def creating_app(service: Service, token: str | None) -> AppRecord | None:
+    """The database is asked anew: an app that has just been removed must leave nothing behind."""
+    was_app = service.app_keys.find(token)
+    if was_app and not service.app_keys.find(token, fresh=True):
+        raise unknown_token()
+    return was_app
+
+
+def check_speaks_for(caller: Caller, player: Player) -> None:
+    if caller.app and caller.app.id != player.app_id:
+        raise ApiError(Code.NOT_ALLOWED, _("This player is not your app's. Register your own with your key."))
+    if not (caller.app or (caller.player and caller.player.id == player.id)):
+        raise ApiError(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
+
+
+def check_may_sit(player: Player, app_id: str | None) -> None:
+    """`app_id` is the game's."""
+    if player.app_id not in (None, app_id):
+        raise ApiError(Code.NOT_ALLOWED, _("An app's player sits only in games that the app has created."))
+
+
+def check_own_game(caller: Caller) -> None:
+    if caller.app and not caller.is_host:
+        raise ApiError(Code.NOT_ALLOWED, _("This game is not your app's. Create your own with your key."))
+
+
 def check_seated(game: Game, caller: Caller) -> None:
+    check_own_game(caller)
     if not (caller.seats or caller.is_host):
         raise ApiError(Code.NOT_ALLOWED, _("You hold no seat in this game. Join it first."))
 
 
 def check_host(game: Game, caller: Caller) -> None:
+    check_own_game(caller)
     if not caller.is_host:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
 
 
+def check_may_move(seat: int | None, game: Game, caller: Caller) -> None:
+    """An app has to name the seat, or one user's click could play another's turn."""
+    check_seated(game, caller)
+    if caller.app and seat is None:
+        raise InvalidInput({"seat": [_("With an app's key, name the seat that this move is for.")]})
+
+
+def moving_for(caller: Caller, seat: int | None) -> Collection[int]:
+    return caller.seats if seat is None else {seat}.intersection(caller.seats)
+
+
+def check_holds(caller: Caller, seat: int) -> None:
+    if seat not in caller.seats:
+        raise ApiError(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
+
+
+def check_may_free(seat: int, game: Game, caller: Caller) -> None:
+    game.seat(seat)
+    if not (caller.is_host and game.status == Status.WAITING):
+        check_holds(caller, seat)
+
+
+def check_may_rematch(game: Game, caller: Caller) -> None:
+    check_seated(game, caller)
+    if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
+        raise ApiError(
+            Code.NOT_ALLOWED, _("A seat that resigned has no place in a rematch. Create a new game.")
+        )
+
+
 def only_for(hashes: TokenHashes, seats: Collection[int]) -> TokenHashes:
-    """A seat that was given up takes its token, and the host's right to it, along."""
-    tokens = {hashed: seat for hashed, seat in hashes.seats.items() if seat in seats}
-    return TokenHashes(hashes.host, tokens, [seat for seat in hashes.hosted if seat in seats], hashes.invite)
+    """A seat that was given up takes its token, and the host's and the app's rights to it, along."""
+    return replace(
+        hashes,
+        seats={hashed: seat for hashed, seat in hashes.seats.items() if seat in seats},
+        hosted=[seat for seat in hashes.hosted if seat in seats],
+        app_seats=[seat for seat in hashes.app_seats if seat in seats],
+    )

@@ -1,20 +1,20 @@
-"""Runs the turn clock in each process that serves, and keeps database connections from crossing a fork."""
+"""Runs the background jobs in each process that serves, and keeps connections from crossing a fork."""
 
 import os
 import sys
 import threading
 
-from kockapoker.play.clock import Clock
-from kockapoker.play.service import Service
+from kockapoker.play.job import Job
+from kockapoker.store.database import Database
 
 
 class BackgroundJobs:
-    def __init__(self, service: Service) -> None:
-        self._db = service.db
-        self._clock = Clock(service)
+    def __init__(self, db: Database, *jobs: Job) -> None:
+        self._db = db
+        self._jobs = jobs
         self._lock = threading.Lock()
         self._is_wanted = False
-        self._pid: int | None = None  # of the process that runs the clock
+        self._pid: int | None = None  # of the process that runs them
 
     def start(self) -> None:
         self._is_wanted = True
@@ -26,12 +26,13 @@ class BackgroundJobs:
             self.resume_after_fork()
 
     def resume_after_fork(self) -> None:
-        """Called for each request. So a server's worker runs a clock, and a host's other children don't."""
+        """Called for each request. So a server's worker runs them, and a host's other children don't."""
         if self._is_wanted and self._pid != os.getpid():
             with self._lock:
                 if self._pid != os.getpid():
                     self._db.forget_parent()
-                    self._clock.start()
+                    for job in self._jobs:
+                        job.start()
                     self._pid = os.getpid()
 
     def stop(self) -> None:
@@ -40,9 +41,11 @@ class BackgroundJobs:
 
     def _pause(self) -> None:
         if self._pid == os.getpid():
-            self._clock.stop()
+            for job in self._jobs:
+                job.stop()
             self._db.close()
 
     def _resume(self) -> None:
         if self._pid == os.getpid():
-            self._clock.start()
+            for job in self._jobs:
+                job.start()

@@ -43,6 +43,11 @@ def execute(service: Service, command: Command, permit: Permit, move: Move) -> O
     return Outcome(commit(service, stored.game, change, stored.hashes, command.retry))
 
 
+def key_reused() -> ApiError:
+    detail = _("This Idempotency-Key came with another request before. Use a new key for each move.")
+    return ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
+
+
 def read(service: Service, command: Command) -> Stored:
     return queries.for_change(service.db, command.game_id, command.retry.key if command.retry else None)
 
@@ -51,7 +56,7 @@ def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
     """Whether this very request was carried out before."""
     if not (command.retry and stored.retry and stored.retry.request == command.retry.request):
         return False
-    if access.identify(service.db, stored, command.token):
+    if access.identify(service, command.token, stored):
         return True
     # Leaving ends a seat's token, and its response can get lost like any other.
     [last] = queries.events(service.db, stored.game, stored.retry.version - 1, 1)
@@ -60,13 +65,10 @@ def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
 
 def admit(service: Service, command: Command, stored: Stored, permit: Permit) -> Caller:
     """The checks that come before the rules, in the order in which their errors are reported."""
-    caller = access.identify(service.db, stored, command.token)
-    if caller is None:
-        raise access.unknown_token()
+    caller = access.authenticate(service, command.token, stored)
     permit(stored.game, caller)
     if stored.retry:
-        detail = _("This Idempotency-Key came with another request before. Use a new key for each move.")
-        raise ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
+        raise key_reused()
     if command.versions is not None and str(stored.game.version) not in command.versions:
         detail = _(
             "The game is at version {version} now. Read it, and decide again.", version=stored.game.version

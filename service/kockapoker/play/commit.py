@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 
+from kockapoker.play import webhooks
 from kockapoker.play.access import only_for
 from kockapoker.play.service import Service
 from kockapoker.rules import moves
@@ -27,24 +28,36 @@ def commit(
     retry: Retry | None = None,
     along: Sequence[Write] = (),
 ) -> Game:
-    """Lets the bots move, and saves it all with the writes `along`. Raises Conflict if `before` is stale.
+    """Lets the bots move, and saves it all."""
+    return save(service, before, with_bot_moves(service, change), hashes, retry, along)
 
-    In a group commit the save suspends its caller, so no lock may be held across this call.
+
+def save(
+    service: Service,
+    before: Game | None,
+    change: Change,
+    hashes: TokenHashes,
+    retry: Retry | None = None,
+    along: Sequence[Write] = (),
+) -> Game:
+    """With the writes `along`, its statistics and its webhook. Raises Conflict if `before` is stale.
+
+    In a group commit this suspends its caller, so no lock may be held across it.
     """
-    db = service.db
-    change = _with_bot_moves(service, change)
-    game = change.game
+    db, game = service.db, change.game
     kinds = {event["type"] for event in change.events}
     if kinds & {"left", "created"}:  # a rematch leaves out the seats that resigned
         hashes = only_for(hashes, [seat.number for seat in game.seats])
     writes = [*game_writes(db, before, change, hashes, retry), *along]
     if "finished" in kinds:
-        writes += result_writes(db, _results(game))
+        writes += result_writes(db, _results(game, hashes))
+    if hashes.app:
+        writes += webhooks.message_writes(hashes.app, before, game)
     db.write(writes)
     return game
 
 
-def _with_bot_moves(service: Service, change: Change) -> Change:
+def with_bot_moves(service: Service, change: Change) -> Change:
     while (turn := change.game.turn) and (seat := change.game.seat(turn.seat)).bot:
         if turn.dice is None:
             change = moves.roll(change, [seat.number], RollSpec())
@@ -60,13 +73,20 @@ def _with_bot_moves(service: Service, change: Change) -> Change:
     return change
 
 
-def _results(game: Game) -> list[Result]:
+def _results(game: Game, hashes: TokenHashes) -> list[Result]:
     """Only games that can be compared count: the server's dice, and no house rules."""
     if game.setup.dice_source != SERVER or game.rules is not RULESETS[game.rules.id]:
         return []
     winners = game.winners() if len(game.seats) > 1 else []
     return [
-        Result(seat.player_id, game.rules.id, game.total(seat), int(seat.number in winners), game.updated_at)
+        Result(
+            seat.player_id,
+            game.rules.id,
+            game.total(seat),
+            int(seat.number in winners),
+            game.updated_at,
+            hashes.app if seat.number in hashes.app_seats else None,
+        )
         for seat in game.seats
         if seat.player_id and not seat.resigned
     ]

@@ -1,4 +1,7 @@
-"""Wakes this process's watchers when their game changes, whichever process changed it."""
+"""Wakes this process's watchers when their topic changes, in whichever process.
+
+A topic is a game's id, or a player's: that one changes with any game in which it is then their turn.
+"""
 
 import logging
 import threading
@@ -29,19 +32,19 @@ class Feed:
         self._linger_until = 0.0
         self._closed = threading.Event()
 
-    def subscribe(self, game_id: str, wake: Wake) -> None:
+    def subscribe(self, topic: str, wake: Wake) -> None:
         with self._lock:
-            self._watchers.setdefault(game_id, set()).add(wake)
+            self._watchers.setdefault(topic, set()).add(wake)
             if self._thread is None or not self._thread.is_alive():
                 self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
                 self._thread.start()
 
-    def unsubscribe(self, game_id: str, wake: Wake) -> None:
+    def unsubscribe(self, topic: str, wake: Wake) -> None:
         with self._lock:
-            watchers = self._watchers.get(game_id, set())
+            watchers = self._watchers.get(topic, set())
             watchers.discard(wake)
             if not watchers:
-                self._watchers.pop(game_id, None)
+                self._watchers.pop(topic, None)
             self._linger_until = time.monotonic() + _LINGER_SECONDS
 
     def close(self) -> None:
@@ -51,10 +54,10 @@ class Feed:
         while self._is_needed():
             try:
                 with closing(changed_games(self._db)) as changes:
-                    for game_ids in changes:
+                    for topics in changes:
                         if not self._is_needed():
                             return
-                        self._wake(game_ids)
+                        self._wake(topics)
             except Exception as error:
                 if not isinstance(error, Unavailable):
                     log.exception("The feed could not read the changes")
@@ -67,9 +70,9 @@ class Feed:
                 self._thread = None
             return self._thread is threading.current_thread()
 
-    def _wake(self, game_ids: Iterable[str] | None) -> None:
+    def _wake(self, topics: Iterable[str] | None) -> None:
         with self._lock:
-            changed = self._watchers if game_ids is None else game_ids
-            wakes = [wake for game_id in changed for wake in self._watchers.get(game_id, ())]
+            changed = self._watchers if topics is None else topics
+            wakes = [wake for topic in changed for wake in self._watchers.get(topic, ())]
         for wake in wakes:
             wake()

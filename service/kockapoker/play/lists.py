@@ -1,16 +1,19 @@
 """The lists that can grow, a page at a time. Each gives its items, and where the next page starts."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from kockapoker.play import players
+from sqlalchemy import Row
+
 from kockapoker.play.service import now
-from kockapoker.rules.game import Game
+from kockapoker.rules.game import Game, Status
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
-from kockapoker.store import games, standings
+from kockapoker.store import apps, games, standings
 from kockapoker.store.database import Database
 from kockapoker.store.games import NEWEST, Place
+
+T = TypeVar("T", Game, Row[Any])
 
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
@@ -26,19 +29,37 @@ def public_games(
 
 
 def own_games(
-    db: Database, player_id: str, token: str, status: str | None, after: Place | None, limit: int
+    db: Database, player_id: str, status: str | None, my_turn: bool, after: Place | None, limit: int
 ) -> tuple[Sequence[Game], Place | None]:
-    players.own(db, player_id, token)
-    return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)
+    if not my_turn:
+        return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)
+    if status not in (None, Status.PLAYING):
+        return [], None
+    return _page(games.awaiting(db, player_id, after or NEWEST, limit + 1), limit)
+
+
+def app_games(
+    db: Database, app_id: str, after: Place | None, limit: int, **filters: str
+) -> tuple[Sequence[Game], Place | None]:
+    return _page(games.of_app(db, app_id, after or NEWEST, limit + 1, **filters), limit)
+
+
+def app_players(
+    db: Database, app_id: str, external_id: str | None, after: Place | None, limit: int
+) -> tuple[Sequence[Row[Any]], Place | None]:
+    if external_id is None:
+        return _page(apps.player_page(db, app_id, after or NEWEST, limit + 1), limit)
+    player = apps.player_by_external_id(db, app_id, external_id)
+    return [player] if player else [], None
 
 
 def leaderboard(
-    db: Database, ruleset: str, period: str, after: BoardPlace | None, limit: int
+    db: Database, app_id: str | None, ruleset: str, period: str, after: BoardPlace | None, limit: int
 ) -> tuple[list[dict[str, Any]], BoardPlace | None]:
     days = PERIOD_DAYS[period]
     since = later(now(), -days * 86400) if days else ""
     total, player_id, rank, shown = after or _TOP
-    bests = standings.board(db, ruleset, since, (total, player_id), limit + 1)
+    bests = standings.board(db, standings.board_of(ruleset, app_id), since, (total, player_id), limit + 1)
     entries = []
     for best in bests[:limit]:
         shown += 1
@@ -63,6 +84,6 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
     }
 
 
-def _page(found: Sequence[Game], limit: int) -> tuple[Sequence[Game], Place | None]:
+def _page(found: Sequence[T], limit: int) -> tuple[Sequence[T], Place | None]:
     page = found[:limit]
     return page, (page[-1].created_at, page[-1].id) if len(found) > limit else None

@@ -1,63 +1,100 @@
 """Registered players: from registering to erasure."""
 
-from kockapoker.play import access, queries, tokens
+from typing import NamedTuple
+
+from kockapoker.play import access, queries, retries, tokens
+from kockapoker.play.access import Caller
 from kockapoker.play.commit import commit
+from kockapoker.play.retries import Creation
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
-from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
-from kockapoker.store import games, players
+from kockapoker.store import apps, creations, games, players
 from kockapoker.store.database import Database
 from kockapoker.store.players import Player
 from kockapoker.store.saving import erasure_writes
 
+_NO_SUCH_PLAYER = _("No player has this id. Use the id that you got on registering.")
 
-def register(db: Database, name: str) -> tuple[Player, str]:
-    token = tokens.new_token()
+
+class Registered(NamedTuple):
+    player: Player
+    token: str | None  # None for an app's player who was there already
+    is_new: bool
+
+
+@retry_on_conflict
+def register(service: Service, name: str, creation: Creation | None) -> Registered:
+    """With `creation`, its secret becomes the player's token."""
+    if creation and (record := retries.earlier(service, creation)):
+        return Registered(find(service.db, str(record.player_id)), creation.secret, is_new=False)
+    token = creation.secret if creation else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
-    players.add(db, player, now())
-    return player, token
+    along = [creations.record_write(creation.new_record()._replace(player_id=player.id))] if creation else []
+    players.add(service.db, player, now(), *along)
+    return Registered(player, token, is_new=True)
+
+
+@retry_on_conflict
+def register_for_app(service: Service, key: str, name: str, external_id: str) -> Registered:
+    app = access.creating_app(service, key)
+    if app is None:
+        raise access.unknown_token()
+    if known := apps.player_by_external_id(service.db, app.id, external_id):
+        return Registered(Player(known.id, known.name, "", app.id, external_id), None, is_new=False)
+    token = tokens.new_token()
+    player = Player(tokens.new_id(), name, token_hash(token), app.id, external_id)
+    players.add(service.db, player, now())
+    return Registered(player, token, is_new=True)
 
 
 def find(db: Database, player_id: str) -> Player:
     player = players.find(db, player_id) if tokens.is_id(player_id) else None
     if player is None:
-        raise ApiError(Code.NOT_FOUND, _("No player has this id. Use the id that you got on registering."))
+        raise ApiError(Code.NOT_FOUND, _NO_SUCH_PLAYER)
     return player
 
 
-def own(db: Database, player_id: str, token: str) -> Player:
-    """The player, for the holder of their token alone."""
-    player = find(db, player_id)
-    hashed = token_hash(token)
-    if hashed == player.token_hash:
-        return player
-    if players.find_by_token(db, hashed):
-        raise ApiError(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
-    raise access.unknown_token()
+def own(service: Service, player_id: str, token: str) -> Player:
+    """The player, for the holder of their token, or of their app's key."""
+    player = find(service.db, player_id)
+    if token_hash(token) != player.token_hash:
+        access.check_speaks_for(access.authenticate(service, token), player)
+    return player
+
+
+def to_seat(service: Service, caller: Caller, player_id: str, field: str) -> Player:
+    """The player whom a request names in `field`, if the caller may seat them."""
+    player = players.find(service.db, player_id)
+    if player is None:
+        raise InvalidInput({field: [_NO_SUCH_PLAYER]})
+    access.check_speaks_for(caller, player)
+    return player
 
 
 @retry_on_conflict
-def rename(db: Database, player_id: str, token: str, name: str) -> None:
-    players.change(db, own(db, player_id, token), name=name)
+def rename(service: Service, player_id: str, token: str, name: str) -> Player:
+    player = own(service, player_id, token)
+    players.rename(service.db, player, name)
+    return player._replace(name=name)
 
 
 @retry_on_conflict
-def replace_token(db: Database, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
-    player = own(db, player_id, token)
+def replace_token(service: Service, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
+    player = own(service, player_id, token)
     new = wanted or tokens.new_token()
-    if players.find_by_token(db, token_hash(new)) not in (None, player):
+    if token_hash(new) != player.token_hash and access.identify(service, new):
         raise access.token_in_use()
-    players.change(db, player, token_hash=token_hash(new))
+    players.replace_token(service.db, player, token_hash(new))
     return player, new
 
 
 @retry_on_conflict
-def erase(service: Service, player_id: str, token: str) -> None:
+def erase(service: Service, player_id: str) -> None:
     """Game by game, and the player last: if it is cut short, the same request finishes it."""
-    own(service.db, player_id, token)
     for game_id in games.naming(service.db, player_id):
         _erase_from(service, game_id, player_id)
     players.remove(service.db, player_id)

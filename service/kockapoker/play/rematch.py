@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 
-from kockapoker.play import access, commands, lobby, queries
-from kockapoker.play.access import Caller
+from kockapoker.play import access, commands, creating, queries
 from kockapoker.play.commands import Command, Outcome
-from kockapoker.play.commit import commit
+from kockapoker.play.commit import save
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules import seating
-from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import Game, Seat
+from kockapoker.rules.game import Seat
 from kockapoker.rules.names import name_key
-from kockapoker.rules.text import _
-from kockapoker.store import players
+from kockapoker.store import apps, players
 from kockapoker.store.database import Database
 from kockapoker.store.saving import game_writes
 
@@ -30,23 +27,17 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
         new = queries.for_change(db, old.rematch_id, command.retry.key)
         first = queries.as_it_was(db, new.game, new.retry.version) if new.retry else new.game
         return Outcome(first, replayed=True), True
-    commands.admit(service, command, stored, _permit)
+    commands.admit(service, command, stored, access.check_may_rematch)
     seats = seating.rematch_seats(old)
     if old.rematch_id:
         return Outcome(queries.game(db, old.rematch_id)), False
-    change = lobby.begin(service, old.setup, _with_current_names(db, seats), 0)
+    change = creating.begin(service, old.setup, _with_current_names(db, seats), 0)
     told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     along = game_writes(db, old, told, stored.hashes, command.retry)
-    game = commit(service, None, change, replace(stored.hashes, invite=None), command.retry, along)
+    if (app_id := stored.hashes.app) and (labels := apps.labels_of(db, app_id, [old.id])):
+        along.append(apps.label_write(app_id, change.game, labels[old.id]))
+    game = save(service, None, change, replace(stored.hashes, invite=None), command.retry, along)
     return Outcome(game), True
-
-
-def _permit(game: Game, caller: Caller) -> None:
-    access.check_seated(game, caller)
-    if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
-        raise ApiError(
-            Code.NOT_ALLOWED, _("A seat that resigned has no place in a rematch. Create a new game.")
-        )
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
+from kockapoker.play.app_keys import AppKeys
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.rules.times import stamp
@@ -22,10 +22,11 @@ T = TypeVar("T")
 _TRIES = 100  # every lost try is somebody else's saved move
 
 
-@dataclass(frozen=True)
 class Service:
-    db: Database
-    value_tables: ValueTables
+    def __init__(self, db: Database, value_tables: ValueTables) -> None:
+        self.db = db
+        self.value_tables = value_tables
+        self.app_keys = AppKeys(db)
 
 
 def now() -> str:

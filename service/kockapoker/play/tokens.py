@@ -1,11 +1,14 @@
-"""Ids, tokens and invite codes. All come from the operating system's randomness."""
+"""Ids, tokens and invite codes. Each is random, or an HMAC of a secret and something random."""
 
+import base64
 import hashlib
+import hmac
 import re
 import secrets
 
 from kockapoker.rules.fair import SEED_BYTES
 
+_APP_KEY_PREFIX = "kpa_"
 _ID = re.compile(r"[0-9a-f]{24}")
 # Without I, L, O and U, which are misread when a code is copied from a screen.
 _INVITE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -28,13 +31,31 @@ def new_token() -> str:
     return secrets.token_hex(20)
 
 
+def new_app_key() -> str:
+    return _APP_KEY_PREFIX + new_token()
+
+
+def is_app_key(token: str | None) -> bool:
+    """By its looks."""
+    return token is not None and token.startswith(_APP_KEY_PREFIX)
+
+
+def new_webhook_secret() -> str:
+    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+def derive(secret: str, *labels: str) -> str:
+    """A token that only the holder of `secret` can make again."""
+    return hmac.digest(secret.encode(), "\n".join(labels).encode(), "sha256").hex()[:40]
+
+
 def token_hash(token: str) -> str:
     """Tokens are long and random, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def new_invite_code() -> str:
-    letters = "".join(secrets.choice(_INVITE_LETTERS) for _ in range(10))
+def as_invite_code(token: str) -> str:
+    letters = "".join(_INVITE_LETTERS[byte % 32] for byte in bytes.fromhex(token)[:10])
     return f"{letters[:5]}-{letters[5:]}"
 
 

@@ -14,10 +14,11 @@ from kockapoker.rules.text import _
 
 
 class SeatSpec(NamedTuple):
-    """A seat as its creator asks for it: a name, or a kind of bot."""
+    """A seat as its creator asks for it: a name, a kind of bot, or a registered player."""
 
     name: str | None = None
     bot: str | None = None
+    player_id: str | None = None
 
 
 def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
@@ -25,13 +26,16 @@ def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> lis
     if not 1 <= len(specs) + open_seats <= MOST_SEATS:
         reason = _("A game has 1 to {most} seats: players and open_seats together.", most=MOST_SEATS)
         raise InvalidInput({"players": [reason]})
+    for index, spec in enumerate(specs):
+        if spec.player_id and any(other.player_id == spec.player_id for other in specs[:index]):
+            raise InvalidInput({f"players.{index}.player_id": [_("A player can take one seat only.")]})
     check_names_differ([spec.name for spec in specs])
     names, seats = [spec.name for spec in specs if spec.name], []
     for index, spec in enumerate(specs):
         if spec.bot and setup.dice_source == PHYSICAL:
             raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
         names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
-        seats.append(Seat(index + 1, names[-1], bot=spec.bot))
+        seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
     if setup.turn_seconds and setup.dice_source == PHYSICAL:
         raise InvalidInput({"turn_seconds": [_("A game with real dice has no clock. Leave it out.")]})
     return seats

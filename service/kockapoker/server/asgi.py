@@ -13,9 +13,11 @@ from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.cache import join_body
+from kockapoker.api.middleware.request_info import bearer
 from kockapoker.api.middleware.size_limits import has_body
 from kockapoker.api.streaming import Watch
 from kockapoker.app import App
+from kockapoker.play.tokens import is_app_key
 from kockapoker.server.environ import Message, Receive, make_environ, read_body
 from kockapoker.server.pools import GroupCommitPool, Overloaded, Pool
 
@@ -41,22 +43,23 @@ class AsgiAdapter:
             environ["wsgi.input"] = await read_body(environ, receive)
         method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
         try:
-            if app.is_cached(method, path, environ["QUERY_STRING"]):
-                start, body = _call(app, environ)
+            has_key = is_app_key(bearer(environ))  # looking it up may take the database
+            if not has_key and app.is_cached(method, path, environ["QUERY_STRING"]):
+                started, body = _call(app, environ)
             else:
-                start, body = await self._pool_for(method, path).run(_call, app, environ)
+                started, body = await self._pool_for(method, path, has_key).run(_call, app, environ)
         except Overloaded:
-            start, body = _call(app.overloaded_app, environ)
+            started, body = _call(app.overloaded_app, environ)
         if isinstance(body, bytes):
-            await send(start)
+            await send(_start(started))
             await send({"type": "http.response.body", "body": body})
         else:
-            await self._hold(body, start, receive, send)
+            await self._hold(body, started, receive, send)
 
     def _make_pools(self) -> None:
         """Apart, so that stuck writes cannot hold up reading, nor a stuck database scoring.
 
-        With the clock and the feed, they have no more threads than there are connections.
+        With the background jobs and the feed, they have no more threads than there are connections.
         """
         db = self._app.db
         threads = 2 if db.is_sqlite else 4  # PostgreSQL's spend their time waiting for the network
@@ -66,30 +69,32 @@ class AsgiAdapter:
         self._moves = GroupCommitPool("moves", db) if db.is_sqlite else Pool("moves", threads)
         self._watches = ThreadPoolExecutor(1, "watches")  # each watch queues one job at most
 
-    def _pool_for(self, method: str, path: str) -> Pool:
+    def _pool_for(self, method: str, path: str, has_key: bool) -> Pool:
         needs = self._app.needs(method, path)
         if "database" not in needs:
-            return self._stateless
+            return self._reads if has_key else self._stateless
         if method in ("GET", "HEAD", "OPTIONS"):
             return self._reads
         return self._moves if "group commit" in needs else self._writes
 
-    async def _hold(self, watch: Watch, start: Message | None, receive: Receive, send: Send) -> None:
+    async def _hold(self, watch: Watch, started: list[Any], receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
         watch.on_wake = lambda: loop.call_soon_threadsafe(woken.set)
         gone = loop.create_task(_disconnect(receive))
         gone.add_done_callback(lambda task: woken.set())
         self._waiting.add(woken)
+        has_begun = False
         try:
             while not (watch.done or gone.done()):
                 piece = await self._next_piece(watch, woken)
                 if piece or watch.done:
-                    if start:
-                        await send(start)
-                        start = None
+                    if not has_begun:
+                        await send(_start(started))
+                        has_begun = True
                     await send({"type": "http.response.body", "body": piece, "more_body": not watch.done})
-            if start:  # granian wants a response even for a client that has gone
-                await send(start)
+            if not has_begun:  # granian wants a response even for a client that has gone
+                watch.end()
+                await send(_start(started))
                 await send({"type": "http.response.body"})
         except RuntimeError:
             pass  # granian's word for a connection that has closed
@@ -139,12 +144,16 @@ class AsgiAdapter:
             woken.set()
 
 
-def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[Message, bytes | Watch]:
+def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[list[Any], bytes | Watch]:
+    """Gives what `start_response` gets, and the body. A watch may start as late as its first piece."""
     started: list[Any] = []
     body = app(environ, lambda *arguments: started.extend(arguments))  # type: ignore[arg-type]
-    content = body if isinstance(body, Watch) else join_body(body)
+    return started, body if isinstance(body, Watch) else join_body(body)
+
+
+def _start(started: list[Any]) -> Message:
     headers = list(map(_encode, started[1]))
-    return {"type": "http.response.start", "status": int(started[0][:3]), "headers": headers}, content
+    return {"type": "http.response.start", "status": int(started[0][:3]), "headers": headers}
 
 
 @lru_cache(maxsize=256)  # most are the same in every response

@@ -1,4 +1,4 @@
-"""Hearing which games have changed, in any process."""
+"""Hearing which games have changed, and whose turn it is in them, from any process."""
 
 import time
 from collections.abc import Generator
@@ -15,11 +15,15 @@ CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01
 
 LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
-_SINCE = select(games.c.id, games.c.tick).where(games.c.tick >= bindparam("tick")).order_by(games.c.tick)
+_SINCE = (
+    select(games.c.id, games.c.tick, games.c.turn_player_id)
+    .where(games.c.tick >= bindparam("tick"))
+    .order_by(games.c.tick)
+)
 
 
 def changed_games(db: Database) -> Changes:
-    """Lists of game ids without end; an empty one now and then lets the listener stop.
+    """Lists of game and player ids without end; an empty one now and then lets the listener stop.
 
     None means that any game may have changed unheard, and always comes first.
     Raises Unavailable when the database goes away.
@@ -32,11 +36,13 @@ def _poll(db: Database) -> Changes:
         rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
         yield None
         while True:
-            last_game, last = rows[-1] if rows else (None, 0)
+            last_game, last = rows[-1][:2] if rows else (None, 0)
             rows = db.read(_SINCE, tick=last)
-            if last_game and last_game not in dict(rows):
+            if last_game and all(row.id != last_game for row in rows):
                 break  # a purge has taken it, which may have set the count back
-            yield [game_id for game_id, tick in rows if tick > last]
+            yield [
+                topic for row in rows if row.tick > last for topic in (row.id, row.turn_player_id) if topic
+            ]
             time.sleep(POLL_SECONDS)
 
 
@@ -47,4 +53,5 @@ def _listen(db: Database) -> Changes:
         connection.exec_driver_sql(f"LISTEN {CHANNEL}")
         yield None
         while True:
-            yield [notice.payload for notice in driver.notifies(timeout=1, stop_after=1)]
+            notices = driver.notifies(timeout=1, stop_after=1)
+            yield [topic for notice in notices for topic in notice.payload.split()]

@@ -1,6 +1,8 @@
 """A game and its token hashes as stored JSON. This is a released format: keys may be added, never changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import orjson
 
@@ -10,12 +12,14 @@ from kockapoker.rules.rulesets import HouseRules, rules_for
 
 @dataclass(frozen=True)
 class TokenHashes:
-    """The hashes of a game's secrets."""
+    """The hashes of a game's secrets, and the seats that each moves for."""
 
     host: str
     seats: dict[str, int]  # a seat token's hash, and its seat
     hosted: list[int]  # the seats that the host may move for
     invite: str | None
+    app: str | None = None  # the id of the app whose game it is
+    app_seats: Sequence[int] = ()  # the seats of that app's players
 
 
 def dump(document: object) -> str:
@@ -27,13 +31,34 @@ def load_hashes(text: str) -> TokenHashes:
 
 
 def dump_game(game: Game) -> str:
-    """Seats and turns are stored under the names of their fields."""
-    rules = game.rules
-    return dump(vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}})
+    return dump(_as_document(game))
 
 
 def load_game(text: str) -> Game:
-    game = orjson.loads(text)
+    return _as_game(orjson.loads(text))
+
+
+def dump_snapshot(game: Game) -> str:
+    """Without its seed and its names, so that erasing a player has nothing to wipe in it."""
+    seats = [vars(seat) | {"name": "", "player_id": None} for seat in game.seats]
+    return dump(_as_document(game) | {"seed": None, "seats": seats})
+
+
+def load_snapshot(text: str, current_text: str) -> Game:
+    """As it was then, under the names that it has now. Seats don't change once a game has started."""
+    game, current = orjson.loads(text), orjson.loads(current_text)
+    for seat, named in zip(game["seats"], current["seats"], strict=True):
+        seat.update(name=named["name"], player_id=named["player_id"])
+    return _as_game(game | {"seed": current["seed"]})
+
+
+def _as_document(game: Game) -> dict[str, Any]:
+    """Seats and turns are stored under the names of their fields."""
+    rules = game.rules
+    return vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}}
+
+
+def _as_game(game: dict[str, Any]) -> Game:
     ruleset, house_rules = game["setup"]["rules"]
     game["setup"]["rules"] = rules_for(ruleset, house_rules and HouseRules(**house_rules))
     game["setup"] = Setup(**game["setup"])

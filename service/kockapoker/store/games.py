@@ -1,16 +1,17 @@
 """Reading games and their events."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import and_, bindparam, select, tuple_
+from sqlalchemy import Column, Select, and_, bindparam, exists, select, tuple_
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.database import Database
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes
 from kockapoker.store.precompiled import Precompiled
-from kockapoker.store.schema import events, games, seats
+from kockapoker.store.schema import app_games, events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id
 NEWEST: Place = ("9999", "")
@@ -40,22 +41,27 @@ _EVENTS = (
     .order_by(events.c.seq)
 )
 _PLACE = tuple_(bindparam("at"), bindparam("id"))
-_PUBLIC = (
-    select(games.c.state)
-    .where(games.c.listed_at.is_not(None), tuple_(games.c.listed_at, games.c.id) < _PLACE)
-    .order_by(games.c.listed_at.desc(), games.c.id.desc())
-    .limit(bindparam("limit"))
-)
-_OF_PLAYER = (
-    select(games.c.state)
-    .join_from(seats, games)
-    .where(seats.c.player_id == bindparam("player_id"), seats.c.seated)
-    .where(tuple_(seats.c.created_at, seats.c.game_id) < _PLACE)
-    .order_by(seats.c.created_at.desc(), seats.c.game_id.desc())
-    .limit(bindparam("limit"))
-)
+
+
+def _page(created_at: Column[str], game_id: Column[str]) -> Select[Any]:
+    """Of games, newest first, by an index that ends with these two columns."""
+    return (
+        select(games.c.state)
+        .select_from(games if game_id.table is games else game_id.table.join(games))
+        .where(tuple_(created_at, game_id) < _PLACE)
+        .order_by(created_at.desc(), game_id.desc())
+        .limit(bindparam("limit"))
+    )
+
+
+_PUBLIC = _page(games.c.listed_at, games.c.id).where(games.c.listed_at.is_not(None))
 _PUBLIC_BY_STATUS = _PUBLIC.where(games.c.status == bindparam("status"))
-_OF_PLAYER_BY_STATUS = _OF_PLAYER.where(games.c.status == bindparam("status"))
+_OF_PLAYER = _page(seats.c.created_at, seats.c.game_id).where(
+    seats.c.player_id == bindparam("player_id"), seats.c.seated
+)
+_OF_PLAYER_BY_STATUS = _OF_PLAYER.where(seats.c.status == bindparam("status"))
+_AWAITING = _page(games.c.turn_listed_at, games.c.id).where(games.c.turn_player_id == bindparam("player_id"))
+_OF_APP = _page(app_games.c.created_at, app_games.c.game_id)
 _NAMING = select(seats.c.game_id).where(seats.c.player_id == bindparam("player_id"))
 _OVERDUE = select(games.c.id).where(games.c.deadline <= bindparam("now")).order_by(games.c.deadline)
 
@@ -78,17 +84,40 @@ def events_between(db: Database, game_id: str, first: int, last: int) -> list[Ev
 
 
 def public(db: Database, status: str | None, before: Place, limit: int) -> list[Game]:
-    """Newest first."""
-    statement = _PUBLIC_BY_STATUS if status else _PUBLIC
-    rows = db.read(statement, status=status, at=before[0], id=before[1], limit=limit)
-    return [load_game(state) for (state,) in rows]
+    return _read_page(db, _PUBLIC_BY_STATUS if status else _PUBLIC, before, limit, status=status)
 
 
 def of_player(db: Database, player_id: str, status: str | None, before: Place, limit: int) -> list[Game]:
-    """Newest first."""
     statement = _OF_PLAYER_BY_STATUS if status else _OF_PLAYER
-    rows = db.read(statement, player_id=player_id, status=status, at=before[0], id=before[1], limit=limit)
-    return [load_game(state) for (state,) in rows]
+    return _read_page(db, statement, before, limit, player_id=player_id, status=status)
+
+
+def awaiting(db: Database, player_id: str, before: Place, limit: int) -> list[Game]:
+    """The games in which it is this player's turn."""
+    return _read_page(db, _AWAITING, before, limit, player_id=player_id)
+
+
+def of_app(db: Database, app_id: str, before: Place, limit: int, **filters: str) -> list[Game]:
+    """The filters are `status`, `external_id` and `player_id`."""
+    return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
+
+
+@cache
+def _of_app(filters: frozenset[str]) -> Select[Any]:
+    """A player's games are found through their seats, and any others through the app."""
+    own = [app_games.c[name] == bindparam(name) for name in sorted({"app_id", *filters} - {"player_id"})]
+    if "player_id" not in filters:
+        return _OF_APP.where(*own)
+    of_seats = _OF_PLAYER_BY_STATUS if "status" in filters else _OF_PLAYER
+    return of_seats.where(exists().where(app_games.c.game_id == seats.c.game_id, *own))
+
+
+def _read_page(
+    db: Database, statement: Select[Any], before: Place, limit: int, **values: object
+) -> list[Game]:
+    return [
+        load_game(state) for (state,) in db.read(statement, at=before[0], id=before[1], limit=limit, **values)
+    ]
 
 
 def naming(db: Database, player_id: str) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, delete, func, insert, select
+from sqlalchemy import URL, Connection, delete, func, insert, inspect, select
 
 from kockapoker.settings import SetupError
 from kockapoker.store.engines import begin_writing, describe, is_sqlite
@@ -88,6 +88,22 @@ def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
                 # SQLite has no queue for its lock: without a pause, waiting moves would seldom find it free.
                 time.sleep(time.monotonic() - begun)
     return removed
+
+
+def check_ready(url: URL) -> None:
+    """That the database is there, and of this release."""
+    with _open(url):
+        pass
+
+
+def create_if_new(url: URL) -> bool:
+    """Never upgrades one, since an older release may still be serving from it."""
+    if not is_sqlite(url) or os.path.exists(str(url.database)):
+        with connect(url) as connection:
+            if inspect(connection).has_table("games"):
+                return False
+    migrate(url)
+    return True
 
 
 def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]]]:

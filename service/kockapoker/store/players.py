@@ -6,16 +6,20 @@ from sqlalchemy import bindparam, delete, insert, select, update
 
 from kockapoker.store.database import Database, Write
 from kockapoker.store.errors import key_violation_is_conflict
-from kockapoker.store.schema import players
+from kockapoker.store.schema import app_players, creations, players
 
 
 class Player(NamedTuple):
     id: str
     name: str
     token_hash: str
+    app_id: str | None = None
+    external_id: str | None = None  # for that app's eyes alone
 
 
-_PLAYERS = select(players.c.id, players.c.name, players.c.token_hash)
+_PLAYERS = select(
+    players.c.id, players.c.name, players.c.token_hash, app_players.c.app_id, app_players.c.external_id
+).outerjoin_from(players, app_players)
 _BY_ID = _PLAYERS.where(players.c.id == bindparam("id"))
 _BY_TOKEN = _PLAYERS.where(players.c.token_hash == bindparam("token_hash"))
 
@@ -28,18 +32,37 @@ def find_by_token(db: Database, token_hash: str) -> Player | None:
     return next(map(Player._make, db.read(_BY_TOKEN, token_hash=token_hash)), None)
 
 
-def add(db: Database, player: Player, now: str) -> None:
-    with db.begin() as connection:
-        connection.execute(insert(players).values(**player._asdict(), created_at=now))
+def add(db: Database, player: Player, now: str, *along: Write) -> None:
+    """A Conflict if the token or the external id is taken meanwhile, or the app is removed."""
+    own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
+    writes = [Write(own, may_conflict=True), *along]
+    if player.app_id:
+        row = {"player_id": player.id, "app_id": player.app_id, "external_id": player.external_id}
+        writes.append(Write(insert(app_players).values(**row, created_at=now), may_conflict=True))
+    db.write(writes)
 
 
-def change(db: Database, player: Player, **values: str) -> None:
-    """A Conflict if their token was replaced meanwhile, or if somebody else has taken the new one."""
-    own = update(players).where(players.c.id == player.id, players.c.token_hash == player.token_hash)
-    db.write([Write(own.values(values), may_conflict=True)])
+def rename(db: Database, player: Player, name: str) -> None:
+    db.write([_change(player, name=name)])
+
+
+def replace_token(db: Database, player: Player, token_hash: str) -> None:
+    """The old token then no longer brings back the registration's response."""
+    db.write(
+        [
+            _change(player, token_hash=token_hash),
+            Write(delete(creations).where(creations.c.player_id == player.id)),
+        ]
+    )
 
 
 def remove(db: Database, player_id: str) -> None:
     """With their statistics. A Conflict while any game still holds their name."""
     with db.begin() as connection, key_violation_is_conflict():
         connection.execute(delete(players).where(players.c.id == player_id))
+
+
+def _change(player: Player, **values: str) -> Write:
+    """A Conflict if their token was replaced meanwhile, or if somebody else has taken the new one."""
+    own = update(players).where(players.c.id == player.id, players.c.token_hash == player.token_hash)
+    return Write(own.values(values), may_conflict=True)

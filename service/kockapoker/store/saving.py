@@ -13,7 +13,7 @@ from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import TokenHashes, dump, dump_game
 from kockapoker.store.precompiled import Precompiled
-from kockapoker.store.schema import events, games, seats
+from kockapoker.store.schema import app_games, events, games, seats
 
 
 class Retry(NamedTuple):
@@ -27,7 +27,16 @@ class Retry(NamedTuple):
         return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
-_CHANGING = ("version", "status", "updated_at", "deadline", "state", "locks")
+_CHANGING = (
+    "version",
+    "status",
+    "updated_at",
+    "deadline",
+    "state",
+    "locks",
+    "turn_player_id",
+    "turn_listed_at",
+)
 _UPDATE = (
     update(games)
     .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"))
@@ -35,8 +44,13 @@ _UPDATE = (
 )
 # Each database tells other processes of the change in its own way: see `changes`.
 _LAST_TICK = LAST_TICK.correlate(None).scalar_subquery()
-_UPDATE_AND_TICK = Precompiled(_UPDATE.values(tick=func.coalesce(_LAST_TICK, 0) + 1))
-_NOTIFYING = _UPDATE.returning(func.pg_notify(literal_column(f"'{CHANNEL}'"), games.c.id))
+_NEXT_TICK = func.coalesce(_LAST_TICK, 0) + 1
+_TOPICS = func.concat_ws(literal_column("' '"), games.c.id, games.c.turn_player_id)
+_NOTIFY = func.pg_notify(literal_column(f"'{CHANNEL}'"), _TOPICS)
+_TICK_NEW = update(games).where(games.c.id == bindparam("game")).values(tick=_NEXT_TICK)
+_NOTIFY_NEW = select(_NOTIFY).where(games.c.id == bindparam("game"))
+_UPDATE_AND_TICK = Precompiled(_UPDATE.values(tick=_NEXT_TICK))
+_NOTIFYING = _UPDATE.returning(_NOTIFY)
 _UPDATE_AND_NOTIFY = Precompiled(_NOTIFYING)
 # Most moves have one event, and PostgreSQL saves those in one round trip instead of four.
 _EVENT = select(*(cast(bindparam(column.name), column.type) for column in events.c))
@@ -49,6 +63,10 @@ _INSERT_SEAT = insert(seats)
 _SEAT = (seats.c.game_id == bindparam("game"), seats.c.player_id == bindparam("player"))
 _DELETE_SEAT = delete(seats).where(*_SEAT)
 _UNSEAT = update(seats).where(*_SEAT).values(seated=False)
+_SEATS_STATUS, _APP_GAME_STATUS = (
+    update(table).where(table.c.game_id == bindparam("game")).values(status=bindparam("new_status"))
+    for table in (seats, app_games)
+)
 _REWRITE_EVENT = (
     update(events)
     .where(events.c.game_id == bindparam("game"), events.c.seq == bindparam("number"))
@@ -61,6 +79,7 @@ def game_writes(
 ) -> list[Write]:
     """Optimistic concurrency: they succeed only if the stored game is `before`, None for a new one."""
     game = change.game
+    awaited = game.seat(game.turn.seat).player_id if game.turn else None
     row = {
         "version": game.version,
         "status": game.status.value,
@@ -68,19 +87,28 @@ def game_writes(
         "deadline": game.turn and game.turn.deadline,
         "state": dump_game(game),
         "locks": dump(hashes),
+        "turn_player_id": awaited,
+        "turn_listed_at": awaited and game.created_at,
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))
     if before is None:
         listed_at = game.created_at if game.setup.visibility == PUBLIC else None
         row |= {"id": game.id, "listed_at": listed_at, "tick": None}
-        return [Write(_INSERT_GAME, [row]), Write(_INSERT_EVENT, event_rows), *_seat_writes(None, game)]
+        writes = [Write(_INSERT_GAME, [row]), Write(_INSERT_EVENT, event_rows), *_seat_writes(None, game)]
+        if awaited:  # nobody watches a new game yet, but its first player may be waiting for a turn
+            writes.append(Write(_TICK_NEW if db.is_sqlite else _NOTIFY_NEW, [{"game": game.id}]))
+        return writes
     row |= {"game_id": game.id, "read_version": before.version}
     if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
         writes = [Write(statement, [row], may_conflict=True), Write(_INSERT_EVENT, event_rows)]
     else:
         writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True)]
+    if game.status != before.status:  # which the lists of a player's and an app's games have copies of
+        copies = [_SEATS_STATUS] if any(seat.player_id for seat in before.seats) else []
+        copies += [_APP_GAME_STATUS] if hashes.app else []
+        writes += [Write(copy, [{"game": game.id, "new_status": game.status.value}]) for copy in copies]
     return writes + _seat_writes(before, game)
 
 
@@ -109,5 +137,7 @@ def _seat_writes(before: Game | None, game: Game) -> list[Write]:
     for player in are - were:
         row = {"game_id": game.id, "player_id": player, "created_at": game.created_at, "seated": True}
         writes.append(Write(_DELETE_SEAT, [{"game": game.id, "player": player}]))  # they may have left before
-        writes.append(Write(_INSERT_SEAT, [row], may_conflict=True))  # or be erased meanwhile
+        writes.append(
+            Write(_INSERT_SEAT, [{**row, "status": game.status.value}], may_conflict=True)
+        )  # or be erased meanwhile
     return writes

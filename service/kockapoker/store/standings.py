@@ -16,6 +16,7 @@ class Result(NamedTuple):
     total: int
     wins: int  # 0 or 1
     finished_at: str
+    app_id: str | None = None  # for an app's player
 
 
 def _count_game(insert: Any) -> Any:
@@ -89,11 +90,19 @@ _SORTED_BOARD = (
 )
 
 
+def board_of(ruleset: str, app_id: str | None) -> str:
+    """Each app's leaderboards have names of their own, so the public's indexes serve them as well."""
+    return f"{app_id}/{ruleset}" if app_id else ruleset
+
+
 def result_writes(db: Database, results: list[Result]) -> list[Write]:
     # In one order everywhere, or two games of the same players could deadlock.
     rows = [result._asdict() for result in sorted(results)]
     count = _COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES
-    return [Write(statement, rows) for statement in (count, _DROP_MATCHED, _INSERT_BEST) if rows]
+    on_boards = [row | {"ruleset": board_of(row["ruleset"], row["app_id"])} for row in rows]
+    return (
+        [Write(count, rows), Write(_DROP_MATCHED, on_boards), Write(_INSERT_BEST, on_boards)] if rows else []
+    )
 
 
 def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:

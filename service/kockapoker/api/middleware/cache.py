@@ -21,7 +21,7 @@ class ResponseCache:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         key, info = (environ["PATH_INFO"], environ.get("QUERY_STRING", "")), request_info(environ)
-        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _LONGEST_QUERY:
+        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _LONGEST_QUERY or info.has_unknown_key:
             return self._app(environ, start_response)
         if entry := self._entries.get(key):
             info.route, status, headers, content = entry

@@ -3,6 +3,7 @@
 import hmac
 import os
 from contextlib import suppress
+from types import SimpleNamespace
 
 from kockapoker.api.middleware.request_info import RequestInfo
 
@@ -45,7 +46,17 @@ class Metrics:
         self._requests.labels(method, route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
-    def report(self) -> bytes:
+    def report(self, webhooks_waiting: int | None) -> bytes:
+        """The backlog is the database's, so it is no sum over workers."""
+        from prometheus_client import generate_latest
+        from prometheus_client.core import GaugeMetricFamily
+
+        waiting = GaugeMetricFamily(
+            "kockapoker_webhooks_waiting", "Webhooks not delivered yet.", webhooks_waiting
+        )
+        return self._of_workers() + generate_latest(SimpleNamespace(collect=lambda: [waiting]))
+
+    def _of_workers(self) -> bytes:
         from prometheus_client import CollectorRegistry, generate_latest, multiprocess
 
         folder = os.environ.get(FOLDER_VARIABLE)

@@ -9,6 +9,8 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.client_address import client_address
+from kockapoker.play.tokens import is_app_key
+from kockapoker.store.apps import AppRecord
 
 _KEY = "kockapoker.request"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
@@ -17,16 +19,32 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 @dataclass(slots=True)
 class RequestInfo:
     id: str
-    client: str  # the address that rate limits count by
+    client: str  # its address
     method: str
+    token: str | None  # the bearer token
+    app: AppRecord | None = None  # if that is an app's key
     body: bytes = b""
     json: dict[str, Any] | None = None  # the body, once it is parsed
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
     cacheable: bool = False  # set by a view if the same path and query always get this response
 
+    @property
+    def account(self) -> tuple[str, int]:
+        """What rate limits and streams count by, and how many times an address's share it has."""
+        return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client, 1)
+
+    @property
+    def has_unknown_key(self) -> bool:
+        return self.app is None and is_app_key(self.token)
+
 
 Observer = Callable[[RequestInfo, int, float], None]  # takes the status, and the seconds until it
+
+
+def bearer(environ: WSGIEnvironment) -> str | None:
+    scheme, _space, token = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
 def request_info(environ: WSGIEnvironment) -> RequestInfo:
@@ -42,7 +60,7 @@ def with_request_info(app: WSGIApplication, proxies: int, observers: Sequence[Ob
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = random.getrandbits(64).to_bytes(8).hex()
         client = client_address(environ.get("REMOTE_ADDR", ""), environ.get("HTTP_X_FORWARDED_FOR"), proxies)
-        info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"])
+        info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"], bearer(environ))
         started = time.perf_counter()
 
         def start(status: str, *rest: Any) -> Any:

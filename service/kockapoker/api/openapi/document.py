@@ -14,6 +14,7 @@ from werkzeug.routing import BaseConverter
 from kockapoker.api.errors import KINDS, HttpCode, problem
 from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.plugin import Plugin, error_response
+from kockapoker.api.openapi.webhooks import WEBHOOKS, Webhook
 from kockapoker.api.schemas.events import ANY_EVENT, EVENTS
 from kockapoker.api.schemas.responses import Problem
 from kockapoker.language import LANGUAGES
@@ -68,6 +69,10 @@ class Api(flask_smorest.Api):
             self.spec.components.example(code.value, {"value": example}, lazy=True)
         self.spec.components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))
         self.document = lru_cache(maxsize=8)(self._document)
+
+    def document_webhooks(self) -> None:
+        self.spec.components.schema("Webhook", schema=Webhook)
+        self.spec.options["webhooks"] = WEBHOOKS
 
     def _document(self, script_root: str) -> bytes:
         """Under a path it names that path as its server, for Swagger UI and other tools to call."""

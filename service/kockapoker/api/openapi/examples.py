@@ -45,6 +45,7 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
     scored = moves.score(rolled, [1], sheet.best_paying(rolled.game.options()))
     players, turns = serializers.serialize_players(scored.game), turns_of(scored.events)
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
+    labels = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
     return {
         "createGame": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
@@ -52,6 +53,7 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
         **dict.fromkeys(["listPublicGames", "listOwnGames"], page),
         **dict.fromkeys(["startGame", "rematchGame"], serialize_game(started.game)),
         **dict.fromkeys(["getGame", "throwDice", "rematchGame 200"], serialize_game(rolled.game)),
+        "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | labels]},
         "writeScore": serialize_game(scored.game),
         "undoScore": serialize_game(real_dice.game),
         "leaveGame": serialize_game(seating.leave(scored, 2).game),

@@ -64,7 +64,7 @@ def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
 
 
 def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
-    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED}
+    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}  # the last for an ended key
     codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
     codes |= {Code.NOT_FOUND} if "{" in path else set()
     by_status = groupby((code for code in KINDS if code in codes), lambda code: KINDS[code].status)

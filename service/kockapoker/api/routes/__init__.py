@@ -8,6 +8,7 @@ WITH_GAMES = [
     "seats",
     "events",
     "players",
+    "apps",
     "coach",
     "sheet_files",
 ]

@@ -3,13 +3,13 @@
 from flask import Response
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.auth import game_command
+from kockapoker.api.auth import calling_app, creation, game_command, token_optional
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
-from kockapoker.api.responses import conditional_response, etag, json_response, location, move_response
+from kockapoker.api.labels import game_for_caller, move_response
+from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
-from kockapoker.api.serializers import serialize_game
-from kockapoker.play import lists, lobby, moves, queries
+from kockapoker.play import creating, lists, moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
@@ -17,6 +17,7 @@ from kockapoker.rules.errors import Code
 from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Setup
 from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.text import InvalidValue, _
+from kockapoker.store.apps import Labels
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
@@ -26,6 +27,7 @@ _A_WEEK = 604_800
 class _SeatInput(fields.Body):
     name = fields.name("A person's name.")
     bot = fields.choice(BOTS, "A kind of bot.")
+    player_id = fields.player_id("A registered player's id.")
 
 
 _SEAT = _SeatInput()
@@ -37,21 +39,32 @@ _PERSON = {
 }
 _BOT_KIND = {"type": "string", "enum": list(BOTS)}
 _BOT = {"title": "Bot", "type": "object", "properties": {"bot": _BOT_KIND}, "required": ["bot"]}
+_PLAYER = {
+    "title": "RegisteredPlayer",
+    "description": "An app's own player, or the token's. Without a `name` they sit under their own.",
+    "type": "object",
+    "properties": {"player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"}, "name": fields.NAME_SCHEMA},
+    "required": ["player_id"],
+}
 
 
 def _read_seat(typed: object) -> SeatSpec:
     seat = _SEAT.load(typed if isinstance(typed, dict) else {"name": typed})
-    if len(seat) != 1:
+    if not seat or ("bot" in seat and len(seat) > 1):
         raise InvalidValue(_("Give a seat either a name or a bot. The server names the bots."))
     return SeatSpec(**seat)
 
 
 class NewGame(RulesInput):
     players = fields.BoundedList(
-        fields.Parsed(_read_seat, {"anyOf": [fields.NAME_SCHEMA, _PERSON, _BOT]}, "A name, or a bot."),
+        fields.Parsed(
+            _read_seat,
+            {"anyOf": [fields.NAME_SCHEMA, _PERSON, _BOT, _PLAYER]},
+            "A name, a bot, or a registered player.",
+        ),
         0,
         MOST_SEATS,
-        "The seats, in throwing order. The host token moves for all of them.",
+        "The seats, in throwing order. The host token moves for all but registered players.",
         load_default=list,
     )
     open_seats = fields.integer(0, MOST_SEATS, "Seats that others fill by joining.", load_default=0)
@@ -62,12 +75,18 @@ class NewGame(RulesInput):
     visibility = fields.choice(
         [UNLISTED, PUBLIC], "`public`: listed, and open without the invite code.", load_default=UNLISTED
     )
+    token = fields.OWN_TOKEN
+    external_id = fields.external_id("With an app's key: an id of its own, such as a chat channel's.")
+    metadata = fields.metadata(
+        "With an app's key: up to 20 texts of its own, under keys of up to 40 characters."
+    )
 
 
 class Tokens(responses.Base):
     host = responses.text("Moves for every seat created with the game; starts and abandons it.")
     seats = responses.list_of(
-        marshmallow.String(allow_none=True), "One for each of `players`; null for a bot."
+        marshmallow.String(allow_none=True),
+        "One for each of `players`; null for a bot or a registered player.",
     )
 
 
@@ -79,18 +98,30 @@ class CreatedGame(responses.Game):
 @blp.route("/v1/games", methods=["POST"])
 @blp.arguments(NewGame)
 @blp.response(201, CreatedGame, description="The game and its tokens.")
-@blp.headers(response=["ETag", "Location"])
+@blp.alt_response(200, schema=CreatedGame, description="The game that this `token` has created already.")
+@blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
 @rate_limit("games")
 @blp.uses_database()
-def create_game(body: Args, service: Service) -> Response:
+@token_optional
+def create_game(body: Args, service: Service, token: str | None) -> Response:
     """Create a game
 
     It starts at once unless it has open seats. Keep the tokens: they are never shown again.
+    To make a retry safe, send a `token` of your own, which becomes the host's; or, with an app's key, an
+    `Idempotency-Key`.
     """
     setup = Setup(chosen_rules(body), body["dice_source"], body.get("turn_seconds"), body["visibility"])
-    game, host, seats, invite_code = lobby.create(service, setup, body["players"], body["open_seats"])
-    secrets = {"tokens": {"host": host, "seats": seats}, "invite_code": invite_code}
-    return json_response(serialize_game(game) | secrets, 201, etag(game) | location(f"/v1/games/{game.id}"))
+    if not calling_app():
+        fields.refuse_without_key(body, "external_id", "metadata")
+    labels = Labels(body.get("external_id"), body.get("metadata", {}))
+    spec = creating.GameSpec(setup, body["players"], body["open_seats"], labels)
+    game, secrets, is_new = creating.create(service, spec, token, creation(body.get("token")))
+    shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
+    headers = etag(game) | location(f"/v1/games/{game.id}")
+    if not is_new and calling_app():
+        headers["Idempotency-Replayed"] = "true"
+    return json_response(game_for_caller(game) | shown, 201 if is_new or calling_app() else 200, headers)
 
 
 @blp.route("/v1/games")
@@ -100,7 +131,7 @@ def create_game(body: Args, service: Service) -> Response:
 def list_public_games(query: Args, service: Service) -> Response:
     """List the public games"""
     found = lists.public_games(service.db, query.get("status"), query.get("cursor"), query["limit"])
-    return json_response(pagination.serialize_page(*found))
+    return json_response(pagination.serialize_page(service.db, calling_app(), *found))
 
 
 @blp.route("/v1/games/<game_id>")
@@ -110,7 +141,7 @@ def list_public_games(query: Args, service: Service) -> Response:
 def get_game(service: Service, game_id: str) -> Response:
     """Read a game"""
     game = queries.game(service.db, game_id)
-    return conditional_response(game, serialize_game(game))
+    return conditional_response(game, game_for_caller(game))
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])

@@ -1,5 +1,6 @@
 """For the operator: health, readiness and metrics."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from flask import Response
@@ -12,8 +13,9 @@ from kockapoker.api.schemas import responses
 from kockapoker.api.state import state
 from kockapoker.play import queries
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.text import _
+from kockapoker.store import outbox
 
 blp = Blueprint("Operating", __name__, description="For whoever hosts the service.")
 
@@ -23,12 +25,23 @@ class Health(responses.Base):
 
 
 _OK = {"status": "ok"}
+_counting = ThreadPoolExecutor(1, "backlog")
 
 
 def _metrics() -> Metrics:
     if metrics := state().metrics:
         return metrics
     raise ApiError(Code.NOT_FOUND, _("Metrics are off. Set KOCKAPOKER_METRICS_TOKEN to turn them on."))
+
+
+def _backlog() -> int | None:
+    """None while the database is away or hangs: that is when the other metrics are wanted most."""
+    if state().settings.scoring_only:
+        return None
+    try:
+        return _counting.submit(outbox.backlog, state().service.db).result(timeout=1)
+    except (TimeoutError, Unavailable):
+        return None
 
 
 @blp.route("/healthz")
@@ -60,4 +73,6 @@ def get_metrics(metrics: Metrics, token: str) -> Response:
     """
     if not metrics.opens_for(token):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
-    return Response(metrics.report(), 200, PRIVATE, content_type="text/plain; version=0.0.4; charset=utf-8")
+    return Response(
+        metrics.report(_backlog()), 200, PRIVATE, content_type="text/plain; version=0.0.4; charset=utf-8"
+    )

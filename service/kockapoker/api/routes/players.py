@@ -3,14 +3,18 @@
 from flask import Response
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.auth import token_required
+from kockapoker.api.auth import calling_app, creation, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.labels import player_for_caller
 from kockapoker.api.responses import PRIVATE, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RULESET
-from kockapoker.play import lists, players
+from kockapoker.api.turn_poll import turn_response
+from kockapoker.play import lists, players, retries
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Code
+from kockapoker.rules.errors import Code, InvalidInput
+from kockapoker.rules.text import _
+from kockapoker.store.players import Player as StoredPlayer
 
 blp = Blueprint(
     "Players", __name__, description="Players who last from game to game, with no e-mail or password."
@@ -19,6 +23,8 @@ blp = Blueprint(
 
 class NewPlayer(fields.Body):
     name = fields.name("Shown in games and on the leaderboard.", required=True)
+    token = fields.OWN_TOKEN
+    external_id = fields.external_id("An app's key needs it: the app's own id for this user.")
 
 
 class PlayerChange(fields.Body):
@@ -27,6 +33,11 @@ class PlayerChange(fields.Body):
 
 class TokenChange(fields.Body):
     token = fields.OWN_TOKEN
+
+
+class OwnGamesQuery(pagination.GamesQuery):
+    my_turn = fields.boolean("Only the games that wait for this player.")
+    wait = fields.integer(0, 60, "With `my_turn`: seconds to wait for news.", load_default=0)
 
 
 class LeaderboardQuery(pagination.PageQuery):
@@ -38,10 +49,15 @@ class LeaderboardQuery(pagination.PageQuery):
 class _Named(responses.Base):
     id = responses.text("Public: it shows in games and on the leaderboard.")
     name = responses.text("The player's name.")
+    external_id = responses.text("Only for the player's own app.", required=False)
 
 
 class PlayerWithToken(_Named):
     token = responses.text("Shown this once.")
+
+
+class AppPlayer(_Named):
+    external_id = responses.text("The app's own id for this player.")
 
 
 class Stats(responses.Base):
@@ -67,24 +83,39 @@ class Leaderboard(responses.Base):
     next_cursor = responses.NEXT_CURSOR
 
 
-def _player(service: Service, player_id: str, name: str) -> Response:
-    return json_response({"id": player_id, "name": name, "stats": lists.stats(service.db, player_id)})
+_KNOWN = (
+    "The player that this `token` has registered; or the app's player of this `external_id`, with no token."
+)
+
+
+def _with_stats(service: Service, player: StoredPlayer) -> Response:
+    return json_response(player_for_caller(player) | {"stats": lists.stats(service.db, player.id)})
 
 
 @blp.route("/v1/players", methods=["POST"])
 @blp.arguments(NewPlayer)
 @blp.response(201, PlayerWithToken, description="The player and their token.")
+@blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_KNOWN)
 @blp.headers(response=["Location"])
 @rate_limit("registrations")
 @blp.uses_database()
-def register_player(body: Args, service: Service) -> Response:
+@token_optional
+def register_player(body: Args, service: Service, token: str | None) -> Response:
     """Register a player
 
     The token joins games, and moves for every seat that the player holds. A lost token cannot be recovered.
+    To make a retry safe, send a `token` of your own; or, with an app's key, an `external_id`.
     """
-    player, token = players.register(service.db, body["name"])
-    registered = {"id": player.id, "name": player.name, "token": token}
-    return json_response(registered, 201, PRIVATE | location(f"/v1/players/{player.id}"))
+    if token and calling_app():
+        retries.check_no_token(body.get("token"))
+        if "external_id" not in body:
+            raise InvalidInput({"external_id": [_("With an app's key, give your own id for this user.")]})
+        player, shown, is_new = players.register_for_app(service, token, body["name"], body["external_id"])
+    else:
+        fields.refuse_without_key(body, "external_id")
+        player, shown, is_new = players.register(service, body["name"], creation(body.get("token")))
+    registered = player_for_caller(player) | ({"token": shown} if shown else {})
+    return json_response(registered, 201 if is_new else 200, PRIVATE | location(f"/v1/players/{player.id}"))
 
 
 @blp.route("/v1/players/<player_id>")
@@ -92,7 +123,7 @@ def register_player(body: Args, service: Service) -> Response:
 @blp.uses_database()
 def get_player(service: Service, player_id: str) -> Response:
     """Read a player's name and statistics"""
-    return _player(service, player_id, players.find(service.db, player_id).name)
+    return _with_stats(service, players.find(service.db, player_id))
 
 
 @blp.route("/v1/players/<player_id>", methods=["PATCH"])
@@ -103,8 +134,7 @@ def get_player(service: Service, player_id: str) -> Response:
 @token_required
 def rename_player(body: Args, service: Service, player_id: str, token: str) -> Response:
     """Rename a player"""
-    players.rename(service.db, player_id, token, body["name"])
-    return _player(service, player_id, body["name"])
+    return _with_stats(service, players.rename(service, player_id, token, body["name"]))
 
 
 @blp.route("/v1/players/<player_id>", methods=["DELETE"])
@@ -117,7 +147,7 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 
     Resigns their seats, and wipes their name from all games, events and replays. The games stay whole.
     """
-    players.erase(service, player_id, token)
+    players.erase(service, players.own(service, player_id, token).id)
     return Response(status=204, headers=PRIVATE)
 
 
@@ -132,34 +162,50 @@ def replace_player_token(body: Args, service: Service, player_id: str, token: st
 
     The old one stops working at once, in every game.
     """
-    player, token = players.replace_token(service.db, player_id, token, body.get("token"))
-    return json_response({"id": player.id, "name": player.name, "token": token})
+    player, token = players.replace_token(service, player_id, token, body.get("token"))
+    return json_response(player_for_caller(player) | {"token": token})
 
 
 @blp.route("/v1/players/<player_id>/games")
-@blp.arguments(pagination.GamesQuery, location="query")
+@blp.arguments(OwnGamesQuery, location="query")
 @blp.response(200, responses.GameList, description="A page of games.")
+@blp.alt_response(304, description="With `my_turn`: the list is still the one in `If-None-Match`.")
+@blp.headers(request=["If-None-Match"], response=["ETag"])
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
 def list_own_games(query: Args, service: Service, player_id: str, token: str) -> Response:
     """List a player's own games
 
-    It takes their token, since a game's id opens the game.
+    It takes their token, since a game's id opens the game. With `my_turn` and `wait` it responds as soon as
+    the list is not empty; or, with `If-None-Match`, as soon as it differs.
     """
-    page = query.get("status"), query.get("cursor"), query["limit"]
-    return json_response(pagination.serialize_page(*lists.own_games(service.db, player_id, token, *page)))
+    app, my_turn = calling_app(), query.get("my_turn", False)
+    if query["wait"] and not my_turn:
+        raise InvalidInput({"wait": [_("Only the list of my_turn=true can be waited for. Add that.")]})
+
+    def read_page() -> Args:
+        players.own(service, player_id, token)
+        page = lists.own_games(
+            service.db, player_id, query.get("status"), my_turn, query.get("cursor"), query["limit"]
+        )
+        return pagination.serialize_page(service.db, app, *page)
+
+    return turn_response(player_id, read_page, query["wait"]) if my_turn else json_response(read_page())
 
 
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
 @blp.response(200, Leaderboard, description="A page of it.")
 @blp.uses_database()
-def get_leaderboard(query: Args, service: Service) -> Response:
+@token_optional
+def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
     """List registered players by their best total
 
     It counts full sheets of finished games, with the server's dice and no house rules.
+    An app's players are on its own board alone, which its key reads.
     """
+    app = calling_app()
     page = query["ruleset"], query["period"], query.get("cursor"), query["limit"]
-    entries, place = lists.leaderboard(service.db, *page)
+    entries, place = lists.leaderboard(service.db, app.id if app else None, *page)
     return json_response({"entries": entries, "next_cursor": pagination.write_cursor(place)})

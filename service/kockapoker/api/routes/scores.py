@@ -4,7 +4,8 @@ from flask import Response
 
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import conditional_response, move_response
+from kockapoker.api.labels import move_response
+from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores
 from kockapoker.play import moves, queries
@@ -18,6 +19,7 @@ blp = Blueprint("Scores", __name__, description="A game's sheet. The server work
 class WriteInput(fields.Body):
     category = fields.category("The box, under any of its names.", required=True)
     dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
+    seat = fields.SEAT
 
 
 class Column(responses.Standing):
@@ -43,7 +45,7 @@ def write_score(body: Args, service: Service, command: Command) -> Response:
 
     Dice that don't fit the box write a 0. Bots that come next have moved by the time of the answer.
     """
-    return move_response(moves.score(service, command, body["category"], body.get("dice")))
+    return move_response(moves.score(service, command, **body))
 
 
 @blp.route("/v1/games/<game_id>/scores")

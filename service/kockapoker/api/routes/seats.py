@@ -4,10 +4,11 @@ from flask import Response, request
 
 from kockapoker.api.auth import game_command, token_optional
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.labels import game_for_caller, move_response
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import conditional_response, etag, json_response, location, move_response
+from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.serializers import serialize_game, serialize_players
+from kockapoker.api.serializers import serialize_players
 from kockapoker.api.state import state
 from kockapoker.play import lobby, moves, queries
 from kockapoker.play.commands import Command
@@ -26,6 +27,7 @@ class JoinInput(fields.Body):
     )
     name = fields.name("A guest needs one. A registered player may leave it out.")
     token = fields.OWN_TOKEN
+    player_id = fields.player_id("With an app's key: one of its players, who needs no invite code.")
 
 
 class GamePlayerList(responses.Base):
@@ -55,6 +57,7 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.response(201, JoinedSeat, description="The seat that you took.")
 @blp.headers(response=["ETag", "Location"])
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that this token holds already.")
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN)
 @blp.uses_database()
 @token_optional
@@ -64,16 +67,16 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     Takes the lowest free seat: as a registered player with a player token, else as a guest.
     """
     limits, has_code = state().rate_limits, "invite_code" in body
-    client = request_info(request.environ).client
+    info = request_info(request.environ)
     if has_code:
-        limits.spend("wrong_invites", client, counting=False)
+        limits.spend("wrong_invites", info, counting=False)
     try:
         game, seat, seat_token, is_new = lobby.join(service, game_id, token, **body)
     except ApiError as error:
         if has_code and error.code == Code.WRONG_INVITE_CODE:
-            limits.spend("wrong_invites", client)
+            limits.spend("wrong_invites", info)
         raise
-    joined = {"seat": seat, "token": seat_token, "game": serialize_game(game)}
+    joined = {"seat": seat, "token": seat_token, "game": game_for_caller(game)}
     path = f"/v1/games/{game.id}/players/{seat}"
     return json_response(joined, 201 if is_new else 200, etag(game) | location(path))
 

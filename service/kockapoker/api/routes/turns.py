@@ -6,7 +6,8 @@ from flask import Response
 
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import conditional_response, move_response
+from kockapoker.api.labels import move_response
+from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
@@ -27,9 +28,12 @@ class ThrowInput(fields.Body):
         "Goes into the throw. With a fresh random one, not even the operator can foresee it.",
     )
     dice = fields.dice("With physical dice: the five faces now on the table.")
+    seat = fields.SEAT
 
-    def load(self, data: Any, **options: Any) -> RollSpec:
-        return RollSpec(**super().load(data, **options))
+    def load(self, data: Any, **options: Any) -> tuple[RollSpec, int | None]:
+        body = super().load(data, **options)
+        seat = body.pop("seat", None)
+        return RollSpec(**body), seat
 
 
 class TurnsQuery(pagination.PageQuery):
@@ -66,13 +70,13 @@ class TurnList(responses.Base):
 @blp.errors(Code.KEEP_REQUIRED, Code.DICE_NOT_ON_TABLE, Code.NOTHING_TO_ROLL, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
 @game_command
-def roll_dice(spec: RollSpec, service: Service, command: Command) -> Response:
+def roll_dice(body: tuple[RollSpec, int | None], service: Service, command: Command) -> Response:
     """Throw or reroll
 
     The first throw needs no body. A reroll must say what stays, so a first throw sent twice cannot spend it.
     Kept dice stay in their places; of equal faces, the leftmost stay.
     """
-    return move_response(moves.roll(service, command, spec))
+    return move_response(moves.roll(service, command, *body))
 
 
 @blp.route("/v1/games/<game_id>/turns")

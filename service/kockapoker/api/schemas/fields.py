@@ -10,8 +10,10 @@ from marshmallow import Schema, ValidationError, fields
 from kockapoker.language import LANGUAGES, read_language
 from kockapoker.rules.categories import read_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.names import LONGEST_NAME, read_name
-from kockapoker.rules.text import InvalidValue, Text, _
+from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 Reader = Callable[[Any], Any]
 
@@ -188,6 +190,45 @@ category = partial(Parsed, read_category, {"type": "string", "minLength": 1, "ex
 dice = partial(Parsed, read_roll, _faces_schema(DICE))
 dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
 
+
+def _read_text(value: object, least: int, most: int) -> str:
+    if not (isinstance(value, str) and least <= len(value) <= most):
+        raise InvalidValue(
+            _("Give a text of {least} to {most} characters, in quotes.", least=least, most=most)
+        )
+    if re.search("[\0\ud800-\udfff]", value):  # no database or JSON library takes these
+        raise InvalidValue(_("A text cannot hold a NUL character or half a surrogate pair."))
+    return value
+
+
+def _read_metadata(value: object) -> dict[str, str]:
+    if not (isinstance(value, dict) and len(value) <= _MOST_METADATA):
+        raise InvalidValue(_("Give an object of up to {most} texts.", most=_MOST_METADATA))
+    for key, text in value.items():
+        try:
+            _read_text(key, 1, 40)
+        except InvalidValue:
+            raise InvalidValue(_("A key has 1 to 40 characters, unlike {key}.", key=quoted(key))) from None
+        try:
+            _read_text(text, 0, 500)
+        except InvalidValue as error:
+            raise ValidationError({key: [error.reason]}) from None
+    return value
+
+
+_MOST_METADATA = 20
+_METADATA_SCHEMA = {
+    "type": "object",
+    "maxProperties": _MOST_METADATA,
+    "additionalProperties": {"type": "string", "maxLength": 500},
+}
+metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
+external_id = partial(
+    Parsed, partial(_read_text, least=1, most=255), {"type": "string", "minLength": 1, "maxLength": 255}
+)
+player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
+
+SEAT = integer(1, MOST_SEATS, "The move is made only if it is this seat's turn. An app's key needs it.")
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),
@@ -207,3 +248,9 @@ class Query(Schema):
         {"type": "string", "enum": list(LANGUAGES)},
         "The language of labels and errors. Without it, `Accept-Language` decides.",
     )
+
+
+def refuse_without_key(body: Mapping[str, object], *names: str) -> None:
+    for name in names:
+        if name in body:
+            raise InvalidInput({name: [_("This is for apps. Send an app's key as the token.")]})

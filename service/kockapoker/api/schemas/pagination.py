@@ -5,11 +5,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from kockapoker.api.labels import labelled
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Parsed, Query
 from kockapoker.api.serializers import serialize_summary
 from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import InvalidValue, _
+from kockapoker.store.apps import AppRecord
+from kockapoker.store.database import Database
+from kockapoker.store.games import Place
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
 
@@ -49,5 +53,8 @@ class GamesQuery(PageQuery):
     cursor = cursor(str, str)
 
 
-def serialize_page(games: Sequence[Game], place: tuple[str, str] | None) -> dict[str, Any]:
-    return {"games": list(map(serialize_summary, games)), "next_cursor": write_cursor(place)}
+def serialize_page(
+    db: Database, app: AppRecord | None, games: Sequence[Game], place: Place | None
+) -> dict[str, Any]:
+    summaries = labelled(db, app, list(map(serialize_summary, games)))
+    return {"games": summaries, "next_cursor": write_cursor(place)}

@@ -120,14 +120,24 @@ class GamePlayer(PlayerSummary):
     sheet = SHEET
 
 
-class CurrentTurn(Base):
+class _TurnPlace(Base):
     number = integer("Counts the turns of all seats, from 1.")
     round = integer("From 1.")
     seat = integer("Whose turn it is.")
+
+
+_DEADLINE = timestamp("When the server finishes the turn; null without a clock.", null=True)
+
+
+class TurnSummary(_TurnPlace):
+    deadline = _DEADLINE
+
+
+class CurrentTurn(_TurnPlace):
     dice = dice("Null before the first throw.", null=True)
     rolls_left = integer("Throws that this turn still has.")
     options = points("Every box that may be written now, with its points.")
-    deadline = timestamp("When the server finishes the turn; null without a clock.", null=True)
+    deadline = _DEADLINE
 
 
 class Fairness(Base):
@@ -145,6 +155,9 @@ class GameSummary(Setup):
     rematch_id = text("The game that follows this one.", null=True)
     created_at = timestamp("In UTC.")
     updated_at = timestamp("The time of the last event.")
+    turn = nested(TurnSummary, "Null unless the game is `playing`.", null=True)
+    external_id = text("Only for the game's own app.", null=True, required=False)
+    metadata = mapping(fields.String(), "Only for the game's own app.", required=False)
 
 
 class Game(GameSummary):

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,10 @@ from tqdm import tqdm
 
 from kockapoker import verify
 from kockapoker.app import App
+from kockapoker.cli import apps
+from kockapoker.cli.arguments import Arguments, add_command, between
 from kockapoker.play.service import now
+from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.server.run import serve
@@ -20,8 +23,6 @@ from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
 from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
-
-Arguments = argparse.Namespace
 
 
 def _serve(arguments: Arguments) -> None:
@@ -96,15 +97,6 @@ def _show(bar: "tqdm[Any]", share: float) -> None:
     bar.update(share - bar.n)
 
 
-def _between(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}, not {text!r}")
-        return int(text)
-
-    return read
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="kockapoker",
@@ -113,19 +105,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"kockapoker {version('kockapoker')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def add(name: str, run: Callable[[Arguments], None]) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
-        command.set_defaults(run=run)
-        return command
-
+    add = partial(add_command, commands)
     command = add("serve", _serve)
     command.add_argument(
         "--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: %(default)s)"
     )
-    command.add_argument("--port", type=_between(0, 65535), default=8000, help="default: %(default)s")
+    command.add_argument("--port", type=between(0, 65535), default=8000, help="default: %(default)s")
     command.add_argument(
-        "--workers", type=_between(1, 256), default=1, help="processes (default: %(default)s)"
+        "--workers", type=between(1, 256), default=1, help="processes (default: %(default)s)"
     )
     add("migrate", _migrate)
     add("openapi", _openapi)
@@ -136,10 +123,11 @@ def _parser() -> argparse.ArgumentParser:
     add("copy-database", _copy_database).add_argument("url", metavar="URL", help="of the empty database")
     command = add("purge", _purge)
     command.add_argument(
-        "--older-than", metavar="DAYS", type=_between(0, 36500), required=True, help="unchanged for this long"
+        "--older-than", metavar="DAYS", type=between(0, 36500), required=True, help="unchanged for this long"
     )
     command.add_argument("--dry-run", action="store_true", help="only say what would go")
     add("build-tables", _build_tables)
+    apps.add_commands(commands)
     return parser
 
 
@@ -147,7 +135,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (SetupError, verify.Failed) as error:
+    except (SetupError, Unavailable, verify.Failed) as error:
         sys.exit(f"kockapoker: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,0 +1,58 @@
+"""What the OpenAPI document says of webhooks."""
+
+from typing import Any
+
+from kockapoker.api.schemas import responses
+from kockapoker.play.webhooks import TIMEOUT_SECONDS, TYPES
+
+
+class WebhookData(responses.Base):
+    game = responses.nested(responses.GameSummary, "As it was at that version, with the app's own fields.")
+
+
+class Webhook(responses.Base):
+    type = responses.choice(TYPES, "Ignore the types that you don't know: later releases may add some.")
+    timestamp = responses.timestamp("When it happened.")
+    data = responses.nested(WebhookData, "What it is about.")
+
+
+_HEADERS = {
+    "webhook-id": "The same for every attempt at one message.",
+    "webhook-timestamp": "The time of this attempt, in seconds since 1970.",
+    "webhook-signature": "`v1,` and an HMAC-SHA256 by the app's `whsec_` secret, as in Standard Webhooks.",
+}
+_SUMMARIES = ("A person's turn has begun", "A game is finished", "A game is abandoned")
+
+
+def _operation(kind: str, summary: str) -> dict[str, Any]:
+    return {
+        "operationId": f"on{kind.title().replace('.', '')}",
+        "summary": summary,
+        "description": "Delivered at least once, and in order within a game.",
+        "tags": ["Apps"],
+        "security": [],
+        "parameters": [
+            {
+                "in": "header",
+                "name": name,
+                "description": text,
+                "required": True,
+                "schema": {"type": "string"},
+            }
+            for name, text in _HEADERS.items()
+        ],
+        "requestBody": {
+            "required": True,
+            "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Webhook"}}},
+        },
+        "responses": {
+            "2XX": {"description": f"Delivered, if it comes within {TIMEOUT_SECONDS} s."},
+            "410": {"description": "Turns the webhook off."},
+            "default": {"description": "It is tried again, for three days."},
+        },
+    }
+
+
+WEBHOOKS = {
+    kind: {"post": _operation(kind, summary)} for kind, summary in zip(TYPES, _SUMMARIES, strict=True)
+}

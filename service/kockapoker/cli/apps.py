@@ -1,0 +1,150 @@
+"""`kockapoker apps`. Each command prints JSON, an object a line."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import orjson
+from sqlalchemy import Row
+
+from kockapoker.cli.arguments import Arguments, add_command, between
+from kockapoker.play import apps
+from kockapoker.play.service import Service
+from kockapoker.rules.names import read_name
+from kockapoker.rules.text import InvalidValue
+from kockapoker.settings import SetupError, read_settings
+from kockapoker.solver.value_tables import ValueTables
+from kockapoker.store import maintenance
+from kockapoker.store.apps import listed
+from kockapoker.store.database import Database
+from kockapoker.store.engines import describe
+
+_DEFAULT_FACTOR = 100
+
+
+def _create(arguments: Arguments) -> None:
+    """make an app, and show its key this once"""
+    url = read_settings().database_url
+    if maintenance.create_if_new(url):
+        print(f"Made a new database, {describe(url)}.", file=sys.stderr)
+    with _service() as service:
+        factor = arguments.limit_factor or _DEFAULT_FACTOR
+        _print(apps.create(service.db, arguments.name, arguments.webhook, factor))
+
+
+def _list(arguments: Arguments) -> None:
+    """show each app, with its waiting webhooks and their last failure"""
+    with _service() as service:
+        for app in listed(service.db):
+            _print(_described(app))
+
+
+def _update(arguments: Arguments) -> None:
+    """change an app's name, webhook or limits"""
+    given = {"name": arguments.name, "webhook_url": arguments.webhook, "limit_factor": arguments.limit_factor}
+    values = {name: value for name, value in given.items() if value is not None}
+    values |= {"webhook_url": None} if arguments.no_webhook else {}
+    if not values:
+        raise SetupError("Give --name, --webhook, --no-webhook or --limit-factor.")
+    with _service() as service:
+        apps.update(service.db, arguments.id, **values)
+        _print(_described(apps.find(service.db, arguments.id)))
+
+
+def _rotate(arguments: Arguments) -> None:
+    """replace an app's key, or its webhook secret"""
+    with _service() as service:
+        app = apps.find(service.db, arguments.id)
+        if arguments.webhook_secret:
+            new = {"webhook_secret": apps.rotate_webhook_secret(service.db, app.id)}
+        else:
+            new = {"key": apps.rotate_key(service.db, app.id)}
+        _print({"id": app.id, "name": app.name, **new})
+
+
+def _remove(arguments: Arguments) -> None:
+    """end an app's key, erase its players, and wipe what it attached to its games"""
+    with _service() as service:
+        app = apps.find(service.db, arguments.id)
+        if not arguments.yes:
+            raise SetupError(f"This erases all players of {app.name!r} for good. Add --yes to go ahead.")
+        apps.remove(service, app.id)
+        _print({"id": app.id, "name": app.name, "removed": True})
+
+
+@contextmanager
+def _service() -> Iterator[Service]:
+    settings = read_settings()
+    maintenance.check_ready(settings.database_url)
+    db = Database(settings.database_url)
+    try:
+        yield Service(db, ValueTables(settings.cache_dir))
+    finally:
+        db.close()
+
+
+def _described(app: Row[Any]) -> dict[str, object]:
+    return {
+        "id": app.id,
+        "name": app.name,
+        "webhook": app.webhook_url,
+        "limit_factor": app.limit_factor,
+        "waiting": app.waiting,
+        "last_failure": app.failure and {"at": app.failed_at, "reason": app.failure},
+    }
+
+
+def _print(document: object) -> None:
+    sys.stdout.buffer.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _name(text: str) -> str:
+    try:
+        return read_name(text)
+    except InvalidValue as error:
+        raise argparse.ArgumentTypeError(error.reason) from None
+
+
+def _url(text: str) -> str:
+    try:
+        url = urlsplit(text)
+        if (
+            url.scheme in ("http", "https")
+            and url.hostname
+            and url.port != 0
+            and text.isprintable()
+            and " " not in text
+        ):
+            return text
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("give an http or https URL, such as https://example.org/webhook")
+
+
+def add_commands(parent: Any) -> None:
+    about = "make and look after apps: back ends that play for their own users"
+    commands = parent.add_parser("apps", help=about, description=about).add_subparsers(
+        required=True, metavar="COMMAND"
+    )
+    create = add_command(commands, "create", _create)
+    create.add_argument("name", metavar="NAME", type=_name)
+    add_command(commands, "list", _list)
+    update, rotate, remove = (
+        add_command(commands, name, run)
+        for name, run in [("update", _update), ("rotate", _rotate), ("remove", _remove)]
+    )
+    for command in (update, rotate, remove):
+        command.add_argument("id", metavar="ID")
+    update.add_argument("--name", type=_name)
+    either = update.add_mutually_exclusive_group()
+    for holder in (create, either):
+        holder.add_argument("--webhook", metavar="URL", type=_url, help="where it is told whose turn it is")
+    either.add_argument("--no-webhook", action="store_true", help="turn it off, and drop what waits")
+    for command in (create, update):
+        about = f"its rate limits are N times an address's (at first: {_DEFAULT_FACTOR})"
+        command.add_argument("--limit-factor", metavar="N", type=between(1, 1_000_000), help=about)
+    rotate.add_argument("--webhook-secret", action="store_true", help="the secret instead of the key")
+    remove.add_argument("--yes", action="store_true", help="it cannot be undone")

@@ -1,0 +1,93 @@
+"""Creating a game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kockapoker.play import access, players, queries, retries, tokens
+from kockapoker.play.commit import save, with_bot_moves
+from kockapoker.play.retries import Creation
+from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.tokens import token_hash
+from kockapoker.rules import seating
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import SERVER, Game, Seat, Setup
+from kockapoker.rules.seating import SeatSpec
+from kockapoker.store import apps, creations
+from kockapoker.store.apps import Labels
+from kockapoker.store.documents import TokenHashes
+
+
+class GameSpec(NamedTuple):
+    setup: Setup
+    seats: Sequence[SeatSpec]
+    open_seats: int
+    labels: Labels  # kept for an app alone
+
+
+class Secrets(NamedTuple):
+    host: str
+    seats: list[str | None]  # a guest has a token; a bot or a registered player has none
+    invite_code: str | None
+
+
+class Created(NamedTuple):
+    game: Game
+    secrets: Secrets
+    is_new: bool
+
+
+def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int) -> Change:
+    """Up to the first person's turn."""
+    if any(seat.bot == "optimal" for seat in seats):
+        service.value_tables.get(setup.rules)  # better to wait now than in mid-game
+    seed = (
+        tokens.new_seed() if setup.dice_source == SERVER else None
+    )  # never derived: the caller would know it
+    return with_bot_moves(service, seating.create(tokens.new_id(), seed, setup, seats, open_seats, now()))
+
+
+@retry_on_conflict
+def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creation | None) -> Created:
+    app = access.creating_app(service, bearer)
+    if creation and (record := retries.earlier(service, creation)):
+        game = queries.game(service.db, str(record.game_id))
+        if creation.key:
+            game = queries.as_it_was(service.db, game, record.version or game.version)
+        return Created(game, _secrets(spec, creation, record.nonce), is_new=False)
+
+    specs = [_named(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
+    seats = seating.first_seats(spec.setup, specs, spec.open_seats)
+    change = begin(service, spec.setup, seats, spec.open_seats)
+    game, source = change.game, creation or Creation(tokens.new_token(), None, "")
+    record = source.new_record()._replace(game_id=game.id, version=game.version)
+    secrets = _secrets(spec, source, record.nonce)
+    guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
+    invite = secrets.invite_code and tokens.invite_hash(game.id, secrets.invite_code)
+    app_seats = [seat.number for seat in seats if app and seat.player_id]
+    hashes = TokenHashes(
+        token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
+    )
+    along = [creations.record_write(record)] if creation else []
+    along += [apps.label_write(app.id, game, spec.labels)] if app else []
+    return Created(save(service, None, change, hashes, along=along), secrets, is_new=True)
+
+
+def _secrets(spec: GameSpec, creation: Creation, nonce: str) -> Secrets:
+    def derive(label: str) -> str:
+        return tokens.derive(creation.secret, label, nonce)
+
+    return Secrets(
+        derive("host") if creation.key else creation.secret,
+        [None if seat.bot or seat.player_id else derive(f"seat {n}") for n, seat in enumerate(spec.seats, 1)],
+        tokens.as_invite_code(derive("invite")) if spec.open_seats else None,
+    )
+
+
+def _named(service: Service, seat: SeatSpec, index: int, bearer: str | None) -> SeatSpec:
+    """A registered player's seat, if the caller may seat them, under their name unless it gives another."""
+    if seat.player_id is None:
+        return seat
+    caller = access.authenticate(service, bearer)
+    player = players.to_seat(service, caller, seat.player_id, f"players.{index}.player_id")
+    access.check_may_sit(player, caller.app.id if caller.app else None)
+    return seat._replace(name=seat.name or player.name)

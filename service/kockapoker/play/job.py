@@ -1,0 +1,44 @@
+"""A background job: a thread that can be stopped, and started again."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+
+from kockapoker.rules.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+_SECONDS_AFTER_A_BUG = 5
+
+
+class Job(ABC):
+    def __init__(self, name: str, pause_seconds: float) -> None:
+        self._name = name
+        self._pause_seconds = pause_seconds
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self) -> None:
+        self._stopping.set()  # two threads that fork at once both start it again
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=[self._stopping], name=self._name, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._thread:
+            self._thread.join(timeout=0.5)
+
+    @abstractmethod
+    def work(self, stopping: threading.Event) -> None:
+        """Called after each pause."""
+
+    def _run(self, stopping: threading.Event) -> None:
+        while not stopping.wait(self._pause_seconds):
+            try:
+                self.work(stopping)
+            except Unavailable:
+                pass  # the database is away, and the work keeps
+            except Exception:
+                log.exception("The %s failed", self._name)
+                stopping.wait(_SECONDS_AFTER_A_BUG)

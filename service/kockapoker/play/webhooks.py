@@ -1,0 +1,39 @@
+"""Which changes an app is told of, and when a failed message is tried again."""
+
+import random
+
+from kockapoker.play import tokens
+from kockapoker.rules.game import Game
+from kockapoker.rules.times import later
+from kockapoker.store import outbox
+from kockapoker.store.database import Write
+from kockapoker.store.documents import dump_snapshot
+
+TIMEOUT_SECONDS = 15
+LEASE_SECONDS = TIMEOUT_SECONDS + 5  # an attempt has ended before another sender may begin one
+TYPES = ("game.turn", "game.finished", "game.abandoned")
+
+_FIRST_DELAYS = (1, 1, 2, 2, 4)  # seconds; later ones double
+_LONGEST_DELAY = 3600
+_GIVE_UP_SECONDS = 3 * 86400
+
+
+def message_writes(app_id: str, before: Game | None, game: Game) -> list[Write]:
+    """One message at most, for where a change ends. Bots have moved by then, so a turn is a person's."""
+    if game.is_over and not (before and before.is_over):
+        kind = f"game.{game.status}"
+    elif game.turn and not (before and before.turn and before.turn.number == game.turn.number):
+        kind = "game.turn"
+    else:
+        return []
+    message = {"id": f"msg_{tokens.new_id()}", "app_id": app_id, "type": kind, "state": dump_snapshot(game)}
+    return [outbox.enqueue_write(game.updated_at, **message, game_id=game.id, version=game.version)]
+
+
+def retry_at(failures: int, queued_at: str, now: str) -> str | None:
+    """None once it is time to give up."""
+    if now >= later(queued_at, _GIVE_UP_SECONDS):
+        return None
+    doublings = min(max(failures - len(_FIRST_DELAYS), 0), 16)
+    delay = _FIRST_DELAYS[min(failures, len(_FIRST_DELAYS)) - 1] * 2**doublings
+    return later(now, min(delay, _LONGEST_DELAY) * random.uniform(0.5, 1))

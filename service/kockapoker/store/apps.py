@@ -1,0 +1,99 @@
+"""Apps, and what they attach to their games and players."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import Row, bindparam, delete, func, insert, select, tuple_, update
+
+from kockapoker.rules.game import Game
+from kockapoker.store.database import Database, Write
+from kockapoker.store.documents import dump
+from kockapoker.store.errors import key_violation_is_conflict
+from kockapoker.store.games import Place
+from kockapoker.store.schema import app_games, app_players, apps, outbox, players
+
+
+class AppRecord(NamedTuple):
+    id: str
+    limit_factor: int
+
+
+class Labels(NamedTuple):
+    """What an app attaches to a game. Only that app is ever shown them."""
+
+    external_id: str | None
+    metadata: dict[str, str]
+
+
+_BY_KEY = select(apps.c.id, apps.c.limit_factor).where(apps.c.key_hash == bindparam("key_hash"))
+# The app is compared afterwards, or the planner might walk all its games.
+_LABELS = select(app_games).where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
+_WAITING = select(func.count()).where(outbox.c.app_id == apps.c.id).scalar_subquery().label("waiting")
+_PLAYERS = (
+    select(players.c.id, players.c.name, app_players.c.external_id, app_players.c.created_at)
+    .join_from(app_players, players)
+    .where(app_players.c.app_id == bindparam("app_id"))
+)
+_PLAYER_BY_EXTERNAL_ID = _PLAYERS.where(app_players.c.external_id == bindparam("external_id"))
+_PLAYER_PAGE = (
+    _PLAYERS.where(
+        tuple_(app_players.c.created_at, app_players.c.player_id) < tuple_(bindparam("at"), bindparam("id"))
+    )
+    .order_by(app_players.c.created_at.desc(), app_players.c.player_id.desc())
+    .limit(bindparam("limit"))
+)
+
+
+def find_by_key(db: Database, key_hash: str) -> AppRecord | None:
+    return next(map(AppRecord._make, db.read(_BY_KEY, key_hash=key_hash)), None)
+
+
+def listed(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
+    """All of them, or one: each with the number of its webhooks that are `waiting`."""
+    statement = select(apps, _WAITING).order_by(apps.c.created_at)
+    return db.read(statement if app_id is None else statement.where(apps.c.id == app_id))
+
+
+def add(db: Database, **values: object) -> None:
+    db.write([Write(insert(apps), [values])])
+
+
+def change(db: Database, app_id: str, **values: object) -> None:
+    """Turning the webhook off drops what waits for it."""
+    with db.begin() as connection:
+        connection.execute(update(apps).where(apps.c.id == app_id).values(values))
+        if values.get("webhook_url", "") is None:
+            connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
+
+
+def remove(db: Database, app_id: str) -> None:
+    """With its games' labels. A Conflict while it still has a player."""
+    with db.begin() as connection, key_violation_is_conflict():
+        connection.execute(delete(apps).where(apps.c.id == app_id))
+
+
+def labels_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[str, Labels]:
+    """For those of these games that are the app's."""
+    rows = db.read(_LABELS, game_ids=list(game_ids))
+    return {row.game_id: read_labels(row) for row in rows if row.app_id == app_id}
+
+
+def read_labels(row: Row[Any]) -> Labels:
+    return Labels(row.external_id, orjson.loads(row.metadata))
+
+
+def label_write(app_id: str, game: Game, labels: Labels) -> Write:
+    """For a new game. A Conflict if the app is removed meanwhile."""
+    row = {"game_id": game.id, "app_id": app_id, "status": game.status.value, "created_at": game.created_at}
+    row |= {"metadata": dump(labels.metadata)}
+    return Write(insert(app_games), [{**row, "external_id": labels.external_id}], may_conflict=True)
+
+
+def player_by_external_id(db: Database, app_id: str, external_id: str) -> Row[Any] | None:
+    return next(iter(db.read(_PLAYER_BY_EXTERNAL_ID, app_id=app_id, external_id=external_id)), None)
+
+
+def player_page(db: Database, app_id: str, before: Place, limit: int) -> Sequence[Row[Any]]:
+    """Newest first."""
+    return db.read(_PLAYER_PAGE, app_id=app_id, at=before[0], id=before[1], limit=limit)

@@ -1,0 +1,131 @@
+"""The outbox: webhooks are queued in their move's transaction, and deleted once they are delivered.
+
+A sender leases a game's oldest message by moving its `due_at` on, so what a dead sender held falls due again.
+Later messages of that game are parked, with no `due_at`, until the one before them has gone.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, bindparam, cast, delete, exists, func, insert, select, update
+
+from kockapoker.store.database import Database, Write
+from kockapoker.store.precompiled import Precompiled
+from kockapoker.store.schema import app_games, apps, games, outbox
+
+_LOCK_NUMBER = 0x6F7574626F78  # any number that all instances agree on
+
+
+class Attempt(NamedTuple):
+    """How one ended."""
+
+    message: Row[Any]
+    url: str
+    failure: str | None = None
+    retry_at: str | None = None  # None: the message goes
+    is_gone: bool = False  # the receiver wants no more
+
+
+_HAS_WEBHOOK = apps.c.webhook_url.is_not(None)
+_ENQUEUE = Precompiled(
+    insert(outbox)
+    .inline()
+    .from_select(
+        list(outbox.c),
+        select(*(cast(bindparam(column.name), column.type) for column in outbox.c)).where(
+            apps.c.id == bindparam("app_id"), _HAS_WEBHOOK
+        ),
+    )
+)
+_IS_DUE = outbox.c.due_at <= bindparam("now")
+_RECEIVERS = select(
+    apps.c.id,
+    apps.c.webhook_url,
+    apps.c.webhook_secret,
+    exists().where(outbox.c.app_id == apps.c.id, _IS_DUE).label("has_due"),
+).where(_HAS_WEBHOOK)
+_other = outbox.alias("other")
+_DUE = (
+    select(
+        outbox,
+        games.c.state.label("current_state"),
+        app_games.c.external_id,
+        app_games.c.metadata,
+        exists()
+        .where(_other.c.game_id == outbox.c.game_id, _other.c.version < outbox.c.version)
+        .label("is_behind"),
+    )
+    .join_from(outbox, games)
+    .join(app_games, app_games.c.game_id == outbox.c.game_id)
+    .where(outbox.c.app_id == bindparam("app"), _IS_DUE)
+    .order_by(outbox.c.due_at)
+    .limit(bindparam("limit"))
+)
+_MESSAGE = (outbox.c.game_id == bindparam("game"), outbox.c.version == bindparam("number"))
+_SET_DUE = update(outbox).where(*_MESSAGE).values(due_at=bindparam("due"))
+_RETRY = _SET_DUE.values(attempts=outbox.c.attempts + 1)
+_DELETE = delete(outbox).where(*_MESSAGE)
+_OLDEST = select(func.min(_other.c.version)).where(_other.c.game_id == bindparam("game")).scalar_subquery()
+_UNPARK = (
+    update(outbox)
+    .where(outbox.c.game_id == bindparam("game"), outbox.c.version == _OLDEST, outbox.c.due_at.is_(None))
+    .values(due_at=bindparam("due"))
+)
+_BACKLOG = select(func.count()).join_from(outbox, apps, apps.c.id == outbox.c.app_id).where(_HAS_WEBHOOK)
+
+
+def enqueue_write(now: str, **message: object) -> Write:
+    """It adds nothing unless the app has a webhook."""
+    return Write(_ENQUEUE, [{**message, "attempts": 0, "queued_at": now, "due_at": now}])
+
+
+def receivers(db: Database, now: str) -> Sequence[Row[Any]]:
+    """The apps that have a webhook, and whether each `has_due` messages."""
+    return db.read(_RECEIVERS, now=now)
+
+
+def backlog(db: Database) -> int:
+    return int(db.read(_BACKLOG)[0][0])
+
+
+def exchange(
+    db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], now: str, lease_until: str
+) -> list[Row[Any]]:
+    """Settles the attempts that have ended, and leases up to so many messages of each app."""
+    with db.begin() as connection:
+        if not db.is_sqlite:  # senders take turns, or one might park a message behind one that has just gone
+            connection.execute(select(func.pg_advisory_xact_lock(_LOCK_NUMBER)))
+        _settle(connection, ended, now)
+        due = [
+            message
+            for app_id, limit in wanted.items()
+            for message in connection.execute(_DUE, {"app": app_id, "now": now, "limit": limit})
+        ]
+        if due:
+            connection.execute(_SET_DUE, [_at(m, None if m.is_behind else lease_until) for m in due])
+    return [message for message in due if not message.is_behind]
+
+
+def hurry(db: Database, app_id: str, now: str, later_than: str) -> None:
+    """Makes the app's retries due. `later_than` spares the messages that are leased."""
+    waiting = update(outbox).where(outbox.c.app_id == app_id, outbox.c.due_at > later_than)
+    db.write([Write(waiting.values(due_at=now))])
+
+
+def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
+    if going := [_at(attempt.message, now) for attempt in ended if not attempt.retry_at]:
+        connection.execute(_DELETE, going)
+        connection.execute(_UNPARK, going)
+    if staying := [_at(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
+        connection.execute(_RETRY, staying)
+    # An app's last failure counts, unless one of them was a 410.
+    failed = sorted((attempt for attempt in ended if attempt.failure), key=lambda attempt: attempt.is_gone)
+    for app_id, attempt in {attempt.message.app_id: attempt for attempt in failed}.items():
+        app = update(apps).where(apps.c.id == app_id, apps.c.webhook_url == attempt.url)
+        connection.execute(app.values(failed_at=now, failure=attempt.failure))
+        if attempt.is_gone and connection.execute(app.values(webhook_url=None)).rowcount:
+            connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
+
+
+def _at(message: Row[Any], due: str | None) -> dict[str, object]:
+    return {"game": message.game_id, "number": message.version, "due": due}

@@ -1,0 +1,140 @@
+"""Every route against every kind of caller, on real servers."""
+
+import pytest
+
+from kockapoker.play import apps
+from tests.support.api import ok
+from tests.support.apps import App
+from tests.support.contract import DOCUMENT
+
+pytestmark = pytest.mark.slow
+
+CALLERS = ["nobody", "seat", "host", "player", "own app", "other app", "removed app"]
+SECRET = "only-for-the-app"
+
+
+def open_to_all(status=200):
+    return [status] * 6 + [401]
+
+
+OF_THE_PLAYER = [401, 401, 401, 200, 200, 403, 401]
+OF_AN_APP = [401, 401, 401, 403, 200, 200, 401]
+# The game is an app's. Its guest sits in seat 1, and has the turn; its player sits in seat 2.
+# By operation: the state of the game, the request's query or body, and the status for each of CALLERS.
+RIGHTS = {
+    "abandonGame": ("playing", None, [401, 403, 200, 403, 200, 403, 401]),
+    "startGame": ("waiting", None, [401, 403, 200, 403, 200, 403, 401]),
+    "rematchGame": ("finished", None, [401, 201, 200, 200, 200, 403, 401]),  # the first makes it
+    "throwDice": ("playing", {"seat": 1}, [401, 200, 200, 409, 200, 403, 401]),
+    "writeScore": (
+        "real dice",
+        {"seat": 1, "category": "ones", "dice": 22316},
+        [401, 200, 200, 409, 200, 403, 401],
+    ),
+    "undoScore": ("scored", None, [401, 200, 200, 403, 200, 403, 401]),
+    "leaveGame": ("playing", None, [401, 403, 403, 200, 200, 403, 401]),  # seat 2
+    "joinGame": ("waiting", {"name": "Cili"}, [201, 201, 201, 200, 201, 403, 401]),
+    "createGame": ("shared", {"players": ["Anna"]}, open_to_all(201)),
+    "registerPlayer": ("shared", {"name": "Anna", "external_id": "1"}, [422, 422, 422, 422, 201, 201, 401]),
+    "renamePlayer": ("playing", {"name": "Panni"}, OF_THE_PLAYER),
+    "replacePlayerToken": ("playing", None, OF_THE_PLAYER),
+    "erasePlayer": ("playing", None, [401, 401, 401, 204, 204, 403, 401]),
+    "listOwnGames": ("shared", "?my_turn=false", OF_THE_PLAYER),
+    "listAppGames": ("shared", None, OF_AN_APP),
+    "listAppPlayers": ("shared", None, OF_AN_APP),
+    "getReview": ("finished", None, open_to_all()),
+    "streamEvents": ("finished", None, open_to_all()),
+    "scoreDice": ("shared", "?dice=22316", open_to_all()),
+    "scoreDiceInBody": ("shared", {"dice": 22316}, open_to_all()),
+    "scoreBatch": ("shared", {"throws": []}, open_to_all()),
+    "addUpSheet": ("shared", {"players": [{"name": "Anna"}]}, open_to_all()),
+    "getMetrics": ("shared", None, [404] * 7),
+} | dict.fromkeys(
+    [
+        *["getGame", "listPublicGames", "listTurns", "getCurrentTurn", "getTurn", "getScores", "listSeats"],
+        *[
+            "getSeat",
+            "listEvents",
+            "getPlayer",
+            "getLeaderboard",
+            "getGameAdvice",
+            "getSheetPdf",
+            "getSheetCsv",
+        ],
+        *["listRulesets", "getRuleset", "getAdvice", "getBlankSheet", "checkHealth", "checkReadiness"],
+    ],
+    ("shared", None, open_to_all()),
+)
+ROUTES = {
+    operation["operationId"]: (method.upper(), path)
+    for path, item in DOCUMENT["paths"].items()
+    for method, operation in item.items()
+    if method != "parameters"
+}
+SHOWN_TO_THE_APP = {
+    *[
+        "abandonGame",
+        "startGame",
+        "rematchGame",
+        "throwDice",
+        "writeScore",
+        "undoScore",
+        "leaveGame",
+        "joinGame",
+    ],
+    *["renamePlayer", "replacePlayerToken", "listOwnGames", "listAppGames", "listAppPlayers", "getGame"],
+    *["listPublicGames", "getPlayer"],
+}
+
+
+class World:
+    def __init__(self, site):
+        self.app, self.other, self.removed = (App(site.api, site.database_url) for _app in range(3))
+        self.removed.operate(apps.remove)
+        self._kept, self._players = {}, 0
+
+    def game(self, state):
+        if state in self._kept:
+            return self._kept[state]
+        self._players += 1
+        player = self.app.register("Anna", f"{SECRET} {self._players}")
+        settings = {"external_id": SECRET, "metadata": {SECRET: SECRET}, "visibility": "public"}
+        settings |= {"open_seats": 2} if state == "waiting" else {}
+        settings |= {"dice_source": "physical"} if state in ("real dice", "scored") else {}
+        table = self.app.new_game("Guest", player, **settings)
+        if state == "scored":
+            ok(table.write("ones", "22316"))
+        if state == "finished":
+            self.app.play_out(table)
+        if state in ("shared", "finished"):
+            self._kept[state] = table, player
+        return table, player
+
+
+@pytest.fixture(scope="module")
+def world(site):
+    return World(site)
+
+
+def test_the_table_has_every_route():
+    assert RIGHTS.keys() == ROUTES.keys()
+
+
+def test_each_caller_gets_its_status_and_only_the_app_sees_its_labels(site, world):
+    statuses, shown = {}, set()
+    for name, (state, sent, _expected) in RIGHTS.items():
+        method, template = ROUTES[name]
+        for caller in CALLERS:
+            table, player = world.game(state)
+            tokens = [None, table.seats[0], table.host, player["token"]]
+            tokens += [world.app.key, world.other.key, world.removed.key]
+            path = template.format(
+                game_id=table.id, player_id=player["id"], seat=2, number=1, turn_number=1, ruleset="yatzy"
+            )
+            query, body = (sent, None) if isinstance(sent, str) else ("", sent)
+            response = site.other.request(method, path + query, body, token=tokens[CALLERS.index(caller)])
+            statuses.setdefault(name, []).append(response.status_code)
+            if SECRET.encode() in response.content:
+                shown.add((name, caller))
+    assert statuses == {name: expected for name, (_state, _sent, expected) in RIGHTS.items()}
+    assert shown == {(name, "own app") for name in SHOWN_TO_THE_APP}

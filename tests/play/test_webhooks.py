@@ -1,0 +1,201 @@
+import threading
+from datetime import datetime
+
+import pytest
+from standardwebhooks import WebhookVerificationError
+
+from kockapoker.play import apps, webhooks
+from kockapoker.rules.times import later
+from kockapoker.settings import database_url
+from kockapoker.store import maintenance
+from tests.support.api import Api, ok
+from tests.support.apps import App, Receiver
+from tests.support.database import contents, sql
+from tests.support.server import free_port, wait_until
+
+NOON = "2026-03-15T12:00:00.000000Z"
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as running:
+        yield running
+
+
+@pytest.fixture
+def app(own_api, receiver):
+    return App(own_api, own_api.database_url, receiver.url)
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(webhooks, "_FIRST_DELAYS", (0.05,) * 100)
+
+
+def told(messages):
+    return [(m["type"], (m["data"]["game"]["turn"] or {}).get("seat")) for m in messages]
+
+
+def delivered_all(app):
+    return wait_until(lambda: app.operate(apps.find).waiting == 0)
+
+
+def test_each_persons_turn_and_the_end_come_in_order_as_the_game_was_then(app, receiver, quick_retries):
+    receiver.respond = lambda post: 500  # so that all of them are sent long after their moves
+    table = app.new_game(
+        app.register("Anna"), {"bot": "greedy"}, "Béla", external_id="7", metadata={"a": "b"}
+    )
+    summaries = app.get("/v1/app/games")["games"]
+    for _turn in range(30):
+        app.play_turn(table)
+        summaries += app.get("/v1/app/games")["games"]
+    assert {post.json["data"]["game"]["version"] for post in receiver.posts} <= {summaries[0]["version"]}
+    receiver.respond = lambda post: 200
+    delivered_all(app)
+    by_id = {
+        p.headers["webhook-id"]: m for p, m in zip(receiver.posts, receiver.messages(app, 31), strict=True)
+    }
+    assert [message["data"]["game"] for message in by_id.values()] == summaries
+    assert told(by_id.values()) == [("game.turn", 1), ("game.turn", 3)] * 15 + [("game.finished", None)]
+    assert [message["timestamp"] for message in by_id.values()] == [game["updated_at"] for game in summaries]
+    assert contents(app.url)["outbox"] == []
+
+
+def test_a_start_a_resignation_an_undo_and_an_early_end_are_told_and_nothing_else(app, receiver):
+    table = app.new_game("Anna", "Béla", "Cili", open_seats=2, dice_source="physical")
+    ok(table.join("Dani"), 201), ok(table.post("/start")), ok(table.roll({"dice": "22316"}))
+    ok(table.write("chance")), ok(table.delete("/scores/1"))
+    ok(table.delete("/players/3")), ok(table.delete("/players/1")), ok(table.delete())
+    app.api.new_game()
+    delivered_all(app)
+    assert told(receiver.messages(app, 5)) == [
+        *(("game.turn", s) for s in (1, 2, 1, 2)),
+        ("game.abandoned", None),
+    ]
+
+
+@pytest.mark.slow
+def test_the_clocks_turns_and_its_ending_the_game_are_told(app, receiver):
+    app.new_game("Anna", turn_seconds=1)
+    assert told(receiver.messages(app, 4)) == [("game.turn", 1)] * 3 + [("game.abandoned", None)]
+
+
+def test_a_game_of_bots_gives_one_message_and_so_does_its_rematch(app, receiver):
+    ok(app.new_game({"bot": "greedy"}, external_id="7").post("/rematch"), 201)
+    delivered_all(app)
+    messages = receiver.messages(app, 2)
+    assert [(m["type"], m["data"]["game"]["external_id"]) for m in messages] == [("game.finished", "7")] * 2
+
+
+@pytest.mark.parametrize("status", [302, 307, 404, 503])
+def test_only_a_2xx_counts_and_a_retry_has_the_same_id(app, receiver, quick_retries, status):
+    receiver.respond = lambda post: status if len(receiver.posts) < 3 else 200
+    app.new_game("Anna")
+    receiver.messages(app, 3), delivered_all(app)
+    assert len({(post.path, post.headers["webhook-id"], post.body) for post in receiver.posts}) == 1
+    assert (len(receiver.posts), app.operate(apps.find).failure) == (3, f"status {status}")
+
+
+def test_a_410_turns_the_webhook_off(app, receiver):
+    receiver.respond = lambda post: 410
+    table = app.new_game("Anna")
+    app.play_turn(table)
+    wait_until(lambda: app.operate(apps.find).webhook_url is None)
+    app.play_turn(table)
+    assert (len(receiver.posts), contents(app.url)["outbox"]) == (1, [])
+    assert "410" in app.operate(apps.find).failure
+
+
+def test_a_receiver_that_hangs_holds_up_no_move_and_no_other_app(app, receiver, monkeypatch):
+    free = threading.Event()
+    with Receiver(lambda post: free.wait(30) and 204) as hanging:
+        stuck = App(app.api, app.url, hanging.url)
+        tables = [stuck.new_game("Anna") for _game in range(40)]
+        hanging.messages(stuck, 32)
+        stuck.play_turn(tables[0])
+        app.new_game("Anna")
+        receiver.messages(app, 1)
+        assert len(hanging.posts) == 32
+        free.set()
+        delivered_all(stuck)
+    assert len(hanging.posts) == 41
+
+
+def test_a_response_that_comes_too_late_is_a_failure(own_api, monkeypatch, quick_retries):
+    monkeypatch.setattr(webhooks, "TIMEOUT_SECONDS", 0.2)
+    with Receiver(lambda post: (len(late.posts) == 1 and threading.Event().wait(1)) or 204) as late:
+        app = App(own_api, own_api.database_url, late.url)
+        app.new_game("Anna")
+        late.messages(app, 2), delivered_all(app)
+    assert app.operate(apps.find).failure == "no response within 0.2 s"
+
+
+def test_a_waiting_message_holds_no_name_and_an_erased_one_is_never_sent(app, receiver):
+    app.operate(apps.update, webhook_url=f"http://127.0.0.1:{free_port()}/")
+    anna = app.register("Titkos Anna")
+    table = app.new_game(anna, "Rejtett Rozi")
+    wait_until(lambda: "no connection" in (app.operate(apps.find).failure or ""))
+    waiting = str(contents(app.url)["outbox"])
+    assert table.id in waiting
+    assert [secret for secret in ("Titkos", "Rejtett", anna["id"]) if secret in waiting] == []
+    app.api.delete(f"/v1/players/{anna['id']}", token=app.key)
+    sql(app.url, "UPDATE outbox SET due_at = '9999' WHERE due_at IS NOT NULL AND attempts > 0")
+    app.operate(apps.update, webhook_url=receiver.url)  # which brings that retry forward
+    for message in receiver.messages(app, 2):
+        assert [player["name"] for player in message["data"]["game"]["players"]] == [
+            "Player 1",
+            "Rejtett Rozi",
+        ]
+        assert message["data"]["game"]["fairness"]["seed"] is None
+
+
+def test_after_three_days_a_message_is_given_up_and_the_next_goes(app, receiver, quick_retries):
+    receiver.respond = lambda post: 500 if post.json["data"]["game"]["turn"]["number"] == 1 else 204
+    app.play_turn(app.new_game("Anna"))
+    sql(app.url, f"UPDATE outbox SET queued_at = '{NOON}' WHERE version = 2".replace("2026", "2020"))
+    delivered_all(app)
+    assert receiver.posts[-1].json["data"]["game"]["turn"]["number"] == 2
+
+
+def test_retries_come_within_5_seconds_at_first_then_back_off_with_jitter_for_three_days():
+    now, delays = NOON, []
+    while due := webhooks.retry_at(len(delays) + 1, NOON, now):
+        delays.append((datetime.fromisoformat(due) - datetime.fromisoformat(now)).total_seconds())
+        now = due
+    assert max(delays[:5]) < 5
+    assert 1800 <= min(delays[20:]) < max(delays) <= 3600
+    assert later(NOON, 3 * 86400) <= now <= later(NOON, 3 * 86400 + 3600)
+
+
+def test_a_new_secret_signs_from_then_on(app, receiver):
+    secret = app.operate(apps.rotate_webhook_secret)
+    app.new_game("Anna")
+    with pytest.raises(WebhookVerificationError):
+        receiver.messages(app, 1)
+    app.secret = secret
+    assert told(receiver.messages(app, 1)) == [("game.turn", 1)]
+
+
+def test_the_backlog_shows_in_the_metrics_outlives_a_copy_and_goes_with_a_purge(
+    open_app, new_database, receiver
+):
+    source, target = new_database(), new_database()
+    served = open_app(source, METRICS_TOKEN="token")
+    app = App(Api(app=served), source, f"http://127.0.0.1:{free_port()}/")
+    body = {"players": [{"player_id": app.register("Anna")["id"]}], "external_id": "7"}
+    created = app.api.post("/v1/games", body, token=app.key, key="1")
+    assert "\nkockapoker_webhooks_waiting 1.0\n" in app.api.get("/metrics", token="token").text
+    wait_until(lambda: app.operate(apps.find).failure)
+    served.close()
+    sql(source, "UPDATE outbox SET due_at = '9999'")
+    maintenance.copy(database_url(source), database_url(target))
+    assert contents(target) == contents(source)
+
+    assert maintenance.purge(database_url(source), "9999", dry_run=False)["games"] == 1
+    assert [name for name, rows in contents(source).items() if rows] == ["apps", "players", "app_players"]
+    served = open_app(target)
+    app.api, app.url = Api(app=served), target
+    app.operate(apps.update, webhook_url=receiver.url)
+    assert receiver.messages(app, 1)[0]["data"]["game"]["external_id"] == "7"
+    assert app.api.post("/v1/games", body, token=app.key, key="1").content == created.content
+    served.close()

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from tests.support.api import Api, code, ok
+from tests.support.database import command, complaint, contents, said, sql
+from tests.support.server import free_port, wait_until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def url(tmp_path):
+    return f"sqlite:///{tmp_path}/games.db"
+
+
+def test_an_app_from_its_creation_to_its_removal(url, open_app, tmp_path):
+    def apps(*arguments):
+        return [json.loads(line) for line in said(command(url, "apps", *arguments)).splitlines()]
+
+    hook = f"http://127.0.0.1:{free_port()}/hook"
+    [made] = apps("create", "Csevegő", "--webhook", hook)
+    assert list(made) == ["id", "name", "key", "webhook_secret"]
+    assert (made["key"][:4], made["webhook_secret"][:6]) == ("kpa_", "whsec_")
+    served = open_app(url)
+    api = Api(app=served)
+    ok(api.post("/v1/games", {"players": ["Anna"]}, token=made["key"]), 201)
+    wait_until(lambda: contents(url)["apps"][0]["failure"])
+    [listed] = apps("list")
+    assert listed.pop("last_failure")["reason"].startswith("no connection")
+    assert listed == {"id": made["id"], "name": "Csevegő", "webhook": hook, "limit_factor": 100, "waiting": 1}
+    said(command(url, "backup", tmp_path / "backup.db"))
+    backup = contents(f"sqlite:///{tmp_path}/backup.db")
+    assert (len(backup["outbox"]), made["key"] in str(backup)) == (1, False)
+
+    [updated] = apps("update", made["id"], "--no-webhook", "--limit-factor", 5)
+    assert (updated["webhook"], updated["limit_factor"], updated["waiting"]) == (None, 5, 0)
+    [secret] = apps("rotate", made["id"], "--webhook-secret")
+    assert secret["webhook_secret"] == contents(url)["apps"][0]["webhook_secret"] != made["webhook_secret"]
+    [rotated] = apps("rotate", made["id"])
+    assert len(ok(api.get("/v1/app/games", token=rotated["key"]))["games"]) == 1
+    assert "Add --yes" in complaint(command(url, "apps", "remove", made["id"]))
+    apps("remove", made["id"], "--yes")
+    assert "No app has the id" in complaint(command(url, "apps", "rotate", made["id"]))
+    assert code(api.post("/v1/games", {"players": ["Anna"]}, token=rotated["key"])) == "token_invalid"
+    served.close()
+
+
+@pytest.mark.parametrize("option", [["--webhook", "example.org/hook"], ["--limit-factor", "0"]])
+def test_a_wrong_option_is_named_and_makes_nothing(url, tmp_path, option):
+    done = command(url, "apps", "create", "Bot", *option)
+    assert (done.returncode, f"argument {option[0]}: give" in done.stderr) == (2, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_it_never_upgrades_a_database_that_an_older_release_may_be_serving(url):
+    sql(url, "CREATE TABLE games (id)", "CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+    assert "Run `kockapoker migrate` first" in complaint(command(url, "apps", "create", "Bot"))

@@ -1,0 +1,57 @@
+"""Columns that a migration added are filled for the games that were there before."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData
+
+from kockapoker.settings import database_url
+from kockapoker.store.migrate import connect
+from tests.support.api import Api, ok
+from tests.support.contract import ROOT
+from tests.support.database import sql
+
+RELEASE = Path(__file__).parent / "1.0.0"
+RECORD = json.loads((RELEASE / "record.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def old_database(tmp_path, new_database, monkeypatch):
+    """The release's rows at revision 0001, on either kind of database."""
+    source, url = f"sqlite:///{shutil.copy(RELEASE / 'games.db', tmp_path)}", new_database()
+    monkeypatch.setenv("KOCKAPOKER_DATABASE_URL", url)
+    command.upgrade(Config(toml_file=ROOT / "pyproject.toml"), "0001")
+    with connect(database_url(source)) as old, connect(database_url(url)) as new:
+        tables = MetaData()
+        tables.reflect(old)
+        for table in tables.sorted_tables:
+            if table.name != "alembic_version":
+                new.execute(table.insert(), old.execute(table.select()).mappings().all())
+        new.commit()
+    return url
+
+
+def games_of(api, player, **params):
+    return ok(api.get(f"/v1/players/{player['id']}/games", token=player["token"], params=params))["games"]
+
+
+def test_old_games_are_found_by_status_and_by_turn(old_database, open_app):
+    api = Api(app=open_app(old_database))
+    awaited = []
+    for player in RECORD["players"]:
+        games = games_of(api, player)
+        for status in ("playing", "finished"):
+            assert games_of(api, player, status=status) == [g for g in games if g["status"] == status] != []
+        for game in games_of(api, player, my_turn="true"):
+            assert game["players"][game["turn"]["seat"] - 1]["player_id"] == player["id"]
+            awaited.append(game["id"])
+    assert awaited == [RECORD["games"]["rematch"]["id"]]
+
+
+def test_a_damaged_game_does_not_stop_the_upgrade(old_database, open_app):
+    sql(old_database, f"UPDATE games SET state = 'x' WHERE id = '{RECORD['games']['rematch']['id']}'")
+    ok(Api(app=open_app(old_database)).get(f"/v1/games/{RECORD['games']['playing']['id']}"))
