@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (slow or postgres or redis or browser or tools)
 
-.PHONY: run test test-services lint bench crash-test openapi migration
+.PHONY: run test test-services lint bench crash-test webhook-test openapi migration
 
 run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
@@ -28,6 +28,9 @@ bench: .venv/bench  ## See docs/performance.md
 
 crash-test: .venv/ci  ## kill -9 under load, 20 times on each database
 	CRASH_KILLS=20 $(BIN)/pytest -q -s tests/durability/test_crashes.py
+
+webhook-test: .venv/ci  ## 200 games through the example chat bot, with failures and kill -9
+	WEBHOOK_GAMES=200 $(BIN)/pytest -q -s tests/durability/test_example_apps.py -k announced
 
 openapi: .venv/run  ## Write the OpenAPI document anew
 	$(BIN)/kockapoker openapi > openapi/openapi.json

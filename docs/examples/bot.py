@@ -1,0 +1,45 @@
+"""A bot that plays all its games in one loop, on one connection. It needs httpx.
+
+python bot.py http://localhost:8000 PLAYER_ID TOKEN
+"""
+
+import sys
+import time
+
+import httpx
+
+url, player_id, token = sys.argv[1:]
+api = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=70)
+
+
+def call(method, path, **options):
+    return api.request(method, path, **options).raise_for_status().json()
+
+
+def play_turn(path, seat):
+    """From wherever the turn stands, by the coach's advice."""
+    game = call("GET", path)
+    while game["turn"] and game["turn"]["seat"] == seat:
+        route, move = "turns/current/rolls", {}
+        if game["turn"]["dice"]:
+            best = call("GET", f"{path}/advice")["moves"][0]
+            if best["action"] == "keep":
+                move = {"keep": best["keep"]}
+            else:
+                route, move = "scores", {"category": best["category"]}
+        seen = {"If-Match": f'"{game["version"]}"'}  # the clock may have been quicker
+        game = call("POST", f"{path}/{route}", json={"seat": seat, **move}, headers=seen)
+
+
+while True:
+    try:
+        waiting = call("GET", f"/v1/players/{player_id}/games", params={"my_turn": True, "wait": 60})
+        for game in reversed(waiting["games"]):
+            play_turn(f"/v1/games/{game['id']}", game["turn"]["seat"])
+    except httpx.HTTPStatusError as error:
+        print(error.response.text, file=sys.stderr, end="")
+        if error.response.status_code in (401, 403):
+            sys.exit(1)
+        time.sleep(int(error.response.headers.get("Retry-After", 1)))
+    except httpx.TransportError:  # there is no cursor to lose: just ask again
+        time.sleep(1)

@@ -1,0 +1,145 @@
+"""The two programs of docs/apps.md, as they are."""
+
+import os
+import random
+import re
+import runpy
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, groupby
+from queue import SimpleQueue
+
+import pytest
+from standardwebhooks import Webhook
+
+from kockapoker.play import apps
+from tests.support.api import ok
+from tests.support.apps import App, Receiver
+from tests.support.contract import ROOT
+from tests.support.database import sql
+from tests.support.server import environment, wait_until
+from tests.support.site import Site
+
+pytestmark = pytest.mark.slow
+
+EXAMPLES = ROOT / "docs/examples"
+GAMES = int(os.environ.get("WEBHOOK_GAMES", "10"))
+KILLS = 1 if GAMES < 100 else 5
+PATIENCE = 900  # only keeps a broken test from hanging
+
+
+class Chat:
+    """A chat service and its users, who play when they are told that it is their turn."""
+
+    def __init__(self, monkeypatch, site, app, chat_url):
+        settings = {"DICE_URL": site.urls[-1], "DICE_KEY": app.key, "DICE_WEBHOOK_SECRET": app.secret}
+        for name, value in (settings | {"CHAT_URL": chat_url, "no_proxy": "*"}).items():
+            monkeypatch.setenv(name, value)
+        self.bot = runpy.run_path(str(EXAMPLES / "chat_bot.py"))["app"]
+        self.bot.logger.disabled = True  # it logs each request that meets a dead server
+        self.news = defaultdict(SimpleQueue)
+        self.turns_played = 0
+        self._ids, self._heard = count(), set()
+
+    def hear(self, post):
+        if post.json["id"] not in self._heard:
+            self._heard.add(post.json["id"])
+            self.news[post.json["channel"]].put(post.json["text"])
+        return 204
+
+    def say(self, channel, user, text):
+        message = {"id": f"message {next(self._ids)}", "channel": channel, "user": user, "text": text}
+        while (response := self.bot.test_client().post("/command", json=message)).status_code != 200:
+            time.sleep(0.3)
+        return response.json["text"]
+
+    def play(self, channel):
+        """Gives what was announced."""
+        self.say(channel, f"anna-{channel}", f"new béla-{channel}")
+        heard = [self.news[channel].get(timeout=PATIENCE)]
+        while turn := re.fullmatch(r"Round \d+: your turn, (.*)\.", heard[-1]):
+            category = re.search(r": (\w+)", self.say(channel, turn[1], "roll"))[1]
+            assert self.say(channel, turn[1], f"score {category}").startswith("You have")
+            self.turns_played += 1
+            heard.append(self.news[channel].get(timeout=PATIENCE))
+        return heard
+
+
+def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, new_database, monkeypatch):
+    chance, failed = random.Random(1), []
+
+    def flaky(post):
+        """Half of the failures come before the bot has seen the message, and half after."""
+        draw = chance.random()
+        if draw >= 1 / 6:
+            status = chat.bot.test_client().post("/webhook", data=post.body, headers=post.headers).status_code
+        Webhook(app.secret).verify(post.body, post.headers)
+        verified.append(post)
+        if draw < 1 / 3:
+            failed.append(post)
+            return 500
+        return status
+
+    verified, channels = [], [str(number) for number in range(GAMES)]
+    with Receiver(flaky) as hook, Receiver() as service, Site(tmp_path, new_database()) as site:
+        app = App(site.api, site.database_url, hook.url)
+        chat = Chat(monkeypatch, site, app, service.url)
+        service.respond = chat.hear
+        for channel in channels:
+            assert chat.news[channel].empty()
+        users = ThreadPoolExecutor(GAMES)
+        games = [users.submit(chat.play, channel) for channel in channels]
+        for kill in range(1, KILLS + 1):
+            share = kill / (KILLS + 1)
+            wait_until(lambda share=share: chat.turns_played >= share * 30 * GAMES, PATIENCE)
+            site.crash()
+        heard = [game.result() for game in games]
+        wait_until(lambda: app.operate(apps.find).waiting == 0, PATIENCE)
+        assert sql(site.database_url, "SELECT status, count(*) FROM games GROUP BY status") == [
+            ("finished", GAMES)
+        ]
+        assert "You have no game" in chat.say("another channel", "anna-0", "roll")
+        assert (
+            chat.bot.test_client().post("/webhook", data=b"{} ", headers=hook.posts[0].headers).status_code
+            == 401
+        )
+
+    assert len(verified) == len(hook.posts)
+    for channel, said in zip(channels, heard, strict=True):
+        names = [f"anna-{channel}", f"béla-{channel}"]
+        assert said[:-1] == [
+            f"Round {number}: your turn, {name}." for number in range(1, 16) for name in names
+        ]
+        assert said[-1].startswith("Well done")
+        own = [post for post in hook.posts if post.json["data"]["game"]["external_id"] == channel]
+        # A message may come again, but never after a later one, and always as it came first.
+        once = [body for (_id, body), _twins in groupby((p.headers["webhook-id"], p.body) for p in own)]
+        assert len(once) == len(set(once)) == 31
+    print(
+        f"\n{GAMES} games, {KILLS} kills: "
+        f"{31 * GAMES} messages in {len(hook.posts)} attempts, {len(failed)} failed"
+    )
+
+
+def test_the_bot_plays_all_its_games_on_one_connection(site):
+    app = App(site.api, site.database_url)
+    robi = app.register("Robi")
+    tables = [app.new_game(robi, {"bot": "greedy"}) for _game in range(3)]
+    command = [sys.executable, EXAMPLES / "bot.py", site.urls[-1], robi["id"], robi["token"]]
+    with subprocess.Popen(command, env=environment(no_proxy="*"), stderr=subprocess.PIPE, text=True) as bot:
+        try:
+            wait_until(lambda: all(table.read()["status"] == "finished" for table in tables), 90)
+            table = app.new_game("Anna", robi)
+            for _round in range(15):
+                table.play_turn()
+                wait_until(lambda: (table.read()["turn"] or {"seat": 1})["seat"] == 1)
+            assert table.read("/review")["players"][1]["mistakes"] == 0
+            ok(site.api.post(f"/v1/players/{robi['id']}/token", token=app.key))
+            app.new_game(robi)
+            assert bot.wait(30) == 1
+        finally:
+            bot.kill()
+        assert re.findall(r'"code":"(\w+)"', bot.stderr.read()) == ["token_invalid"]
