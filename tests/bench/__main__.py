@@ -9,7 +9,7 @@ from time import monotonic
 
 import uvloop
 
-from tests.bench import coach, moves, scale, scoring, streams
+from tests.bench import app_lists, coach, moves, scale, scoring, streams, turns, webhooks
 from tests.bench.load import CONNECTIONS, progress
 from tests.bench.report import Report, machine
 from tests.bench.servers import WORKERS
@@ -21,6 +21,9 @@ PARTS = {
     "scoring": scoring.measure,
     "streams": streams.measure,
     "scale": scale.measure,
+    "turns": turns.measure,
+    "webhooks": webhooks.measure,
+    "lists": app_lists.measure,
     "coach": coach.measure,
 }
 

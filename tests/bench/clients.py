@@ -6,7 +6,7 @@ import secrets
 from time import perf_counter
 
 from kockapoker.rules.rulesets import RULESETS
-from tests.bench.wire import Broken, Http, SocketIo, Stream, request
+from tests.bench.wire import Broken, Http, SocketIo, Stream, bearer, request
 
 HOLD = [True, True, False, False, False]
 # Every game is the same 90 moves: the seat, from 0; the move; and what it is given.
@@ -86,6 +86,29 @@ class OurTable(Table):
     def accepted(self, response, ends_game):
         self.version += 2 if ends_game else 1  # the end is an event of its own
         return int(self.VERSION.search(response)[1]) == self.version
+
+
+class AppTable(OurTable):
+    """An app plays both seats with its key."""
+
+    MOVES = tuple(
+        (route, json.dumps({"seat": seat + 1, **json.loads(body or "{}")}))
+        for seat, route, body in OurTable.MOVES
+    )
+
+    def __init__(self, port, key):
+        super().__init__(port)
+        self.own = bearer(key)
+
+    async def begin(self):
+        body = '{"players": ["Anna", "Béla"], "external_id": "channel-7", "metadata": {"thread": "42"}}'
+        game = json.loads(await self.connection.ask(request("POST", "/v1/games", self.own, body)))
+        self.game_id, self.version = game["id"], game["version"]
+
+    def next_move(self):
+        route, body = self.MOVES[self.moves_made]
+        headers = f"{self.own}Idempotency-Key: {self.game_id}-{self.version}\r\n"
+        return request("POST", f"/v1/games/{self.game_id}/{route}", headers, body)
 
 
 class WatchedTable(OurTable):

@@ -59,9 +59,9 @@ def play_originals(path, count):
     return originals
 
 
-def fill(path, count, originals_path, originals):
+def fill(path, count, originals_path, originals, player_count=None):
     chance, end = random.Random(count), now()
-    player_ids = [tokens.new_id() for _ in range(count // GAMES_A_PLAYER)]
+    player_ids = [tokens.new_id() for _ in range(player_count or count // GAMES_A_PLAYER)]
     copies = [
         Copy(tokens.new_id(), chance.choice(originals), later(end, -age * 86400 / GAMES_A_DAY), players)
         for age in range(count, 0, -1)

@@ -114,9 +114,9 @@ class Side(NamedTuple):
         return Run(len(times) / elapsed, median(times), percentile(times, 0.99), *costs)
 
 
-def reading(server, paths):
+def reading(server, paths, headers=""):
     """GETs of the paths, round and round."""
-    requests = cycle([request("GET", path) for path in paths])
+    requests = cycle([request("GET", path, headers) for path in paths])
     return Side([Reader(server.port, requests) for _ in range(CONNECTIONS)], server.pid)
 
 

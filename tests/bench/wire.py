@@ -20,6 +20,10 @@ def request(method, path, headers="", body=""):
     return f"{method} {path} HTTP/1.1\r\nHost: {HOST}\r\n{headers}{length}\r\n{body}".encode()
 
 
+def bearer(token):
+    return f"Authorization: Bearer {token}\r\n"
+
+
 class Connection(asyncio.Protocol):
     """One question at a time."""
 
