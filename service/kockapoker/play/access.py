@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kockapoker.play.service import Service
-from kockapoker.play.tokens import token_hash
+from kockapoker.play.tokens import is_app_key, token_hash
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import _
@@ -73,10 +73,10 @@ def app_of(service: Service, token: str) -> AppRecord:
 
 def creating_app(service: Service, token: str | None) -> AppRecord | None:
     """The database is asked anew: an app that has just been removed must leave nothing behind."""
-    was_app = service.app_keys.find(token)
-    if was_app and not service.app_keys.find(token, fresh=True):
-        raise unknown_token()
-    return was_app
+    app = service.app_keys.find(token, fresh=True)
+    if app is None and is_app_key(token):
+        authenticate(service, token)  # unless it is a token that a player chose
+    return app
 
 
 def check_speaks_for(caller: Caller, player: Player) -> None:

@@ -2,7 +2,10 @@
 
 import pytest
 
-from kockapoker.play import app_keys, apps
+from kockapoker.play import access, app_keys, apps
+from kockapoker.play.service import Service
+from kockapoker.rules.errors import ApiError
+from kockapoker.solver.value_tables import ValueTables
 from tests.support.api import Api, Table, code, ok
 from tests.support.apps import App
 from tests.support.database import contents
@@ -222,6 +225,13 @@ def test_a_removed_app_that_a_server_still_remembers_creates_nothing(own_api):
     assert (
         code(own_api.post("/v1/players", {"name": "A", "external_id": "1"}, token=app.key)) == "token_invalid"
     )
+
+
+def test_a_key_that_ends_in_mid_request_creates_no_game_that_is_nobodys(sqlite_db, tmp_path):
+    service = Service(sqlite_db, ValueTables(tmp_path))
+    with pytest.raises(ApiError) as refusal:
+        access.creating_app(service, "kpa_" + "0" * 40)  # which the middleware had still known
+    assert refusal.value.code == "token_invalid"
 
 
 def test_open_routes_refuse_an_unknown_key_and_ignore_any_other_token(api):
