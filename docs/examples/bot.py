@@ -19,6 +19,9 @@ def call(method, path, **options):
 def play_turn(path, seat):
     """From wherever the turn stands, by the coach's advice."""
     game = call("GET", path)
+    if game["dice_source"] == "physical":  # it has no hands
+        call("DELETE", f"{path}/players/{seat}")
+        return
     while game["turn"] and game["turn"]["seat"] == seat:
         route, move = "turns/current/rolls", {}
         if game["turn"]["dice"]:
@@ -31,15 +34,31 @@ def play_turn(path, seat):
         game = call("POST", f"{path}/{route}", json={"seat": seat, **move}, headers=seen)
 
 
+def waiting_games():
+    """All pages of them. The first request waits until there is one."""
+    params = {"my_turn": True, "limit": 500}
+    page = call("GET", f"/v1/players/{player_id}/games", params=params | {"wait": 60})
+    yield from page["games"]
+    while cursor := page["next_cursor"]:
+        page = call("GET", f"/v1/players/{player_id}/games", params=params | {"cursor": cursor})
+        yield from page["games"]
+
+
+def report(error):
+    print(error.response.text, file=sys.stderr, end="")
+    time.sleep(int(error.response.headers.get("Retry-After", 1)))
+
+
 while True:
     try:
-        waiting = call("GET", f"/v1/players/{player_id}/games", params={"my_turn": True, "wait": 60})
-        for game in reversed(waiting["games"]):
-            play_turn(f"/v1/games/{game['id']}", game["turn"]["seat"])
+        for game in waiting_games():
+            try:
+                play_turn(f"/v1/games/{game['id']}", game["turn"]["seat"])
+            except httpx.HTTPStatusError as error:  # one game's trouble must not hold up the others
+                report(error)
     except httpx.HTTPStatusError as error:
-        print(error.response.text, file=sys.stderr, end="")
-        if error.response.status_code in (401, 403):
+        report(error)
+        if error.response.status_code in (401, 403, 404):  # the token has ended, or the player is erased
             sys.exit(1)
-        time.sleep(int(error.response.headers.get("Retry-After", 1)))
-    except httpx.TransportError:  # there is no cursor to lose: just ask again
+    except httpx.TransportError:  # there is nothing to lose: just ask again
         time.sleep(1)

@@ -108,13 +108,16 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
         )
 
     assert len(verified) == len(hook.posts)
+    by_channel = defaultdict(list)
+    for post in hook.posts:
+        by_channel[post.json["data"]["game"]["external_id"]].append(post)
     for channel, said in zip(channels, heard, strict=True):
         names = [f"anna-{channel}", f"béla-{channel}"]
         assert said[:-1] == [
             f"Round {number}: your turn, {name}." for number in range(1, 16) for name in names
         ]
         assert said[-1].startswith("Well done")
-        own = [post for post in hook.posts if post.json["data"]["game"]["external_id"] == channel]
+        own = by_channel[channel]
         # A message may come again, but never after a later one, and always as it came first.
         once = [body for (_id, body), _twins in groupby((p.headers["webhook-id"], p.body) for p in own)]
         assert len(once) == len(set(once)) == 31
@@ -128,10 +131,12 @@ def test_the_bot_plays_all_its_games_on_one_connection(site):
     app = App(site.api, site.database_url)
     robi = app.register("Robi")
     tables = [app.new_game(robi, {"bot": "greedy"}) for _game in range(3)]
+    real_dice = app.new_game(robi, "Anna", dice_source="physical")
     command = [sys.executable, EXAMPLES / "bot.py", site.urls[-1], robi["id"], robi["token"]]
     with subprocess.Popen(command, env=environment(no_proxy="*"), stderr=subprocess.PIPE, text=True) as bot:
         try:
             wait_until(lambda: all(table.read()["status"] == "finished" for table in tables), 90)
+            assert real_dice.read()["players"][0]["resigned"]
             table = app.new_game("Anna", robi)
             for _round in range(15):
                 table.play_turn()
