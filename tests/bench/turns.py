@@ -28,9 +28,7 @@ async def measure(options, folder, report):
             waiting = bot.ask(poll)
             opponent, seat = opponents[number % len(opponents)], bearer(game["tokens"]["seats"][0])
             score = await _roll(opponent, game, seat)
-            await asyncio.sleep(
-                random.uniform(0.01, 0.04)
-            )  # out of step with anything that the server repeats
+            await asyncio.sleep(random.uniform(0.01, 0.04))  # out of step with the server's polling
             start = perf_counter()
             scoring = opponent.ask(score)
             heard = [each["id"] for each in json.loads(await waiting)["games"]]

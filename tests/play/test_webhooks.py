@@ -106,6 +106,25 @@ def test_a_410_turns_the_webhook_off(app, receiver):
     assert "410" in app.operate(apps.find).failure
 
 
+def test_a_410_from_a_url_that_was_replaced_meanwhile_loses_nothing(app, receiver):
+    replaced = threading.Event()
+    with Receiver(lambda post: replaced.wait(30) and 410) as old:
+        app.operate(apps.update, webhook_url=old.url)
+        app.new_game("Anna")
+        first = old.messages(app, 1)
+        app.operate(apps.update, webhook_url=receiver.url)
+        replaced.set()
+        assert receiver.messages(app, 1) == first
+
+
+def test_a_message_left_from_before_the_webhook_was_off_is_never_sent(app, receiver):
+    app.operate(apps.update, webhook_url=f"http://127.0.0.1:{free_port()}")
+    app.new_game("Anna")
+    sql(app.url, "UPDATE apps SET webhook_url = NULL")  # as when a move races `--no-webhook`
+    app.operate(apps.update, webhook_url=receiver.url)
+    assert contents(app.url)["outbox"] == []
+
+
 def test_a_receiver_that_hangs_holds_up_no_move_and_no_other_app(app, receiver, monkeypatch):
     free = threading.Event()
     with Receiver(lambda post: free.wait(30) and 204) as hanging:

@@ -99,7 +99,8 @@ async def _attempt(session: "ClientSession", receiver: Row[Any], message: Row[An
             return Attempt(message, url)
         if status == 410:
             log.warning("The webhook of app %s gave 410 Gone, and is turned off", receiver.id)
-            return Attempt(message, url, "status 410, so the webhook was turned off", is_gone=True)
+            # The retry counts only if the app has been given another URL meanwhile.
+            return Attempt(message, url, "status 410, so the webhook was turned off", now(), is_gone=True)
         failure = f"status {status}"
     except TimeoutError:
         failure = f"no response within {webhooks.TIMEOUT_SECONDS} s"

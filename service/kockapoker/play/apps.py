@@ -31,6 +31,7 @@ def find(db: Database, app_id: str) -> Row[Any]:
     return found[0]
 
 
+@retry_on_conflict
 def update(db: Database, app_id: str, **values: object) -> None:
     apps.change(db, find(db, app_id).id, **values)
     if values.get("webhook_url"):

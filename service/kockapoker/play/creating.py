@@ -40,9 +40,8 @@ def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int
     """Up to the first person's turn."""
     if any(seat.bot == "optimal" for seat in seats):
         service.value_tables.get(setup.rules)  # better to wait now than in mid-game
-    seed = (
-        tokens.new_seed() if setup.dice_source == SERVER else None
-    )  # never derived: the caller would know it
+    # The seed is never derived as the tokens are, or the caller would know it.
+    seed = tokens.new_seed() if setup.dice_source == SERVER else None
     return with_bot_moves(service, seating.create(tokens.new_id(), seed, setup, seats, open_seats, now()))
 
 

@@ -88,9 +88,8 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> As
     app = App(settings)  # before the root logger has a handler, so that the request log gets its own
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # no line shows them
-    app.open(
-        migrating=False
-    )  # the parent has migrated, and a respawned worker must come up during an outage too
+    # The parent has migrated, and a respawned worker must come up during an outage too.
+    app.open(migrating=False)
     gc.freeze()  # what start-up made stays, so collections need not walk it
     gc.set_threshold(20_000)  # by default it would collect every few requests
     return AsgiAdapter(app, partial(listening.poll, None))

@@ -11,6 +11,7 @@ from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import dump
 from kockapoker.store.errors import key_violation_is_conflict
 from kockapoker.store.games import Place
+from kockapoker.store.outbox import take_turn
 from kockapoker.store.schema import app_games, app_players, apps, outbox, players
 
 
@@ -60,10 +61,12 @@ def add(db: Database, **values: object) -> None:
 
 
 def change(db: Database, app_id: str, **values: object) -> None:
-    """Turning the webhook off drops what waits for it."""
+    """Turning the webhook off drops what waits. So does turning it on: a racing move may have left one."""
     with db.begin() as connection:
+        take_turn(connection)
+        old_url = connection.scalar(select(apps.c.webhook_url).where(apps.c.id == app_id))
         connection.execute(update(apps).where(apps.c.id == app_id).values(values))
-        if values.get("webhook_url", "") is None:
+        if not (old_url and values.get("webhook_url", old_url)):
             connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
 
 

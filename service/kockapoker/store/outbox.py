@@ -88,13 +88,18 @@ def backlog(db: Database) -> int:
     return int(db.read(_BACKLOG)[0][0])
 
 
+def take_turn(connection: Connection) -> None:
+    """Or a sender might park a message behind one that has just gone, or deadlock with the operator."""
+    if connection.dialect.name == "postgresql":  # SQLite has one writer anyway
+        connection.execute(select(func.pg_advisory_xact_lock(_LOCK_NUMBER)))
+
+
 def exchange(
     db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], now: str, lease_until: str
 ) -> list[Row[Any]]:
     """Settles the attempts that have ended, and leases up to so many messages of each app."""
     with db.begin() as connection:
-        if not db.is_sqlite:  # senders take turns, or one might park a message behind one that has just gone
-            connection.execute(select(func.pg_advisory_xact_lock(_LOCK_NUMBER)))
+        take_turn(connection)
         _settle(connection, ended, now)
         due = [
             message
@@ -109,7 +114,9 @@ def exchange(
 def hurry(db: Database, app_id: str, now: str, later_than: str) -> None:
     """Makes the app's retries due. `later_than` spares the messages that are leased."""
     waiting = update(outbox).where(outbox.c.app_id == app_id, outbox.c.due_at > later_than)
-    db.write([Write(waiting.values(due_at=now))])
+    with db.begin() as connection:
+        take_turn(connection)
+        connection.execute(waiting.values(due_at=now))
 
 
 def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:

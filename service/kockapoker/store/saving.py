@@ -137,7 +137,6 @@ def _seat_writes(before: Game | None, game: Game) -> list[Write]:
     for player in are - were:
         row = {"game_id": game.id, "player_id": player, "created_at": game.created_at, "seated": True}
         writes.append(Write(_DELETE_SEAT, [{"game": game.id, "player": player}]))  # they may have left before
-        writes.append(
-            Write(_INSERT_SEAT, [{**row, "status": game.status.value}], may_conflict=True)
-        )  # or be erased meanwhile
+        row["status"] = game.status.value
+        writes.append(Write(_INSERT_SEAT, [row], may_conflict=True))  # or be erased meanwhile
     return writes
