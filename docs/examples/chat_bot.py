@@ -65,10 +65,8 @@ def command():
     if verb == "score":
         game = call("POST", f"{path}/scores", json={"seat": seat, "category": rest}, headers=once)
         return {"text": f"You have {game['players'][seat - 1]['total']} points."}
-    keep = (rest or []) if verb == "keep" else None
-    turn = call("POST", f"{path}/turns/current/rolls", json={"seat": seat, "keep": keep}, headers=once)[
-        "turn"
-    ]
+    roll = {"seat": seat, "keep": (rest or []) if verb == "keep" else None}
+    turn = call("POST", f"{path}/turns/current/rolls", json=roll, headers=once)["turn"]
     options = ", ".join(f"{category} {points}" for category, points in turn["options"].items())
     return {"text": f"{' '.join(map(str, turn['dice']))}: {options}"}
 

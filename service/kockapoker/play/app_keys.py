@@ -14,9 +14,8 @@ REMEMBERED_SECONDS = 2.0
 class AppKeys:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._known: dict[
-            str, tuple[AppRecord, float]
-        ] = {}  # by hash; only keys that were valid, so it is small
+        # By hash. It holds only keys that were valid, so it stays small.
+        self._known: dict[str, tuple[AppRecord, float]] = {}
 
     def find(self, token: str | None, fresh: bool = False) -> AppRecord | None:
         if not (token and is_app_key(token)):
