@@ -2,11 +2,11 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import MetaData
 
 from kockapoker.settings import database_url
@@ -14,17 +14,20 @@ from kockapoker.store.migrate import connect
 from tests.support.api import Api, ok
 from tests.support.contract import ROOT
 from tests.support.database import sql
+from tests.support.server import environment
+
+pytestmark = pytest.mark.slow
 
 RELEASE = Path(__file__).parent / "1.0.0"
 RECORD = json.loads((RELEASE / "record.json").read_text("utf-8"))
 
 
 @pytest.fixture
-def old_database(tmp_path, new_database, monkeypatch):
+def old_database(tmp_path, new_database):
     """The release's rows at revision 0001, on either kind of database."""
     source, url = f"sqlite:///{shutil.copy(RELEASE / 'games.db', tmp_path)}", new_database()
-    monkeypatch.setenv("KOCKAPOKER_DATABASE_URL", url)
-    command.upgrade(Config(toml_file=ROOT / "pyproject.toml"), "0001")
+    upgrade = [sys.executable, "-m", "alembic", "upgrade", "0001"]
+    subprocess.run(upgrade, cwd=ROOT, env=environment(KOCKAPOKER_DATABASE_URL=url), check=True)
     with connect(database_url(source)) as old, connect(database_url(url)) as new:
         tables = MetaData()
         tables.reflect(old)

@@ -1,3 +1,5 @@
+import pytest
+
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver.files import ValueTableFile
 from tests.support.database import command, said
@@ -7,6 +9,7 @@ def build(tmp_path, folder):
     return command(f"sqlite:///{tmp_path}/games.db", "build-tables", KOCKAPOKER_CACHE_DIR=str(folder))
 
 
+@pytest.mark.slow
 def test_build_tables_leaves_every_large_table_ready_and_needs_no_database(tmp_path, cache_dir):
     assert said(build(tmp_path, cache_dir)) == f"The coach's tables are in {cache_dir}."
     assert all(ValueTableFile(cache_dir, RULESETS[name]).read() for name in ("yatzy", "yahtzee"))
