@@ -45,7 +45,7 @@ def _read_body(environ: WSGIEnvironment) -> bytes:
         while len(body) < wanted and (piece := environ["wsgi.input"].read(wanted - len(body))):
             body += piece
         is_whole = chunked or len(body) == declared
-    except OSError:  # a server's word for a body that breaks off
+    except Exception:  # each server has errors of its own for a body that breaks off or is badly chunked
         is_whole = False
     if max(declared, len(body)) > LARGEST_BODY:
         raise HttpError(HttpCode.TOO_LARGE, 413, _("Keep the body within {bytes} bytes.", bytes=LARGEST_BODY))
