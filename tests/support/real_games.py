@@ -97,6 +97,8 @@ def before_call(context, case, kwargs):
         real = {"seat": 1, "number": 1, "turn_number": 1, "ruleset": "yatzy"}
         path.update({part: real[part] for part in path if part in real})
         case.headers.pop("If-Match", None)
+        if operation == "joinGame" and isinstance(case.body, dict):
+            case.body.pop("player_id", None)
 
 
 def shorten_wait(query):

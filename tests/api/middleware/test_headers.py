@@ -67,7 +67,7 @@ def test_docs_shows_every_operation_and_tries_one_with_nothing_from_other_hosts(
         scoring = page.locator("#operations-Scoring-scoreDice")
         scoring.wait_for()
         operations = sum(len(item.keys() - {"parameters"}) for item in DOCUMENT["paths"].values())
-        assert page.locator(".opblock").count() == operations
+        assert page.locator(".opblock").count() == operations + len(DOCUMENT["webhooks"])
         scoring.locator(".opblock-summary-control").click()
         scoring.get_by_role("button", name="Try it out").click()
         scoring.get_by_role("button", name="Execute").click()
