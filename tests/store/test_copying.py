@@ -12,7 +12,7 @@ from kockapoker.store.migrate import migrate
 from tests.support.api import ok
 from tests.support.database import command, complaint, contents, said, sql, whole_games
 from tests.support.postgres import program
-from tests.support.sample import Sample
+from tests.support.sample import AppSample, Sample
 
 
 @pytest.fixture
@@ -27,19 +27,23 @@ def copy(source, target):
 
 
 @pytest.mark.slow
-def test_a_copy_there_and_back_holds_everything_and_play_goes_on(tmp_path, source, new_database, api_on):
+def test_a_copy_there_and_back_holds_everything_and_play_goes_on(
+    tmp_path, source, new_database, api_on, open_app
+):
+    of_app = AppSample(open_app, source)
     sample, there, back = Sample(api_on(source)), new_database(), f"sqlite:///{tmp_path}/back.db"
     rows = contents(source)
     assert all(rows.values()), "the sample has to fill every table"
 
     line = said(command(source, "copy-database", there.replace("kockapoker@", "kockapoker:hunter2@")))
-    assert line.startswith(f"Copied 3 games, {len(rows['events'])} events, 1 player to ")
+    assert line.startswith(f"Copied 4 games, {len(rows['events'])} events, 2 players to ")
     assert "hunter2" not in line
     copy(there, back)
 
     assert contents(source) == contents(there) == contents(back) == rows
-    sample.check_play_goes_on(api_on(there))
-    sample.check_play_goes_on(api_on(back))
+    for url in (there, back):
+        sample.check_play_goes_on(api := api_on(url))
+        of_app.check_play_goes_on(api, url)
 
 
 def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api, source, monkeypatch):
@@ -70,7 +74,7 @@ def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, a
         copy(own_api.database_url, own_api.database_url)
 
 
-def test_a_copy_that_fails_names_the_errory_side_and_leaves_the_target_empty(source, new_database, api_on):
+def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(source, new_database, api_on):
     api_on(source).new_game()
     sql(source, "DROP TABLE stats")
     target = new_database()

@@ -1,6 +1,9 @@
 """A little of everything that a database can hold, and the proof that it is all there."""
 
-from tests.support.api import ok
+from kockapoker.play import apps
+from tests.support.api import Api, ok
+from tests.support.apps import App, Receiver
+from tests.support.database import sql
 
 
 class Sample:
@@ -36,3 +39,28 @@ class Sample:
             [ok(api.get(path, token=self.token)) for path in lists],
             self.standings(api),
         )
+
+
+class AppSample:
+    """An app with a player, a game that is safe to create again, and a webhook that waits."""
+
+    def __init__(self, open_app, url):
+        service = open_app(url)
+        service.close()  # so that no sender touches the message
+        self.app = App(Api(app=service), url, "http://127.0.0.1:1/never-reached")
+        self.body = {"players": [{"player_id": self.app.register("Cili")["id"]}], "metadata": {"a": "ő"}}
+        self.created = self._create(self.app.api)
+        sql(url, "UPDATE outbox SET due_at = '9999'")
+
+    def check_play_goes_on(self, api, url):
+        self.app.api, self.app.url = api, url
+        assert self._create(api) == self.created
+        assert [player["external_id"] for player in self.app.get("/v1/app/players")["players"]] == [
+            "user Cili"
+        ]
+        with Receiver() as receiver:
+            self.app.operate(apps.update, webhook_url=receiver.url)
+            assert receiver.messages(self.app, 1)[0]["data"]["game"]["metadata"] == {"a": "ő"}
+
+    def _create(self, api):
+        return ok(api.post("/v1/games", self.body, token=self.app.key, key="once"), 201)
