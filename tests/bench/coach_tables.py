@@ -12,9 +12,9 @@ OURS = """
 from pathlib import Path
 from kockapoker.rules.rulesets import rules_for
 from kockapoker.solver.advice import Position, advise
-from kockapoker.solver.value_tables import Tables
+from kockapoker.solver.value_tables import ValueTables
 
-tables, rules = Tables(Path.cwd()), rules_for(sys.argv[1])
+tables, rules = ValueTables(Path.cwd()), rules_for(sys.argv[1])
 tables.build(rules)
 par = advise(tables.get(rules), Position(frozenset()))["expected_points"]
 """
