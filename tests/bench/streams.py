@@ -48,7 +48,7 @@ async def measure(options, folder, report):
     report.at_least(f"Moves per CPU second with {name}, to none", without.server_cpu / idle.server_cpu, 0.9)
     report.note(f"Moves/s with {name}, to none", idle.rate / without.rate)
     report.at_most(
-        "p99 from a move's answer to its watcher, at full load", 1e3 * median(delay_p99s), 50, "ms"
+        "p99 from a move's response to its watcher, at full load", 1e3 * median(delay_p99s), 50, "ms"
     )
 
 
