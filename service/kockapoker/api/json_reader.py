@@ -14,6 +14,7 @@ NOT_UTF8 = _("These bytes are not UTF-8. Save it as UTF-8.")
 
 # A string (even an unclosed one), a bracket, or a constant that Python reads and JSON lacks.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
+_MOST_VALUES = 16_000  # the largest batch has 6,000
 _MOST_DIGITS = 40  # far outside every range; Python refuses to read very long numbers
 
 
@@ -22,7 +23,13 @@ def read_json(body: bytes) -> dict[str, Any]:
     text = _decode(body)
     if not text.strip():
         return {}
-    if text.count("[") + text.count("{") > DEEPEST or "NaN" in text or "Infinity" in text:
+    brackets = text.count("[") + text.count("{")
+    if brackets + text.count(",") > _MOST_VALUES:
+        _check_tokens(text[:1000])  # if it is nested too deep, that is the better advice
+        raise InvalidInput(
+            {"body": [_("This holds more than {most} values. Send fewer.", most=_MOST_VALUES)]}
+        )
+    if brackets > DEEPEST or "NaN" in text or "Infinity" in text:
         _check_tokens(text)
     try:
         document = _DECODER.decode(text)

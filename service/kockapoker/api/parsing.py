@@ -10,10 +10,11 @@ from webargs.flaskparser import FlaskParser
 
 from kockapoker.api.json_reader import NOT_UTF8, read_json
 from kockapoker.api.middleware.request_info import request_info
+from kockapoker.api.schemas.fields import MOST_ERRORS
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.text import printable
+from kockapoker.rules.text import _, printable
 
-_MOST_ERRORS = 100
+_MOST_PARAMETERS = 200
 
 
 class Parser(FlaskParser):
@@ -27,6 +28,9 @@ class Parser(FlaskParser):
 
     def load_querystring(self, req: Request, schema: Schema) -> dict[str, str | list[str]]:
         """A repeated parameter stays a list, for its field to join or to refuse."""
+        if len([*filter(None, req.query_string.split(b"&"))]) > _MOST_PARAMETERS:
+            reason = _("This holds more than {most} values. Send fewer.", most=_MOST_PARAMETERS)
+            raise InvalidInput({"query": [reason]})
         try:
             return {
                 name: texts if texts[1:] or isinstance(schema.fields.get(name), fields.List) else texts[0]
@@ -37,7 +41,7 @@ class Parser(FlaskParser):
 
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **options: Any) -> NoReturn:
         [messages] = error.messages_dict.values()  # by location
-        raise InvalidInput(dict(islice(_by_path(messages, ()), _MOST_ERRORS))) from None
+        raise InvalidInput(dict(islice(_by_path(messages, ()), MOST_ERRORS))) from None
 
 
 def _by_path(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:

@@ -45,6 +45,15 @@ def turns(db: Database, game: Game) -> list[TurnRecord]:
     return turns_of(history(db, game))
 
 
+def turn(db: Database, game: Game, number: int) -> TurnRecord:
+    played = turns(db, game)
+    if not 1 <= number <= len(played):
+        raise ApiError(
+            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(played))
+        )
+    return played[number - 1]
+
+
 def as_it_was(db: Database, game: Game, version: int) -> Game:
     return game if version == game.version else replay(game.id, game.seed, events(db, game, 0, version))
 

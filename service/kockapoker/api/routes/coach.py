@@ -45,7 +45,8 @@ def get_game_advice(service: Service, game_id: str) -> Response:
     It never looks at the seed.
     """
     game = queries.game(service.db, game_id)
-    return conditional_response(game, coach.advise(service, game))
+    game.current_turn()  # its errors come before a 304
+    return conditional_response(game, lambda: coach.advise(service, game))
 
 
 @blp.route("/v1/games/<game_id>/review")

@@ -141,7 +141,7 @@ def list_public_games(query: Args, service: Service) -> Response:
 def get_game(service: Service, game_id: str) -> Response:
     """Read a game"""
     game = queries.game(service.db, game_id)
-    return conditional_response(game, game_for_caller(game))
+    return conditional_response(game, lambda: game_for_caller(game))
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])

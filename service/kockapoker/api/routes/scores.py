@@ -55,7 +55,7 @@ def write_score(body: Args, service: Service, command: Command) -> Response:
 def get_scores(service: Service, game_id: str) -> Response:
     """Read the sheet"""
     game = queries.game(service.db, game_id)
-    return conditional_response(game, serialize_scores(game))
+    return conditional_response(game, lambda: serialize_scores(game))
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])

@@ -49,7 +49,7 @@ class JoinedSeat(responses.Base):
 def list_seats(service: Service, game_id: str) -> Response:
     """List a game's seats"""
     game = queries.game(service.db, game_id)
-    return conditional_response(game, {"players": serialize_players(game)})
+    return conditional_response(game, lambda: {"players": serialize_players(game)})
 
 
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
@@ -88,7 +88,8 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 def get_seat(service: Service, game_id: str, seat: int) -> Response:
     """Read one seat"""
     game = queries.game(service.db, game_id)
-    return conditional_response(game, serialize_players(game)[game.seats.index(game.seat(seat))])
+    index = game.seats.index(game.seat(seat))
+    return conditional_response(game, lambda: serialize_players(game)[index])
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])

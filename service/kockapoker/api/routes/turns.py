@@ -12,7 +12,7 @@ from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.errors import Code
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.text import _
 
@@ -87,11 +87,14 @@ def roll_dice(body: tuple[RollSpec, int | None], service: Service, command: Comm
 def list_turns(query: Args, service: Service, game_id: str) -> Response:
     """List a game's turns"""
     game = queries.game(service.db, game_id)
-    turns = queries.turns(service.db, game)
     [start] = query.get("cursor", [0])
-    end = start + query["limit"]
-    cursor = pagination.write_cursor([end] if turns[end:] else None)
-    return conditional_response(game, {"turns": turns[start:end], "next_cursor": cursor})
+
+    def page() -> Args:
+        turns, end = queries.turns(service.db, game), start + query["limit"]
+        cursor = pagination.write_cursor([end] if turns[end:] else None)
+        return {"turns": turns[start:end], "next_cursor": cursor}
+
+    return conditional_response(game, page)
 
 
 @blp.route("/v1/games/<game_id>/turns/current")
@@ -103,7 +106,7 @@ def get_current_turn(service: Service, game_id: str) -> Response:
     """Read the current turn"""
     game = queries.game(service.db, game_id)
     number = game.current_turn().number
-    return conditional_response(game, queries.turns(service.db, game)[number - 1])
+    return conditional_response(game, lambda: queries.turn(service.db, game, number))
 
 
 @blp.route("/v1/games/<game_id>/turns/<count:number>")
@@ -113,9 +116,6 @@ def get_current_turn(service: Service, game_id: str) -> Response:
 def get_turn(service: Service, game_id: str, number: int) -> Response:
     """Read one turn"""
     game = queries.game(service.db, game_id)
-    turns = queries.turns(service.db, game)
-    if not 1 <= number <= len(turns):
-        raise ApiError(
-            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(turns))
-        )
-    return conditional_response(game, turns[number - 1])
+    if not 1 <= number <= (game.turn.number if game.turn else sum(len(seat.sheet) for seat in game.seats)):
+        queries.turn(service.db, game, number)  # it may not be there, and a 404 comes before a 304
+    return conditional_response(game, lambda: queries.turn(service.db, game, number))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
@@ -16,6 +17,8 @@ from kockapoker.rules.names import LONGEST_NAME, read_name
 from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 Reader = Callable[[Any], Any]
+
+MOST_ERRORS = 100  # in one response
 
 _MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
 NOT_WHOLE = _("Give a whole number, without quotes or a decimal point.")
@@ -45,6 +48,9 @@ class Body(Schema):
             field_obj.allow_none = True
 
     def load(self, data: Any, **options: Any) -> Any:
+        if isinstance(data, dict) and len(data) > MOST_ERRORS:  # nearly all unknown, and each an error
+            unknown = islice((name for name in data if name not in self.fields), MOST_ERRORS)
+            data = {name: data[name] for name in (*unknown, *self.fields) if name in data}
         if isinstance(data, dict) and None in data.values():
             data = {
                 name: value for name, value in data.items() if value is not None or name not in self.fields
