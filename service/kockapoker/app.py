@@ -11,6 +11,7 @@ from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
 from kockapoker.api.errors import register_error_handlers, with_checks
 from kockapoker.api.middleware.cache import ResponseCache
+from kockapoker.api.middleware.cpu_budget import CpuBudget
 from kockapoker.api.middleware.headers import with_common_headers
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.middleware.rate_limits import RateLimits
@@ -27,8 +28,7 @@ from kockapoker.play.background import BackgroundJobs
 from kockapoker.play.clock import Clock
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.text import _
+from kockapoker.rules.errors import ApiError
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.database import Database
@@ -44,9 +44,8 @@ class App(Flask):
         self.db = Database(settings.database_url)
         service = Service(self.db, ValueTables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
-        self.state = State(
-            settings, service, Feed(self.db), RateLimits(settings), StreamLimits(settings), metrics
-        )
+        limits = RateLimits(settings), CpuBudget(settings, service.app_keys), StreamLimits(settings)
+        self.state = State(settings, service, Feed(self.db), *limits, metrics)
         self.extensions["kockapoker"] = self.state
         self._background = BackgroundJobs(self.db, Clock(service), WebhookSender(self.db))
         self._prefix = settings.url_prefix.encode().decode("latin-1")
@@ -72,6 +71,14 @@ class App(Flask):
         is_held = self._cache.holds(method, local_path(path, self._prefix), query)
         return is_held and not self.state.rate_limits.may_block
 
+    def refusing(self, error: ApiError) -> WSGIApplication:
+        """For a server that does not let a request in. It never blocks."""
+
+        def refuse(environ: WSGIEnvironment) -> None:
+            raise error
+
+        return self._observed(with_checks(self._cache, refuse))
+
     def _needs(self, method: str, path: str) -> list[str]:
         """What the route of this request declares: see `Blueprint.uses_database`."""
         try:
@@ -96,7 +103,6 @@ class App(Flask):
         self.before_request(self._begin_request)
 
     def _begin_request(self) -> None:
-        self._background.resume_after_fork()
         if rule := request.url_rule:
             environ = request.environ
             info = request_info(environ)
@@ -111,28 +117,21 @@ class App(Flask):
 
     def _identify_app(self, environ: WSGIEnvironment) -> None:
         """Before the rate limit, which counts an app's requests by the app."""
+        self._background.resume_after_fork()
         info = request_info(environ)
         if info.token and not self.state.settings.scoring_only:
-            self._background.resume_after_fork()
             info.app = self.state.service.app_keys.find(info.token)
 
     def _add_middleware(self, settings: Settings) -> None:
-        observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
+        self._observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
         if settings.request_log:
             set_up_request_log()
-            observers.append(log_request)
-
-        def observed(app: WSGIApplication) -> WSGIApplication:
-            return with_request_info(with_common_headers(app), settings.proxies, observers)
-
+            self._observers.append(log_request)
+        cpu, limits = self.state.cpu_budget, self.state.rate_limits
         self._cache = ResponseCache(self.wsgi_app)
-        limited = with_checks(
-            self._cache, self._identify_app, self.state.rate_limits.check_request, check_sizes
-        )
-        self.wsgi_app = observed(with_url_prefix(limited, self._prefix))  # type: ignore[method-assign,assignment]
-        # For a server that has no thread for a request.
-        self.overloaded_app = observed(with_checks(self._cache, _refuse_as_overloaded))
+        checked = with_checks(self._cache, cpu.check, self._identify_app, limits.check_request, check_sizes)
+        self.wsgi_app = self._observed(with_url_prefix(limits.with_quota(checked), self._prefix))  # type: ignore[method-assign,assignment]
 
-
-def _refuse_as_overloaded(environ: WSGIEnvironment) -> None:
-    raise Unavailable(_("The server is too busy. Send the same request again in a moment."))
+    def _observed(self, app: WSGIApplication) -> WSGIApplication:
+        informed = with_request_info(with_common_headers(app), self.state.settings.proxies, self._observers)
+        return self.state.cpu_budget.metered(informed)

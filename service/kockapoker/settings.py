@@ -138,6 +138,7 @@ class Settings:
     rate_limits: Annotated[bool, "on", _switch]
     redis_url: Annotated[str, "", _redis_url]
     limit_requests: Annotated[Rates, "6000/minute", _rates]
+    limit_storage_mb: Annotated[Rates, "140/day", _rates]
     limit_games: Annotated[Rates, "60/minute;600/hour", _rates]
     limit_registrations: Annotated[Rates, "60/hour", _rates]
     limit_wrong_invites: Annotated[Rates, "20/10 minutes", _rates]

@@ -13,12 +13,14 @@ from kockapoker.api.parsing import Parser
 from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
+from kockapoker.store.usage import USAGE, count_stored
 
 Args = dict[str, Any]  # what `arguments` passes to a view
 View = Callable[..., Any]
 Decorator = Callable[[View], View]
 
 _ANY_QUERY, _NO_BODY = Query(), Body()
+_USUAL_BYTES = 500  # for a change that does not count its own rows
 
 
 class Blueprint(SmorestBlueprint):
@@ -54,11 +56,12 @@ class Blueprint(SmorestBlueprint):
     def uses_database(self, group_commit: bool = False) -> Decorator:
         """Passes `service` to the view, documents its 503, and has it run in a thread that may wait.
 
+        A view that is no GET is charged for what it stores.
         `group_commit` is for a short view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
-        return partial(
-            passing, name="service", get=lambda: state().service, errors=[Code.UNAVAILABLE], needs=needs
+        return lambda view: passing(
+            _within_storage(view), "service", lambda: state().service, errors=[Code.UNAVAILABLE], needs=needs
         )
 
     def refuse_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
@@ -105,3 +108,18 @@ def rate_limit(name: str) -> Decorator:
         return wrapper
 
     return decorator
+
+
+def _within_storage(view: View) -> View:
+    @wraps(view)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        usage, limits, info = USAGE.get(), state().rate_limits, request_info(request.environ)
+        if usage is None or info.method in ("GET", "HEAD"):
+            return view(*args, **kwargs)
+        limits.check("storage_mb", info)
+        response = view(*args, **kwargs)
+        count_stored(len(info.body) + (0 if usage.stored_bytes else _USUAL_BYTES), rows=0)
+        limits.charge("storage_mb", info, usage.stored_bytes)
+        return response
+
+    return wrapper

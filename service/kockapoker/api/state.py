@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from flask import current_app
 
+from kockapoker.api.middleware.cpu_budget import CpuBudget
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.middleware.rate_limits import RateLimits
 from kockapoker.api.stream_limits import StreamLimits
@@ -18,6 +19,7 @@ class State:
     service: Service  # a view gets it from `Blueprint.uses_database`
     feed: Feed
     rate_limits: RateLimits
+    cpu_budget: CpuBudget
     stream_limits: StreamLimits
     metrics: Metrics | None
 

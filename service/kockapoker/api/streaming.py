@@ -23,6 +23,7 @@ HEARTBEAT_SECONDS = 15
 _LOOK_SECONDS = 120  # nothing announces a purge
 _RETRY_SECONDS = 1
 _EVENTS_AT_ONCE = 200
+_SECONDS_TO_SEND = 0.0004  # the CPU time of waking and writing, which no one thread's clock shows
 
 
 class Watch(ABC):
@@ -31,6 +32,7 @@ class Watch(ABC):
     def __init__(self, state: State, topics: list[str], due_in: float) -> None:
         self._client: str | None = state.stream_limits.acquire(request.environ)
         self._state = state
+        self._account = state.cpu_budget.account(request.environ)
         self._topics = topics
         self._next_look = 0.0
         self._due = time.monotonic() + due_in
@@ -43,10 +45,12 @@ class Watch(ABC):
 
     @property
     def behind(self) -> bool:
-        return time.monotonic() >= self._next_look
+        return time.monotonic() >= self._next_look and not self._state.cpu_budget.delay(self._account)
 
     def patience(self) -> float:
-        return max(0.0, min(self._next_look, self._due) - time.monotonic())
+        now = time.monotonic()
+        look_in = max(self._next_look - now, self._state.cpu_budget.delay(self._account))
+        return max(0.0, min(look_in, self._due - now))
 
     def idle(self) -> bytes:
         """What to send because time has passed."""
@@ -55,6 +59,7 @@ class Watch(ABC):
     def read(self) -> bytes:
         """Whatever is new. This asks the database, so it may block."""
         self._next_look = time.monotonic() + _LOOK_SECONDS  # before reading, so that no wake is lost
+        started = time.thread_time()
         try:
             return self._news()
         except Unavailable:
@@ -62,6 +67,8 @@ class Watch(ABC):
             return self.idle()
         except ApiError:
             return self.end()
+        finally:
+            self._state.cpu_budget.charge(self._account, time.thread_time() - started + _SECONDS_TO_SEND)
 
     def close(self) -> None:
         client, self._client = self._client, None

@@ -17,6 +17,11 @@ class AppKeys:
         # By hash. It holds only keys that were valid, so it stays small.
         self._known: dict[str, tuple[AppRecord, float]] = {}
 
+    def remembered(self, token: str | None) -> AppRecord | None:
+        """Without asking the database. It may have ended, so it grants no right."""
+        known = self._known.get(token_hash(token)) if token and is_app_key(token) else None
+        return known[0] if known else None
+
     def find(self, token: str | None, fresh: bool = False) -> AppRecord | None:
         if not (token and is_app_key(token)):
             return None

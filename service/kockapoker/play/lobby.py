@@ -1,5 +1,6 @@
 """Joining a game."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,12 +29,16 @@ def join(
     service: Service,
     game_id: str,
     bearer: str | None,
+    before_guess: Callable[[], None],
     invite_code: str | None = None,
     name: str | None = None,
     token: str | None = None,
     player_id: str | None = None,
 ) -> Joined:
-    """As the registered player of `player_id` or of `bearer`, else as a guest, who may bring `token`."""
+    """As the registered player of `player_id` or of `bearer`, else as a guest, who may bring `token`.
+
+    `before_guess` may refuse to have the invite code looked at. Somebody who is seated needs none.
+    """
     stored = queries.for_change(service.db, game_id)
     game, hashes = stored.game, stored.hashes
     caller = access.authenticate(service, bearer, stored) if bearer or player_id else Caller()
@@ -53,7 +58,7 @@ def join(
     if name is None:
         raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
     if not (caller.app and player):
-        _check_invite(stored, invite_code)
+        _check_invite(stored, invite_code, before_guess)
     change = seating.join(Change(game, now()), name, player.id if player else None)
     seat = game.open_seats[0]
     if token:
@@ -63,10 +68,12 @@ def join(
     return Joined(commit(service, game, change, hashes), seat, token, is_new=True)
 
 
-def _check_invite(stored: Stored, code: str | None) -> None:
+def _check_invite(stored: Stored, code: str | None, before_guess: Callable[[], None]) -> None:
     game, invite = stored.game, stored.hashes.invite
     # A game that never had an open seat has no code, and the rules say that it is full.
     if game.setup.visibility == PUBLIC or invite is None:
         return
+    if code is not None:
+        before_guess()
     if code is None or tokens.invite_hash(game.id, code) != invite:
         raise ApiError(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))

@@ -18,13 +18,19 @@ from kockapoker.api.middleware.size_limits import has_body
 from kockapoker.api.streaming import Watch
 from kockapoker.app import App
 from kockapoker.play.tokens import is_app_key
-from kockapoker.server.environ import Message, Receive, make_environ, read_body
-from kockapoker.server.pools import GroupCommitPool, Overloaded, Pool
+from kockapoker.rules.errors import ApiError
+from kockapoker.server.admission import Gone, Lines, Ticket, disconnect
+from kockapoker.server.bodies import read_body
+from kockapoker.server.environ import Message, Receive, make_environ
+from kockapoker.server.pools import GroupCommitPool, Pool
 
 Send = Callable[[Message], Awaitable[None]]
+Response = tuple[list[Any], bytes | Watch]  # what `start_response` gets, and the body
 
 _ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
 _LAST_SECONDS = 1.4
+# The CPU time of granian and of this adapter, from above. The application measures its own.
+_SECONDS_A_REQUEST, _SECONDS_A_BYTE = 0.0005, 2e-9
 
 
 class AsgiAdapter:
@@ -32,29 +38,52 @@ class AsgiAdapter:
         self._app = app
         self._wait_for_stop = wait_for_stop
         self._waiting: set[asyncio.Event] = set()
+        self._lines = Lines()
         self._stopping = False
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live(receive, send)
             return
-        app, environ = self._app, make_environ(scope)
-        if has_body(environ):
-            environ["wsgi.input"] = await read_body(environ, receive)
-        method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
+        environ, budget = make_environ(scope), self._app.state.cpu_budget
+        account = budget.account(environ)
         try:
-            has_key = is_app_key(bearer(environ))  # looking it up may take the database
-            if not has_key and app.is_cached(method, path, environ["QUERY_STRING"]):
-                started, body = _call(app, environ)
+            if self._is_immediate(environ) and not budget.delay(account):
+                started, body = _call(self._app, environ)
             else:
-                started, body = await self._pool_for(method, path, has_key).run(_call, app, environ)
-        except Overloaded:
-            started, body = _call(app.overloaded_app, environ)
+                with Ticket(budget, self._lines, account) as ticket:
+                    started, body = await self._respond(environ, receive, ticket)
+        except ApiError as error:
+            started, body = _call(self._app.refusing(error), environ)
+        except Gone:
+            started, body = ["499", []], b""  # granian wants a response even for a client that has gone
+        size = len(body) if isinstance(body, bytes) else 0
+        budget.charge(account, _SECONDS_A_REQUEST + size * _SECONDS_A_BYTE)
         if isinstance(body, bytes):
             await send(_start(started))
             await send({"type": "http.response.body", "body": body})
         else:
             await self._hold(body, started, receive, send)
+
+    def _is_immediate(self, environ: WSGIEnvironment) -> bool:
+        """Whether it can be served on the event loop. Looking up an app's key may take the database."""
+        is_cached = self._app.is_cached(
+            environ["REQUEST_METHOD"], environ["PATH_INFO"], environ["QUERY_STRING"]
+        )
+        return is_cached and not (has_body(environ) or is_app_key(bearer(environ)))
+
+    async def _respond(self, environ: WSGIEnvironment, receive: Receive, ticket: Ticket) -> Response:
+        def job() -> Response:
+            ticket.check_client()
+            return _call(self._app, environ)
+
+        if has_body(environ):
+            environ["wsgi.input"] = await read_body(environ, receive, ticket)
+        else:
+            ticket.watch_client(receive)
+        pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], is_app_key(bearer(environ)))
+        await ticket.wait_for_turn(pool)
+        return await pool.run(job)
 
     def _make_pools(self) -> None:
         """Apart, so that stuck writes cannot hold up reading, nor a stuck database scoring.
@@ -80,7 +109,7 @@ class AsgiAdapter:
     async def _hold(self, watch: Watch, started: list[Any], receive: Receive, send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
         watch.on_wake = lambda: loop.call_soon_threadsafe(woken.set)
-        gone = loop.create_task(_disconnect(receive))
+        gone = loop.create_task(disconnect(receive))
         gone.add_done_callback(lambda task: woken.set())
         self._waiting.add(woken)
         has_begun = False
@@ -144,8 +173,8 @@ class AsgiAdapter:
             woken.set()
 
 
-def _call(app: WSGIApplication, environ: WSGIEnvironment) -> tuple[list[Any], bytes | Watch]:
-    """Gives what `start_response` gets, and the body. A watch may start as late as its first piece."""
+def _call(app: WSGIApplication, environ: WSGIEnvironment) -> Response:
+    """A watch may start as late as its first piece."""
     started: list[Any] = []
     body = app(environ, lambda *arguments: started.extend(arguments))  # type: ignore[arg-type]
     return started, body if isinstance(body, Watch) else join_body(body)
@@ -159,8 +188,3 @@ def _start(started: list[Any]) -> Message:
 @lru_cache(maxsize=256)  # most are the same in every response
 def _encode(header: tuple[str, str]) -> tuple[bytes, bytes]:
     return header[0].encode(), header[1].encode("latin-1")
-
-
-async def _disconnect(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass

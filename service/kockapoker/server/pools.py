@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.text import _
 from kockapoker.store.database import Database
 from kockapoker.store.engines import PATIENCE
 from kockapoker.store.group_commit import GroupCommit
@@ -18,8 +20,11 @@ T = TypeVar("T")
 _LARGEST_GROUP = 16  # larger groups gain nothing, and keep their first moves waiting
 
 
-class Overloaded(Exception):
+class Overloaded(Unavailable):
     """The job has not run: the queue was full, or it waited there too long."""
+
+    def __init__(self) -> None:
+        super().__init__(_("The server is too busy. Send the same request again in a moment."))
 
 
 class Pool:

@@ -16,6 +16,7 @@ from typing import Any
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces, RuntimeModes
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from kockapoker.api.middleware.metrics import FOLDER_VARIABLE
@@ -26,6 +27,7 @@ from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
 
 _CONNECTIONS_BESIDE_STREAMS = 4096
+_CONNECTION_BUFFER = 72 * 1024  # a longer URL and headers never reach Python
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
@@ -40,6 +42,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         interface=Interfaces.ASGI,
         workers=workers,
         http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(max_buffer_size=_CONNECTION_BUFFER),
         websockets=False,
         runtime_mode=RuntimeModes.st,  # a worker's Python is one thread at a time anyway
         backpressure=(settings.max_streams or DEFAULT_MAX_STREAMS) + _CONNECTIONS_BESIDE_STREAMS,
@@ -92,6 +95,7 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> As
     app.open(migrating=False)
     gc.freeze()  # what start-up made stays, so collections need not walk it
     gc.set_threshold(20_000)  # by default it would collect every few requests
+    sys.setswitchinterval(0.001)  # a move lets go of the GIL often, and must get it back from a long request
     return AsgiAdapter(app, partial(listening.poll, None))
 
 

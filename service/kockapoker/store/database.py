@@ -14,6 +14,7 @@ from kockapoker.rules.text import _
 from kockapoker.store import engines, errors
 from kockapoker.store.errors import Conflict, StatementBug
 from kockapoker.store.precompiled import Precompiled
+from kockapoker.store.usage import USAGE
 from kockapoker.store.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
@@ -98,7 +99,12 @@ class Database:
         """
         if not (save_later := SAVE_LATER.get()):
             self.write_now(writes)
-        elif error := save_later(writes):
+            return
+        suspended_at = time.thread_time()
+        error = save_later(writes)
+        if usage := USAGE.get():
+            usage.others_seconds += time.thread_time() - suspended_at
+        if error:
             raise error
 
     def write_now(self, writes: Sequence[Write]) -> None:

@@ -14,6 +14,7 @@ from kockapoker.store.database import Database, Write
 from kockapoker.store.documents import TokenHashes, dump, dump_game
 from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import app_games, events, games, seats
+from kockapoker.store.usage import count_stored
 
 
 class Retry(NamedTuple):
@@ -27,6 +28,7 @@ class Retry(NamedTuple):
         return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
+_BYTES_A_TURN = 500  # of its events
 _CHANGING = (
     "version",
     "status",
@@ -92,7 +94,9 @@ def game_writes(
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))
+    count_stored(sum(len(event["body"]) for event in event_rows), len(event_rows))
     if before is None:
+        _count_new_game(game, len(f"{row['state']}{row['locks']}{event_rows[0]['body']}".encode()))
         listed_at = game.created_at if game.setup.visibility == PUBLIC else None
         row |= {"id": game.id, "listed_at": listed_at, "tick": None}
         writes = [Write(_INSERT_GAME, [row]), Write(_INSERT_EVENT, event_rows), *_seat_writes(None, game)]
@@ -117,6 +121,13 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
         Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten]),
         Write(_DELETE_SEAT, [{"game": game_id, "player": player_id}]),
     ]
+
+
+def _count_new_game(game: Game, content_bytes: int) -> None:
+    """The clock's turns are no request's, so a timed game pays for them at once."""
+    seat_count = len(game.seats) + len(game.open_seats)
+    clocked_turns = seat_count * len(game.rules.categories) if game.setup.turn_seconds else 0
+    count_stored(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
 
 
 def _event_row(game_id: str, event: Event, retry: Retry | None) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def test_every_kind_of_response_has_cors_and_security_headers(visitor):
         (413, http.post("/v1/games", content=b" " * 257 * KIB)),
         (414, http.get("/" + "x" * 17 * KIB)),
         (422, http.get("/v1/scores")),
-        (429, table.join("Cili", invite_code="WRONG")),
+        (429, visitor.new_game(open_seats=1).join("Cili", invite_code="WRONG")),
     ]
     for status, response in responses:
         headers = response.headers

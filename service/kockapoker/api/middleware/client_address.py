@@ -2,6 +2,11 @@
 
 from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from wsgiref.types import WSGIEnvironment
+
+
+def address_of(environ: WSGIEnvironment, proxies: int) -> str:
+    return client_address(environ.get("REMOTE_ADDR", ""), environ.get("HTTP_X_FORWARDED_FOR"), proxies)
 
 
 def client_address(peer: str, forwarded_for: str | None, proxies: int) -> str:

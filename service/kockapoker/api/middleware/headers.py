@@ -8,7 +8,11 @@ from kockapoker.api.middleware.request_info import request_info
 
 _COMMON = [
     ("Access-Control-Allow-Origin", "*"),
-    ("Access-Control-Expose-Headers", "ETag, Location, Retry-After, Idempotency-Replayed, X-Request-Id"),
+    (
+        "Access-Control-Expose-Headers",
+        "ETag, Location, Retry-After, Idempotency-Replayed, X-Request-Id, "
+        "RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset",
+    ),
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "no-referrer"),
 ]

@@ -4,16 +4,26 @@ import random
 import re
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.middleware.client_address import client_address
+from kockapoker.api.middleware.client_address import address_of
 from kockapoker.play.tokens import is_app_key
 from kockapoker.store.apps import AppRecord
 
 _KEY = "kockapoker.request"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
+
+class Count(NamedTuple):
+    """Where a request has left one of its caller's rate limits."""
+
+    remaining: int
+    limit: int
+    resets_at: float
+    key: str
+    window: int  # seconds
 
 
 @dataclass(slots=True)
@@ -27,6 +37,7 @@ class RequestInfo:
     json: dict[str, Any] | None = None  # the body, once it is parsed
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
+    counts: list[Count] = field(default_factory=list)
     cacheable: bool = False  # set by a view if the same path and query always get this response
 
     @property
@@ -59,7 +70,7 @@ def with_request_info(app: WSGIApplication, proxies: int, observers: Sequence[Ob
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = random.getrandbits(64).to_bytes(8).hex()
-        client = client_address(environ.get("REMOTE_ADDR", ""), environ.get("HTTP_X_FORWARDED_FOR"), proxies)
+        client = address_of(environ, proxies)
         info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"], bearer(environ))
         started = time.perf_counter()
 

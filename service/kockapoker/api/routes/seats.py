@@ -66,15 +66,14 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 
     Takes the lowest free seat: as a registered player with a player token, else as a guest.
     """
-    limits, has_code = state().rate_limits, "invite_code" in body
-    info = request_info(request.environ)
-    if has_code:
-        limits.spend("wrong_invites", info, counting=False)
+    limits, info = state().rate_limits, request_info(request.environ)
     try:
-        game, seat, seat_token, is_new = lobby.join(service, game_id, token, **body)
+        game, seat, seat_token, is_new = lobby.join(
+            service, game_id, token, lambda: limits.check("wrong_invites", info), **body
+        )
     except ApiError as error:
-        if has_code and error.code == Code.WRONG_INVITE_CODE:
-            limits.spend("wrong_invites", info)
+        if "invite_code" in body and error.code == Code.WRONG_INVITE_CODE:
+            limits.charge("wrong_invites", info)
         raise
     joined = {"seat": seat, "token": seat_token, "game": game_for_caller(game)}
     path = f"/v1/games/{game.id}/players/{seat}"

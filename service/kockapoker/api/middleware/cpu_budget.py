@@ -1,0 +1,102 @@
+"""Charges every request the CPU time that it took, so that no address gets more than its share of a worker.
+
+It is a leaky bucket for each address. `kockapoker serve` has requests wait while it is full. A WSGI server
+cannot wait without holding a thread, so there an address that gets far ahead is refused.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from kockapoker.api.errors import HttpCode
+from kockapoker.api.middleware.client_address import address_of
+from kockapoker.api.middleware.request_info import bearer
+from kockapoker.play.app_keys import AppKeys
+from kockapoker.rules.errors import ApiError
+from kockapoker.rules.text import _
+from kockapoker.settings import Settings
+from kockapoker.store.usage import USAGE, Usage
+
+PROBES = ("/healthz", "/readyz")  # a flood must not make a load balancer drop the instance
+
+_SHARE = 1 / 6  # of a core, at the default of 100 requests a second; a higher limit raises it alike
+_PROBES_SHARE = 1 / 60
+# In seconds of an account's share: it waits from 2.5 s of CPU time ahead, and is refused from 10 s.
+_BURST = 15
+_REFUSED_FROM = 60
+_LONGEST_DEBT = 75  # so that a flood's neighbours are served soon after it ends
+_FEWEST_KEPT = 10_000
+
+
+class Account(NamedTuple):
+    name: str
+    share: float
+    is_probe: bool = False
+
+
+class CpuBudget:
+    """Each worker counts by itself, with Redis too: it is that worker's time that is shared out."""
+
+    def __init__(self, settings: Settings, app_keys: AppKeys) -> None:
+        fastest = max(rate.amount / rate.get_expiry() for rate in settings.limit_requests)
+        self._share = _SHARE * max(1, fastest / 100) if settings.rate_limits else math.inf
+        self._proxies, self._app_keys = settings.proxies, app_keys
+        self._paid_until: dict[str, float] = {}
+        self._prune_at = _FEWEST_KEPT
+        self._lock = threading.Lock()
+
+    def account(self, environ: WSGIEnvironment) -> Account | None:
+        """None if the caller may use the whole worker. It never blocks, so it knows only remembered keys."""
+        if self._share >= 1:
+            return None
+        if app := self._app_keys.remembered(bearer(environ)):
+            share = self._share * app.limit_factor
+            return Account(f"app {app.id}", share) if share < 1 else None
+        address = address_of(environ, self._proxies)
+        if environ["PATH_INFO"].endswith(PROBES):
+            return Account(f"{address} probes", _PROBES_SHARE, is_probe=True)
+        return Account(address, self._share)
+
+    def charge(self, account: Account | None, seconds: float) -> None:
+        if account is None:
+            return
+        now = time.monotonic()
+        with self._lock:
+            until = max(self._paid_until.get(account.name, now), now) + seconds / account.share
+            self._paid_until[account.name] = min(until, now + _LONGEST_DEBT)
+            if len(self._paid_until) > self._prune_at:
+                self._paid_until = {name: until for name, until in self._paid_until.items() if until > now}
+                self._prune_at = _FEWEST_KEPT + 2 * len(self._paid_until)
+
+    def delay(self, account: Account | None) -> float:
+        """The seconds that its next piece of work has to wait."""
+        paid_until = self._paid_until.get(account.name) if account else None
+        return max(0.0, paid_until - _BURST - time.monotonic()) if paid_until else 0.0
+
+    def check(self, environ: WSGIEnvironment) -> None:
+        account = self.account(environ)
+        if account and not account.is_probe and (over := self.delay(account) + _BURST - _REFUSED_FROM) > 0:
+            raise over_share(over)
+
+    def metered(self, app: WSGIApplication) -> WSGIApplication:
+        def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+            account, usage = self.account(environ), Usage()
+            started = time.thread_time() if account else 0.0
+            outer = USAGE.set(usage)
+            try:
+                return app(environ, start_response)
+            finally:
+                USAGE.reset(outer)
+                if account:
+                    self.charge(account, time.thread_time() - started - usage.others_seconds)
+
+        return middleware
+
+
+def over_share(seconds: float) -> ApiError:
+    wait = max(1, math.ceil(seconds))
+    detail = _("Your requests have used up their share of the server. Try again in {s} s.", s=wait)
+    return ApiError(HttpCode.RATE_LIMITED, detail, retry_after=wait)

@@ -1,0 +1,97 @@
+"""Where a request waits, holding no thread, until its address may have more of the worker."""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Self
+from weakref import WeakValueDictionary
+
+from kockapoker.api.middleware.cpu_budget import Account, CpuBudget, over_share
+from kockapoker.server.environ import Receive
+from kockapoker.server.pools import Overloaded
+from kockapoker.store.engines import PATIENCE
+
+# Large bodies that are held at once: of one address, and of all. Each has up to 256 KiB.
+_OWN_BODIES, _ALL_BODIES = 8, 128
+_WATCHED_FROM = 0.1  # seconds; most requests are answered before it pays to watch their connection
+
+Lines = WeakValueDictionary[Hashable, asyncio.Semaphore]  # a line goes when nobody is in it
+
+
+class Gone(Exception):
+    """The client hung up before its request was begun."""
+
+
+class Ticket:
+    """One request's way through the lines. It holds its places until its `with` block ends."""
+
+    def __init__(self, budget: CpuBudget, lines: Lines, account: Account | None) -> None:
+        self._budget, self._lines, self._account = budget, lines, account
+        self._held: list[asyncio.Semaphore] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self._gone: asyncio.Task[None] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for line in self._held:
+            line.release()
+        for waiting in (self._timer, self._gone):
+            if waiting:
+                waiting.cancel()
+
+    def charge(self, seconds: float) -> None:
+        self._budget.charge(self._account, seconds)
+
+    async def wait_for_share(self) -> None:
+        if self._budget.delay(self._account):
+            await self.wait_for_turn("pace")
+            self._held.pop().release()
+
+    async def wait_for_turn(self, pool: Hashable) -> None:
+        """An address has one request in a pool at a time, so the others' never queue behind more."""
+        if self._account is None:
+            return
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await self._enter((self._account.name, pool), 1)
+                while delay := self._budget.delay(self._account):
+                    await asyncio.sleep(delay)
+        except TimeoutError:
+            if not (delay := self._budget.delay(self._account)):
+                raise Overloaded from None  # it is the pool that is stuck
+            if not self._account.is_probe:
+                raise over_share(delay) from None
+
+    async def wait_for_memory(self) -> None:
+        """Before a large body is read."""
+        try:
+            async with asyncio.timeout(PATIENCE):
+                if self._account:
+                    await self._enter((self._account.name, "bodies"), _OWN_BODIES)
+                await self._enter("bodies", _ALL_BODIES)
+        except TimeoutError:
+            raise over_share(1) if self._account and not self._held else Overloaded from None
+
+    def watch_client(self, receive: Receive) -> None:
+        """Only once the whole body is read, or this would go on reading it."""
+
+        def watch() -> None:
+            self._gone = asyncio.create_task(disconnect(receive))
+
+        self._timer = asyncio.get_running_loop().call_later(_WATCHED_FROM, watch)
+
+    def check_client(self) -> None:
+        """From any thread."""
+        if self._gone and self._gone.done():
+            raise Gone
+
+    async def _enter(self, name: Hashable, places: int) -> None:
+        line = self._lines.setdefault(name, asyncio.Semaphore(places))
+        await line.acquire()
+        self._held.append(line)
+
+
+async def disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
