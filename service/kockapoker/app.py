@@ -45,7 +45,8 @@ class App(Flask):
         service = Service(self.db, ValueTables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
         limits = RateLimits(settings), CpuBudget(settings, service.app_keys), StreamLimits(settings)
-        self.state = State(settings, service, Feed(self.db), *limits, metrics)
+        feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
+        self.state = State(settings, service, feed, *limits, metrics)
         self.extensions["kockapoker"] = self.state
         self._background = BackgroundJobs(self.db, Clock(service), WebhookSender(self.db))
         self._prefix = settings.url_prefix.encode().decode("latin-1")
@@ -90,7 +91,7 @@ class App(Flask):
     def _add_routes(self, settings: Settings) -> None:
         self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
         self.json.ensure_ascii = self.json.sort_keys = False  # type: ignore[attr-defined]
-        api = self.extensions["openapi"] = Api(self)
+        api = self.extensions["openapi"] = Api(self, settings.scoring_only)
         for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:
             api.register_blueprint(import_module(f"{routes.__name__}.{name}").blp)
         self.register_blueprint(docs_page.blp)

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, get_args
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 
 from limits import RateLimitItem, parse_many
 from sqlalchemy import URL, make_url
@@ -21,7 +21,11 @@ Rates = list[RateLimitItem]
 
 PREFIX = "KOCKAPOKER_"
 DEFAULT_MAX_STREAMS = 10_000  # where they hold no threads
+FEATURES = ("public_games", "leaderboard", "registration", "new_games")
 
+_LIBPQ_URL = re.compile(
+    r"(?P<start>postgres[^:]*://([^@]*@)?)(?P<hosts>[^@/?]*)(?P<path>/[^?]*)?(\?(?P<query>.*))?"
+)
 _ANCESTOR = re.compile(r"self|none|\*|https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*)(:([0-9]{1,5}|\*))?")
 
 
@@ -31,7 +35,7 @@ class SetupError(Exception):
 
 def database_url(text: str) -> URL:
     try:
-        url = make_url(text)
+        url = make_url(_with_hosts_in_query(text))
     except (ArgumentError, ValueError):
         raise ValueError("give a URL such as sqlite:///games.db or postgresql://user@host/name") from None
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
@@ -44,6 +48,18 @@ def database_url(text: str) -> URL:
     if url.database in (None, "", ":memory:") or url.host or url.query:
         raise ValueError("name a file, as in sqlite:///games.db or sqlite:////var/lib/games.db")
     return url.set(database=str(Path(url.database or "").expanduser().resolve()))
+
+
+def _with_hosts_in_query(text: str) -> str:
+    """libpq's URLs may name several hosts, or a socket's folder. SQLAlchemy takes those in the query."""
+    found = _LIBPQ_URL.fullmatch(text)
+    if not (found and re.search("[,%]", found["hosts"])):
+        return text
+    places = [re.fullmatch(r"\[?(.*?)\]?(?::([0-9]+))?", place) for place in found["hosts"].split(",")]
+    hosts = {"host": ",".join(unquote(place[1]) for place in places if place)}
+    if any(place and place[2] for place in places):
+        hosts["port"] = ",".join(place[2] or "5432" for place in places if place)
+    return f"{found['start']}{found['path'] or '/'}?{urlencode(hosts)}&{found['query'] or ''}"
 
 
 def _check_extra(module: str, extra: str) -> None:
@@ -121,11 +137,27 @@ def _ancestors(text: str) -> list[str]:
     return [f"'{word}'" if word in ("self", "none") else word for word in words]
 
 
+def _features(text: str) -> frozenset[str]:
+    words = text.lower().replace(",", " ").split()
+    for word in words:
+        if word not in FEATURES:
+            raise ValueError(f"give some of {', '.join(FEATURES)}, not {word!r}")
+    return frozenset(words)
+
+
+def _listen_url(text: str) -> URL | None:
+    if text and not text.startswith("postgres"):
+        raise ValueError("give a URL such as postgresql://user@host/name")
+    return database_url(text) if text else None
+
+
 @dataclass(frozen=True, repr=False)  # some hold secrets
 class Settings:
     """Each with its default, and what reads it."""
 
     database_url: Annotated[URL, "sqlite:///kockapoker.db", database_url]
+    listen_url: Annotated[URL | None, "", _listen_url]
+    disable: Annotated[frozenset[str], "", _features]
     scoring_only: Annotated[bool, "off", _switch]
     cache_dir: Annotated[Path, "", _cache_dir]
     proxies: Annotated[int, "0", _count]
@@ -167,7 +199,7 @@ def _as_text(value: object) -> str:
     """A config may hold what an environment variable can only spell: a number, a switch, a path, a list."""
     if isinstance(value, URL):
         return value.render_as_string(hide_password=False)
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set):
         return ",".join(map(str, value))
     return "" if value is None else str(value).strip()
 

@@ -81,3 +81,12 @@ def test_deadlines_survive_a_restart_and_the_next_turn_gets_its_full_time(make_s
     assert moment(first["at"]) > restarted
     assert (moment(second["at"]) - moment(first["at"])).total_seconds() >= 2
     check_log(server.log)
+
+
+def test_a_damaged_game_is_logged_once_and_the_others_turns_go_on(make_server):
+    with make_server(workers=1) as server, Api(server.url) as api:
+        damaged = api.new_game(turn_seconds=600)
+        with database_of(server) as database:
+            database.execute(text("UPDATE games SET state = 'x', deadline = '2000'"))
+        wait_for(api.new_game(turn_seconds=1), "timed_out")
+    assert server.log.count(f"could not finish a turn of game {damaged.id}") == 1

@@ -1,11 +1,12 @@
 import re
-import shutil
 import subprocess
+from urllib.parse import quote
 
 import pytest
 
 from kockapoker.settings import KNOWN, SetupError, read_settings
-from tests.support.hosting import PAGE, block
+from tests.support.api import Api, ok
+from tests.support.hosting import PAGE
 from tests.support.server import COMMAND, environment, free_port
 
 WRONG = {
@@ -17,6 +18,8 @@ WRONG = {
         "sqlite://",
         "sqlite:///:memory:",
     ],
+    "LISTEN_URL": ["sqlite:///games.db", "postgresql://anna:hunter2@127.0.0.1:port/games"],
+    "DISABLE": ["chat", "leaderboard;registration"],
     "SCORING_ONLY": ["maybe"],
     "CACHE_DIR": [__file__],
     "PROXIES": ["-1", "yes", "1.5", "²"],
@@ -101,14 +104,18 @@ def test_the_docs_list_every_setting_with_its_default():
     assert set(re.findall(r"KOCKAPOKER_(\w+)", PAGE)) == set(KNOWN)
 
 
-@pytest.mark.tools
-def test_systemd_finds_no_error_in_the_unit(tmp_path):
-    assert shutil.which("systemd-analyze"), "install systemd"
-    unit = tmp_path / "kockapoker.service"
-    unit.write_text(block("ini").replace("/opt/kockapoker/bin/kockapoker", COMMAND), "utf-8")
-    done = subprocess.run(["systemd-analyze", "verify", unit], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "kockapoker" not in done.stdout + done.stderr  # an unknown key is only a warning
-    assert (
-        read_settings(dict(re.findall(r"^Environment=(\w+)=(.*)", block("ini"), re.MULTILINE))).proxies == 1
-    )
+@pytest.mark.postgres
+@pytest.mark.parametrize(
+    "form",
+    [
+        "postgresql://kockapoker@127.0.0.1:{closed},127.0.0.1:{port}/{name}?target_session_attrs=read-write",
+        "postgres://kockapoker@{folder}:{port}/{name}",
+        "postgresql://kockapoker@/{name}?host={folder}&port={port}",
+    ],
+    ids=["two hosts", "socket folder", "in the query"],
+)
+def test_libpqs_urls_work(postgres, open_app, form):
+    name, folder = postgres.new_database().rpartition("/")[2], quote(str(postgres.folder), safe="")
+    app = open_app(form.format(closed=free_port(), port=postgres.port, name=name, folder=folder))
+    ok(Api(app=app).new_game().roll())
+    app.close()

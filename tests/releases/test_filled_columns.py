@@ -58,3 +58,29 @@ def test_old_games_are_found_by_status_and_by_turn(old_database, open_app):
 def test_a_damaged_game_does_not_stop_the_upgrade(old_database, open_app):
     sql(old_database, f"UPDATE games SET state = 'x' WHERE id = '{RECORD['games']['rematch']['id']}'")
     ok(Api(app=open_app(old_database)).get(f"/v1/games/{RECORD['games']['playing']['id']}"))
+
+
+def test_old_games_count_as_unfinished_as_new_ones_would(tmp_path, open_app):
+    url = f"sqlite:///{tmp_path}/games.db"
+    api = Api(app=open_app(url))
+    anna = api.register("Anna")
+    settings = [
+        {},
+        {"ruleset": "yahtzee"},
+        {"house_rules": {"rolls_per_turn": 1}},
+        {"dice_source": "physical"},
+    ]
+    tables = [api.new_game(["Béla"], open_seats=1, **each) for each in [*settings, {}, {}, {}]]
+    tables.append(api.new_game(["Béla"], open_seats=2))
+    for table in tables:
+        ok(table.join(bearer=anna["token"]), 201)
+    *abandoned, resigned, finished, _playing, waiting = tables
+    for table in (*abandoned, waiting):
+        ok(table.delete())
+    ok(resigned.delete("/players/2", token=anna["token"]))
+    resigned.play_out(), finished.play_out({2: anna["token"]})
+    counted = ok(api.get(f"/v1/players/{anna['id']}"))
+
+    sql(url, "ALTER TABLE players DROP COLUMN unfinished", "UPDATE alembic_version SET version_num = '0002'")
+    assert ok(Api(app=open_app(url)).get(f"/v1/players/{anna['id']}")) == counted
+    assert counted["unfinished"] == 3

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import bindparam, insert, select, text, update
 
 from kockapoker.settings import database_url
-from kockapoker.store.changes import changed_games
+from kockapoker.store.changes import Listener
 from kockapoker.store.database import Database, Write
 from kockapoker.store.errors import Conflict
 from kockapoker.store.maintenance import purge
@@ -38,8 +38,8 @@ def open_database():
 
 def test_sqlite_runs_with_a_write_ahead_log_and_full_sync(tmp_path, open_database):
     db = open_database(f"sqlite:///{tmp_path}/games.db")
-    names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete")
-    assert [db.read(text(f"PRAGMA {name}"))[0][0] for name in names] == ["wal", 2, 1, 1]  # 2 is FULL
+    names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete", "fullfsync")
+    assert [db.read(text(f"PRAGMA {name}"))[0][0] for name in names] == ["wal", 2, 1, 1, 1]  # 2 is FULL
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_changes_are_heard_after_a_purge_has_set_the_count_back(
     api = api_on(url)
     for _move in range(moves_before):
         ok(api.new_game().roll())
-    changes = changed_games(open_database(url))
+    changes = Listener(open_database(url), None, set).changes()
     assert (next(changes), next(changes)) == (None, [])
 
     purge(database_url(url), "9999", dry_run=False)

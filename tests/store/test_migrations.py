@@ -34,7 +34,9 @@ def schema(url):
     """In the database's own words, which include the keys and index conditions that Alembic passes over."""
     if url.startswith("sqlite"):
         rows = sql(url, "SELECT sql FROM sqlite_master WHERE tbl_name != 'alembic_version' AND sql NOT NULL")
-        parts = (re.split(r"\n|, (?=\w+ TEXT)", text) for (text,) in rows)  # an added column shares a line
+        parts = (
+            re.split(r"\n|, (?=\w+ (?:TEXT|INTEGER))", text) for (text,) in rows
+        )  # an added column shares a line
         return sorted(sorted(part.strip(" ,\t") for part in each) for each in parts)
     query = "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND tablename != 'alembic_version'"
     return sorted(sql(url, query))

@@ -1,9 +1,12 @@
+import fcntl
+
 import pytest
 
 from kockapoker.play.service import now
+from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
-from kockapoker.store import maintenance
+from kockapoker.store import maintenance, write_lock
 from tests.support.api import code, ok
 from tests.support.database import command, contents, said, sql, whole_games
 from tests.support.sample import Sample
@@ -35,17 +38,17 @@ def test_purge_says_what_went_and_leaves_the_standings(own_api):
 
 
 def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
-    url, begin = own_api.database_url, maintenance.begin_writing
+    url, purge_batch = own_api.database_url, maintenance._purge_batch
     moving, *others = (own_api.new_game() for _game in range(5))
     for table in (moving, *others):
         age(url, table, 2)
 
-    def begin_after_a_move(connection):
+    def purge_after_a_move(*arguments):
         moving.play_turn()
-        begin(connection)
+        return purge_batch(*arguments)
 
     monkeypatch.setattr(maintenance, "_GAMES_AT_ONCE", 2)
-    monkeypatch.setattr(maintenance, "begin_writing", begin_after_a_move)
+    monkeypatch.setattr(maintenance, "_purge_batch", purge_after_a_move)
     removed = maintenance.purge(database_url(url), later(now(), -86400), dry_run=False)
     assert (removed["games"], removed["events"]) == (4, 8)
     assert list(whole_games(url)) == [moving.id]
@@ -59,3 +62,23 @@ def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
 def test_purge_needs_a_number_of_days(tmp_path, arguments, cause):
     done = command(f"sqlite:///{tmp_path}/games.db", "purge", *arguments)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.slow
+def test_purge_takes_only_the_given_statuses(own_api):
+    url, playing, abandoned = own_api.database_url, own_api.new_game(), own_api.new_game()
+    own_api.new_game(open_seats=1), ok(abandoned.delete())
+    done = command(url, "purge", "--older-than", 0, "--status", "waiting", "--status", "abandoned")
+    assert said(done).startswith("Removed 2 games")
+    assert list(whole_games(url)) == [playing.id]
+
+
+def test_purge_queues_at_the_workers_write_lock(tmp_path, api_on, monkeypatch):
+    url = f"sqlite:///{tmp_path}/games.db"
+    table = api_on(url).new_game()
+    monkeypatch.setattr(write_lock, "PATIENCE", 0.1)
+    with (tmp_path / "games.db-lock").open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        with pytest.raises(Unavailable):
+            maintenance.purge(database_url(url), "9999", dry_run=False)
+    assert list(whole_games(url)) == [table.id]

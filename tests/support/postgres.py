@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from tests.support.server import free_port
+from tests.support.hosting import listens
+from tests.support.server import free_port, wait_until
 
 
 def program(name):
@@ -24,12 +26,12 @@ class Postgres:
     def __init__(self):
         self.port = free_port()
         self._numbers = count(1)
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="kockapoker-postgres-"))
-        if self._user:
-            shutil.chown(self.folder, self._user)
+        if self.user:
+            shutil.chown(self.folder, self.user)
         self._run(
             "initdb", "-D", "data", "-U", "kockapoker", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
         )
@@ -60,6 +62,25 @@ class Postgres:
 
     def _run(self, name, *arguments):
         done = subprocess.run(
-            [program(name), *arguments], cwd=self.folder, user=self._user, capture_output=True, text=True
+            [program(name), *arguments], cwd=self.folder, user=self.user, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+@contextmanager
+def pgbouncer(postgres, url, mode="transaction"):
+    """Gives the URL of that database through a real PgBouncer, which has three connections to share."""
+    port, name = free_port(), url.rpartition("/")[2]
+    config = postgres.folder / f"pgbouncer-{port}.ini"
+    config.write_text(
+        f"[databases]\n{name} = host=127.0.0.1 port={postgres.port} user=kockapoker\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        f"pool_mode = {mode}\ndefault_pool_size = {3 if mode == 'transaction' else 20}\n"
+    )
+    command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "--quiet", config]
+    with subprocess.Popen(command, user=postgres.user) as process:
+        try:
+            wait_until(lambda: process.poll() is not None or listens(port))
+            yield url.replace(f":{postgres.port}/", f":{port}/")
+        finally:
+            process.kill()

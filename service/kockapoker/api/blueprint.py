@@ -13,7 +13,7 @@ from kockapoker.api.parsing import Parser
 from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
-from kockapoker.store.usage import USAGE, count_stored
+from kockapoker.store.usage import STORED_BYTES, count_stored
 
 Args = dict[str, Any]  # what `arguments` passes to a view
 View = Callable[..., Any]
@@ -113,13 +113,14 @@ def rate_limit(name: str) -> Decorator:
 def _within_storage(view: View) -> View:
     @wraps(view)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        usage, limits, info = USAGE.get(), state().rate_limits, request_info(request.environ)
-        if usage is None or info.method in ("GET", "HEAD"):
+        limits, info = state().rate_limits, request_info(request.environ)
+        if info.method in ("GET", "HEAD"):
             return view(*args, **kwargs)
         limits.check("storage_mb", info)
+        STORED_BYTES.set(0)
         response = view(*args, **kwargs)
-        count_stored(len(info.body) + (0 if usage.stored_bytes else _USUAL_BYTES), rows=0)
-        limits.charge("storage_mb", info, usage.stored_bytes)
+        count_stored(len(info.body) + (0 if STORED_BYTES.get() else _USUAL_BYTES), rows=0)
+        limits.charge("storage_mb", info, STORED_BYTES.get())
         return response
 
     return wrapper

@@ -24,6 +24,7 @@ class HttpCode(StrEnum):
     """The codes that only HTTP has. They never change either."""
 
     MALFORMED_JSON = auto()
+    DISABLED = auto()
     METHOD_NOT_ALLOWED = auto()
     TOO_LARGE = auto()
     RATE_LIMITED = auto()
@@ -41,6 +42,7 @@ KINDS: dict[StrEnum, Kind] = {
     Code.TOKEN_INVALID: Kind(401, _("The token is unknown")),
     Code.NOT_ALLOWED: Kind(403, _("This token may not do that")),
     Code.WRONG_INVITE_CODE: Kind(403, _("The invite code is wrong")),
+    HttpCode.DISABLED: Kind(403, _("This is turned off here")),
     Code.NOT_FOUND: Kind(404, _("Not found")),
     HttpCode.METHOD_NOT_ALLOWED: Kind(405, _("Method not allowed")),
     Code.GAME_NOT_STARTED: Kind(409, _("The game has not started")),
@@ -61,6 +63,7 @@ KINDS: dict[StrEnum, Kind] = {
     Code.GAME_ALREADY_STARTED: Kind(409, _("The game has started already")),
     Code.NO_PLAYERS: Kind(409, _("Nobody is at the table")),
     Code.CANNOT_RESIGN: Kind(409, _("This seat cannot resign")),
+    Code.HISTORY_FULL: Kind(409, _("The game's history is full")),
     Code.STALE_VERSION: Kind(412, _("The game has moved on")),
     HttpCode.TOO_LARGE: Kind(413, _("The request is too large")),
     Code.INVALID_INPUT: Kind(422, _("The input is not valid")),

@@ -1,6 +1,7 @@
 """The command `kockapoker`."""
 
 import argparse
+import os
 import sys
 from functools import partial
 from importlib.metadata import version
@@ -11,8 +12,8 @@ from tqdm import tqdm
 
 from kockapoker import verify
 from kockapoker.app import App
-from kockapoker.cli import apps
-from kockapoker.cli.arguments import Arguments, add_command, between
+from kockapoker.cli import apps, moderation
+from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import RULESETS
@@ -67,7 +68,7 @@ def _copy_database(arguments: Arguments) -> None:
 def _purge(arguments: Arguments) -> None:
     """remove old games; statistics and the leaderboard stay"""
     since = later(now(), -arguments.older_than * 86400)
-    removed = maintenance.purge(read_settings().database_url, since, arguments.dry_run)
+    removed = maintenance.purge(read_settings().database_url, since, arguments.dry_run, arguments.status)
     print(
         f"{'Would remove' if arguments.dry_run else 'Removed'} {_count(removed['games'], 'game')}, "
         f"with {_count(removed['events'], 'event')} and {_count(removed['retries'], 'retry record')}."
@@ -125,9 +126,11 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--older-than", metavar="DAYS", type=between(0, 36500), required=True, help="unchanged for this long"
     )
+    add_status_option(command)
     command.add_argument("--dry-run", action="store_true", help="only say what would go")
     add("build-tables", _build_tables)
     apps.add_commands(commands)
+    moderation.add_commands(commands)
     return parser
 
 
@@ -137,5 +140,8 @@ def main() -> None:
         arguments.run(arguments)
     except (SetupError, Unavailable, verify.Failed) as error:
         sys.exit(f"kockapoker: {error}")
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

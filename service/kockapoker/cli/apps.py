@@ -2,24 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-import orjson
 from sqlalchemy import Row
 
-from kockapoker.cli.arguments import Arguments, add_command, between
+from kockapoker.cli.arguments import Arguments, add_command, add_group, between, name_argument
+from kockapoker.cli.common import open_service, print_json
 from kockapoker.play import apps
-from kockapoker.play.service import Service
-from kockapoker.rules.names import read_name
-from kockapoker.rules.text import InvalidValue
 from kockapoker.settings import SetupError, read_settings
-from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
 from kockapoker.store.apps import listed
-from kockapoker.store.database import Database
 from kockapoker.store.engines import describe
 
 _DEFAULT_FACTOR = 100
@@ -30,16 +23,16 @@ def _create(arguments: Arguments) -> None:
     url = read_settings().database_url
     if maintenance.create_if_new(url):
         print(f"Made a new database, {describe(url)}.", file=sys.stderr)
-    with _service() as service:
+    with open_service() as service:
         factor = arguments.limit_factor or _DEFAULT_FACTOR
-        _print(apps.create(service.db, arguments.name, arguments.webhook, factor))
+        print_json(apps.create(service.db, arguments.name, arguments.webhook, factor))
 
 
 def _list(arguments: Arguments) -> None:
     """show each app, with its waiting webhooks and their last failure"""
-    with _service() as service:
+    with open_service() as service:
         for app in listed(service.db):
-            _print(_described(app))
+            print_json(_described(app))
 
 
 def _update(arguments: Arguments) -> None:
@@ -49,41 +42,30 @@ def _update(arguments: Arguments) -> None:
     values |= {"webhook_url": None} if arguments.no_webhook else {}
     if not values:
         raise SetupError("Give --name, --webhook, --no-webhook or --limit-factor.")
-    with _service() as service:
+    with open_service() as service:
         apps.update(service.db, arguments.id, **values)
-        _print(_described(apps.find(service.db, arguments.id)))
+        print_json(_described(apps.find(service.db, arguments.id)))
 
 
 def _rotate(arguments: Arguments) -> None:
     """replace an app's key, or its webhook secret"""
-    with _service() as service:
+    with open_service() as service:
         app = apps.find(service.db, arguments.id)
         if arguments.webhook_secret:
             new = {"webhook_secret": apps.rotate_webhook_secret(service.db, app.id)}
         else:
             new = {"key": apps.rotate_key(service.db, app.id)}
-        _print({"id": app.id, "name": app.name, **new})
+        print_json({"id": app.id, "name": app.name, **new})
 
 
 def _remove(arguments: Arguments) -> None:
     """end an app's key, erase its players, and wipe what it attached to its games"""
-    with _service() as service:
+    with open_service() as service:
         app = apps.find(service.db, arguments.id)
         if not arguments.yes:
             raise SetupError(f"This erases all players of {app.name!r} for good. Add --yes to go ahead.")
         apps.remove(service, app.id)
-        _print({"id": app.id, "name": app.name, "removed": True})
-
-
-@contextmanager
-def _service() -> Iterator[Service]:
-    settings = read_settings()
-    maintenance.check_ready(settings.database_url)
-    db = Database(settings.database_url)
-    try:
-        yield Service(db, ValueTables(settings.cache_dir))
-    finally:
-        db.close()
+        print_json({"id": app.id, "name": app.name, "removed": True})
 
 
 def _described(app: Row[Any]) -> dict[str, object]:
@@ -95,17 +77,6 @@ def _described(app: Row[Any]) -> dict[str, object]:
         "waiting": app.waiting,
         "last_failure": app.failure and {"at": app.failed_at, "reason": app.failure},
     }
-
-
-def _print(document: object) -> None:
-    sys.stdout.buffer.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))
-
-
-def _name(text: str) -> str:
-    try:
-        return read_name(text)
-    except InvalidValue as error:
-        raise argparse.ArgumentTypeError(error.reason) from None
 
 
 def _url(text: str) -> str:
@@ -125,12 +96,9 @@ def _url(text: str) -> str:
 
 
 def add_commands(parent: Any) -> None:
-    about = "make and look after apps: back ends that play for their own users"
-    commands = parent.add_parser("apps", help=about, description=about).add_subparsers(
-        required=True, metavar="COMMAND"
-    )
+    commands = add_group(parent, "apps", "make and look after apps: back ends that play for their own users")
     create = add_command(commands, "create", _create)
-    create.add_argument("name", metavar="NAME", type=_name)
+    create.add_argument("name", metavar="NAME", type=name_argument)
     add_command(commands, "list", _list)
     update, rotate, remove = (
         add_command(commands, name, run)
@@ -138,7 +106,7 @@ def add_commands(parent: Any) -> None:
     )
     for command in (update, rotate, remove):
         command.add_argument("id", metavar="ID")
-    update.add_argument("--name", type=_name)
+    update.add_argument("--name", type=name_argument)
     either = update.add_mutually_exclusive_group()
     for holder in (create, either):
         holder.add_argument("--webhook", metavar="URL", type=_url, help="where it is told whose turn it is")

@@ -4,6 +4,10 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
+from kockapoker.rules.game import Status
+from kockapoker.rules.names import read_name
+from kockapoker.rules.text import InvalidValue
+
 Arguments = argparse.Namespace
 
 
@@ -14,6 +18,32 @@ def add_command(commands: Any, name: str, run: Callable[[Arguments], None]) -> a
     )
     command.set_defaults(run=run)
     return command
+
+
+def add_group(commands: Any, name: str, about: str) -> Any:
+    """A command that has commands of its own."""
+    return commands.add_parser(name, help=about, description=about).add_subparsers(
+        required=True, metavar="COMMAND"
+    )
+
+
+def add_status_option(command: argparse.ArgumentParser) -> None:
+    choices = [status.value for status in Status]
+    command.add_argument(
+        "--status",
+        type=str.lower,
+        choices=choices,
+        action="append",
+        default=[],
+        help="only those; it may repeat",
+    )
+
+
+def name_argument(text: str) -> str:
+    try:
+        return read_name(text)
+    except InvalidValue as error:
+        raise argparse.ArgumentTypeError(error.reason) from None
 
 
 def between(least: int, most: int) -> Callable[[str], int]:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 from kockapoker.play import queries
 from kockapoker.play.commit import commit
@@ -16,18 +17,21 @@ from kockapoker.store.errors import Conflict
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
+_SECONDS_AFTER_A_FAILURE = 600  # a damaged game stays overdue, and must not fill the log
 
 
 class Clock(Job):
     def __init__(self, service: Service) -> None:
         super().__init__("clock", TICK_SECONDS)
         self._service = service
+        self._resting_until: dict[str, float] = {}  # by game
 
     def work(self, stopping: threading.Event) -> None:
         for game_id in games.overdue(self._service.db, now()):
             if stopping.is_set():
                 return
-            self._time_out(game_id)
+            if time.monotonic() >= self._resting_until.get(game_id, 0):
+                self._time_out(game_id)
 
     def _time_out(self, game_id: str) -> None:
         try:
@@ -37,5 +41,6 @@ class Clock(Job):
                 commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.hashes)
         except (Conflict, ApiError):
             pass  # if it is still overdue, the next tick tries again
-        except Exception:
-            log.exception("The clock could not finish a turn")  # and must go on for the other games
+        except Exception:  # it must go on for the other games
+            self._resting_until[game_id] = time.monotonic() + _SECONDS_AFTER_A_FAILURE
+            log.exception("The clock could not finish a turn of game %s", game_id)

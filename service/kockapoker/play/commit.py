@@ -8,14 +8,14 @@ from kockapoker.play.access import only_for
 from kockapoker.play.service import Service
 from kockapoker.rules import moves
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import SERVER, Game
+from kockapoker.rules.game import SERVER, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver import bots
 from kockapoker.store.database import Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.saving import Retry, game_writes
-from kockapoker.store.standings import Result, result_writes
+from kockapoker.store.standings import Result, result_writes, unfinished_writes
 
 _chance = random.SystemRandom()
 
@@ -49,8 +49,10 @@ def save(
     if kinds & {"left", "created"}:  # a rematch leaves out the seats that resigned
         hashes = only_for(hashes, [seat.number for seat in game.seats])
     writes = [*game_writes(db, before, change, hashes, retry), *along]
-    if "finished" in kinds:
+    if "finished" in kinds and _counts(game):
         writes += result_writes(db, _results(game, hashes))
+    if kinds & {"finished", "abandoned"} and _counts(game) and before and before.status == Status.PLAYING:
+        writes += unfinished_writes([s.player_id for s in game.seats if s.player_id and not game.is_full(s)])
     if hashes.app:
         writes += webhooks.message_writes(hashes.app, before, game)
     db.write(writes)
@@ -73,10 +75,12 @@ def with_bot_moves(service: Service, change: Change) -> Change:
     return change
 
 
+def _counts(game: Game) -> bool:
+    """Only games that can be compared do: the server's dice, and no house rules."""
+    return game.setup.dice_source == SERVER and game.rules is RULESETS[game.rules.id]
+
+
 def _results(game: Game, hashes: TokenHashes) -> list[Result]:
-    """Only games that can be compared count: the server's dice, and no house rules."""
-    if game.setup.dice_source != SERVER or game.rules is not RULESETS[game.rules.id]:
-        return []
     winners = game.winners() if len(game.seats) > 1 else []
     return [
         Result(

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from kockapoker.rules.errors import Unavailable
-from kockapoker.store.changes import changed_games
+from kockapoker.store.changes import Listener
 from kockapoker.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -24,8 +24,8 @@ _LINGER_SECONDS = 1  # a long poll's client is back in a moment
 class Feed:
     """A wake carries nothing, and may come for no reason: watchers read what is new for themselves."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, direct: Database | None = None) -> None:
+        self._listener = Listener(db, direct, self._topics)
         self._lock = threading.Lock()
         self._watchers: dict[str, set[Wake]] = {}
         self._thread: threading.Thread | None = None
@@ -53,7 +53,7 @@ class Feed:
     def _run(self) -> None:
         while self._is_needed():
             try:
-                with closing(changed_games(self._db)) as changes:
+                with closing(self._listener.changes()) as changes:
                     for topics in changes:
                         if not self._is_needed():
                             return
@@ -69,6 +69,10 @@ class Feed:
             if self._closed.is_set() or not (self._watchers or time.monotonic() < self._linger_until):
                 self._thread = None
             return self._thread is threading.current_thread()
+
+    def _topics(self) -> set[str]:
+        with self._lock:
+            return set(self._watchers)
 
     def _wake(self, topics: Iterable[str] | None) -> None:
         with self._lock:

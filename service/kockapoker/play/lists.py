@@ -56,8 +56,7 @@ def app_players(
 def leaderboard(
     db: Database, app_id: str | None, ruleset: str, period: str, after: BoardPlace | None, limit: int
 ) -> tuple[list[dict[str, Any]], BoardPlace | None]:
-    days = PERIOD_DAYS[period]
-    since = later(now(), -days * 86400) if days else ""
+    since = _start_of(period)
     total, player_id, rank, shown = after or _TOP
     bests = standings.board(db, standings.board_of(ruleset, app_id), since, (total, player_id), limit + 1)
     entries = []
@@ -67,6 +66,21 @@ def leaderboard(
         total, player_id = best.total, best.player_id
         entries.append({"rank": rank, "player_id": player_id, "name": best.name, "total": total})
     return entries, (total, player_id, rank, shown) if len(bests) > limit else None
+
+
+def own_entry(
+    db: Database, app_id: str | None, ruleset: str, period: str, player_id: str
+) -> list[dict[str, Any]]:
+    """One, or none."""
+    found = standings.entry(db, standings.board_of(ruleset, app_id), _start_of(period), player_id)
+    return [
+        {"rank": own.ahead + 1, "player_id": player_id, "name": own.name, "total": own.total} for own in found
+    ]
+
+
+def _start_of(period: str) -> str:
+    days = PERIOD_DAYS[period]
+    return later(now(), -days * 86400) if days else ""
 
 
 def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:

@@ -9,7 +9,7 @@ from kockapoker.play.access import Caller
 from kockapoker.play.commit import commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
-from kockapoker.rules import seating
+from kockapoker.rules import history, seating
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, Game
@@ -59,6 +59,7 @@ def join(
         raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
     if not (caller.app and player):
         _check_invite(stored, invite_code, before_guess)
+    history.check_may_join(game)
     change = seating.join(Change(game, now()), name, player.id if player else None)
     seat = game.open_seats[0]
     if token:

@@ -6,7 +6,7 @@ from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
 from kockapoker.play.commands import Command, Outcome, execute
 from kockapoker.play.service import Service
-from kockapoker.rules import moves, seating
+from kockapoker.rules import history, moves, seating
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
@@ -39,6 +39,7 @@ def undo(service: Service, command: Command, number: int) -> Outcome:
                 access.check_holds(caller, turn.seat)
 
     def move(change: Change, caller: Caller) -> Change:
+        history.check_may_revise(change.game)
         return moves.undo(change, number, queries.turns(service.db, change.game))
 
     return execute(service, command, permit, move)
@@ -53,5 +54,8 @@ def abandon(service: Service, command: Command) -> Outcome:
 
 
 def leave(service: Service, command: Command, seat: int) -> Outcome:
-    permit = partial(access.check_may_free, seat)
-    return execute(service, command, permit, lambda change, caller: seating.leave(change, seat))
+    def move(change: Change, caller: Caller) -> Change:
+        history.check_may_leave(change.game)
+        return seating.leave(change, seat)
+
+    return execute(service, command, partial(access.check_may_free, seat), move)

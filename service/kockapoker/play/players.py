@@ -9,13 +9,14 @@ from kockapoker.play.retries import Creation
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, Code, InvalidInput, Unavailable
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
 from kockapoker.store import apps, creations, games, players
 from kockapoker.store.database import Database
 from kockapoker.store.players import Player
 from kockapoker.store.saving import erasure_writes
+from kockapoker.store.usage import is_time_up
 
 _NO_SUCH_PLAYER = _("No player has this id. Use the id that you got on registering.")
 
@@ -83,6 +84,11 @@ def rename(service: Service, player_id: str, token: str, name: str) -> Player:
 
 
 @retry_on_conflict
+def rename_as_operator(db: Database, player_id: str, name: str) -> None:
+    players.rename(db, find(db, player_id), name)
+
+
+@retry_on_conflict
 def replace_token(service: Service, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
     player = own(service, player_id, token)
     new = wanted or tokens.new_token()
@@ -97,6 +103,10 @@ def erase(service: Service, player_id: str) -> None:
     """Game by game, and the player last: if it is cut short, the same request finishes it."""
     for game_id in games.naming(service.db, player_id):
         _erase_from(service, game_id, player_id)
+        if is_time_up():
+            raise Unavailable(
+                _("This player has many games, and some are left. Send the same request again.")
+            )
     players.remove(service.db, player_id)
 
 

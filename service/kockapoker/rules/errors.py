@@ -30,6 +30,7 @@ class Code(StrEnum):
     GAME_ALREADY_STARTED = auto()
     NO_PLAYERS = auto()
     CANNOT_RESIGN = auto()
+    HISTORY_FULL = auto()
     STALE_VERSION = auto()
     INVALID_INPUT = auto()
     IDEMPOTENCY_KEY_REUSED = auto()

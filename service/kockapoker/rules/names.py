@@ -37,6 +37,11 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
 
 
+def search_key(text: str) -> str:
+    """Without case, accents, styled letters, spaces and whatever draws nothing."""
+    return "".join(filter(_is_visible, unicodedata.normalize("NFKD", text).casefold()))
+
+
 def check_names_differ(names: Sequence[str | None]) -> None:
     """`names` are those of a request's `players`; a bot has none."""
     keys = [name and name_key(name) for name in names]

@@ -11,7 +11,7 @@ from kockapoker.server.pools import Overloaded
 from kockapoker.store.engines import PATIENCE
 
 # Large bodies that are held at once: of one address, and of all. Each has up to 256 KiB.
-_OWN_BODIES, _ALL_BODIES = 8, 128
+_OWN_BODIES, _ALL_BODIES = 4, 32
 _WATCHED_FROM = 0.1  # seconds; most requests are answered before it pays to watch their connection
 
 Lines = WeakValueDictionary[Hashable, asyncio.Semaphore]  # a line goes when nobody is in it
@@ -39,6 +39,10 @@ class Ticket:
         for waiting in (self._timer, self._gone):
             if waiting:
                 waiting.cancel()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._budget.is_busy(self._account)
 
     def charge(self, seconds: float) -> None:
         self._budget.charge(self._account, seconds)

@@ -29,7 +29,7 @@ Response = tuple[list[Any], bytes | Watch]  # what `start_response` gets, and th
 
 _ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
 _LAST_SECONDS = 1.4
-# The CPU time of granian and of this adapter, from above. The application measures its own.
+# The CPU time of granian and of this adapter, roughly. The application measures its own.
 _SECONDS_A_REQUEST, _SECONDS_A_BYTE = 0.0005, 2e-9
 
 
@@ -83,6 +83,9 @@ class AsgiAdapter:
             ticket.watch_client(receive)
         pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], is_app_key(bearer(environ)))
         await ticket.wait_for_turn(pool)
+        if pool is self._moves and ticket.is_busy:  # a group is as slow as its dearest move
+            pool = self._writes
+            await ticket.wait_for_turn(pool)
         return await pool.run(job)
 
     def _make_pools(self) -> None:
@@ -146,6 +149,7 @@ class AsgiAdapter:
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._make_pools()
+        self._app.state.cpu_budget.own_the_process()
         # granian's worker freezes at its third stop signal, so Ctrl-C is left to the parent to pass on.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         loop = asyncio.get_running_loop()

@@ -16,7 +16,7 @@ _DRAIN_SECONDS = 10
 _DRAIN_PAUSE_SECONDS = 1
 _SMALL_BODY = 4096  # needs no place, so stalled uploads hold up no move
 _MOST_PIECES = 4096
-_SECONDS_A_PIECE, _SECONDS_A_BYTE = 80e-6, 2e-9  # of CPU time, from above
+_SECONDS_A_PIECE, _SECONDS_A_BYTE = 80e-6, 2e-9  # of CPU time, roughly
 
 
 class _BrokenBody(BytesIO):

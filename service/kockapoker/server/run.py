@@ -62,9 +62,10 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     print("It only scores, and keeps no games" if settings.scoring_only else games, flush=True)
     with ExitStack() as cleanup:
         if settings.metrics_token:
-            os.environ[FOLDER_VARIABLE] = cleanup.enter_context(
-                tempfile.TemporaryDirectory(prefix="kockapoker-")
-            )
+            # In memory where there is a folder for that, which no cleaner of temporary files visits.
+            parent = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+            folder = tempfile.TemporaryDirectory(prefix="kockapoker-", dir=parent, ignore_cleanup_errors=True)
+            os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
         gc.freeze()  # or the collections at exit would walk every module, and slow the stop
         server.serve(target_loader=partial(_load, settings, listening, lifeline), wrap_loader=False)
 
@@ -122,6 +123,9 @@ def _allow_many_files() -> None:
     if sys.platform != "win32":
         import resource
 
-        _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS calls its hard limit infinite, and refuses anything above a limit of the kernel's.
+        for wanted in (hard, *(most for most in (65536, 24576, 10240) if most > soft)):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return

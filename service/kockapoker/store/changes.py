@@ -1,18 +1,28 @@
 """Hearing which games have changed, and whose turn it is in them, from any process."""
 
+import logging
+import secrets
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from itertools import count, islice
 from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, func, select, text
 
+from kockapoker.rules.errors import Unavailable
 from kockapoker.store.database import Database
 from kockapoker.store.schema import games
+
+log = logging.getLogger(__name__)
 
 Changes = Generator[list[str] | None, None, None]
 
 CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01
+_TICKS_A_LOOK = 20  # for removals
+_UNHEARD_POLL_SECONDS = 1
+_POLLS_BEFORE_LISTENING_AGAIN = 60
 
 LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
 _SINCE = (
@@ -20,38 +30,104 @@ _SINCE = (
     .where(games.c.tick >= bindparam("tick"))
     .order_by(games.c.tick)
 )
+_REMOVALS = text("PRAGMA user_version")  # a removed game has no row left to tick
+_TOPICS = any_(bindparam("topics", type_=ARRAY(Text)))
+_WATCHED = select(games.c.id, games.c.version, games.c.turn_player_id).where(
+    (games.c.id == _TOPICS) | (games.c.turn_player_id == _TOPICS)
+)
 
 
-def changed_games(db: Database) -> Changes:
-    """Lists of game and player ids without end; an empty one now and then lets the listener stop.
+def announce_removal(connection: Connection, topics: list[str]) -> None:
+    """In the transaction that removes a game."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"PRAGMA user_version = {connection.execute(_REMOVALS).scalar_one() + 1}")
+    else:
+        connection.execute(select(func.pg_notify(CHANNEL, " ".join(topics))))
 
-    None means that any game may have changed unheard, and always comes first.
-    Raises Unavailable when the database goes away.
-    """
-    return _poll(db) if db.is_sqlite else _listen(db)
 
+class Listener:
+    """`direct` is a way to PostgreSQL past its pooler. `watched` gives the ids that somebody waits for."""
 
-def _poll(db: Database) -> Changes:
-    while True:
-        rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
-        yield None
+    def __init__(self, db: Database, direct: Database | None, watched: Callable[[], set[str]]) -> None:
+        self._db, self._direct, self._watched = db, direct, watched
+        # Of its own, since a pooler leaves a LISTEN on a connection that others get next.
+        self._probe = f"{CHANNEL}_{secrets.token_hex(8)}"
+        self._has_warned = False
+
+    def changes(self) -> Changes:
+        """Lists of game and player ids without end; an empty one now and then lets the caller stop.
+
+        None means that any game may have changed unheard.
+        Raises Unavailable when the database goes away.
+        """
+        return self._poll_ticks() if self._db.is_sqlite else self._listen_or_poll()
+
+    def _poll_ticks(self) -> Changes:
+        db = self._db
         while True:
-            last_game, last = rows[-1][:2] if rows else (None, 0)
-            rows = db.read(_SINCE, tick=last)
-            if last_game and all(row.id != last_game for row in rows):
-                break  # a purge has taken it, which may have set the count back
-            yield [
-                topic for row in rows if row.tick > last for topic in (row.id, row.turn_player_id) if topic
-            ]
-            time.sleep(POLL_SECONDS)
+            removals = db.read(_REMOVALS)
+            rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
+            yield None
+            for polls in count(1):
+                last_game, last = rows[-1][:2] if rows else (None, 0)
+                rows = db.read(_SINCE, tick=last)
+                if last_game and all(row.id != last_game for row in rows):
+                    break  # a purge has taken it, which may have set the count back
+                if polls % _TICKS_A_LOOK == 0 and db.read(_REMOVALS) != removals:
+                    break
+                yield [
+                    topic
+                    for row in rows
+                    if row.tick > last
+                    for topic in (row.id, row.turn_player_id)
+                    if topic
+                ]
+                time.sleep(POLL_SECONDS)
 
-
-def _listen(db: Database) -> Changes:
-    with db.connect() as connection:
-        driver: Any = connection.connection.driver_connection
-        connection.detach()  # it listens until it is closed, so it must not go back to the pool
-        connection.exec_driver_sql(f"LISTEN {CHANNEL}")
-        yield None
+    def _listen_or_poll(self) -> Changes:
+        polls = self._poll_watched()
         while True:
-            notices = driver.notifies(timeout=1, stop_after=1)
-            yield [topic for notice in notices for topic in notice.payload.split()]
+            yield from self._listen()
+            for topics in islice(polls, _POLLS_BEFORE_LISTENING_AGAIN):
+                if not self._has_warned:
+                    self._has_warned = True
+                    log.warning(
+                        "PostgreSQL's notifications don't arrive, so watched games are polled each second. "
+                        "Behind a pooler, set KOCKAPOKER_LISTEN_URL to a direct connection."
+                    )
+                yield topics
+
+    def _listen(self) -> Changes:
+        """Ends at once if notifications don't arrive."""
+        with ExitStack() as opened:
+            try:
+                connection = opened.enter_context((self._direct or self._db).connect())
+            except Unavailable:
+                if self._direct:
+                    return
+                raise
+            driver: Any = connection.connection.driver_connection
+            connection.detach()  # it listens until it is closed, so it must not go back to the pool
+            connection.exec_driver_sql(f"LISTEN {self._probe}")
+            self._db.read(select(func.pg_notify(self._probe, "")))
+            is_heard = bool(list(driver.notifies(timeout=1, stop_after=1)))
+            connection.exec_driver_sql(f"UNLISTEN {self._probe}")
+            if not is_heard:
+                return
+            connection.exec_driver_sql(f"LISTEN {CHANNEL}")
+            yield None
+            while True:
+                notices = driver.notifies(timeout=1, stop_after=1)
+                yield [topic for notice in notices for topic in notice.payload.split()]
+
+    def _poll_watched(self) -> Changes:
+        watched: set[str] = set()
+        seen: set[tuple[str, int, str | None]] = set()
+        while True:
+            watched_before, watched = watched, self._watched()
+            seen_before, seen = seen, set(map(tuple, self._db.read(_WATCHED, topics=list(watched))))
+            changed = {
+                topic for game, _version, player in seen ^ seen_before for topic in (game, player) if topic
+            }
+            yield list(changed | (watched - watched_before))
+            time.sleep(_UNHEARD_POLL_SECONDS)

@@ -14,7 +14,7 @@ from kockapoker.rules.text import _
 from kockapoker.store import engines, errors
 from kockapoker.store.errors import Conflict, StatementBug
 from kockapoker.store.precompiled import Precompiled
-from kockapoker.store.usage import USAGE
+from kockapoker.store.usage import CPU_USAGE
 from kockapoker.store.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,8 @@ class Database:
             raise self._unavailable(error) from None
         try:
             with self.connect() as connection:
-                if not single_statement:  # which commits by itself, and so saves two round trips
+                # A single statement commits by itself, and so saves two round trips.
+                if not single_statement or engines.is_pooled(connection):
                     engines.begin_writing(connection)
                 yield connection
                 connection.commit()
@@ -100,9 +101,10 @@ class Database:
         if not (save_later := SAVE_LATER.get()):
             self.write_now(writes)
             return
-        suspended_at = time.thread_time()
+        usage = CPU_USAGE.get()
+        suspended_at = time.thread_time() if usage else 0.0
         error = save_later(writes)
-        if usage := USAGE.get():
+        if usage:
             usage.others_seconds += time.thread_time() - suspended_at
         if error:
             raise error

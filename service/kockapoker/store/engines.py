@@ -6,11 +6,13 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 PATIENCE = 5  # seconds to wait for a lock or a connection
 CONNECTIONS = 16  # at most, in one process
+TIMEOUTS = [f"{name} = '{PATIENCE}s'" for name in ("lock_timeout", "idle_in_transaction_session_timeout")]
 
 # A database host that vanishes must become an error, not a wait without end.
 _POSTGRES_DEFAULTS = {
@@ -32,7 +34,8 @@ def describe(url: URL) -> str:
     """Where the data lives, without a password."""
     if is_sqlite(url):
         return str(url.database)
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    place = {name: value for name, value in url.query.items() if name in ("host", "port")}
+    return unquote(url.set(drivername="postgresql", query=place).render_as_string(hide_password=True))
 
 
 def make_engine(url: URL, limit_waits: bool = False) -> Engine:
@@ -50,16 +53,27 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
         engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
-    engine = create_engine(url.set(query={**_POSTGRES_DEFAULTS, **url.query}), **options)
+    # Behind a pooler, a prepared statement would be on another connection the next time.
+    url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
+    engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
     if limit_waits:
         from kockapoker.store import postgres  # needs the optional extra
 
         event.listen(engine, "do_connect", postgres.connect)
+        event.listen(engine, "checkout", postgres.check_open)
     return engine
 
 
+def is_pooled(connection: Connection) -> bool:
+    """Whether it leads to a pooler such as PgBouncer, where nothing may outlast a transaction."""
+    return bool(connection.info.get("is_pooled"))
+
+
 def begin_writing(connection: Connection) -> None:
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else "BEGIN")
+    if is_pooled(connection):
+        connection.exec_driver_sql("; ".join(["BEGIN", *(f"SET LOCAL {each}" for each in TIMEOUTS)]))
+    else:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else "BEGIN")
 
 
 def create_sqlite_file(path: Path) -> None:
@@ -85,5 +99,6 @@ def switch_to_wal(path: Path) -> None:
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
-    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    # Without fullfsync, a sync on macOS stops at the disk's cache. Other systems ignore it.
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "fullfsync=ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -5,13 +5,15 @@ import sqlite3
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, delete, func, insert, inspect, select
+from sqlalchemy import URL, Connection, Select, delete, func, insert, inspect, select
 
 from kockapoker.settings import SetupError
+from kockapoker.store.database import Database
 from kockapoker.store.engines import begin_writing, describe, is_sqlite
 from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
 from kockapoker.store.schema import events, games, metadata
@@ -65,29 +67,31 @@ def copy(source_url: URL, target_url: URL) -> dict[str, int]:
     return copied
 
 
-def purge(url: URL, unchanged_since: str, dry_run: bool) -> Counter[str]:
+def purge(url: URL, unchanged_since: str, dry_run: bool, statuses: Collection[str] = ()) -> Counter[str]:
     """Gives the number of games, events and retry records that went, or would go."""
     removed = Counter(games=0, events=0, retries=0)
-    old = games.c.updated_at < unchanged_since
-    with _open(url) as connection:
-        ids = connection.scalars(select(games.c.id).where(old)).all()
+    old = [games.c.updated_at < unchanged_since, *([games.c.status.in_(statuses)] if statuses else [])]
+    with _open(url) as connection:  # which may take longer than a server's statement
+        ids = connection.scalars(select(games.c.id).where(*old)).all()
+    with closing(Database(url)) as db:
         for start in range(0, len(ids), _GAMES_AT_ONCE):
             # Asked again under the lock, since a game may have moved meanwhile.
-            batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), old)
-            if not dry_run:
-                begin_writing(connection)
-                batch = batch.with_for_update()
+            batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), *old)
             begun = time.monotonic()
-            going = connection.scalars(batch).all()
-            counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(going))
-            event_count, retry_count = connection.execute(counting).one()
-            removed.update(games=len(going), events=event_count, retries=retry_count)
-            if not dry_run:
-                connection.execute(delete(games).where(games.c.id.in_(going)))
-                connection.commit()
-                # SQLite has no queue for its lock: without a pause, waiting moves would seldom find it free.
+            removed.update(_purge_batch(db, batch, dry_run))
+            if not dry_run:  # the lock has no queue: without a pause, waiting moves would seldom find it free
                 time.sleep(time.monotonic() - begun)
     return removed
+
+
+def _purge_batch(db: Database, batch: Select[Any], dry_run: bool) -> dict[str, int]:
+    with db.connect() if dry_run else db.begin() as connection:
+        going = connection.scalars(batch if dry_run else batch.with_for_update()).all()
+        counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(going))
+        event_count, retry_count = connection.execute(counting).one()
+        if not dry_run:
+            connection.execute(delete(games).where(games.c.id.in_(going)))
+    return {"games": len(going), "events": event_count, "retries": retry_count}
 
 
 def check_ready(url: URL) -> None:

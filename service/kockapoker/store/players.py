@@ -15,10 +15,16 @@ class Player(NamedTuple):
     token_hash: str
     app_id: str | None = None
     external_id: str | None = None  # for that app's eyes alone
+    unfinished: int = 0
 
 
 _PLAYERS = select(
-    players.c.id, players.c.name, players.c.token_hash, app_players.c.app_id, app_players.c.external_id
+    players.c.id,
+    players.c.name,
+    players.c.token_hash,
+    app_players.c.app_id,
+    app_players.c.external_id,
+    players.c.unfinished,
 ).outerjoin_from(players, app_players)
 _BY_ID = _PLAYERS.where(players.c.id == bindparam("id"))
 _BY_TOKEN = _PLAYERS.where(players.c.token_hash == bindparam("token_hash"))

@@ -73,6 +73,7 @@ players = Table(
     Column("name", Text, nullable=False),
     Column("token_hash", Text, nullable=False, unique=True),
     Column("created_at", Text, nullable=False),
+    Column("unfinished", Integer, nullable=False, server_default="0"),
 )
 
 # Every game that holds a player's name. A row outlives leaving, so that erasure finds the game.

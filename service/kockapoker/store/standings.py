@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, case, delete, exists, func, select, tuple_
+from sqlalchemy import Row, bindparam, case, delete, exists, func, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.database import Database, Write
@@ -48,6 +48,9 @@ _DROP_MATCHED = delete(bests).where(
     bests.c.total <= bindparam("total"),
 )
 _INSERT_BEST = bests.insert()
+_COUNT_UNFINISHED = (
+    update(players).where(players.c.id == bindparam("player")).values(unfinished=players.c.unfinished + 1)
+)
 _STATS = select(stats).where(stats.c.player_id == bindparam("player_id"))
 
 # The board is read in one of two ways. Walking down from the highest total skips every best from before
@@ -88,6 +91,16 @@ _SORTED_BOARD = (
     .join_from(_page, players, players.c.id == _page.c.player_id)
     .order_by(_page.c.total.desc(), _page.c.player_id.desc())
 )
+_own = (
+    select(bests.c.player_id, _highest.label("total"))
+    .where(*_IN_PERIOD, bests.c.player_id == bindparam("player_id"))
+    .group_by(bests.c.player_id)
+    .subquery("own")
+)
+_AHEAD = select(func.count(bests.c.player_id.distinct())).where(*_IN_PERIOD, bests.c.total > _own.c.total)
+_ENTRY = select(players.c.name, _own.c.total, _AHEAD.scalar_subquery().label("ahead")).join_from(
+    _own, players, players.c.id == _own.c.player_id
+)
 
 
 def board_of(ruleset: str, app_id: str | None) -> str:
@@ -105,6 +118,10 @@ def result_writes(db: Database, results: list[Result]) -> list[Write]:
     )
 
 
+def unfinished_writes(player_ids: list[str]) -> list[Write]:
+    return [Write(_COUNT_UNFINISHED, [{"player": player_id}]) for player_id in sorted(player_ids)]
+
+
 def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:
     return {row.ruleset: row for row in db.read(_STATS, player_id=player_id)}
 
@@ -115,3 +132,8 @@ def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit:
         _WALKED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
     )
     return db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
+
+
+def entry(db: Database, ruleset: str, since: str, player_id: str) -> Sequence[Row[Any]]:
+    """The player's name and best total since then, and how many players are `ahead`."""
+    return db.read(_ENTRY, ruleset=ruleset, since=since, player_id=player_id)

@@ -1,10 +1,13 @@
 """Health, metrics, the log and scoring-only mode."""
 
 import json
+import re
+import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
+from pathlib import Path
 
 import psutil
 import pytest
@@ -105,6 +108,18 @@ def test_metrics_add_up_all_workers_and_outlast_one_that_is_killed(two_workers):
     wait_until(lambda: metric(server, "kockapoker_streams") == 0)
 
 
+@pytest.mark.slow
+def test_metrics_go_on_after_their_folder_is_cleaned(tmp_path):
+    with Server(tmp_path, env=settings(METRICS_TOKEN=METRICS_TOKEN)) as server, Api(server.url) as api:
+        [worker] = psutil.Process(server.process.pid).children()
+        [folder] = {Path(file.path).parent for file in worker.open_files() if "counter_" in file.path}
+        shutil.rmtree(folder)
+        api.new_game()
+        for _scrape in range(2):
+            assert metric(server, "kockapoker_requests_total", route="/v1/games") == 1
+    assert (server.log.count("was cleaned"), "Traceback" in server.log) == (1, False)
+
+
 def test_a_request_gives_one_line_as_the_docs_show_it(public, visitor):
     table = visitor.new_game()
     response = table.roll(token=table.seats[1])
@@ -166,7 +181,10 @@ def test_scoring_only_touches_no_database_and_makes_no_file(tmp_path, database):
             ok(api.post("/v1/sheets", {"players": [{"name": "Anna", "sheet": {"twos": 4}}]}))
             for path in ("/v1/games", "/v1/leaderboard", "/v1/players/someone", "/metrics"):
                 assert code(api.http.get(path)) == "not_found"
-            assert not [path for path in ok(api.get("/openapi.json"))["paths"] if "games" in path]
+            document = ok(api.get("/openapi.json"))
+            taught = re.findall(r"`(?:GET|POST) (/[^?`]*)", document["info"]["description"])
+            assert (len(taught), set(taught) - set(document["paths"])) == (6, set())
+            assert "/v1/games" not in json.dumps(document)
             assert api.http.get("/", follow_redirects=True).url.path == "/docs"
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):

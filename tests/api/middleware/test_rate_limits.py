@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPConnection
@@ -6,7 +7,7 @@ import pytest
 
 from kockapoker.api.middleware.client_address import client_address
 from kockapoker.api.middleware.rate_limit_storage import BoundedStorage
-from tests.support.api import Api, code, ok
+from tests.support.api import Api, Table, code, ok
 from tests.support.hosting import SCORE, Wire, ask, assert_limited, logged, settings
 from tests.support.server import Server, wait_until
 
@@ -60,18 +61,57 @@ def test_a_flood_is_stopped_at_its_stated_limit_and_stops_nothing_else(
         response = visitor.request(method, path, body)
         assert response.is_success
         assert "Retry-After" not in response.headers
-    assert_limited(visitor.request(method, path, body), window)
+    refused = visitor.request(method, path, body)
+    assert_limited(refused, window)
+    assert quota(refused) == [allowed, 0]
     ok(visitor.get(SCORE))
     assert new_visitor().request(method, path, body).is_success
 
 
 def test_guessing_invite_codes_is_stopped_and_a_right_guess_then_tells_nothing(visitor, new_visitor):
-    table = visitor.new_game(open_seats=1)
+    table, own = visitor.new_game(open_seats=2), {"token": "a" * 32}
+    seat = ok(table.join("Dani", **own), 201)["seat"]
     for guess in range(20):
         assert code(table.join("Cili", invite_code=f"GUESS-{guess:05}")) == "wrong_invite_code"
     assert_limited(table.join("Cili", invite_code="GUESS-AGAIN"), 600)
     assert_limited(table.join("Cili"), 600)
+    assert ok(table.join("Dani", **own))["seat"] == seat  # a retry is no guess
     ok(table.through(new_visitor()).join("Cili"), 201)
+
+
+def quota(response):
+    return [int(response.headers[f"RateLimit-{name}"]) for name in ("Limit", "Remaining")]
+
+
+def test_a_response_tells_the_nearest_limit_unless_it_may_be_cached_for_all(visitor):
+    created = visitor.post("/v1/games", {"players": ["Anna"]})
+    assert (quota(created), 1 <= int(created.headers["RateLimit-Reset"]) <= 60) == ([60, 59], True)
+    assert quota(visitor.get(created.headers["Location"])) == [6000, 5998]
+    assert quota(visitor.get("/nowhere")) == [6000, 5997]
+    for path in (SCORE, SCORE, "/v1/rulesets", "/v1/sheets/blank.pdf", "/", "/healthz"):
+        assert "RateLimit-Limit" not in visitor.get(path).headers
+    assert "RateLimit-Remaining" in created.headers["Access-Control-Expose-Headers"]
+
+
+@pytest.mark.slow
+def test_a_classroom_starts_yahtzee_against_the_best_bot_on_a_new_install(tmp_path):
+    """Until the coach's table is built they get 503, which must not use up their 60 games a minute."""
+
+    def pupil(number):
+        body, waits = {"players": [f"Pupil {number}", {"bot": "optimal"}], "ruleset": "yahtzee"}, 0
+        while (response := api.post("/v1/games", body)).status_code == 503:
+            waits += 1
+            time.sleep(int(response.headers["Retry-After"]) if waits > 3 else 0)
+        table = Table(api, ok(response, 201))
+        with Wire(server.port, f"GET {table.path}/stream") as stream:
+            assert stream.head().status_code == 200
+            table.play_turn(), table.read("/advice")
+        assert api.get(f"{table.path}/sheet.pdf").status_code == 200
+        api.register(f"Pupil {number}")
+        return waits
+
+    with Server(tmp_path, env=settings()) as server, Api(server.url) as api, ThreadPoolExecutor(30) as pupils:
+        assert sum(pupils.map(pupil, range(30))) > 60
 
 
 def test_an_address_holds_100_streams_and_gets_a_place_back_when_one_closes(public, visitor, new_address):

@@ -46,7 +46,7 @@ def test_only_their_own_token_changes_a_player_or_lists_their_games(api):
             code(api.request(method, path(anna) + part, body, token)) for token in (None, "x", other["token"])
         ]
         assert codes == ["token_required", "token_invalid", "not_allowed"]
-    assert ok(api.get(path(anna))) == {"id": anna["id"], "name": "Anna", "stats": {}}
+    assert ok(api.get(path(anna))) == {"id": anna["id"], "name": "Anna", "stats": {}, "unfinished": 0}
 
 
 def test_a_new_name_is_for_games_to_come(api):

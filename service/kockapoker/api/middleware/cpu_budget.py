@@ -18,16 +18,20 @@ from kockapoker.play.app_keys import AppKeys
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 from kockapoker.settings import Settings
-from kockapoker.store.usage import USAGE, Usage
+from kockapoker.store.usage import CPU_USAGE, CpuUsage
 
 PROBES = ("/healthz", "/readyz")  # a flood must not make a load balancer drop the instance
 
 _SHARE = 1 / 6  # of a core, at the default of 100 requests a second; a higher limit raises it alike
 _PROBES_SHARE = 1 / 60
 # In seconds of an account's share: it waits from 2.5 s of CPU time ahead, and is refused from 10 s.
+_BUSY_FROM = 0.25
 _BURST = 15
 _REFUSED_FROM = 60
 _LONGEST_DEBT = 75  # so that a flood's neighbours are served soon after it ends
+_LONGEST_REQUEST = 1.5  # seconds of CPU time
+_BUSY_ENOUGH = 0.03  # of a core; below it, idling would pass for overhead
+_MOST_OVERHEAD = 3
 _FEWEST_KEPT = 10_000
 
 
@@ -35,6 +39,23 @@ class Account(NamedTuple):
     name: str
     share: float
     is_probe: bool = False
+
+
+class _Overhead:
+    """The process spends more than its requests' threads show, so each charge is scaled up to the whole."""
+
+    def __init__(self) -> None:
+        self._factor, self._charged = 1.0, 0.0
+        self._since, self._spent_then = time.monotonic(), time.process_time()
+
+    def added_to(self, seconds: float, now: float) -> float:
+        self._charged += seconds
+        if now > self._since + 1:
+            spent = time.process_time()
+            if self._charged > (now - self._since) * _BUSY_ENOUGH:
+                self._factor = min(max((spent - self._spent_then) / self._charged, 1), _MOST_OVERHEAD)
+            self._charged, self._since, self._spent_then = 0.0, now, spent
+        return seconds * self._factor
 
 
 class CpuBudget:
@@ -46,7 +67,12 @@ class CpuBudget:
         self._proxies, self._app_keys = settings.proxies, app_keys
         self._paid_until: dict[str, float] = {}
         self._prune_at = _FEWEST_KEPT
+        self._overhead: _Overhead | None = None
         self._lock = threading.Lock()
+
+    def own_the_process(self) -> None:
+        """For a server of our own, where no host application has a part in the process's CPU time."""
+        self._overhead = _Overhead()
 
     def account(self, environ: WSGIEnvironment) -> Account | None:
         """None if the caller may use the whole worker. It never blocks, so it knows only remembered keys."""
@@ -61,10 +87,14 @@ class CpuBudget:
         return Account(address, self._share)
 
     def charge(self, account: Account | None, seconds: float) -> None:
-        if account is None:
+        if self._share >= 1:
             return
         now = time.monotonic()
         with self._lock:
+            if self._overhead:
+                seconds = self._overhead.added_to(seconds, now)
+            if account is None:
+                return
             until = max(self._paid_until.get(account.name, now), now) + seconds / account.share
             self._paid_until[account.name] = min(until, now + _LONGEST_DEBT)
             if len(self._paid_until) > self._prune_at:
@@ -76,6 +106,10 @@ class CpuBudget:
         paid_until = self._paid_until.get(account.name) if account else None
         return max(0.0, paid_until - _BURST - time.monotonic()) if paid_until else 0.0
 
+    def is_busy(self, account: Account | None) -> bool:
+        """Whether its latest requests were dear ones, or came in a rush."""
+        return account is not None and self._paid_until.get(account.name, 0) > time.monotonic() + _BUSY_FROM
+
     def check(self, environ: WSGIEnvironment) -> None:
         account = self.account(environ)
         if account and not account.is_probe and (over := self.delay(account) + _BURST - _REFUSED_FROM) > 0:
@@ -83,17 +117,17 @@ class CpuBudget:
 
     def metered(self, app: WSGIApplication) -> WSGIApplication:
         def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-            account, usage = self.account(environ), Usage()
-            started = time.thread_time() if account else 0.0
-            outer = USAGE.set(usage)
+            account, started = self.account(environ), time.thread_time()
+            outer = CPU_USAGE.set(
+                usage := CpuUsage(stop_at=started + _LONGEST_REQUEST if account else math.inf)
+            )
             try:
                 return app(environ, start_response)
             finally:
-                USAGE.reset(outer)
-                if account:
-                    self.charge(account, time.thread_time() - started - usage.others_seconds)
+                CPU_USAGE.reset(outer)
+                self.charge(account, time.thread_time() - started - usage.others_seconds)
 
-        return middleware
+        return middleware if self._share < 1 else app
 
 
 def over_share(seconds: float) -> ApiError:

@@ -1,11 +1,14 @@
 """Prometheus metrics, added up over all workers."""
 
 import hmac
+import logging
 import os
 from contextlib import suppress
 from types import SimpleNamespace
 
 from kockapoker.api.middleware.request_info import RequestInfo
+
+log = logging.getLogger(__name__)
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
@@ -18,6 +21,9 @@ class Metrics:
         # Imported late: the library decides on import whether it shares its counts between processes.
         from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
+        self._folder = os.environ.get(FOLDER_VARIABLE)
+        if self._folder:
+            os.makedirs(self._folder, 0o700, exist_ok=True)
         self._token = token.encode()
         self._registry = registry = CollectorRegistry()
         self._requests = Counter(
@@ -36,6 +42,9 @@ class Metrics:
             multiprocess_mode="livesum",
             registry=registry,
         )
+        # The library makes its files at the first count, and by then their folder may have gone.
+        self._requests.labels("GET", "/metrics", 200)
+        self._seconds.labels("/metrics")
 
     def opens_for(self, token: str) -> bool:
         return hmac.compare_digest(token.encode("latin-1", "replace"), self._token)
@@ -59,8 +68,10 @@ class Metrics:
     def _of_workers(self) -> bytes:
         from prometheus_client import CollectorRegistry, generate_latest, multiprocess
 
-        folder = os.environ.get(FOLDER_VARIABLE)
-        if not folder:
+        if self._folder and not os.path.exists(os.path.join(self._folder, f"counter_{os.getpid()}.db")):
+            log.warning("%s was cleaned: until a restart, /metrics shows one worker", self._folder)
+            self._folder = None
+        if not (folder := self._folder):
             return generate_latest(self._registry)
         for name in os.listdir(folder):
             if name.startswith("gauge_live") and not _lives(pid := int(name[:-3].rpartition("_")[2])):

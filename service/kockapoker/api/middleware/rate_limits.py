@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 _REDIS_PATIENCE = 0.25
 _REDIS_REST = 5  # seconds without asking, after a failure
+_PRIVATE = {("Cache-Control", "no-store"), ("Cache-Control", "private, no-cache")}
 _UNITS = {"storage_mb": 1_000_000}  # that limit counts bytes
 
 
@@ -78,8 +79,7 @@ class RateLimits:
                 if counts := request_info(environ).counts:
                     if status.startswith("5"):
                         counts = list(map(self._refund, counts))
-                    caching = dict(headers).get("Cache-Control", "")
-                    if "no-store" in caching or "private" in caching:
+                    if not _PRIVATE.isdisjoint(headers):
                         headers = [*headers, *_quota_headers(min(counts))]
                 return start_response(status, headers, *rest)
 

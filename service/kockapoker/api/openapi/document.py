@@ -49,10 +49,11 @@ class Api(flask_smorest.Api):
     spec: Any
     register_blueprint: Callable[..., None]
 
-    def __init__(self, app: Flask) -> None:
+    def __init__(self, app: Flask, scoring_only: bool) -> None:
         app.config.update(API_TITLE="Kockapóker", API_VERSION=version("kockapoker"), OPENAPI_VERSION="3.1.0")
         app.url_map.converters["count"] = Count
-        guide = files(__package__).joinpath("guide.md").read_text("utf-8")
+        parts = ("scoring_guide.md" if scoring_only else "games_guide.md", "guide.md")
+        guide = "\n".join(files(__package__).joinpath(part).read_text("utf-8") for part in parts)
         components = orjson.loads(files(__package__).joinpath("components.json").read_bytes())
         options = {
             "info": {"description": guide},
@@ -61,9 +62,10 @@ class Api(flask_smorest.Api):
         }
         super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
         self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
-        for schema in EVENTS.values():
-            self.spec.components.schema(schema.__name__, schema=schema)
-        self.spec.components.schema("Event", ANY_EVENT)
+        if not scoring_only:
+            for schema in EVENTS.values():
+                self.spec.components.schema(schema.__name__, schema=schema)
+            self.spec.components.schema("Event", ANY_EVENT)
         for code in KINDS:
             example = problem(ApiError(code, "(What to do instead.)"), "en")
             self.spec.components.example(code.value, {"value": example}, lazy=True)

@@ -5,6 +5,7 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.auth import calling_app, creation, game_command, token_optional
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.labels import game_for_caller, move_response
 from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
@@ -101,6 +102,7 @@ class CreatedGame(responses.Game):
 @blp.alt_response(200, schema=CreatedGame, description="The game that this `token` has created already.")
 @blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
+@feature("new_games")
 @rate_limit("games")
 @blp.uses_database()
 @token_optional
@@ -112,6 +114,8 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     `Idempotency-Key`.
     """
     setup = Setup(chosen_rules(body), body["dice_source"], body.get("turn_seconds"), body["visibility"])
+    if setup.visibility == PUBLIC:
+        check_enabled("public_games")
     if not calling_app():
         fields.refuse_without_key(body, "external_id", "metadata")
     labels = Labels(body.get("external_id"), body.get("metadata", {}))
@@ -127,6 +131,7 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
 @blp.route("/v1/games")
 @blp.arguments(pagination.GamesQuery, location="query")
 @blp.response(200, responses.GameList, description="A page of games.")
+@feature("public_games")
 @blp.uses_database()
 def list_public_games(query: Args, service: Service) -> Response:
     """List the public games"""

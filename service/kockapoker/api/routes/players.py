@@ -5,6 +5,7 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.auth import calling_app, creation, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.features import feature
 from kockapoker.api.labels import player_for_caller
 from kockapoker.api.responses import PRIVATE, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
@@ -44,6 +45,9 @@ class LeaderboardQuery(pagination.PageQuery):
     ruleset = RULESET
     period = fields.choice(lists.PERIOD_DAYS, "The last 1, 7 or 30 days, or all time.", load_default="all")
     cursor = pagination.cursor(int, str, int, int)
+    player_id = fields.player_id(
+        "Gives this player's entry alone, with its rank; none if they have no total."
+    )
 
 
 class _Named(responses.Base):
@@ -69,6 +73,9 @@ class Stats(responses.Base):
 
 class Player(_Named):
     stats = responses.mapping(marshmallow.Nested(Stats), "By rule set, for those with a game that counts.")
+    unfinished = responses.integer(
+        "Games that would have counted, but ended without this player's full sheet."
+    )
 
 
 class LeaderboardEntry(responses.Base):
@@ -89,7 +96,8 @@ _KNOWN = (
 
 
 def _with_stats(service: Service, player: StoredPlayer) -> Response:
-    return json_response(player_for_caller(player) | {"stats": lists.stats(service.db, player.id)})
+    record = {"stats": lists.stats(service.db, player.id), "unfinished": player.unfinished}
+    return json_response(player_for_caller(player) | record)
 
 
 @blp.route("/v1/players", methods=["POST"])
@@ -97,6 +105,7 @@ def _with_stats(service: Service, player: StoredPlayer) -> Response:
 @blp.response(201, PlayerWithToken, description="The player and their token.")
 @blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_KNOWN)
 @blp.headers(response=["Location"])
+@feature("registration")
 @rate_limit("registrations")
 @blp.uses_database()
 @token_optional
@@ -197,6 +206,7 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
 @blp.response(200, Leaderboard, description="A page of it.")
+@feature("leaderboard")
 @blp.uses_database()
 @token_optional
 def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
@@ -206,6 +216,8 @@ def get_leaderboard(query: Args, service: Service, token: str | None) -> Respons
     An app's players are on its own board alone, which its key reads.
     """
     app = calling_app()
-    page = query["ruleset"], query["period"], query.get("cursor"), query["limit"]
-    entries, place = lists.leaderboard(service.db, app.id if app else None, *page)
+    board = service.db, app.id if app else None, query["ruleset"], query["period"]
+    if "player_id" in query:
+        return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
+    entries, place = lists.leaderboard(*board, query.get("cursor"), query["limit"])
     return json_response({"entries": entries, "next_cursor": pagination.write_cursor(place)})

@@ -60,7 +60,7 @@ def get_scores(service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
 @blp.response(200, responses.Game, description="The game, with that turn to play afresh.")
-@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO)
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
 def undo_score(service: Service, command: Command, turn_number: int) -> Response:

@@ -58,7 +58,7 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.headers(response=["ETag", "Location"])
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that this token holds already.")
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
-@blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN)
+@blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
 @token_optional
 def join_game(body: Args, service: Service, game_id: str, token: str | None) -> Response:
@@ -93,7 +93,7 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])
 @blp.response(200, responses.Game, description="The game without that seat.")
-@blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN)
+@blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
 def leave_game(service: Service, command: Command, seat: int) -> Response:

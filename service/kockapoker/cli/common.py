@@ -1,0 +1,25 @@
+"""What the commands that work on a running service's database share."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import orjson
+
+from kockapoker.play.service import Service
+from kockapoker.settings import read_settings
+from kockapoker.solver.value_tables import ValueTables
+from kockapoker.store import maintenance
+from kockapoker.store.database import Database
+
+
+@contextmanager
+def open_service() -> Iterator[Service]:
+    settings = read_settings()
+    maintenance.check_ready(settings.database_url)
+    with closing(Database(settings.database_url)) as db:
+        yield Service(db, ValueTables(settings.cache_dir))
+
+
+def print_json(document: object) -> None:
+    sys.stdout.buffer.write(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE))

@@ -1,0 +1,117 @@
+"""One address cannot take a worker from the others."""
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.api import Api, ok
+from tests.support.database import writers_held
+from tests.support.filling_up import memory_for_stalled_bodies
+from tests.support.hosting import SCORE, Wire, assert_limited, log_lines, settings
+from tests.support.server import Server, wait_until
+from tests.support.wire import Call, Stream, bearer
+
+pytestmark = pytest.mark.slow
+
+
+def client(server, address):
+    api = Api(server.url)
+    api.http.headers["X-Forwarded-For"] = address
+    return api
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path, env=settings(PROXIES="1")) as running:
+        yield running
+
+
+@pytest.mark.parametrize("spread", [1, 2000], ids=["one address", "2,000 addresses"])
+def test_2000_stalled_bodies_take_under_100_mb_and_hold_up_no_move(server, spread):
+    def play():
+        with client(server, "10.9.9.9") as api:
+            api.new_game().play_turn()
+            ok(api.get("/healthz"))
+
+    addresses = ["10.0.{}.{}".format(*divmod(number % spread, 256)) for number in range(2000)]
+    running = SimpleNamespace(pid=server.process.pid, port=server.port)
+    assert memory_for_stalled_bodies(running, addresses, play) < 100_000_000
+    with client(server, "10.0.0.0") as api:
+        wait_until(lambda: api.post("/v1/scores/batch", {"throws": ["22316"] * 1000}).is_success)
+
+
+def test_a_body_in_tiny_chunks_is_refused_and_one_in_small_chunks_is_read(public, new_address):
+    def send(length):
+        chunks = b"".join(b"1\r\n%c\r\n" % byte for byte in b'{"dice": 22316}'.ljust(length)) + b"0\r\n\r\n"
+        headers = "Transfer-Encoding: chunked", f"X-Forwarded-For: {new_address()}"
+        with Wire(public.port, "POST /v1/scores", *headers) as wire:
+            with suppress(ConnectionError):
+                wire.socket.sendall(chunks)
+            return wire.response()
+
+    ok(send(1000))
+    assert "at most 4096 chunks" in ok(send(50_000), 413)["detail"]
+
+
+def test_an_addresss_queue_is_its_own(server):
+    with client(server, "10.0.0.2") as other:
+        body, flooder = {"players": [{"bot": "greedy"}] * 20}, {"X-Forwarded-For": "10.0.0.1"}
+        flood = [Call(server, "/v1/games", flooder, "POST", body) for _game in range(20)]
+        other.new_game()
+        assert sum(call.is_answered for call in flood) < 10
+    assert {call.json(201)["status"] for call in flood} == {"finished"}
+
+
+def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(tmp_path):
+    """Here a response costs 2 s, and a request waits for 1 s."""
+    dear = "server.asgi._SECONDS_A_REQUEST, server.admission.PATIENCE = 2, 1"
+    command = [sys.executable, "-c", f"from kockapoker import cli, server; {dear}; cli.main()"]
+    server = Server(tmp_path, env=settings(PROXIES="1"), command=command)
+    with server, client(server, "10.0.0.1") as api, client(server, "10.0.0.2") as other:
+        table = api.new_game()
+        with Stream(server, table, "0") as watcher:  # from 127.0.0.1, which has a share left
+            ok(api.get(SCORE))
+            with ThreadPoolExecutor(1) as pool:
+                waiting = pool.submit(api.get, SCORE)
+                ok(table.through(other).roll())
+                assert_limited(waiting.result(), 75)
+            assert [message.name for message in watcher.until(3)][-1] == "rolled"
+        assert [api.get("/healthz").status_code for _probe in range(2)] == [200, 200]
+
+
+def test_a_stream_is_charged_for_what_it_reads_and_waits_past_its_share(tmp_path):
+    dear = "api.streaming._SECONDS_TO_SEND = 2.7"
+    command = [sys.executable, "-c", f"from kockapoker import api, cli; {dear}; cli.main()"]
+    with (
+        Server(tmp_path, env=settings(PROXIES="1"), command=command) as server,
+        client(server, "10.0.0.1") as api,
+    ):
+        table = api.new_game()
+        with Stream(server, table) as stream:
+            next(stream)
+            ok(table.roll()), ok(table.write("chance"))
+            # Both moves come in one piece, with one whole game.
+            assert [message.name for message in stream.until(4)] == ["rolled", "scored"]
+
+
+@pytest.mark.parametrize("limits", ["on", "off"])
+def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
+    with Server(tmp_path, env=settings(RATE_LIMITS=limits)) as server, Api(server.url) as api:
+        first, *others = (api.new_game() for _game in range(6))
+        with writers_held(server.database_url):
+            stuck = Call(server, f"{first.path}/turns/current/rolls", bearer(first.host), "POST")
+            time.sleep(0.3)
+            with ExitStack() as impatient:
+                for table in others:
+                    move = Call(server, f"{table.path}/turns/current/rolls", bearer(table.host), "POST", {})
+                    impatient.enter_context(move)
+                time.sleep(0.3)
+            time.sleep(0.3)
+        assert stuck.json()["version"] == 3
+        ok(first.write("chance"))
+        assert {table.read()["version"] for table in others} == {2}
+    assert {line["status"] for line in log_lines(server)} == {200, 201}
