@@ -6,7 +6,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (slow or postgres or redis or browser or tools)
 
-.PHONY: run test test-services lint bench crash-test webhook-test openapi migration
+.PHONY: run test test-services lint bench crash-test webhook-test image-test openapi migration
 
 run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
@@ -32,6 +32,9 @@ crash-test: .venv/ci  ## kill -9 under load, 20 times on each database
 webhook-test: .venv/ci  ## 200 games through the example chat bot, with failures and kill -9
 	WEBHOOK_GAMES=200 $(BIN)/pytest -q -s tests/durability/test_example_apps.py -k announced
 
+image-test: .venv/ci  ## Build the Dockerfile with buildah, and play against the image; as root
+	$(BIN)/pytest -q -s tests/project/check_image.py
+
 openapi: .venv/run  ## Write the OpenAPI document anew
 	$(BIN)/kockapoker openapi > openapi/openapi.json
 
@@ -43,7 +46,7 @@ migration: .venv/ci  ## Generate one from store/schema.py: make migration NAME="
 	$(BIN)/ruff format --quiet migrations
 
 .venv/run: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	@echo "Installing into .venv ..."
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) pip

@@ -1,42 +1,26 @@
-"""The configuration of docs/hosting.md, with only its addresses and certificate replaced."""
+"""deploy/nginx.conf, in front of a real server."""
 
 import re
+import socket
 import ssl
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from tests.support.api import Api, code, ok
-from tests.support.hosting import KIB, SCORE, ask, block, logged, metric
-from tests.support.nginx import running_nginx
-from tests.support.server import free_port, wait_until
+from tests.support.hosting import KIB, SCORE, ask, logged, metric
+from tests.support.nginx import SHIPPED, shipped_nginx
+from tests.support.server import wait_until
 
 pytestmark = pytest.mark.tools
-
-CERTIFICATE = (
-    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=test "
-    "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
-)
 
 
 @pytest.fixture(scope="module")
 def nginx(public, tmp_path_factory):
-    folder, plain, secure = tmp_path_factory.mktemp("nginx"), free_port(), free_port()
-    subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
-    site = re.sub(r" *listen \[::\].*\n", "", block("nginx"))
-    for printed, here in {
-        "127.0.0.1:8000": f"127.0.0.1:{public.port}",
-        "listen 80": f"listen 127.0.0.1:{plain}",
-        "listen 443": f"listen 127.0.0.1:{secure}",
-        "/etc/letsencrypt/live/dice.example.org": str(folder),
-    }.items():
-        assert printed in site
-        site = site.replace(printed, here)
-    with running_nginx(folder, site, secure):
-        yield SimpleNamespace(folder=folder, plain=plain, url=f"https://127.0.0.1:{secure}")
+    with shipped_nginx(tmp_path_factory.mktemp("nginx"), public.port) as running:
+        yield running
 
 
 @pytest.fixture
@@ -75,12 +59,12 @@ def test_a_long_poll_is_held_until_a_move(public, outside):
         wait_until(lambda: metric(public, "kockapoker_streams") == 1)
         ok(table.roll())
         assert [event["type"] for event in poll.result()["events"]] == ["rolled"]
-    assert int(re.search(r"proxy_read_timeout (\d+)s", block("nginx"))[1]) > 60
+    assert int(re.search(r"proxy_read_timeout (\d+)s", SHIPPED)[1]) > 60
 
 
 def test_the_service_sees_the_clients_address_whatever_the_client_claims(public, outside):
     for headers in ({}, {"X-Forwarded-For": "10.1.2.3"}):
-        assert logged(public, outside.get(SCORE, headers=headers))["client"] == "127.0.0.2"
+        assert logged(public, outside.get("/v1/rulesets", headers=headers))["client"] == "127.0.0.2"
 
 
 def test_the_largest_legal_requests_pass_and_larger_ones_get_the_services_error(outside):
@@ -92,4 +76,31 @@ def test_the_largest_legal_requests_pass_and_larger_ones_get_the_services_error(
     ok(outside.get(SCORE.ljust(16 * KIB, "&"), headers={"Padding": "x" * 15 * KIB}))
     assert code(outside.post("/v1/scores", body + b" ")) == "too_large"
     assert code(outside.get(SCORE.ljust(17 * KIB, "&"))) == "too_large"
-    assert code(outside.get(SCORE, headers={"Padding": "x" * 17 * KIB})) == "too_large"
+    assert code(outside.get("/v1/rulesets", headers={"Padding": "x" * 17 * KIB})) == "too_large"
+
+
+def test_scores_come_from_the_cache_but_errors_bodies_and_keys_reach_the_service(public, outside):
+    def served():
+        return metric(public, "kockapoker_requests_total", route="/v1/scores")
+
+    path = "/v1/scores?dice=66612"
+    first, before = ok(outside.get(path)), served()
+    assert [ok(outside.get(path)) for _again in range(3)] == [first] * 3
+    assert outside.get(path).headers["Access-Control-Allow-Origin"] == "*"
+    assert served() == before
+    assert ok(outside.get(f"{path}&ruleset=yatzy"))["ruleset"] == "yatzy"
+    assert code(outside.get(path, token="kpa_ended")) == "token_invalid"
+    for dice in ("11111", "22222"):
+        assert ok(outside.post("/v1/scores", {"dice": dice}))["dice"] == list(map(int, dice))
+    titles = {
+        ok(outside.get("/v1/scores?dice=7", headers={"Accept-Language": tag}), 422)["title"]
+        for tag in ("en", "hu")
+    }
+    assert len(titles) == 2
+
+
+def test_more_silent_sockets_than_nginx_has_connections_keep_nobody_out(nginx, outside):
+    with ExitStack() as silent:
+        for _socket in range(800):  # it has 512
+            silent.enter_context(socket.create_connection(("127.0.0.1", nginx.port)))
+        ok(outside.new_game().roll())

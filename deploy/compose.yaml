@@ -1,0 +1,37 @@
+# Kockapóker on PostgreSQL, for nginx on the same machine to stand in front of. See docs/deploying.md.
+name: kockapoker
+
+services:
+  kockapoker:
+    build: ..
+    command: [serve, --host, 0.0.0.0, --workers, "2"]
+    environment:
+      KOCKAPOKER_DATABASE_URL: postgresql://kockapoker@db/kockapoker
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+      KOCKAPOKER_PROXIES: "1"
+    ports:
+      - 127.0.0.1:8000:8000
+    depends_on:
+      db:
+        condition: service_healthy
+    restart: unless-stopped
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+
+  db:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: kockapoker
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the server that sets a new database up listens on its socket alone.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, kockapoker]
+      interval: 5s
+      retries: 12
+    restart: unless-stopped
+
+volumes:
+  postgres:
