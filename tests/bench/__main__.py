@@ -9,7 +9,7 @@ from time import monotonic
 
 import uvloop
 
-from tests.bench import app_lists, coach, moves, scale, scoring, streams, turns, webhooks
+from tests.bench import app_lists, bounds, coach, costs, moves, scale, scoring, streams, turns, webhooks
 from tests.bench.load import CONNECTIONS, progress
 from tests.bench.report import Report, machine
 from tests.bench.servers import WORKERS
@@ -25,6 +25,8 @@ PARTS = {
     "webhooks": webhooks.measure,
     "lists": app_lists.measure,
     "coach": coach.measure,
+    "costs": costs.measure,
+    "bounds": bounds.measure,
 }
 
 

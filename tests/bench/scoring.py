@@ -1,6 +1,7 @@
 """GET /v1/scores over every throw, beside a bare Flask view. wrk makes the load."""
 
 import json
+import os
 import resource
 import subprocess
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from tests.bench import servers
 from tests.bench.load import CONNECTIONS, Run, alternate, cpu_seconds, together
 from tests.bench.wire import HOST, Broken, request
+from tests.support.nginx import shipped_nginx
 
 ROLLS = [request("GET", f"/v1/scores?dice={''.join(dice)}") for dice in product("123456", repeat=5)]
 LIMITER = {"RATE_LIMITS": "on", "LIMIT_REQUESTS": "100000000/minute"}
@@ -21,6 +23,7 @@ class Wrk(NamedTuple):
 
     path: str
     server: servers.Running
+    scheme: str = "http"
 
     async def run(self, seconds):
         options = ["-t1", f"-c{CONNECTIONS}", f"-d{max(1, round(seconds))}s", "--timeout", "30s"]
@@ -29,7 +32,7 @@ class Wrk(NamedTuple):
             *options,
             "-s",
             servers.HERE / "throws.lua",
-            f"http://{HOST}:{self.server.port}",
+            f"{self.scheme}://{HOST}:{self.server.port}",
         ]
         server_cpu, client_cpu = cpu_seconds(self.server.pid), _cpu_of_ended_children()
         done = subprocess.run(command, capture_output=True, text=True)
@@ -55,14 +58,26 @@ async def measure(options, folder, report):
             server = stack.enter_context(start(folder))
             await _first_pass(server)
             sides[name] = Wrk(wrk, server)
+        if not options.ours_only:
+            sides["through nginx, with TLS"] = await _behind_nginx(stack, folder, wrk, sides["ours"].server)
         results = await alternate(sides, options.runs, options.seconds)
     ours, *others = report.add_loads("scores", results).values()
     if others:
-        bare, empty = others
+        bare, empty, proxied = others
         report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 1.5)
+        report.at_least("Scores/s through nginx, to a bare Flask view", proxied.rate / bare.rate, 3)
         report.note("An ASGI app that does nothing, to a bare Flask view", empty.rate / bare.rate)
         report.note("Scores/s on a worker's first pass, to a bare Flask view", cold_rate / bare.rate)
     report.note("Scores on a worker's first pass", cold_rate, "a second")
+
+
+async def _behind_nginx(stack, folder, wrk, server):
+    """With a worker for each core, as Debian sets it up, and every throw in its cache."""
+    nginx = stack.enter_context(shipped_nginx(folder, server.port, workers="auto"))
+    side = Wrk(wrk, servers.Running(nginx.port, nginx.pid), "https")
+    while len(os.listdir(folder / "scores")) < len(ROLLS):
+        await side.run(1)
+    return side
 
 
 async def _first_pass(server):
