@@ -1,11 +1,11 @@
 """Kockapóker. `create_app` and `score` are public; the rest of the package is internal."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, SupportsIndex
 
 from kockapoker.rules.dice import read_roll
-from kockapoker.rules.rulesets import rules_for
+from kockapoker.rules.rulesets import read_rules
 from kockapoker.rules.scoring import points
 
 if TYPE_CHECKING:
@@ -30,9 +30,14 @@ def create_app(config: Mapping[str, object] | None = None) -> "Flask":
     return app
 
 
-def score(dice: Sequence[int] | str | int, ruleset: str = "kockapoker") -> dict[str, int]:
+def score(
+    dice: Collection[SupportsIndex] | str | int,
+    ruleset: str = "kockapoker",
+    house_rules: Mapping[str, object] | None = None,
+) -> dict[str, int]:
     """What five dice pay in each category, in sheet order.
 
-    Takes dice in every spelling that the API takes. Raises ValueError, naming the cause, for anything else.
+    Takes any sequence of integers, and every spelling that the API takes. Raises ValueError, naming the
+    cause, for anything else.
     """
-    return dict(points(rules_for(ruleset), read_roll(dice)))
+    return dict(points(read_rules(ruleset, house_rules), read_roll(dice)))

@@ -90,6 +90,7 @@ class App(Flask):
 
     def _add_routes(self, settings: Settings) -> None:
         self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
+        self.url_map.strict_slashes = False  # a trailing slash changes nothing
         self.json.ensure_ascii = self.json.sort_keys = False  # type: ignore[attr-defined]
         api = self.extensions["openapi"] = Api(self, settings.scoring_only)
         for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:

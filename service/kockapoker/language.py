@@ -5,7 +5,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from kockapoker.rules.text import InvalidValue, Text, _
+from kockapoker.rules.text import InvalidValue, Listing, Text, _
 
 LANGUAGES = ("en", "hu")
 LOCALE = Path(__file__).parent / "locale"
@@ -13,7 +13,7 @@ LOCALE = Path(__file__).parent / "locale"
 
 def read_language(tag: str) -> str:
     """ "hu-HU" is Hungarian too."""
-    language = tag.lower().replace("_", "-").partition("-")[0]
+    language = tag.strip().lower().replace("_", "-").partition("-")[0]
     if language not in LANGUAGES:
         raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
     return language
@@ -38,8 +38,10 @@ def translate(text: str, language: str) -> str:
     template = catalogue(language).get(text.template, text.template)
     if not text.values:
         return template
-    values = {
-        name: translate(value, language) if isinstance(value, Text) else value
-        for name, value in text.values.items()
-    }
-    return template.format(**values)
+    return template.format(**{name: _translated(value, language) for name, value in text.values.items()})
+
+
+def _translated(value: object, language: str) -> object:
+    if isinstance(value, Listing) and language != LANGUAGES[0]:
+        return ", ".join(translate(label, language) for label in value.labels)
+    return translate(value, language) if isinstance(value, Text) else value

@@ -27,7 +27,8 @@ def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, e
         (b'{"open_seats": NaN}', 1, 16, "NaN"),
         (GAME.encode("cp1250"), 1, 17, "UTF-8"),
         (b"```json\n{}\n```", 1, 1, "backticks"),
-        (b"players=Anna", 1, 1, "brackets"),
+        (b"Anna", 1, 1, "brackets"),
+        (b"--boundary\r\nContent-Disposition: form-data", 1, 1, "-d instead of -F"),
         (b"[" * 100_000, 1, 17, "16 deep"),
     ],
     ids=lambda value: str(value)[:20],
@@ -38,14 +39,21 @@ def test_malformed_json_says_where_and_what_to_do(api, body, line, column, advic
     assert advice in problem["detail"]
 
 
-@pytest.mark.parametrize("two", [2.0, "2"])
-def test_a_number_with_a_point_or_in_quotes_is_told_so(api, two):
-    for path, body in [
-        ("/v1/games", {"open_seats": two}),
-        ("/v1/scores", {"dice": [two, 2, 3, 1, 6]}),
-        ("/v1/sheets", {"players": [{"name": "Anna", "sheet": {"twos": two}}]}),
+@pytest.mark.parametrize(
+    ("two", "is_whole"), [(2.0, True), ("2", True), (" 2.0", True), (2.5, False), ("2.5", False)]
+)
+def test_a_whole_number_may_have_a_point_or_quotes(api, two, is_whole):
+    for path, body, read in [
+        ("/v1/games", {"open_seats": two}, lambda game: game["open_seats"]),
+        ("/v1/scores", {"dice": [two, 2, 3, 1, 6]}, lambda score: score["dice"][0]),
+        (
+            "/v1/sheets",
+            {"players": [{"name": "A", "sheet": {"twos": two}}]},
+            lambda s: s["players"][0]["total"],
+        ),
     ]:
-        assert "without quotes or a decimal point" in ok(api.post(path, body), 422)["detail"]
+        answer = api.post(path, body).json()
+        assert repr(read(answer)) == "2" if is_whole else "whole number" in answer["detail"]
 
 
 def test_a_trailing_comma_is_named(api):
@@ -68,7 +76,7 @@ def test_brackets_and_constants_inside_a_text_are_only_text():
         (b'{"players": ["\\ud800"]}', "players.0.name"),
         (b'{"players": ["A"], "\\ud800\\n": 1}', "\ufffd\ufffd"),
         ({"players": ["A"], "open_seats": 2.9}, "open_seats"),
-        ({"players": ["A"], "open_seats": "2"}, "open_seats"),
+        ({"players": ["A"], "open_seats": "two"}, "open_seats"),
         ({"players": ["A"], "open_seats": True}, "open_seats"),
         ({"players": ["A"], "house_rules": {"four_as_two_pairs": "no"}}, "house_rules.four_as_two_pairs"),
         ({"players": ["A"], "house_rules": {"four_as_two_pairs": 1}}, "house_rules.four_as_two_pairs"),

@@ -114,6 +114,8 @@ def prepare(api, quick):
     advice = "/v1/advice?dice=12346&" + ("rolls_per_turn=3" if quick else "ruleset=yatzy")
     blank = "/v1/sheets/blank.pdf?" + urlencode({"players": LONG_NAMES}, doseq=True)
     unknown_key, etags = _as("kpa_" + "0" * 40), {"If-None-Match": ",".join(['"0"'] * 3900)}
+    words = ([f"Hármas {row} {column} ".ljust(45, "é") for column in range(50)] for row in range(100))
+    cells = "\n".join(map(",".join, words)).encode("cp1250")
     chunks = b"1\r\n \r\n" * 4000 + b"0\r\n\r\n"
 
     def get(operation, about, path, headers=None, status=200):
@@ -138,6 +140,8 @@ def prepare(api, quick):
         get("getReview", "20 seats", f"{reviewed}/review"),
         get("getSheetPdf", "20 long names", f"{longest}/sheet.pdf"),
         get("getSheetCsv", "20 long names", f"{longest}/sheet.csv"),
+        get("getSheetText", "20 long names", f"{longest}/sheet.txt"),
+        get("listRoutes", "as it comes", "/v1"),
         Form("registerPlayer", "a long name", 201, "POST", "/v1/players", {"name": LONG_NAMES[1]}),
         get("getPlayer", "as it comes", me),
         Form("renamePlayer", "a long name", 200, "PATCH", me, {"name": LONG_NAMES[1]}, mine),
@@ -159,6 +163,7 @@ def prepare(api, quick):
         Form("scoreBatch", "1,000 wrong throws", 422, "POST", "/v1/scores/batch", {"throws": [[7]] * 1000}),
         get("getAdvice", "3,000 filled boxes", f"{advice}&filled={'Ones,' * 3000}"),
         Form("addUpSheet", "300 wrong boxes", 422, "POST", "/v1/sheets", wrong_sheet),
+        Form("addUpSheet", "5,000 cells of words", 422, "POST", "/v1/sheets", cells),
         get("getBlankSheet", "20 long names", blank),
         get("checkHealth", "70 KB of languages", "/healthz", {"Accept-Language": "a," * 35_000}, 431),
         get("checkReadiness", "as it comes", "/readyz"),

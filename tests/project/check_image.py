@@ -61,7 +61,7 @@ def serving(command):
     wait_until(lambda: not listens(PORT))
 
 
-def test_the_image_serves_as_a_plain_user_and_keeps_its_games_in_the_volume(buildah, tmp_path):
+def test_the_image_serves_as_a_plain_user_and_keeps_its_games_in_the_volume(buildah):
     assert not listens(PORT), f"port {PORT} is taken"
     base = os.environ.get("BASE_IMAGE") or make_base(buildah)
     # pip trusts what this machine trusts, for a package index behind a proxy.
@@ -72,10 +72,7 @@ def test_the_image_serves_as_a_plain_user_and_keeps_its_games_in_the_volume(buil
     config = json.loads(run(*buildah, "inspect", "--type", "image", "dice"))["Docker"]["config"]
     assert list(config["Volumes"]) == ["/data"]
 
-    data = tmp_path / "data"
-    data.mkdir()
-    os.chown(data, int(config["User"]), -1)
-    inside = [*buildah, "run", "--volume", f"{data}:/data", run(*buildah, "from", "dice"), "--"]
+    inside = [*buildah, "run", run(*buildah, "from", "dice"), "--"]
     health_check = [*inside, *config["Healthcheck"]["Test"][1:]]
     assert run(*inside, "id", "-u") != "0"
     assert subprocess.run(health_check, capture_output=True).returncode == 1
@@ -88,4 +85,4 @@ def test_the_image_serves_as_a_plain_user_and_keeps_its_games_in_the_volume(buil
         assert api.get(f"{table.path}/sheet.pdf").status_code == 200
     with serving([*inside, *config["Entrypoint"], *config["Cmd"]]) as api:
         assert table.through(api).read() == finished
-    assert (data / "games.db").stat().st_uid == int(config["User"])
+    assert run(*inside, "stat", "--format=%u %m", "/data/games.db") == f"{config['User']} /data"

@@ -1,15 +1,17 @@
 import unicodedata
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kockapoker.rules.categories import read_category
+from kockapoker.rules import rulesets
 from kockapoker.rules.dice import read_faces, read_roll
 from kockapoker.rules.names import name_key, numbered_name, read_name
 from kockapoker.rules.text import InvalidValue
 
+read_category = partial(rulesets.read_category, rulesets.KOCKAPOKER)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))  # lone surrogates too
@@ -47,7 +49,15 @@ CATEGORIES_BY_NAME = [
 )
 def test_every_spelling_gives_the_same_dice_in_the_same_order(dice, separator):
     text = separator.join(map(str, dice))
-    for typed in (dice, text, f" {text}\n", int("".join(map(str, dice)))):
+    for typed in (
+        dice,
+        text,
+        f"[{text}]",
+        f'"{text}"',
+        list(map(float, dice)),
+        f" {text}\n",
+        int("".join(map(str, dice))),
+    ):
         assert read_faces(typed) == tuple(dice)
 
 
@@ -55,8 +65,15 @@ def test_every_spelling_gives_the_same_dice_in_the_same_order(dice, separator):
     "typed",
     [
         *["", "2231", "223166", "22310", "22317", "2,2,,3,1,6", "22,316", "-22316", "2.2.3.1.6"],
-        *["２２３１６", "²²³¹⁶", "2" * 5000, -22316, 22316.0, True, None, {}, []],
-        *[[2, 2, 3, 1, 6.0], [2, 2, 3, True, 6], list("22316"), [[2, 2, 3, 1, 6]], [2, 2, 3, 1, 2**70]],
+        *["２２３１６", "²²³¹⁶", "2" * 5000, -22316, 22316.5, True, None, {}, []],
+        *[
+            [2, 2, 3, 1, 2.5],
+            [2, 2, 3, True, 6],
+            {1, 2, 3, 4, 5},
+            "[22316",
+            [[2, 2, 3, 1, 6]],
+            [2, 2, 3, 1, 2**70],
+        ],
         pytest.param(10**5000, id="a number too long to print"),
     ],
     ids=lambda typed: ascii(typed)[:30],
@@ -163,3 +180,40 @@ def test_names_clash_by_case_but_not_by_accent():
 
 def test_a_numbered_name_steps_past_those_at_the_table():
     assert numbered_name("Robot", ["robot 1", "Robot 2", "Robot 4"]) == "Robot 3"
+
+
+@pytest.mark.parametrize(
+    "twin",
+    [
+        *[
+            "Kis Be\u200bla",
+            "Kis Bela\u200d",
+            "\ufeffKis Bela",
+            "Kis Be\u00adla",
+            "Kis\u2060 Bela",
+            "Kis B\u200cela",
+        ],
+        *["Kis\u00a0Bela", "Kis  Bela", "Kis\u3000Bela", "Kis\u2009Bela", "Kis\u2800Bela", "Kis Bela\u3164"],
+        *["Kis Bela\ufe0f", "Kis Bela\U000e0041", "Kis Bela \u200e", "Kis Be\u034fla"],
+    ],
+    ids=ascii,
+)
+def test_what_draws_nothing_and_a_kind_of_space_make_no_new_name(twin):
+    assert name_key(read_name(twin)) == name_key("kis bela") != name_key("KisBela")
+
+
+@pytest.mark.parametrize(
+    ("joined", "apart"),
+    [
+        ("👨\u200d👩\u200d👧", "👨👩👧"),
+        ("🏳\ufe0f\u200d🌈", "🏳\ufe0f🌈"),
+        ("👩🏽\u200d🚀", "👩🏽🚀"),
+        ("🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f", "🏴"),
+        ("علی\u200cرضا", "علیرضا"),
+        ("അവന്\u200d", "അവന്"),
+    ],
+    ids=ascii,
+)
+def test_a_joiner_that_changes_what_is_drawn_is_kept_and_counts(joined, apart):
+    assert read_name(joined) == joined
+    assert name_key(joined) != name_key(apart) == name_key(f"{apart}\u200b")

@@ -46,7 +46,27 @@ def test_a_0_differs_from_an_empty_category_and_a_resigned_seat_is_marked():
 
 
 @pytest.mark.parametrize(
-    "name", ["=1+1", "+36", "@x", "-1", "＝1", '"=1', "007", "3-4", "1e5", "true", "IGAZ"]
+    "name",
+    [
+        "=1+1",
+        "+36",
+        "@x",
+        "-1",
+        "＝1",
+        '"=1',
+        "007",
+        "3-4",
+        "1e5",
+        "true",
+        "IGAZ",
+        "May 5",
+        "#N/A",
+        "máj. 5",
+        "5-Dec",
+        "12:30 PM",
+        "€5",
+        "100 Ft",
+    ],
 )
 @pytest.mark.parametrize(("language", "separator"), [("en", ","), ("hu", ";")])
 def test_a_name_that_looks_like_a_formula_or_a_value_stays_text(name, language, separator):
@@ -60,7 +80,9 @@ def test_no_formula_appears_when_a_spreadsheet_splits_at_the_other_separator(lan
     assert not [cell for cell in read(game, language, separator)[0] if cell.strip(' "')[:1] in "=+-@"]
 
 
-@pytest.mark.parametrize("name", ["Anna-Mária", 'Pál "Öcsi", ifj.', "a;b", "2pac", "Chance", "a@b"])
+@pytest.mark.parametrize(
+    "name", ["Anna-Mária", 'Pál "Öcsi", ifj.', "a;b", "2pac", "Chance", "a@b", "May", "Maya 5", "Robot 1"]
+)
 @pytest.mark.parametrize(("language", "separator"), [("en", ","), ("hu", ";")])
 def test_any_other_name_reads_back_as_it_is(name, language, separator):
     assert read(Table(name).game, language, separator)[0][1:] == [name]

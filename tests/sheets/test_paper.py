@@ -4,7 +4,7 @@ import pytest
 
 from kockapoker.language import translate
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.paper import add_up
+from kockapoker.rules.paper import Column, add_up
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.sheet import bonuses
 from tests.support.rules import Table
@@ -14,7 +14,7 @@ EXTRA = "extra_five_of_a_kind"
 
 
 def player(name="Anna", bonuses=None, **sheet):
-    return {"name": name, "sheet": sheet, "bonuses": bonuses or {}}
+    return Column(name, sheet, bonuses or {})
 
 
 def errors(rules, *players):
@@ -26,7 +26,7 @@ def errors(rules, *players):
 
 
 def test_a_half_filled_sheet_has_totals_and_ranks_but_no_winner():
-    response = add_up(KOCKAPOKER, [player(chance=20, twos=4, ones=None), player("Béla", full_house=25)])
+    response = add_up(KOCKAPOKER, [player(chance=20, twos=4), player("Béla", full_house=25)])
     anna, bela = response["players"]
     assert (response["ruleset"], response["winners"]) == ("kockapoker", [])
     assert anna["sheet"] == {**dict.fromkeys(KOCKAPOKER.category_ids), "twos": 4, "chance": 20}
@@ -38,7 +38,7 @@ def test_everyone_ranked_first_wins_once_every_category_is_filled():
     zeros = dict.fromkeys(KOCKAPOKER.category_ids, 0)
     players = [player(name, **{**zeros, "chance": n}) for name, n in [("A", 9), ("B", 5), ("C", 9)]]
     assert add_up(KOCKAPOKER, players)["winners"] == [1, 3]
-    players[1]["sheet"]["ones"] = None
+    del players[1].sheet["ones"]
     assert add_up(KOCKAPOKER, players)["winners"] == []
 
 
@@ -62,7 +62,6 @@ def test_what_is_possible_follows_the_rules_in_force():
     assert (
         "Possible: 0, 5–30." in errors(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
     )
-    assert "no one_pair box" in errors(YAHTZEE, player(one_pair=4))["players.0.sheet.one_pair"]
 
 
 def test_the_upper_bonus_is_worked_out_and_only_the_right_one_may_be_brought():

@@ -109,5 +109,5 @@ def _idempotency_key() -> str | None:
 def _fingerprint() -> bytes:
     """The route and the body, however the body is laid out."""
     environ = request.environ
-    asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"], request_info(environ).json]
+    asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"].rstrip("/"), request_info(environ).json]
     return orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)

@@ -70,6 +70,8 @@ def _advice(text: str, position: int) -> Text:
     found, before = text[position : position + 1], text[:position].rstrip()
     if found and found in "'‘’“”„":
         return _('Put names and texts in straight double quotes (").')
+    if position == 0 and text.startswith("--"):
+        return _("Multipart forms are not read. With curl, use -d instead of -F.")
     if found == "`":
         return _("Take off the backticks around the JSON.")
     if found in ("/", "#"):

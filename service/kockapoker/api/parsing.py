@@ -5,16 +5,15 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from flask import Request
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from kockapoker.api.json_reader import NOT_UTF8, read_json
+from kockapoker.api.form_reader import is_form, read_form
+from kockapoker.api.json_reader import read_json
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.schemas.fields import MOST_ERRORS
+from kockapoker.api.schemas.fields import FILE, MOST_ERRORS, BodyOrFile
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.text import _, printable
-
-_MOST_PARAMETERS = 200
+from kockapoker.rules.text import printable
 
 
 class Parser(FlaskParser):
@@ -23,21 +22,15 @@ class Parser(FlaskParser):
     def load_json(self, req: Request, schema: Schema) -> dict[str, Any]:
         """Whatever its Content-Type, so that a plain `curl -d` works."""
         info = request_info(req.environ)
-        info.json = read_json(info.body)
+        if isinstance(schema, BodyOrFile) and schema.is_file(info.body):
+            return {FILE: info.body}
+        info.json = (
+            read_form(info.body.strip(), schema, "body") if is_form(info.body) else read_json(info.body)
+        )
         return info.json
 
-    def load_querystring(self, req: Request, schema: Schema) -> dict[str, str | list[str]]:
-        """A repeated parameter stays a list, for its field to join or to refuse."""
-        if len([*filter(None, req.query_string.split(b"&"))]) > _MOST_PARAMETERS:
-            reason = _("This holds more than {most} values. Send fewer.", most=_MOST_PARAMETERS)
-            raise InvalidInput({"query": [reason]})
-        try:
-            return {
-                name: texts if texts[1:] or isinstance(schema.fields.get(name), fields.List) else texts[0]
-                for name, texts in req.args.lists()
-            }
-        except UnicodeError:
-            raise InvalidInput({"query": [NOT_UTF8]}) from None
+    def load_querystring(self, req: Request, schema: Schema) -> dict[str, Any]:
+        return read_form(req.query_string, schema, "query")
 
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **options: Any) -> NoReturn:
         [messages] = error.messages_dict.values()  # by location

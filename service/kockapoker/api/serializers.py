@@ -10,6 +10,7 @@ from kockapoker.rules.game import Game
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import points, working
 from kockapoker.rules.text import _
+from kockapoker.rules.turns import TurnRecord
 
 Json = dict[str, Any]
 
@@ -77,9 +78,19 @@ def serialize_summary(game: Game) -> Json:
 
 
 def serialize_scores(game: Game) -> Json:
-    shown = ("seat", "name", "sheet", "bonuses", "total", "rank")
+    shown = ("seat", "name", "resigned", "sheet", "bonuses", "total", "rank")
     players = [{name: player[name] for name in shown} for player in serialize_players(game)]
-    return {"players": players, "winners": game.winners()}
+    rules = {"ruleset": game.rules.id, "house_rules": game.rules.house_rules and vars(game.rules.house_rules)}
+    return {**rules, "players": players, "winners": game.winners()}
+
+
+def serialize_turn(game: Game, turn: TurnRecord) -> Json:
+    if game.turn and game.turn.number == turn.number:
+        return vars(turn) | {
+            "rolls_left": game.rules.rolls_per_turn - game.turn.rolls,
+            "options": game.options(),
+        }
+    return vars(turn) | {"rolls_left": 0, "options": {}}
 
 
 def serialize_ruleset(rules: RuleSet, language: str) -> Json:

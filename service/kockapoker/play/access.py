@@ -62,6 +62,8 @@ def authenticate(service: Service, token: str | None, stored: Stored | None = No
         raise missing_token()
     if caller := identify(service, token, stored):
         return caller
+    if token.lower().startswith("bearer "):
+        raise ApiError(Code.TOKEN_INVALID, _("The word Bearer came twice. In /docs, paste the token alone."))
     raise unknown_token()
 
 

@@ -28,9 +28,9 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
         first = queries.as_it_was(db, new.game, new.retry.version) if new.retry else new.game
         return Outcome(first, replayed=True), True
     commands.admit(service, command, stored, access.check_may_rematch)
-    seats = seating.rematch_seats(old)
-    if old.rematch_id:
+    if old.rematch_id:  # even if a turn has been taken back since
         return Outcome(queries.game(db, old.rematch_id)), False
+    seats = seating.rematch_seats(old)
     change = creating.begin(service, old.setup, _with_current_names(db, seats), 0)
     told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     along = game_writes(db, old, told, stored.hashes, command.retry)

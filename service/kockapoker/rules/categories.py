@@ -1,12 +1,10 @@
 """The categories of a sheet, under every name that players use for them."""
 
-import unicodedata
-
-from kockapoker.rules.text import InvalidValue, _, quoted
+from kockapoker.rules.spelling import plain
+from kockapoker.rules.text import InvalidValue, _
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 FIVE_OF_A_KIND = "five_of_a_kind"
-_LONGEST_NAME = 200  # normalising a very long text is slow
 
 LABELS = {
     "ones": _("Ones"),
@@ -44,34 +42,42 @@ ALIASES = {
     "full_house": ("Full",),
     "chance": ("Összeg", "szemét", "esély", "sum"),
 }
+# As score cards print them. They are read, but not listed among a category's names.
+_SHORT = {
+    "ones": "Aces,Ace,1s,1-esek",
+    "twos": "Deuces,2s,2-esek",
+    "threes": "3s,3-asok",
+    "fours": "4s,4-esek",
+    "fives": "5s,5-ösök",
+    "sixes": "6s,6-osok",
+    "one_pair": "1 pair,a pair,2 of a kind,two of a kind,2 egyforma,két egyforma",
+    "two_pairs": "2 pair,2 pairs",
+    "three_of_a_kind": "3 of kind,3 kind,three of kind,three kind,3oak,3K,3 egyforma,három egyforma",
+    "four_of_a_kind": "4 of kind,4 kind,four of kind,four kind,4oak,4K,4 egyforma,négy egyforma",
+    "five_of_a_kind": "5 of a kind,5 of kind,5 kind,5oak,yahtzy,yatzee,5 egyforma,öt egyforma",
+    "small_straight": "Sm Straight,Sml Straight,S Straight,Sm Str,Sm Strt,Small Str,Low Straight",
+    "large_straight": "Lg Straight,Lrg Straight,L Straight,Lg Str,Lg Strt,Large Str,High Straight",
+    "full_house": "Full Hse,F House,FH,House,full ház",
+    "chance": "sansz",
+}
 
 
 def other_names(category: str) -> list[str]:
     return [str(LABELS[category]), *ALIASES[category]]
 
 
-def _plain(name: str) -> str:
-    """Without case, accents, spaces, hyphens and underscores."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return "".join(
-        letter
-        for letter in letters
-        if not (letter.isspace() or unicodedata.category(letter) in ("Mn", "Pd", "Pc"))
-    )
+def _by_name() -> dict[str, str]:
+    names = {
+        category: [category, *other_names(category), *_SHORT[category].split(",")] for category in LABELS
+    }
+    return {plain(name): category for category in names for name in names[category]}
 
 
-_BY_NAME = {_plain(name): category for category in LABELS for name in (category, *other_names(category))}
+_BY_NAME = _by_name()
 
 
-def read_category(typed: object) -> str:
-    """The id of the category that goes by this name."""
+def find_category(typed: object) -> str | None:
+    """The id of the category that goes by this name, in any rule set."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
-    if typed in LABELS:
-        return typed
-    category = _BY_NAME.get(_plain(typed)) if len(typed) <= _LONGEST_NAME else None
-    if category is None:
-        raise InvalidValue(
-            _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=", ".join(LABELS))
-        )
-    return category
+    return typed if typed in LABELS else _BY_NAME.get(plain(typed))

@@ -1,8 +1,9 @@
 """Dice, and the ways in which people spell them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Set
 
+from kockapoker.rules.spelling import whole_number
 from kockapoker.rules.text import InvalidValue, _
 
 Dice = tuple[int, ...]
@@ -18,20 +19,21 @@ _MISSPELLED = _('Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], o
 
 
 def read_faces(typed: object) -> Dice:
-    """Up to five faces from a list, a text such as "2,2,3" or "223", or the bare number 223."""
-    if type(typed) is int and 0 <= typed < 10**_LONGEST_TEXT:
-        typed = str(typed)
+    """Up to five faces from a list, a text such as "2,2,3", "[2, 2, 3]" or "223", or the bare number 223."""
     if isinstance(typed, str):
         typed = _split(typed)
-    if not isinstance(typed, list | tuple):
+    elif (number := whole_number(typed)) is not None and 0 <= number < 10**_LONGEST_TEXT:
+        typed = _split(str(number))
+    if not isinstance(typed, Collection) or isinstance(typed, Mapping | Set):
         raise InvalidValue(_MISSPELLED)
-    if any(type(face) is not int for face in typed):
-        raise InvalidValue(_("Give each die as a whole number, without quotes or a decimal point."))
     if len(typed) > DICE:
         raise InvalidValue(_("There are only five dice, not {count}.", count=len(typed)))
-    if any(face not in FACES for face in typed):
+    faces = [face for face in map(whole_number, typed) if face is not None]
+    if len(faces) < len(typed):
+        raise InvalidValue(_("Give each die as a whole number."))
+    if any(face not in FACES for face in faces):
         raise InvalidValue(_("Each die shows a number from 1 to 6."))
-    return tuple(typed)
+    return tuple(faces)
 
 
 def read_roll(typed: object) -> Dice:
@@ -52,6 +54,10 @@ def kept_faces(dice: Dice, hold: Hold) -> Dice:
 
 def _split(text: str) -> list[int]:
     text = text.strip()
+    if text[:1] + text[-1:] in ("[]", '""'):  # JSON, in a query or a form
+        if text[0] == "[" and not text[1:-1].strip():
+            return []
+        text = text[1:-1].strip()
     if not text or len(text) > _LONGEST_TEXT:
         raise InvalidValue(_MISSPELLED)
     parts = _SEPARATOR.split(text)

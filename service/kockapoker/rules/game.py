@@ -107,6 +107,11 @@ class Game:
             return {}
         return sheet.options(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
 
+    def open_categories(self) -> list[str]:
+        """Those that the current turn may be scored in, as far as its dice are known."""
+        filled = self.seat(self.turn.seat).sheet if self.turn else ()
+        return list(self.options()) or [each for each in self.rules.category_ids if each not in filled]
+
     def check_not_over(self) -> None:
         if self.is_over:
             raise ApiError(Code.GAME_OVER, _("This game is over. Create a new one to play on."))

@@ -10,7 +10,7 @@ from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut, Undone
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Status, Turn
-from kockapoker.rules.rulesets import check_category
+from kockapoker.rules.rulesets import listing, read_category
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.rules.turns import TurnRecord
 
@@ -51,10 +51,11 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
     """With physical dice, `dice` replaces what is on the table and counts as no roll."""
     game = change.game
     turn = _own_turn(game, seats)
-    try:
-        check_category(game.rules, category)
-    except InvalidValue as error:
-        raise InvalidInput({"category": [error.reason]}) from None
+    if category not in game.rules.category_ids:
+        try:
+            category = read_category(game.rules, category, game.open_categories())
+        except InvalidValue as error:
+            raise InvalidInput({"category": [error.reason]}) from None
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)
     dice = dice or turn.dice
@@ -172,8 +173,12 @@ def _points(game: Game, column: sheet.Sheet, dice: Dice, category: str) -> int:
     offered = sheet.options(game.rules, column, dice)
     if category in offered:
         return offered[category]
-    listed = ", ".join(offered)
+    listed = listing(game.rules, offered)
     if category in column:
-        detail = _("The {box} box is filled. Choose one of: {boxes}.", box=category, boxes=listed)
+        detail = _(
+            "The {box} box is filled. Choose one of: {boxes}.",
+            box=listing(game.rules, [category]),
+            boxes=listed,
+        )
         raise ApiError(Code.BOX_FILLED, detail)
     raise ApiError(Code.BOX_NOT_ALLOWED, _("These dice are a joker. It must go into: {boxes}.", boxes=listed))

@@ -1,5 +1,6 @@
 """What a player may be called."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -14,6 +15,19 @@ _BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2
 _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
 _EMOJI = range(0x1F000, 0x1FB00)  # some are newer than this Python's Unicode tables
 _MOST_MARKS_A_LETTER = 4
+
+_AS_SPACES = str.maketrans(dict.fromkeys(_BLANKS, " "))
+_PICTURE = r"[\u2190-\u2bff\U0001f000-\U0001faff]"
+_JOINING = r"[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]"  # Arabic to Sinhala, Myanmar, Khmer, Mongolian
+_VIRAMA = r"[\u094d\u09cd\u0d4d\u0dca]"  # a joiner after it shapes a word's last letter too
+# Unicode's default ignorable code points, unless they change what is drawn.
+_INVISIBLE_OR_NEEDED = re.compile(
+    rf"(?P<needed>(?:(?<={_PICTURE})|(?<={_PICTURE}\ufe0f))\u200d(?={_PICTURE})"
+    rf"|(?<={_JOINING})[\u200c\u200d](?={_JOINING})|(?<={_VIRAMA})\u200d"
+    r"|(?<=\U0001f3f4)[\U000e0061-\U000e007a]+\U000e007f)"  # the flag of Wales, say
+    r"|[\xad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\ufe00-\ufe0f\ufeff\ufff0-\ufffb"
+    r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
 
 
 def read_name(typed: object) -> str:
@@ -33,8 +47,11 @@ def read_name(typed: object) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case."""
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+    """Equal for names that differ only in case, in their kinds of space, or in what draws nothing."""
+    if not name.isascii():
+        name = _INVISIBLE_OR_NEEDED.sub(lambda found: found["needed"] or "", name.translate(_AS_SPACES))
+        name = unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+    return " ".join(name.casefold().split())
 
 
 def search_key(text: str) -> str:

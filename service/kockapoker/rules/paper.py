@@ -1,71 +1,86 @@
 """Adding up a sheet that was kept on paper, and finding the entries that no dice can give."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kockapoker.rules import sheet
-from kockapoker.rules.categories import FIVE_OF_A_KIND
+from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.dice import DICE, FACES
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.names import check_names_differ
-from kockapoker.rules.rulesets import RuleSet, check_category
+from kockapoker.rules.paper_rows import TOTAL
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import possible_points
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
-from kockapoker.rules.text import InvalidValue, Text, _, quoted
+from kockapoker.rules.text import Text, _, quoted
 
 Errors = Iterator[tuple[str, Text]]  # a path below the player, and what is wrong there
 
 
-def add_up(rules: RuleSet, players: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Each player has a `name`, a `sheet` and maybe `bonuses`. Raises InvalidInput with every error."""
-    check_names_differ([player["name"] for player in players])
+class Column(NamedTuple):
+    """One player's part of a paper sheet."""
+
+    name: str
+    sheet: Sheet
+    bonuses: Mapping[str, int]  # as they are written
+    total: int | None = None
+    resigned: bool = False
+
+    @classmethod
+    def of(cls, name: str, written: Mapping[str, int], resigned: bool) -> "Column":
+        """From what `paper_rows.as_column` gives."""
+        bonuses = {bonus: written[bonus] for bonus in (UPPER_BONUS, JOKER_BONUS) if bonus in written}
+        filled = {category: points for category, points in written.items() if category in LABELS}
+        return cls(name, filled, bonuses, written.get(TOTAL), resigned)
+
+
+def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
+    """Raises InvalidInput with every error. A wrong total is none: finding it is what this is for."""
+    check_names_differ([column.name for column in columns])
     errors = {
-        f"players.{index}.{path}": [_("{name}: {fault}", name=player["name"], fault=reason)]
-        for index, player in enumerate(players)
-        for path, reason in _errors(rules, player["sheet"], _filled(player.get("bonuses")))
+        f"players.{index}.{path}": [_("{name}: {fault}", name=column.name, fault=reason)]
+        for index, column in enumerate(columns)
+        for path, reason in _errors(rules, column)
     }
     if errors:
         raise InvalidInput(errors)
-    columns = [_column(rules, player) for player in players]
-    for column, rank in zip(columns, sheet.ranks([column["total"] for column in columns]), strict=True):
-        column["rank"] = rank
-    is_full = all(None not in column["sheet"].values() for column in columns)
-    winners = [number for number, column in enumerate(columns, 1) if is_full and column["rank"] == 1]
-    return {"ruleset": rules.id, "players": columns, "winners": winners}
-
-
-def _filled(entries: Mapping[str, int | None] | None) -> dict[str, int]:
-    return {key: points for key, points in (entries or {}).items() if points is not None}
-
-
-def _column(rules: RuleSet, player: Mapping[str, Any]) -> dict[str, Any]:
-    filled = _filled(player["sheet"])
-    joker_points = _filled(player.get("bonuses")).get(JOKER_BONUS, 0)
+    players = [_added(rules, column) for column in columns]
+    ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
+    is_full = all(column.resigned or len(column.sheet) == len(rules.categories) for column in columns)
     return {
-        "name": player["name"],
-        "sheet": {category: filled.get(category) for category in rules.category_ids},
-        "bonuses": sheet.bonuses(rules, filled, joker_points),
-        "total": sheet.total(rules, filled, joker_points),
+        "ruleset": rules.id,
+        "house_rules": rules.house_rules and vars(rules.house_rules),
+        "players": [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)],
+        "winners": [number for number, rank in enumerate(ranks, 1) if is_full and rank == 1],
     }
 
 
-def _errors(rules: RuleSet, column: Mapping[str, int | None], claimed: Mapping[str, int]) -> Errors:
-    for category, points in column.items():
+def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
+    joker_points = column.bonuses.get(JOKER_BONUS, 0)
+    total = sheet.total(rules, column.sheet, joker_points)
+    return {
+        "name": column.name,
+        "resigned": column.resigned,
+        "sheet": {category: column.sheet.get(category) for category in rules.category_ids},
+        "bonuses": sheet.bonuses(rules, column.sheet, joker_points),
+        "total": total,
+        "written_total": column.total,
+        "total_is_right": None if column.total is None else column.total == total,
+    }
+
+
+def _errors(rules: RuleSet, column: Column) -> Errors:
+    for category, points in column.sheet.items():
         if error := _category_error(rules, category, points):
             yield f"sheet.{category}", error
-    filled = {category: paid for category, paid in _filled(column).items() if category in rules.category_ids}
-    for bonus, points in claimed.items():
-        if error := _bonus_error(rules, filled, bonus, points):
+    for bonus, points in column.bonuses.items():
+        if error := _bonus_error(rules, column.sheet, bonus, points):
             yield f"bonuses.{bonus}", error
 
 
-def _category_error(rules: RuleSet, category: str, points: int | None) -> Text | None:
-    try:
-        check_category(rules, category)
-    except InvalidValue as error:
-        return error.reason
+def _category_error(rules: RuleSet, category: str, points: int) -> Text | None:
     possible = possible_points(rules, category)
-    if points is None or points in possible:
+    if points in possible:
         return None
     return _(
         "No throw gives {points} in {box} ({id}). Possible: {possible}.",
@@ -79,7 +94,11 @@ def _category_error(rules: RuleSet, category: str, points: int | None) -> Text |
 def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text | None:
     earned = sheet.bonuses(rules, filled, 0)
     if bonus not in earned:
-        return _("{rules} has no bonus called {bonus}. Leave it out.", rules=rules.name, bonus=quoted(bonus))
+        return _(
+            "{rules} has no bonus called {bonus}. Give the sheet's ruleset, or leave it out.",
+            rules=rules.name,
+            bonus=quoted(bonus),
+        )
     if bonus == UPPER_BONUS:
         if points == earned[bonus]:
             return None

@@ -1,12 +1,15 @@
 """The rule sets, as data."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 from kockapoker.rules import patterns
-from kockapoker.rules.categories import LABELS, UPPER
+from kockapoker.rules.categories import LABELS, UPPER, find_category
 from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
-from kockapoker.rules.text import InvalidValue, Text, _, quoted
+from kockapoker.rules.spelling import plain, whole_number
+from kockapoker.rules.text import InvalidValue, Listing, Text, _, quoted
 
 
 @dataclass(frozen=True)
@@ -142,9 +145,48 @@ def _with_house_rules(rules: RuleSet, house: HouseRules) -> RuleSet:
     )
 
 
-def check_category(rules: RuleSet, category: str) -> None:
-    if category not in rules.category_ids:
-        known = ", ".join(rules.category_ids)
+def read_rules(ruleset: object, house_rules: Mapping[str, object] | None = None) -> RuleSet:
+    """As a caller spells them."""
+    known = {plain(name): name for name in RULESETS}
+    rules = rules_for(known.get(plain(str(ruleset)), str(ruleset)))
+    if house_rules is None:
+        return rules
+    if not isinstance(house_rules, Mapping) or house_rules.keys() - vars(HouseRules()).keys():
+        raise InvalidValue(_("The house rules are: {known}.", known=", ".join(vars(HouseRules()))))
+    given = {name: _house_rule(name, value) for name, value in house_rules.items() if value is not None}
+    return rules_for(rules.id, HouseRules(**given) if given else None)
+
+
+def _house_rule(name: str, value: object) -> Any:
+    is_count = name == "rolls_per_turn"
+    if is_count and whole_number(value) in (1, 2, 3):
+        return whole_number(value)
+    if not is_count and isinstance(value, bool):
+        return value
+    right = (
+        _("Give a whole number from {least} to {most}.", least=1, most=3)
+        if is_count
+        else _("Give true or false.")
+    )
+    raise InvalidValue(_("Check {field}: {reason}", field=name, reason=right))
+
+
+def listing(rules: RuleSet, category_ids: Collection[str]) -> Listing:
+    """In sheet order."""
+    return Listing({each.id: each.label for each in rules.categories if each.id in category_ids})
+
+
+def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = None) -> str:
+    """The id of the rule set's category of this name. An error recommends those `offered`, or else all."""
+    category = find_category(typed)
+    if category in rules.category_ids:
+        return category
+    known = listing(rules, offered or rules.category_ids)
+    if category is None:
         raise InvalidValue(
-            _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=category, boxes=known)
+            _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=known)
         )
+    lacking = Listing({category: LABELS[category]})
+    raise InvalidValue(
+        _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=lacking, boxes=known)
+    )

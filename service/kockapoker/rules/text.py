@@ -1,5 +1,6 @@
 """Texts for people, marked so that an outer layer can translate them."""
 
+from collections.abc import Mapping
 from typing import Self
 
 
@@ -35,3 +36,14 @@ def printable(typed: str) -> str:
 
 def quoted(typed: str) -> str:
     return f"'{printable(typed)}'"
+
+
+class Listing(str):
+    """Ids in English, which programs and their authors know; in another language, their labels."""
+
+    labels: list[Text]
+
+    def __new__(cls, labels: Mapping[str, Text]) -> Self:
+        listing = super().__new__(cls, ", ".join(labels))
+        listing.labels = list(labels.values())
+        return listing

@@ -1,7 +1,7 @@
 """What stands on a sheet, in the reader's language and in no particular file format."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from kockapoker.language import translate
@@ -59,6 +59,7 @@ class Row:
     hint: str
     cells: tuple[int | None, ...]
     sample: Dice = ()
+    category: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,17 @@ def game_grid(game: Game, language: str) -> Grid:
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
     """A seat of None gives an empty column."""
 
-    def row(kind: Kind, label: str, hint: str, cells: Sequence[int | None], sample: Dice = ()) -> Row:
-        return Row(kind, translate(label, language), translate(hint, language), tuple(cells), sample)
+    def row(kind: Kind, label: str, hint: str, cells: Sequence[int | None]) -> Row:
+        return Row(kind, translate(label, language), translate(hint, language), tuple(cells))
 
     def category_row(category: Category) -> Row:
         cells = [seat.sheet.get(category.id) if seat else None for seat in seats]
         sample = category.pattern(_SAMPLES[category.id])
-        return row(Kind.CATEGORY, category.label, category.description, cells, sample)
+        return replace(
+            row(Kind.CATEGORY, category.label, category.description, cells),
+            sample=sample,
+            category=category.id,
+        )
 
     def bonus_row(bonus: str, hint: str) -> Row:
         cells = [sheet.bonuses(rules, s.sheet, s.joker_points)[bonus] if s else None for s in seats]

@@ -8,12 +8,12 @@ import segno
 from flask import Blueprint, Response, abort, request
 
 from kockapoker.api.blueprint import rate_limit
-from kockapoker.api.json_reader import read_json
+from kockapoker.api.parsing import Parser
 from kockapoker.api.responses import json_response, request_language
+from kockapoker.api.schemas import fields
 from kockapoker.api.state import state
 from kockapoker.language import translate
-from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.text import _, printable
+from kockapoker.rules.text import InvalidValue, _
 
 STATIC = Path(__file__).parent / "static"
 # In English, by the key that the scripts use. The browser fills in the {names}.
@@ -60,20 +60,18 @@ def strings() -> Response:
 @rate_limit("qr_codes")
 def qr() -> Response:
     """A POST, so that the invite code in the link reaches no log and no cache."""
-    picture = io.BytesIO()
-    segno.make_qr(_link(), error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
+    picture, link = io.BytesIO(), Parser().parse(_LINK)["text"]
+    segno.make_qr(link, error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
     return Response(picture.getvalue(), mimetype="image/svg+xml", headers={"Cache-Control": "no-store"})
 
 
-def _link() -> bytes:
-    body = read_json(request.get_data())
-    for field in body:
-        if field != "text":
-            raise InvalidInput({printable(field): [_("A QR code is made from text alone.")]})
-    text = body.get("text")
+def _read_link(text: object) -> bytes:
     if not (isinstance(text, str) and text.isprintable() and 0 < len(text.encode()) <= LONGEST_LINK):
-        raise InvalidInput({"text": [_("Give a link of 1 to {most} printable bytes.", most=LONGEST_LINK)]})
+        raise InvalidValue(_("Give a link of 1 to {most} printable bytes.", most=LONGEST_LINK))
     return text.encode()
+
+
+_LINK = fields.Body.from_dict({"text": fields.Parsed(_read_link, {}, "The link.", required=True)})()
 
 
 def _revalidated(response: Response) -> Response:

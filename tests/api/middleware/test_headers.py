@@ -1,4 +1,5 @@
 import pytest
+from pypdf import PdfReader
 
 from tests.support.contract import DOCUMENT
 from tests.support.hosting import KIB, SCORE
@@ -57,13 +58,13 @@ def test_a_preflight_allows_every_method_and_header_of_the_document(visitor):
 
 
 @pytest.mark.browser
-def test_docs_shows_every_operation_and_tries_one_with_nothing_from_other_hosts(public, in_browser):
+def test_docs_shows_every_operation_and_tries_some_with_nothing_from_other_hosts(public, in_browser):
     def steps(page):
         errors, asked = [], []
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("request", lambda request: asked.append(request.url))
-        page.goto(f"{public.url}/docs")
+        page.goto(f"{public.url}/docs/")
         scoring = page.locator("#operations-Scoring-scoreDice")
         scoring.wait_for()
         operations = sum(len(item.keys() - {"parameters"}) for item in DOCUMENT["paths"].values())
@@ -72,6 +73,16 @@ def test_docs_shows_every_operation_and_tries_one_with_nothing_from_other_hosts(
         scoring.get_by_role("button", name="Try it out").click()
         scoring.get_by_role("button", name="Execute").click()
         assert '"twos": 4' in scoring.locator(".live-responses-table").inner_text()
+        paper = page.locator("#operations-Paper-getBlankSheet")
+        paper.locator(".opblock-summary-control").click()
+        paper.get_by_role("button", name="Try it out").click()
+        paper.get_by_role("button", name="Execute").click()
+        with page.expect_download() as download:
+            paper.get_by_role("link", name="Download file").click()
+        assert download.value.suggested_filename == "kockapoker.pdf"
+        assert len(PdfReader(download.value.path(), strict=True).pages) == 1
+        page.get_by_role("button", name="Authorize", exact=True).click()
+        assert "without the word Bearer" in page.locator(".modal-ux").inner_text()
         assert page.locator(".errors-wrapper").count() == 0
         assert errors == []
         assert [url for url in asked if not url.startswith((f"{public.url}/", "data:"))] == []

@@ -53,7 +53,8 @@ def test_a_paper_yahtzee_sheet_may_bring_its_extra_bonus(api):
     ("sheet", "category"),
     [
         ({"twos": 7}, "twos"),
-        ({"twos": "4"}, "twos"),
+        ({"twos": "four"}, "twos"),
+        ({"twos": 4.5}, "twos"),
         ({"twos": 10**30}, "twos"),
         ({"sevens": 7}, "sevens"),
         ({"twos": 4, "2-es": 4}, "2-es"),

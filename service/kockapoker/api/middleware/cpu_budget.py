@@ -20,7 +20,8 @@ from kockapoker.rules.text import _
 from kockapoker.settings import Settings
 from kockapoker.store.usage import CPU_USAGE, CpuUsage
 
-PROBES = ("/healthz", "/readyz")  # a flood must not make a load balancer drop the instance
+# A flood must not make a load balancer drop the instance.
+PROBES = ("/healthz", "/readyz", "/healthz/", "/readyz/")
 
 _SHARE = 1 / 6  # of a core, at the default of 100 requests a second; a higher limit raises it alike
 _PROBES_SHARE = 1 / 60

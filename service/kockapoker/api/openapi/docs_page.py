@@ -22,7 +22,9 @@ def _document() -> Response:
 
 @blp.get("/docs")
 def _page() -> Response:
-    return Response((_HERE / "docs.html").read_bytes(), headers={"Content-Security-Policy": _POLICY})
+    page = (_HERE / "docs.html").read_text("utf-8")
+    page = page.replace('"docs/', '"') if request.path.endswith("/") else page  # its links are relative
+    return Response(page, headers={"Content-Security-Policy": _POLICY})
 
 
 @blp.get("/docs/start.js")

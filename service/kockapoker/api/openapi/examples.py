@@ -14,6 +14,7 @@ from kockapoker.rules import moves, paper, seating, sheet
 from kockapoker.rules.game import PHYSICAL, Seat, Setup
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.rules.turns import turns_of
+from kockapoker.sheets.terminal import to_text
 
 _GAME_ID, _SEED, _AT = "6f1c2a9e04b7d3358ac1e072", "5a" * 32, "2026-01-01T12:00:00.000000Z"
 _TOKEN = "3e9a" * 10
@@ -43,7 +44,8 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
     started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
     rolled = moves.roll(started, [1], moves.RollSpec())
     scored = moves.score(rolled, [1], sheet.best_paying(rolled.game.options()))
-    players, turns = serializers.serialize_players(scored.game), turns_of(scored.events)
+    players = serializers.serialize_players(scored.game)
+    turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events)]
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
     labels = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
@@ -58,6 +60,7 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
         "undoScore": serialize_game(real_dice.game),
         "leaveGame": serialize_game(seating.leave(scored, 2).game),
         "abandonGame": serialize_game(seating.abandon(scored).game),
+        "getSheetText": to_text(rolled.game, "en"),
         "getScores": serializers.serialize_scores(scored.game),
         "listSeats": {"players": players},
         "getSeat": players[0],
@@ -68,5 +71,7 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
         "getRuleset": serializers.serialize_ruleset(KOCKAPOKER, "en"),
         **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(KOCKAPOKER, _DICE)),
         "scoreBatch": serializers.serialize_batch(KOCKAPOKER, [_DICE]),
-        "addUpSheet": paper.add_up(KOCKAPOKER, paper_sheet["players"]),
+        "addUpSheet": paper.add_up(
+            KOCKAPOKER, [paper.Column(each["name"], each["sheet"], {}) for each in paper_sheet["players"]]
+        ),
     }

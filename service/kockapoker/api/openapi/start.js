@@ -1,1 +1,13 @@
-SwaggerUIBundle({url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null});
+SwaggerUIBundle({
+  url: new URL("../openapi.json", document.currentScript.src).pathname,
+  dom_id: "#docs",
+  deepLinking: true,
+  validatorUrl: null,
+  // It offers a file only for an attachment, and would show a PDF as text.
+  responseInterceptor(response) {
+    if (response.headers["content-type"] === "application/pdf") {
+      response.headers["content-disposition"] = 'attachment; filename="kockapoker.pdf"';
+    }
+    return response;
+  },
+});

@@ -12,4 +12,4 @@ WITH_GAMES = [
     "coach",
     "sheet_files",
 ]
-STATELESS = ["rulesets", "scoring", "advice", "sheets", "health"]
+STATELESS = ["rulesets", "scoring", "advice", "sheets", "index", "health"]

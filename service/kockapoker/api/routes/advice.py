@@ -6,9 +6,8 @@ from marshmallow import fields as marshmallow
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.rulesets import RulesQuery, check_categories, chosen_rules
+from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules, read_categories
 from kockapoker.api.state import state
-from kockapoker.rules.categories import read_category
 from kockapoker.rules.errors import Code
 from kockapoker.solver.advice import advise, reachable_position
 
@@ -17,15 +16,15 @@ blp = Blueprint(
 )
 
 
-def _read_categories(text: str) -> frozenset[str]:
-    return frozenset(read_category(name) for name in text.split(",") if name.strip())
+def _split_names(text: str) -> list[str]:
+    return [name for name in dict.fromkeys(text.strip("[] ").split(",")) if name.strip()]
 
 
 class AdviceQuery(RulesQuery):
     dice = fields.dice_in_query("The dice on the table. Without them: the value before the first throw.")
     rolls_left = fields.integer(0, 3, "Throws left in this turn. Unless given, what a first throw leaves.")
     filled = fields.Parsed(
-        _read_categories,
+        _split_names,
         {"type": "string", "example": "ones,chance"},
         "The filled boxes, with commas.",
         ",".join,
@@ -60,6 +59,6 @@ def get_advice(query: Args) -> Response:
     The coach maximises the expected total. While a rule set's table is first built, the answer is 503.
     """
     rules = chosen_rules(query)
-    check_categories(rules, "filled", sorted(query.get("filled", ())))
-    position = reachable_position(rules, query)
+    filled = frozenset(read_categories(rules, "filled", query.get("filled", ())))
+    position = reachable_position(rules, query | {"filled": filled})
     return json_response(advise(state().service.value_tables.get(rules), position), 200, CACHEABLE)

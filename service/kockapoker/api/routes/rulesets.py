@@ -9,7 +9,7 @@ from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
 from kockapoker.rules.errors import ApiError, Code
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, rules_for
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, read_rules
 from kockapoker.rules.text import InvalidValue
 
 blp = Blueprint("Rule sets", __name__, description="The games that can be played, and their boxes.")
@@ -68,7 +68,7 @@ def get_ruleset(query: Args, ruleset: str) -> Response:
     House rules, if given, show in its throws and its hints.
     """
     try:
-        rules_for(ruleset)
+        ruleset = read_rules(ruleset).id
     except InvalidValue as error:
         raise ApiError(Code.NOT_FOUND, error.reason) from None
     rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language()

@@ -1,6 +1,6 @@
 """A game's sheet: scoring a category, reading it all, taking a slip back."""
 
-from flask import Response
+from flask import Response, request
 
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
@@ -8,16 +8,36 @@ from kockapoker.api.labels import move_response
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores
+from kockapoker.api.state import state
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Code
+from kockapoker.rules.categories import find_category
+from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.rulesets import read_category
+from kockapoker.rules.text import InvalidValue, _, quoted
 
 blp = Blueprint("Scores", __name__, description="A game's sheet. The server works out all points.")
 
 
+def _read_category(typed: object) -> str:
+    """An unknown name is an error of form, which comes first. Only its advice needs the game."""
+    if category := find_category(typed):
+        return category
+    try:
+        game = queries.game(state().service.db, (request.view_args or {})["game_id"])
+    except ApiError:
+        raise InvalidValue(_("No box is called {name}.", name=quoted(str(typed)))) from None
+    return read_category(game.rules, str(typed), game.open_categories())
+
+
+CATEGORY = fields.Parsed(
+    _read_category, fields.CATEGORY_SCHEMA, "The box, under any of its names.", required=True
+)
+
+
 class WriteInput(fields.Body):
-    category = fields.category("The box, under any of its names.", required=True)
+    category = CATEGORY
     dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
     seat = fields.SEAT
 
@@ -25,10 +45,11 @@ class WriteInput(fields.Body):
 class Column(responses.Standing):
     seat = responses.integer("The seat's number.")
     name = responses.text("The player's name.")
+    resigned = responses.RESIGNED
     sheet = responses.SHEET
 
 
-class Scores(responses.Base):
+class Scores(responses.Rules):
     players = responses.list_of(Column, "In seat order.")
     winners = responses.seat_numbers("The seats ranked first, once the game is finished.")
 

@@ -9,7 +9,7 @@ from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, check_categories, chosen_rules
+from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules, read_categories
 from kockapoker.api.serializers import serialize_batch, serialize_score
 from kockapoker.rules.rulesets import RULESETS
 
@@ -54,8 +54,8 @@ class BatchScores(responses.Base):
 
 
 def _score(asked: Args) -> dict[str, Any]:
-    rules, category = chosen_rules(asked), asked.get("category")
-    check_categories(rules, "category", [category] if category else [])
+    rules = chosen_rules(asked)
+    category = read_categories(rules, "category", [asked["category"]])[0] if "category" in asked else None
     return serialize_score(rules, asked["dice"], category, asked.get("explain", False))
 
 

@@ -10,8 +10,11 @@ from kockapoker.play.service import Service
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.grid import game_grid
 from kockapoker.sheets.pdf import to_pdf
+from kockapoker.sheets.terminal import to_text
 
-blp = Blueprint("Sheet files", __name__, description="A game's sheet, to print or to open in a spreadsheet.")
+blp = Blueprint(
+    "Sheet files", __name__, description="A game's sheet, for a printer, a spreadsheet or a terminal."
+)
 
 
 @blp.route("/v1/games/<game_id>/sheet.pdf")
@@ -36,3 +39,17 @@ def get_sheet_csv(service: Service, game_id: str) -> Response:
     """Get a game's sheet as CSV"""
     content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language()))
     return file_response(content, content_type, 'attachment; filename="kockapoker.csv"', PRIVATE)
+
+
+@blp.route("/v1/games/<game_id>/sheet.txt")
+@blp.response(200, {"type": "string"}, description="A table in UTF-8.", content_type="text/plain")
+@blp.uses_database()
+def get_sheet_text(service: Service, game_id: str) -> Response:
+    """Get a game's sheet for a terminal
+
+    With the dice on the table, and in brackets what each box would pay.
+    """
+    text = to_text(queries.game(service.db, game_id), request_language())
+    return file_response(
+        text.encode(), "text/plain; charset=utf-8", 'inline; filename="kockapoker.txt"', PRIVATE
+    )

@@ -1,67 +1,19 @@
 """Paper: the sheet to print, and adding up a sheet filled by hand."""
 
-from flask import Response
-from marshmallow import ValidationError
+from flask import Response, request
 
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.responses import CACHEABLE, Headers, json_response, request_language, translated
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules
-from kockapoker.rules.categories import read_category
+from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
+from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules
 from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.paper import add_up
-from kockapoker.rules.rulesets import RULESETS
-from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
-from kockapoker.rules.text import InvalidValue, _
+from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
 from kockapoker.sheets.pdf import to_pdf
 
 blp = Blueprint("Paper", __name__, description="For a table that plays on paper. These need no game.")
-
-_MOST_POINTS = 10_000  # the rules judge the points; this only keeps them a sane number
-
-
-def _read_column(typed: object) -> dict[str, int | None]:
-    if not isinstance(typed, dict):
-        raise InvalidValue(_("Send a JSON object, in curly brackets."))
-    column: dict[str, int | None] = {}
-    for name, points in typed.items():
-        try:
-            category = read_category(name)
-            if category in column:
-                raise InvalidValue(_("This is given more than once. Give it once."))
-            if points is not None and type(points) is not int:
-                raise InvalidValue(fields.NOT_WHOLE)
-            column[category] = points
-        except InvalidValue as error:
-            raise ValidationError({name: [error.reason]}) from None
-    return column
-
-
-PaperBonuses = fields.Body.from_dict(
-    {
-        UPPER_BONUS: fields.integer(0, _MOST_POINTS, "Worked out by the service; if given, it is checked."),
-        JOKER_BONUS: fields.integer(0, _MOST_POINTS, "For `yahtzee`: 100 for each further five of a kind."),
-    },
-    name="PaperBonuses",
-)
-
-
-class PaperColumn(fields.Body):
-    name = fields.name("The player's name.", required=True)
-    sheet = fields.Parsed(
-        _read_column,
-        {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
-        "The points by box, under any of its names. Leave out the empty ones.",
-        load_default=dict,
-    )
-    bonuses = fields.nested(PaperBonuses, "Bonuses that the boxes alone don't show.", load_default=dict)
-
-
-class PaperSheet(RulesInput):
-    players = fields.BoundedList(
-        fields.nested(PaperColumn, "One column."), 1, MOST_SEATS, "The columns.", required=True
-    )
 
 
 class BlankQuery(RulesQuery):
@@ -72,11 +24,13 @@ class BlankQuery(RulesQuery):
 
 class AddedColumn(responses.Standing):
     name = responses.text("The player's name.")
+    resigned = responses.RESIGNED
     sheet = responses.SHEET
+    written_total = responses.integer("The total on the paper; null if none was written.", null=True)
+    total_is_right = responses.boolean("Whether that is `total`; null if none was written.", null=True)
 
 
-class AddedSheet(responses.Base):
-    ruleset = responses.choice(RULESETS, "The rule set.")
+class AddedSheet(responses.Rules):
     players = responses.list_of(AddedColumn, "In the order given.")
     winners = responses.seat_numbers("The columns ranked first, counted from 1, once every box is filled.")
 
@@ -90,14 +44,21 @@ def file_response(content: bytes, content_type: str, disposition: str, caching: 
 
 
 @blp.route("/v1/sheets", methods=["POST"])
+@blp.arguments(PaperQuery, location="query")
 @blp.arguments(PaperSheet)
 @blp.response(200, AddedSheet, description="The totals and ranks.")
-def add_up_sheet(body: Args) -> Response:
+def add_up_sheet(query: Args, body: Args) -> Response:
     """Add up and check a paper sheet
 
+    The body may also be CSV, with a row for each box, a column for each player, and its rules in the query.
     Points that no throw can give, such as 7 in twos, are `invalid_input`.
     """
-    return json_response(add_up(chosen_rules(body), body["players"]))
+    rules = rules_of(body, query)
+    if fields.FILE in body:
+        columns = from_csv(rules, body[fields.FILE], request.mimetype_params.get("charset"))
+    else:
+        columns = [column_of(rules, index, player) for index, player in enumerate(body["players"])]
+    return json_response(add_up(rules, columns))
 
 
 @blp.route("/v1/sheets/blank.pdf")

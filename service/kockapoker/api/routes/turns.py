@@ -9,6 +9,7 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.labels import move_response
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.serializers import serialize_turn
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
@@ -55,6 +56,8 @@ class Turn(responses.Base):
     category = responses.text("Null until the turn is written.", null=True)
     points = responses.integer("Null until the turn is written.", null=True)
     timed_out = responses.boolean("The clock finished this turn.")
+    rolls_left = responses.integer("Throws that it still has; 0 once it is over.")
+    options = responses.points("Every box that may be written now, with its points; empty once it is over.")
 
 
 class TurnList(responses.Base):
@@ -92,7 +95,7 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
     def page() -> Args:
         turns, end = queries.turns(service.db, game), start + query["limit"]
         cursor = pagination.write_cursor([end] if turns[end:] else None)
-        return {"turns": turns[start:end], "next_cursor": cursor}
+        return {"turns": [serialize_turn(game, turn) for turn in turns[start:end]], "next_cursor": cursor}
 
     return conditional_response(game, page)
 
@@ -106,7 +109,7 @@ def get_current_turn(service: Service, game_id: str) -> Response:
     """Read the current turn"""
     game = queries.game(service.db, game_id)
     number = game.current_turn().number
-    return conditional_response(game, lambda: queries.turn(service.db, game, number))
+    return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))
 
 
 @blp.route("/v1/games/<game_id>/turns/<count:number>")
@@ -118,4 +121,4 @@ def get_turn(service: Service, game_id: str, number: int) -> Response:
     game = queries.game(service.db, game_id)
     if not 1 <= number <= (game.turn.number if game.turn else sum(len(seat.sheet) for seat in game.seats)):
         queries.turn(service.db, game, number)  # it may not be there, and a 404 comes before a 304
-    return conditional_response(game, lambda: queries.turn(service.db, game, number))
+    return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))

@@ -1,4 +1,4 @@
-"""The fields of requests. All are strict, and all their messages can be translated."""
+"""The fields of requests. They take any clear spelling and no slip, and their messages can be translated."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -9,20 +9,25 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields
 
 from kockapoker.language import LANGUAGES, read_language
-from kockapoker.rules.categories import read_category
+from kockapoker.rules.categories import find_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.names import LONGEST_NAME, read_name
+from kockapoker.rules.spelling import read_choice, whole_number
 from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 Reader = Callable[[Any], Any]
 
+FILE = "file"
 MOST_ERRORS = 100  # in one response
 
 _MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
-NOT_WHOLE = _("Give a whole number, without quotes or a decimal point.")
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
+
+
+class Texts(list[str]):
+    """What a query or a form has for one name: a text for each time that it is given."""
 
 
 class Body(Schema):
@@ -58,10 +63,20 @@ class Body(Schema):
         return super().load(data, **options)
 
 
+class BodyOrFile(Body):
+    """For a route that also takes a file. It loads as {FILE: the bytes}."""
+
+    def is_file(self, body: bytes) -> bool:
+        raise NotImplementedError
+
+    def load(self, data: Any, **options: Any) -> Any:
+        return data if isinstance(data.get(FILE), bytes) else super().load(data, **options)
+
+
 class Parsed(fields.Field[Any]):
     """A field that a plain function reads. `json_schema` documents it.
 
-    `from_query` turns a query parameter's texts, one for each time it is given, into what a body would hold.
+    `from_query` turns `Texts` into what a JSON body would hold.
     """
 
     def __init__(
@@ -80,9 +95,7 @@ class Parsed(fields.Field[Any]):
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         try:
-            if isinstance(self.parent, Query):
-                value = self._from_query([value] if isinstance(value, str) else value)
-            return self._reader(value)
+            return self._reader(self._from_query(value) if isinstance(value, Texts) else value)
         except InvalidValue as error:
             raise ValidationError([error.reason]) from None
 
@@ -117,37 +130,26 @@ def only_one(texts: list[str]) -> str:
 
 def integer(least: int, most: int, description: str, **options: Any) -> Parsed:
     def read(value: object) -> int:
-        if isinstance(value, str | float):
-            raise InvalidValue(NOT_WHOLE)
-        if type(value) is not int or not least <= value <= most:
+        number = whole_number(value)
+        if number is None or not least <= number <= most:
             raise InvalidValue(_("Give a whole number from {least} to {most}.", least=least, most=most))
-        return value
+        return number
 
-    def from_query(texts: list[str]) -> object:
-        return int(texts[0]) if re.fullmatch(r"[0-9]{1,12}", only_one(texts)) else None
-
-    return Parsed(
-        read, {"type": "integer", "minimum": least, "maximum": most}, description, from_query, **options
-    )
+    return Parsed(read, {"type": "integer", "minimum": least, "maximum": most}, description, **options)
 
 
 def boolean(description: str, **options: Any) -> Parsed:
     def read(value: object) -> bool:
+        value = _WORDS.get(value.strip().lower()) if isinstance(value, str) else value
         if type(value) is not bool:
             raise InvalidValue(_("Give true or false."))
         return value
 
-    return Parsed(
-        read, {"type": "boolean"}, description, lambda texts: _WORDS.get(only_one(texts).lower()), **options
-    )
+    return Parsed(read, {"type": "boolean"}, description, **options)
 
 
 def choice(choices: Collection[str], description: str, **options: Any) -> Parsed:
-    def read(value: object) -> str:
-        if not isinstance(value, str) or value not in choices:
-            raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(choices)))
-        return value
-
+    read = partial(read_choice, choices=choices)
     return Parsed(read, {"type": "string", "enum": list(choices)}, description, **options)
 
 
@@ -174,7 +176,7 @@ def faces(description: str, **options: Any) -> Parsed:
             raise InvalidValue(_("This is empty. To keep no dice, send []."))
         return read_faces(value)
 
-    return Parsed(read, _faces_schema(0), description, **options)
+    return Parsed(read, _faces_schema(0), description, ",".join, **options)
 
 
 def hold(description: str, **options: Any) -> Parsed:
@@ -183,17 +185,22 @@ def hold(description: str, **options: Any) -> Parsed:
             raise InvalidValue(_("Give five times true or false, one for each die."))
         return tuple(value)
 
+    def from_query(texts: list[str]) -> list[bool | None]:
+        return [_WORDS.get(word.strip().lower()) for word in ",".join(texts).strip("[] ").split(",")]
+
     json_schema = {"type": "array", "items": {"type": "boolean"}, "minItems": DICE, "maxItems": DICE}
-    return Parsed(read, json_schema, description, **options)
+    return Parsed(read, json_schema, description, from_query, **options)
 
 
 NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+CATEGORY_SCHEMA = {"type": "string", "minLength": 1, "example": "twos"}
 _DICE_TEXT = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
 
 # Each takes a description, and marshmallow's options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
-category = partial(Parsed, read_category, {"type": "string", "minLength": 1, "example": "twos"})
-dice = partial(Parsed, read_roll, _faces_schema(DICE))
+# An unknown name is left for `read_categories`, whose error lists the rule set's own.
+category = partial(Parsed, lambda typed: find_category(typed) or typed, CATEGORY_SCHEMA)
+dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
 
 

@@ -68,6 +68,7 @@ _HELD = "Which dice stayed. Five times false on a first throw, and with physical
 HOLD = list_of(fields.Boolean(), _HELD, minItems=5, maxItems=5)
 SHEET = mapping(fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty.")
 BONUSES = mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
+RESIGNED = boolean("A resigned seat is skipped, and cannot win.")
 NEXT_CURSOR = text("Send it as `cursor` for the next page. Null on the last.", null=True)
 
 
@@ -90,9 +91,12 @@ class HouseRules(Base):
     five_as_full_house = boolean("Five equal dice are also a full house.")
 
 
-class Setup(Base):
+class Rules(Base):
     ruleset = choice(RULESETS, "The rule set.")
     house_rules = nested(HouseRules, "Null unless the rule set is `kockapoker`.", null=True)
+
+
+class Setup(Rules):
     dice_source = choice([SERVER, PHYSICAL], "Who throws the dice.")
     turn_seconds = integer("The time for a turn; null without a clock.", null=True)
     visibility = choice([UNLISTED, PUBLIC], "Public games are listed, and need no invite code.")
@@ -113,7 +117,7 @@ class Standing(Base):
 
 
 class PlayerSummary(Seat, Standing):
-    resigned = boolean("A resigned seat is skipped, and cannot win.")
+    resigned = RESIGNED
 
 
 class GamePlayer(PlayerSummary):

@@ -8,7 +8,7 @@ from marshmallow import Schema
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, check_category, rules_for
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, read_category, rules_for
 from kockapoker.rules.text import InvalidValue
 
 RULESET = fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
@@ -40,16 +40,15 @@ class RulesInput(Body):
 def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
     """From a loaded `RulesInput` or `RulesQuery`."""
     in_query = {name: given[name] for name in vars(HouseRules()) if name in given}
-    switches = given.get("house_rules") or in_query
+    switches = in_query | given.get("house_rules", {})
     try:
         return rules_for(given["ruleset"], HouseRules(**switches) if switches else None)
     except InvalidValue as error:
         raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
 
 
-def check_categories(rules: RuleSet, field: str, categories: Iterable[str]) -> None:
+def read_categories(rules: RuleSet, field: str, names: Iterable[str]) -> list[str]:
     try:
-        for category in categories:
-            check_category(rules, category)
+        return [read_category(rules, name) for name in names]
     except InvalidValue as error:
         raise InvalidInput({field: [error.reason]}) from None

@@ -1,0 +1,47 @@
+"""Where a newcomer with curl starts."""
+
+from urllib.parse import quote
+
+from flask import Response, current_app, request
+
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.responses import CACHEABLE, json_response
+from kockapoker.api.schemas import responses
+
+blp = Blueprint("Index", __name__, description="What this server offers.")
+
+
+class Route(responses.Base):
+    method = responses.text("The HTTP method.")
+    path = responses.text("With `{braces}` for the parts to fill in.")
+    summary = responses.text("What it does.")
+
+
+class Index(responses.Base):
+    docs = responses.text("The path of the reference, for a browser.")
+    openapi = responses.text("The path of the OpenAPI document.")
+    routes = responses.list_of(Route, "Those that this server has under `/v1`.")
+
+
+_ROUTE = {"method": "POST", "path": "/v1/scores/batch", "summary": "Score up to 1,000 throws"}
+
+
+@blp.route("/v1")
+@blp.response(
+    200,
+    Index,
+    description="The routes.",
+    example={"docs": "/docs", "openapi": "/openapi.json", "routes": [_ROUTE]},
+)
+def list_routes() -> Response:
+    """List the routes"""
+    root = quote(request.script_root)
+    routes = [
+        {"method": method.upper(), "path": root + path, "summary": operation.get("summary", "")}
+        for path, operations in current_app.extensions["openapi"].spec.to_dict()["paths"].items()
+        for method, operation in operations.items()
+        if path.startswith("/v1/") and method != "parameters"
+    ]
+    return json_response(
+        {"docs": f"{root}/docs", "openapi": f"{root}/openapi.json", "routes": routes}, 200, CACHEABLE
+    )

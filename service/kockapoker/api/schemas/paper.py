@@ -1,0 +1,116 @@
+"""A paper sheet in a request, as JSON or as CSV."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from marshmallow import ValidationError
+
+from kockapoker.api.form_reader import is_form
+from kockapoker.api.schemas import fields
+from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.game import MOST_SEATS
+from kockapoker.rules.paper import Column
+from kockapoker.rules.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet
+from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
+from kockapoker.rules.text import InvalidValue, _, printable
+
+_MOST_ROWS = 50
+_POINTS = {"type": "integer", "minimum": 0, "maximum": 10_000}
+_AGAIN = "Ignored, so that a response can be sent back."
+
+
+def _read_rows(typed: object) -> list[Row]:
+    if not (isinstance(typed, dict) and len(typed) <= _MOST_ROWS):
+        raise InvalidValue(_("Give an object with the points of each box."))
+    rows = []
+    for label, written in typed.items():
+        try:
+            rows.append(Row(label, [read_points(written)]))
+        except InvalidValue as error:
+            raise ValidationError({label: [error.reason]}) from None
+    return rows
+
+
+def _points(description: str) -> fields.Parsed:
+    return fields.Parsed(read_points, _POINTS, description)
+
+
+PaperBonuses = fields.Body.from_dict(
+    {
+        UPPER_BONUS: _points("Worked out by the service; if given, it is checked."),
+        JOKER_BONUS: _points("For `yahtzee`: 100 for each further five of a kind."),
+    },
+    name="PaperBonuses",
+)
+
+
+class PaperColumn(fields.Body):
+    name = fields.name("The player's name.", required=True)
+    sheet = fields.Parsed(
+        _read_rows,
+        {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
+        "The points by box, under any of its names. Leave out the empty ones.",
+        load_default=dict,
+    )
+    bonuses = fields.nested(PaperBonuses, "Bonuses that the boxes alone don't show.", load_default=dict)
+    total = _points("The total as it is written, to be checked.")
+    written_total = _points("Stands for `total`, if that is not given.")
+    resigned = fields.boolean("A resigned player has no rank.")
+    seat = fields.integer(1, MOST_SEATS, _AGAIN)
+    rank = fields.integer(1, MOST_SEATS, _AGAIN)
+    total_is_right = fields.boolean(_AGAIN)
+
+
+class PaperSheet(RulesInput, fields.BodyOrFile):
+    players = fields.BoundedList(
+        fields.nested(PaperColumn, "One column."), 1, MOST_SEATS, "The columns.", required=True
+    )
+    winners = fields.BoundedList(fields.integer(1, MOST_SEATS, "A seat."), 0, MOST_SEATS, _AGAIN)
+
+    def is_file(self, body: bytes) -> bool:
+        """Whatever is not meant as JSON or as a form, whatever its Content-Type."""
+        start = body[:4096].decode(json.detect_encoding(body), "replace").strip()
+        is_json = re.match(r'[{\[]\s*(["\'‘“„{}\[\]/]|\w+\s*:|$)|null$', start) or re.search(
+            r'"players"\s*:', start
+        )
+        return bool(start) and not is_json and not (is_form(body) and not start.lower().startswith("sep="))
+
+    def load(self, data: Any, **options: Any) -> Any:
+        loaded = super().load(data, **options)
+        if data.get("ruleset") is None:
+            loaded.pop("ruleset", None)  # the query may give it
+        return loaded
+
+
+class PaperQuery(HouseRulesQuery):
+    ruleset = fields.choice(RULESETS, "The rule set of a CSV; `kockapoker` unless given.")
+
+
+def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
+    in_body = {**body.get("house_rules", {}), **({"ruleset": body["ruleset"]} if "ruleset" in body else {})}
+    for name in in_body.keys() & query.keys():
+        if in_body[name] != query[name]:
+            raise InvalidInput({name: [_("This is given more than once. Give it once.")]})
+    return chosen_rules({"ruleset": KOCKAPOKER.id, **query, **body})
+
+
+def column_of(rules: RuleSet, index: int, player: Mapping[str, Any]) -> Column:
+    rows = list(player["sheet"])
+    try:
+        written = as_column(read_rows(rules, rows, is_table=False), [row.cells[0] for row in rows])
+    except RowError as error:
+        raise InvalidInput(
+            {f"players.{index}.sheet.{printable(rows[error.index].label)}": [error.reason]}
+        ) from None
+    beside = {**player["bonuses"], TOTAL: player.get("total", player.get("written_total"))}
+    for name, points in beside.items():
+        if points is not None and written.setdefault(name, points) != points:
+            path = name if name == TOTAL else f"bonuses.{name}"
+            raise InvalidInput(
+                {f"players.{index}.{path}": [_("This is given more than once. Give it once.")]}
+            )
+    return Column.of(player["name"], written, player.get("resigned", False))

@@ -1,0 +1,163 @@
+"""What the rows of a paper sheet stand for, and what is written in its boxes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kockapoker.rules.categories import UPPER, find_category
+from kockapoker.rules.rulesets import RuleSet, read_category
+from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
+from kockapoker.rules.spelling import plain, whole_number
+from kockapoker.rules.text import InvalidValue, Text, _, quoted
+
+# A row is a category, a bonus, or one of these.
+TOTAL = "total"
+IGNORED = "ignored"  # a subtotal, or a rank
+_SOME_TOTAL = "some total"  # its place tells which
+_SUM = "sum"  # Chance, or some total
+
+# Names that would be too easy a slip in a move.
+_FACES = (
+    "1 ⚀ one egyes",
+    "2 ⚁ two kettes",
+    "3 ⚂ three harmas",
+    "4 ⚃ four negyes",
+    "5 ⚄ five otos",
+    "6 ⚅ six hatos",
+)
+_BY_FACE = {name: category for category, names in zip(UPPER, _FACES, strict=True) for name in names.split()}
+_ADDED = "total|sum|osszes|osszeg|osszpont"
+_KINDS = {  # the first that a label holds
+    IGNORED: f"^(?=.*({_ADDED})).*(sub|upper|lower|top|bottom|resz|felso|also|bonus)|^(rank|place|helyezes)$",
+    JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
+    UPPER_BONUS: "bonus|jutalom",
+    TOTAL: f"^(grand|final|game|mind|veg)({_ADDED}|score|eredmeny)",
+    _SOME_TOTAL: f"^({_ADDED})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$",
+}
+_NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # as in "Full house (25)"
+_STRUCK = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
+_UNIT = re.compile(r"(?<=[0-9]) ?(p|pts?|points?|pont)\.?$", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")  # as a spreadsheet may format it
+_LONGEST_CELL = 200
+
+
+class Row(NamedTuple):
+    label: str
+    cells: Sequence[int | None]  # one for each player
+
+
+class RowError(Exception):
+    def __init__(self, index: int, reason: Text) -> None:
+        super().__init__(reason)
+        self.index, self.reason = index, reason
+
+
+def read_points(typed: object) -> int | None:
+    """A struck box is 0, and an empty one None."""
+    if isinstance(typed, str):
+        typed = typed.strip()
+        if _STRUCK.fullmatch(typed):
+            return 0
+        typed = _UNIT.sub("", typed.removeprefix("'")) if len(typed) <= _LONGEST_CELL else typed
+        typed = float(typed.replace(",", ".")) if _SCIENTIFIC.fullmatch(typed) else typed
+    if typed is None or typed == "":
+        return None
+    if (points := whole_number(typed)) is None:
+        detail = _(
+            "{value} is not a whole number. Write the points, or x for a struck box.",
+            value=quoted(str(typed)),
+        )
+        raise InvalidValue(detail)
+    return points
+
+
+def kind_of(label: str) -> str | None:
+    """By its words alone."""
+    if len(label) > _LONGEST_CELL:
+        return None
+    whole, bare = plain(label), plain(_NOTE.sub("", label))
+    if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
+        return _SUM
+    if category := find_category(label) or find_category(bare) or _BY_FACE.get(bare):
+        return category
+    # A note may tell which total it is, but "Bonus (if total is 63)" is no total.
+    words = whole if re.match(_ADDED, bare) else bare
+    found = (kind for kind, pattern in _KINDS.items() for text in (words, bare) if re.search(pattern, text))
+    return UPPER_BONUS if bare.startswith("bonusif") else next(found, None)
+
+
+def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
+    """What each row stands for. Only `IGNORED` comes twice. In a table, the order of the rows is telling."""
+    kinds = []
+    for index, row in enumerate(rows):
+        try:
+            kind = kind_of(row.label) or read_category(rules, row.label)
+            kinds.append(read_category(rules, kind) if find_category(kind) and kind != _SUM else kind)
+        except InvalidValue as error:
+            raise RowError(index, error.reason) from None
+    _settle_sums(rules, rows, kinds, is_table)
+    _settle_totals(rows, kinds)
+    seen = set()
+    for index, kind in enumerate(kinds):
+        if kind in seen and kind != IGNORED:
+            raise RowError(index, _("This is given more than once. Give it once."))
+        seen.add(kind)
+    return kinds
+
+
+def _settle_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table: bool) -> None:
+    """ "Sum" and "Összeg" are names of Chance, and also what cards call their totals."""
+    sums = [index for index, kind in enumerate(kinds) if kind == _SUM]
+    if sums and "chance" not in kinds:
+        above = rules.category_ids[rules.category_ids.index("chance") - 1]
+        in_own_row = [index for index in sums if index and kinds[index - 1] == above]
+        own_label = [index for index in sums if plain(rows[index].label) != "sum"]
+        chance = (in_own_row or own_label or sums)[0]
+        if not in_own_row and (
+            own_label[1:] or (not own_label and _may_be_a_total(rules, rows, kinds, is_table))
+        ):
+            reason = _(
+                "{label} is ambiguous: it may be the Chance box, or a total. "
+                "Call it Chance, Subtotal or Total.",
+                label=quoted(rows[chance].label),
+            )
+            raise RowError(chance, reason)
+        kinds[chance] = "chance"
+    kinds[:] = [_SOME_TOTAL if kind == _SUM else kind for kind in kinds]
+
+
+def _may_be_a_total(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table: bool) -> bool:
+    index = kinds.index(_SUM)
+    if kinds.count(_SUM) > 1 or (is_table and index and kinds[index - 1] == UPPER[-1] and rules.upper_bonus):
+        return True
+    parts = (
+        [UPPER, (*rules.category_ids, UPPER_BONUS, JOKER_BONUS)]
+        if is_table
+        else [UPPER]
+        if rules.upper_bonus
+        else []
+    )
+    return any(
+        written == sum(row.cells[player] or 0 for row, kind in zip(rows, kinds, strict=True) if kind in part)
+        for player, written in enumerate(rows[index].cells)
+        for part in parts
+        if written
+    )
+
+
+def _settle_totals(rows: Sequence[Row], kinds: list[str]) -> None:
+    """A plain "Total" between the upper boxes and the rest is a subtotal. Of the others, the last counts."""
+    totals = [index for index, kind in enumerate(kinds) if kind == _SOME_TOTAL]
+    kinds[:] = [IGNORED if kind == _SOME_TOTAL else kind for kind in kinds]
+    # Like "Grand total", our Hungarian label wins over what is below it, if that is only more totals.
+    own = [i for i in totals if plain(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}]
+    if (totals := own or totals) and TOTAL not in kinds:
+        before, after = set(kinds[: totals[-1]]) - {IGNORED}, set(kinds[totals[-1] :]) - {IGNORED}
+        if not (before and after and before <= {*UPPER, UPPER_BONUS} and after.isdisjoint(UPPER)):
+            kinds[totals[-1]] = TOTAL
+
+
+def as_column(kinds: Sequence[str], cells: Sequence[int | None]) -> dict[str, int]:
+    """What one player has written, by what it stands for."""
+    pairs = zip(kinds, cells, strict=True)
+    return {kind: points for kind, points in pairs if points is not None and kind != IGNORED}

@@ -1,0 +1,114 @@
+"""Reading a paper sheet that was typed into a spreadsheet."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.game import MOST_SEATS
+from kockapoker.rules.names import read_name
+from kockapoker.rules.paper import Column
+from kockapoker.rules.paper_rows import Row, RowError, as_column, kind_of, read_points, read_rows
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.spelling import plain
+from kockapoker.rules.text import InvalidValue, Text, _
+from kockapoker.sheets.csv_cells import Cells, Line, read_cells
+from kockapoker.sheets.headings import read_heading
+
+# Headings, as `plain` gives them: above the labels, and of columns that are no player's.
+_CORNER = re.compile("|category|kategoria|box|rovat|names?|nev|players?|jatekos(ok)?")
+_BESIDE = re.compile(
+    "howtoscore|hints?|description|notes?|comments?|remarks?|leiras|megjegyzes|pontozas|#|no|index|sorszam"
+)
+_UNIT = re.compile("-|pts|points|pont|pontszám", re.IGNORECASE)
+_WOULD_PAY = re.compile(r"\([0-9]+\)")  # in sheet.txt
+
+
+def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list[Column]:
+    cells = read_cells(content, charset)
+    header, body = _header_and_body(cells)
+    players = _player_columns(cells, header, body)
+    rows, lines = [], []
+    for line in body:
+        label, written = line.cells[cells.label_column], [line.cells[column] for column in players]
+        is_header_again = header and written == [header.cells[column] for column in players]
+        if kind_of(label) or (any(written) and not is_header_again):  # else a section's title, or a note
+            with _at(cells, line):
+                rows.append(Row(label, [_points(cells, cell) for cell in written]))
+            lines.append(line)
+    try:
+        kinds = read_rows(rules, rows, is_table=True)
+    except RowError as error:
+        raise _error(cells, lines[error.index], error.reason) from None
+    columns = []
+    for place, column in enumerate(players):
+        name, resigned = read_heading(header.cells[column]) if header else (f"Player {place + 1}", False)
+        with _at(cells, header or body[0]):
+            columns.append(
+                Column.of(read_name(name), as_column(kinds, [row.cells[place] for row in rows]), resigned)
+            )
+    return columns
+
+
+def _header_and_body(cells: Cells) -> tuple[Line | None, list[Line]]:
+    """The header is the last line above the boxes that has more than a label. What is above it is a title."""
+    lines, labels = cells.lines, cells.label_column
+    kinds = [kind_of(line.cells[labels]) for line in lines]
+    # The game's name is a box's too, so it may be a title.
+    first = next((i for i, kind in enumerate(kinds) if kind in LABELS and kind != FIVE_OF_A_KIND), len(lines))
+    for index in reversed(range(first)):
+        line = lines[index]
+        if index and all(_UNIT.fullmatch(cell) for cell in line.cells if cell) and not line.cells[labels]:
+            return _header_and_body(cells._replace(lines=lines[:index] + lines[index + 1 :]))
+        others = [cell for column, cell in enumerate(line.cells) if cell and column != labels]
+        is_corner = _CORNER.fullmatch(plain(line.cells[labels]))
+        if others and (is_corner or not any(map(_is_points, others))):
+            return line, lines[index + 1 :]
+    return None, [
+        line for index, line in enumerate(lines) if index >= first or sum(map(bool, line.cells)) > 1
+    ]
+
+
+def _player_columns(cells: Cells, header: Line | None, body: list[Line]) -> list[int]:
+    players: list[int] = []
+    boxes = [line for line in body if kind_of(line.cells[cells.label_column])]
+    for column in range(len(cells.lines[0].cells)):
+        heading = header.cells[column] if header else ""
+        filled = [line for line in boxes if line.cells[column]]
+        is_before = column < cells.label_column
+        has_words = filled and not any(_is_points(line.cells[column]) for line in filled)
+        is_beside = _BESIDE.fullmatch(plain(heading)) and (is_before or has_words)
+        # Unnamed words before the first player are hints; after one they may be a slip.
+        is_unnamed = not heading and (is_before or not filled or (has_words and not players))
+        if column == cells.label_column or is_beside or is_unnamed:
+            continue
+        if header and not heading:
+            raise _error(cells, filled[0], _("Some points stand under no name. Name each player's column."))
+        players.append(column)
+    if not 1 <= len(players) <= MOST_SEATS:
+        raise InvalidInput({"body": [_("Give 1 to {most} players, each in a column.", most=MOST_SEATS)]})
+    return players
+
+
+def _points(cells: Cells, cell: str) -> int | None:
+    return None if cells.separator == "|" and _WOULD_PAY.fullmatch(cell) else read_points(cell)
+
+
+def _is_points(cell: str) -> bool:
+    try:
+        return read_points(cell) is not None
+    except InvalidValue:
+        return False
+
+
+@contextmanager
+def _at(cells: Cells, line: Line) -> Iterator[None]:
+    try:
+        yield
+    except InvalidValue as error:
+        raise _error(cells, line, error.reason) from None
+
+
+def _error(cells: Cells, line: Line, reason: Text) -> InvalidInput:
+    return InvalidInput({f"{'column' if cells.is_on_its_side else 'line'} {line.number}": [reason]})

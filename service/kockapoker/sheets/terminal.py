@@ -1,0 +1,82 @@
+"""A game's sheet as plain text, with the dice on the table and what they would pay."""
+
+import unicodedata
+
+from kockapoker.language import translate
+from kockapoker.rules.dice import spell
+from kockapoker.rules.game import Game
+from kockapoker.rules.text import _
+from kockapoker.sheets.grid import Row, game_grid
+from kockapoker.sheets.headings import resigned_mark
+
+
+def to_text(game: Game, language: str) -> str:
+    grid, options = game_grid(game, language), game.options()
+
+    def cell(row: Row, seat: int, points: int | None) -> str:
+        if row.category in options and game.turn and game.turn.seat == seat:
+            return f"({options[row.category]})"
+        return "" if points is None else str(points)
+
+    names = [
+        _shown(column.name) + (resigned_mark(language) if column.resigned else "") for column in grid.columns
+    ]
+    table = [["", *names]] + [
+        [
+            row.label,
+            *(
+                cell(row, column.number, points)
+                for column, points in zip(grid.columns, row.cells, strict=True)
+            ),
+        ]
+        for row in grid.rows
+    ]
+    widths = [max(4, *map(_width, column)) for column in zip(*table, strict=True)]
+    header, *boxes, total = (_line(cells, widths) for cells in table)
+    rule = "-+-".join("-" * width for width in widths)
+    lines = [
+        f"{grid.title} · {grid.caption}",
+        "",
+        header,
+        rule,
+        *boxes,
+        rule,
+        total,
+        "",
+        _state(game, language),
+    ]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _state(game: Game, language: str) -> str:
+    if winners := game.winners():
+        names = ", ".join(_shown(game.seat(number).name) for number in winners)
+        return translate(_("First place goes to {names}.", names=names), language)
+    if not (turn := game.turn):
+        return ""
+    name, left = _shown(game.seat(turn.seat).name), game.rules.rolls_per_turn - turn.rolls
+    if turn.dice is None:
+        return translate(_("Round {round}, {name} to throw.", round=turn.round, name=name), language)
+    text = _(
+        "Round {round}, {name} has {dice}. Throws left: {left}. Brackets show what the dice would pay.",
+        round=turn.round,
+        name=name,
+        dice=spell(turn.dice),
+        left=left,
+    )
+    return translate(text, language)
+
+
+def _line(cells: list[str], widths: list[int]) -> str:
+    gaps = [" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)]
+    return " | ".join([cells[0] + gaps[0], *map(str.__add__, gaps[1:], cells[1:])]).rstrip()
+
+
+def _shown(name: str) -> str:
+    return name.replace("|", "¦")
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells."""
+    drawn = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in drawn)

@@ -1,0 +1,239 @@
+"""Sheets as people and spreadsheets write them, and as the service exports them."""
+
+import csv
+import io
+import random
+
+import pytest
+
+from kockapoker.rules.rulesets import RULESETS
+from tests.support.api import ok
+
+CLEAN = [
+    ["Kategória", "Győző", "Béla"],
+    ["Kettesek", "4", "0"],
+    ["Hármasok", "", "9"],
+    ["Két pár", "16", ""],
+    ["Összeg", "20", "17"],
+    ["Összesen", "40", "27"],
+]
+
+
+def as_csv(rows, separator=",", **options):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, **options).writerows(rows)
+    return file.getvalue()
+
+
+def add_up(api, body, ruleset="kockapoker", status=200, **options):
+    body = body.encode() if isinstance(body, str) else body
+    return ok(api.post(f"/v1/sheets?ruleset={ruleset}", body, **options), status)
+
+
+def column(api, sheet, ruleset, status=200, **fields):
+    added = add_up(api, {"players": [{"name": "Anna", "sheet": sheet, **fields}]}, ruleset, status)
+    return added["players"][0] if status == 200 else added["detail"]
+
+
+def totals(added):
+    return [(p["name"], p["total"], p["written_total"], p["total_is_right"]) for p in added["players"]]
+
+
+SAVED = {
+    **{
+        f"{name} apart": as_csv(CLEAN, each)
+        for name, each in {"semicolons": ";", "tabs": "\t", "bars": "|"}.items()
+    },
+    **{
+        page: as_csv(CLEAN, ";").encode(page)
+        for page in ("utf-8-sig", "utf-16", "cp1250", "cp852", "mac_latin2")
+    },
+    "all quoted": as_csv(CLEAN, quoting=csv.QUOTE_ALL, lineterminator="\r"),
+    "a sep line": "sep=;\n" + as_csv(CLEAN, ";"),
+    "titles": as_csv([["Kockapóker", "", ""], ["Date:", "2026-01-01"], [], *CLEAN]),
+    "the game's name in the corner": as_csv([["Yahtzee", *CLEAN[0][1:]], *CLEAN[1:]]),
+    "empty rows and columns": as_csv([["", *row, "", ""] for line in CLEAN for row in (line, ["", "", ""])]),
+    "spaces and capitals": "\n".join(" , ".join([row[0].upper(), *row[1:]]) for row in CLEAN),
+    "sections": as_csv(
+        [CLEAN[0], ["Felső rész"], *CLEAN[1:3], ["Részösszeg", 4, 9], CLEAN[0], *CLEAN[3:], ["Köszi!"]]
+    ),
+    "a plain total as the subtotal": as_csv([*CLEAN[:3], ["Total", 4, 9], *CLEAN[3:]]),
+    "marks and decimals": as_csv([CLEAN[0], ["2-es", "4,0", "–"], ["3", "", "9 pont"], *CLEAN[3:]], ";"),
+    "hints and row numbers": as_csv(
+        [["#", CLEAN[0][0], "How to score", *CLEAN[0][1:]]]
+        + [[n, r[0], "Add up", *r[1:]] for n, r in enumerate(CLEAN[1:], 1)]
+    ),
+    "units, remarks and a sum of all": as_csv(
+        [
+            [*CLEAN[0], "Remarks"],
+            ["", "pts", "pts"],
+            ["2-es", "4.00E+00", 0, "ok"],
+            *CLEAN[2:],
+            ["Total", 80, 53],
+        ]
+    ),
+    "labels last": as_csv([[*row[1:], row[0]] for row in CLEAN]),
+    "on its side": as_csv(zip(*CLEAN, strict=True)),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_sheet_as_it_is_saved_reads_as_the_clean_one(api, way):
+    clean = add_up(api, as_csv(CLEAN), headers={"Content-Type": "text/csv"})
+    assert totals(clean) == [("Győző", 40, 40, True), ("Béla", 26, 27, False)]
+    assert add_up(api, SAVED[way]) == clean
+
+
+def test_a_western_code_page_is_read_as_such_and_a_declared_one_as_it_says(api):
+    assert add_up(api, ",Søren\nOnes,1".encode("cp1252"))["players"][0]["name"] == "Søren"
+    declared = {"Content-Type": "text/csv; charset=windows-1251"}
+    assert add_up(api, ",Анна\nOnes,1".encode("cp1251"), headers=declared)["players"][0]["name"] == "Анна"
+
+
+YAHTZEE_CARD = """\
+UPPER SECTION,HOW TO SCORE,GAME #1
+Aces,Count and add only aces,3
+Twos,,6
+Threes,,9
+Fours,,20
+Fives,,15
+Sixes,,18
+TOTAL SCORE,,71
+BONUS (If total score is 63 or over),Score 35,35
+TOTAL Of Upper Section,,106
+LOWER SECTION,,
+3 of a kind,,x
+4 of a Kind,,-
+Full House (25),,25
+Sm. Straight,,30
+Lg Straight,,/
+YAHTZEE,,50
+Chance,,22
+YAHTZEE BONUS,,100
+TOTAL Of Lower Section,,227
+Total (upper section),,106
+GRAND TOTAL,,333
+"""
+
+
+def test_a_whole_card_is_read_as_csv_and_as_json(api):
+    added = add_up(api, YAHTZEE_CARD, "yahtzee")
+    assert (totals(added), added["winners"]) == ([("GAME #1", 333, 333, True)], [1])
+    rows = [line.split(",") for line in YAHTZEE_CARD.splitlines()[1:] if "SECTION" not in line]
+    assert column(api, {row[0]: row[2] for row in rows}, "yahtzee") == added["players"][0] | {"name": "Anna"}
+
+
+UPPER = {"Ones": 3, "Twos": 6, "Threes": 9}
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "sheet", "chance", "written"),
+    [
+        ("yatzy", UPPER | {"Sum": 17}, 17, None),
+        ("kockapoker", UPPER | {"Sum": 18}, 18, None),
+        ("yatzy", UPPER | {"Összeg": 18}, 18, None),
+        ("yatzy", UPPER | {"Full house": 0, "Sum": 18}, 18, None),
+        ("yatzy", UPPER | {"Sum": 18, "Bonus": 0, "Chance": 20, "Total": 38}, 20, 38),
+        ("yatzy", UPPER | {"Chance": 20, "Sum": 38}, 20, 38),
+        ("yatzy", {"Total": 38, "Chance": 20} | UPPER, 20, 38),
+    ],
+)
+def test_sum_is_chance_or_a_total_where_that_is_clear(api, ruleset, sheet, chance, written):
+    added = column(api, sheet, ruleset)
+    assert (added["sheet"]["chance"], added["total"], added["written_total"]) == (
+        chance,
+        18 + chance,
+        written,
+    )
+    if ruleset == "yatzy":  # CSV takes no sum for Chance that may be a total
+        assert add_up(api, as_csv([["", "Anna"], *sheet.items()]), ruleset)["players"] == [added]
+
+
+def test_a_sum_that_may_be_a_subtotal_is_called_ambiguous(api):
+    assert "'Sum' is ambiguous" in column(api, UPPER | {"Sum": 18}, "yatzy", 422)
+    for ruleset, rows in [("yatzy", "Sixes,18\nSum,19"), ("kockapoker", "Ones,3\nOne pair,12\nSum,15")]:
+        assert "'Sum' is ambiguous" in add_up(api, f",Anna\n{rows}", ruleset, 422)["detail"]
+
+
+@pytest.mark.parametrize(("total", "is_right"), [(4, True), ("5", False), ("", None), (None, None)])
+def test_a_written_total_is_checked(api, total, is_right):
+    added = column(api, {"twos": "4", "ones": "x", "sixes": ""}, "kockapoker", total=total)
+    assert (added["total"], added["total_is_right"]) == (4, is_right)
+    assert (added["sheet"]["ones"], added["sheet"]["sixes"]) == (0, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause"),
+    [
+        (",Anna\nOnes,1\nSevens,7", "line 3", "No box is called 'Sevens'"),
+        (",Anna\nOness,1\nTwos,2", "line 2", "No box is called 'Oness'"),
+        (",Anna\nOnes,one\nTwos,2", "line 2", "'one' is not a whole number"),
+        (",Anna\nOnes,1\nTwos,2.5", "line 3", "'2.5' is not a whole number"),
+        (",Anna\nOnes,1\nTwos,2\nAces,2", "line 4", "more than once"),
+        (",Anna\nOnes,1\nTwos,4,0", "line 3", "under no name"),
+        (",Anna,,Béla\nOnes,1,?,1", "line 2", "under no name"),
+        (",Anna\nOnes,1\n,4", "line 3", "No box is called ''"),
+        (",Anna\nOnes,7", "players.0.sheet.ones", "No throw gives 7"),
+        (",Anna\nOnes,1\nBonus,0", "players.0.bonuses.upper", "Give the sheet's ruleset"),
+        ("Category,AnnaOnes,1Twos,2", "body", "--data-binary"),
+        ("PK\x03\x04\x00\x00", "body", "Save a workbook as CSV"),
+    ],
+)
+def test_what_cannot_be_read_is_named_with_its_line(api, text, place, cause):
+    assert cause in add_up(api, text, status=422)["errors"][place][0]
+
+
+def test_the_rules_of_the_body_and_of_the_query_must_agree(api):
+    assert list(add_up(api, {"ruleset": "yatzy", "players": [{"name": "A"}]}, status=422)["errors"]) == [
+        "ruleset"
+    ]
+
+
+NAMES = [
+    "Győző",
+    "=1+1",
+    "007",
+    "x",
+    "May 5",
+    "Chance",
+    'Pál "Öcsi", ifj.',
+    "a;=b",
+    "李明 🎲",
+    "W" * 40,
+    "Total",
+]
+RULES = [{"ruleset": name} for name in RULESETS] + [{"house_rules": {"four_as_two_pairs": True}}]
+
+
+@pytest.mark.parametrize("lang", ["en", "hu"])
+@pytest.mark.parametrize("rules", RULES, ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_all_that_a_game_exports_gives_its_sheet_when_it_is_sent_back(api, rules, lang, seed):
+    chance = random.Random(f"{rules}{lang}{seed}")
+    table = api.new_game(chance.sample(NAMES, seed + 1), dice_source="physical", **rules)
+    query = {"ruleset": table.created["ruleset"], **rules.get("house_rules", {})}
+
+    def check():
+        scores = table.read("/scores")
+        exports = [api.get(f"{table.path}/sheet.{kind}?lang={lang}").content for kind in ("csv", "txt")]
+        added = ok(api.post("/v1/sheets", scores))
+        for player, shown in zip(added["players"], scores["players"], strict=True):
+            assert player | {"seat": shown["seat"]} == shown | {
+                "written_total": shown["total"],
+                "total_is_right": True,
+            }
+        assert added | {"players": 0} == scores | {"players": 0}
+        assert [ok(api.post("/v1/sheets", export, params=query)) for export in (*exports, added)] == [
+            added
+        ] * 3
+
+    game = table.created
+    check()
+    while turn := game["turn"]:
+        dice = chance.choice([[chance.randint(1, 6)] * 5, chance.choices(range(1, 7), k=5)])
+        options = ok(table.roll({"dice": dice}))["turn"]["options"]
+        if chance.random() < 0.1:
+            check()
+        resigns = turn["seat"] == 3 and turn["round"] == 5
+        game = ok(table.delete("/players/3") if resigns else table.write(chance.choice(list(options))))
+    check()
