@@ -67,6 +67,7 @@ def _longest_game(http, quick):
         ok(http.delete(f"{path}/players/19", headers=_as(guest["token"])))
     for _slip in range(5 if quick else 10_000):
         send("writeScore", "POST", "/scores", {"category": "chance", "dice": 22316})
+        send("correctScore", "PUT", "/scores/1", {"category": "chance", "dice": 22316})
         if not send("undoScore", "DELETE", "/scores/1"):
             break
     while turn := (game := ok(http.get(path)))["turn"]:
@@ -103,6 +104,7 @@ def prepare(api, quick):
     ok(fresh.roll())
     guest = {"invite_code": lobby.invite_code, "name": LONG_NAMES[19], "token": "b" * 32}
     ok(api.post(f"{lobby.path}/players", guest), 201)
+    timed = api.new_game(LONG_NAMES, adjustable_clock=True)
     abandoned = api.new_game(LONG_NAMES)
     ok(abandoned.delete(key="again"))
     longest, _host, commands = _longest_game(http, quick)
@@ -125,6 +127,8 @@ def prepare(api, quick):
         *commands,
         Form("createGame", "20 optimal bots", 201, "POST", "/v1/games", bots),
         Form("abandonGame", "replayed", 200, "DELETE", abandoned.path, None, _as(abandoned.host, "again")),
+        Form("changeClock", "20 seats", 200, "PATCH", timed.path, {"turn_seconds": 0}, _as(timed.host)),
+        get("getOwnSeats", "20 seats", f"{timed.path}/me", _as(timed.host)),
         Form("joinGame", "sent again", 200, "POST", f"{lobby.path}/players", guest),
         get("listPublicGames", "500 games of 20 seats", "/v1/games?limit=500"),
         get("getGame", "3,900 ETags", longest, etags),

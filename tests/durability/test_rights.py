@@ -32,6 +32,9 @@ RIGHTS = {
         [401, 200, 200, 409, 200, 403, 401],
     ),
     "undoScore": ("scored", None, [401, 200, 200, 403, 200, 403, 401]),
+    "correctScore": ("scored", {"category": "ones", "dice": 11111}, [401, 200, 200, 403, 200, 403, 401]),
+    "changeClock": ("playing", {"turn_seconds": 600}, [401, 403, 200, 403, 200, 403, 401]),
+    "getOwnSeats": ("shared", None, [401, 200, 200, 200, 200, 200, 401]),
     "leaveGame": ("playing", None, [401, 403, 403, 200, 200, 403, 401]),  # seat 2
     "joinGame": ("waiting", {"name": "Cili"}, [201, 201, 201, 200, 201, 403, 401]),
     "createGame": ("shared", {"players": ["Anna"]}, open_to_all(201)),
@@ -60,6 +63,8 @@ RIGHTS = {
             "getGameAdvice",
             "getSheetPdf",
             "getSheetCsv",
+            "getSheetText",
+            "listRoutes",
         ],
         *["listRulesets", "getRuleset", "getAdvice", "getBlankSheet", "checkHealth", "checkReadiness"],
     ],
@@ -79,6 +84,8 @@ SHOWN_TO_THE_APP = {
         "throwDice",
         "writeScore",
         "undoScore",
+        "correctScore",
+        "changeClock",
         "leaveGame",
         "joinGame",
     ],
@@ -100,7 +107,9 @@ class World:
         player = self.app.register("Anna", f"{SECRET} {self._players}")
         settings = {"external_id": SECRET, "metadata": {SECRET: SECRET}, "visibility": "public"}
         settings |= {"open_seats": 2} if state == "waiting" else {}
-        settings |= {"dice_source": "physical"} if state in ("real dice", "scored") else {}
+        settings |= (
+            {"dice_source": "physical"} if state in ("real dice", "scored") else {"adjustable_clock": True}
+        )
         table = self.app.new_game("Guest", player, **settings)
         if state == "scored":
             ok(table.write("ones", "22316"))

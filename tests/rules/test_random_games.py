@@ -1,19 +1,24 @@
 """Random moves, legal or not, against a referee who keeps a score of their own."""
 
+import hmac
+import json
 import random
 from collections import Counter
-from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kockapoker.rules import moves, seating
+from kockapoker.api.serializers import serialize_game
+from kockapoker.rules import audit, moves, seating
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.events import replay
 from kockapoker.rules.rulesets import YAHTZEE, YATZY
 from kockapoker.rules.turns import turns_of
+from kockapoker.sheets.csv import to_csv
+from kockapoker.sheets.csv_reader import from_csv
+from kockapoker.sheets.grid import game_grid
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, Table, error_of
 
@@ -31,23 +36,24 @@ class Column:
 class Referee:
     """Says before each move whether it is legal, and keeps the sheet without the product's help."""
 
-    def __init__(self, table, chance):
+    def __init__(self, table, chance, first):
         self.table, self.chance, self.rules = table, chance, table.game.rules
+        self.first, self.seconds = first, table.game.setup.turn_seconds
         self.real_dice = table.game.seed is None
         self.columns = {seat.number: Column() for seat in table.game.seats}
-        self.written = []  # each turn's number and seat, and the column before it
+        self.written = []  # each turn's number, seat, category and dice
         self.number, self.rolls, self.dice = 1, 0, None
 
     @property
     def seat(self):
-        """Whoever has written least is next, the lowest seat among equals."""
+        """Whoever has written least is next, counting round the table from the first seat."""
         rounds = 13 if self.rules.id == "yahtzee" else 15
         due = [
-            (len(c.categories), n)
+            (len(c.categories), n < self.first, n)
             for n, c in self.columns.items()
             if not c.resigned and len(c.categories) < rounds
         ]
-        return min(due)[1] if due else None
+        return min(due)[-1] if due else None
 
     def attempt(self, is_legal, move, *args, **kwargs):
         code = error_of(move, *args, **kwargs)
@@ -85,9 +91,10 @@ class Referee:
             self.enter(category, dice)
 
     def time_out(self):
-        if self.real_dice:
+        if not self.seconds:
             return
         column = self.columns[self.seat]
+        self.table.wait_until(self.table.game.turn.deadline)
         self.table.do(moves.time_out)
         dice = self.dice or next(e["dice"] for e in self.table.change.events[::-1] if e["type"] == "rolled")
         offered = self.options(dice)
@@ -104,24 +111,57 @@ class Referee:
             self.drop(column)
 
     def undo(self):
-        latest, seat, before = self.written[-1] if self.written else (1, None, None)
+        latest, seat, *_entry = self.written[-1] if self.written else (1, None)
         number = latest + self.chance.choice([-1, 0, 0, 1])
         is_legal = self.real_dice and seat and number == latest and not self.columns[seat].resigned
         if self.attempt(is_legal, self.table.undo, number):
             self.written.pop()
-            self.columns[seat] = before
+            self.columns[seat] = self.column_of(seat, self.written)
             self.open_turn(number)
+
+    def correct(self):
+        if not self.written:
+            return
+        slip = self.chance.choice(self.written)
+        number, seat, own_category, _dice = slip
+        right = (
+            number,
+            seat,
+            self.chance.choice([own_category, self.chance.choice(list(LABELS))]),
+            self.some_dice(),
+        )
+        mended = [right if entry is slip else entry for entry in self.written]
+        column = self.column_of(seat, mended)
+        is_legal = self.real_dice and not self.columns[seat].resigned and column
+        if self.attempt(is_legal, self.table.correct, number, *right[2:]):
+            self.written, self.columns[seat] = mended, column
+
+    def change_clock(self):
+        seconds = self.chance.choice([None, 10, 60])
+        if self.attempt(not self.real_dice, self.table.do, seating.change_clock, seconds):
+            self.seconds = seconds
+
+    def column_of(self, seat, written):
+        """None if these turns cannot have been played."""
+        column = Column()
+        for category, dice in (entry[2:] for entry in written if entry[1] == seat):
+            if category not in plain_scorer.options(self.rules, column.categories, dice):
+                return None
+            self.fill(column, category, dice)
+        return column
 
     def options(self, dice):
         return plain_scorer.options(self.rules, self.columns[self.seat].categories, dice) if dice else {}
 
     def enter(self, category, dice):
-        column = self.columns[self.seat]
-        self.written.append((self.number, self.seat, deepcopy(column)))
+        self.written.append((self.number, self.seat, category, dice))
+        self.fill(self.columns[self.seat], category, dice)
+        self.open_turn(self.number + 1)
+
+    def fill(self, column, category, dice):
         if self.rules.id == "yahtzee" and column.categories.get("five_of_a_kind") and min(dice) == max(dice):
             column.extra += 100
-        column.categories[category] = self.options(dice)[category]
-        self.open_turn(self.number + 1)
+        column.categories[category] = plain_scorer.options(self.rules, column.categories, dice)[category]
 
     def drop(self, column):
         if self.columns[self.seat] is column:
@@ -143,6 +183,7 @@ class Referee:
         if turn := game.turn:
             assert (turn.number, turn.rolls, turn.dice) == (self.number, self.rolls, self.dice)
             assert turn.round == len(self.columns[self.seat].categories) + 1
+            assert bool(turn.deadline) == bool(self.seconds)
             assert game.options() == self.options(self.dice)
 
 
@@ -155,11 +196,24 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
 ):
     chance = random.Random(seed)
     rules, seconds = chance.choice(RULE_SETS[ruleset]), None if real_dice else 30
-    table = Table(*"ABCD"[:players], rules=rules, real_dice=real_dice, seconds=seconds, seed=seed.hex())
-    referee = Referee(table, chance)
+    first = chance.choice([None, "random", chance.randint(1, players)])
+    table = Table(
+        *"ABCD"[:players],
+        rules=rules,
+        real_dice=real_dice,
+        seconds=seconds,
+        seed=seed.hex(),
+        first_seat=first,
+        adjustable_clock=not real_dice,
+    )
+    drawn = int.from_bytes(hmac.digest(seed, b"first", "sha256")) % players + 1
+    referee = Referee(
+        table, chance, (table.game.turn.seat if real_dice else drawn) if first == "random" else first or 1
+    )
     attempts = [referee.throw, referee.write, referee.time_out, referee.undo, referee.resign]
+    attempts += [referee.correct, referee.change_clock]
     for _ in range(5000):
-        chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting])[0]()
+        chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1])[0]()
         referee.check()
         if chance.random() < 0.01:
             assert replay("game", table.game.seed, table.events) == table.game
@@ -175,6 +229,11 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
 
     assert [event["seq"] for event in events] == list(range(1, game.version + 1))
     assert replay("game", game.seed, events) == game
+    audit.check(json.loads(json.dumps(serialize_game(game))), events)
+    columns = from_csv(rules, to_csv(game_grid(game, "hu"))[0])
+    assert [(c.sheet, c.total) for c in columns] == [
+        (referee.columns[seat].categories, total) for seat, total in referee.totals().items()
+    ]
     turns = turns_of(events)
     assert [turn.number for turn in turns] == list(range(1, len(turns) + 1))
     assert all(len(turn.rolls) <= rules.rolls_per_turn for turn in turns)

@@ -83,6 +83,13 @@ class Table:
     def post(self, part, body=None, token=None, **options):
         return self.api.post(self.path + part, body, token=token or self.host, **options)
 
+    def set_clock(self, seconds, token=None, **options):
+        return self.api.request("PATCH", self.path, {"turn_seconds": seconds}, token or self.host, **options)
+
+    def correct(self, number, category, dice, token=None, **options):
+        body = {"category": category, "dice": dice}
+        return self.api.request("PUT", f"{self.path}/scores/{number}", body, token or self.host, **options)
+
     def delete(self, part="", token=None, **options):
         return self.api.delete(self.path + part, token=token or self.host, **options)
 

@@ -48,6 +48,8 @@ def finished():
 TO_READ = [cache(rolled), finished, cache(waiting), cache(written)]
 TABLES = {
     "abandonGame": [playing, waiting],
+    "changeClock": [lambda: api.new_game(adjustable_clock=True), playing],
+    "correctScore": [written, rolled],
     "getReview": [finished, *TO_READ],
     "joinGame": [waiting, waiting, playing],
     "leaveGame": [playing, waiting],

@@ -3,7 +3,7 @@
 import json
 from itertools import product
 
-from kockapoker.rules import moves, seating, sheet
+from kockapoker.rules import corrections, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
@@ -36,9 +36,11 @@ def error_of(move, *args, **kwargs):
 class Table:
     """Moves are made for whoever's turn it is, unless `by` names a seat."""
 
-    def __init__(self, *players, rules=KOCKAPOKER, real_dice=False, open_seats=0, seconds=None, seed=SEED):
+    def __init__(
+        self, *players, rules=KOCKAPOKER, real_dice=False, open_seats=0, seconds=None, seed=SEED, **more
+    ):
         seats = [p if isinstance(p, Seat) else Seat(number, p) for number, p in enumerate(players, 1)]
-        setup = Setup(rules, PHYSICAL if real_dice else SERVER, seconds)
+        setup = Setup(rules, PHYSICAL if real_dice else SERVER, seconds, **more)
         self.change = seating.create("game", None if real_dice else seed, setup, seats, open_seats, NOON)
 
     @property
@@ -64,7 +66,10 @@ class Table:
         return self.do(moves.score, self._seats(by), category, dice and read_roll(dice))
 
     def undo(self, number):
-        return self.do(moves.undo, number, turns_of(self.events))
+        return self.do(corrections.undo, number, turns_of(self.events))
+
+    def correct(self, number, category, dice):
+        return self.do(corrections.correct, number, read_roll(dice), category, turns_of(self.events))
 
     def play_turn(self):
         self.roll(dice=None if self.game.seed else (1, 2, 3, 4, 6))

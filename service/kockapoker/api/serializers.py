@@ -6,8 +6,8 @@ from kockapoker.language import translate
 from kockapoker.rules import fair, sheet
 from kockapoker.rules.categories import other_names
 from kockapoker.rules.dice import Dice
-from kockapoker.rules.game import Game
-from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.game import Game, Turn
+from kockapoker.rules.rulesets import RuleSet, example
 from kockapoker.rules.scoring import points, working
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord
@@ -37,6 +37,16 @@ def serialize_players(game: Game) -> list[Json]:
     return [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)]
 
 
+def _on_the_table(game: Game, turn: Turn) -> Json:
+    return {
+        "dice": turn.dice,
+        "rolls_left": game.rules.rolls_per_turn - turn.rolls,
+        "options": game.options(),
+        "option_bonuses": game.option_bonuses(),
+        "joker": game.has_joker(),
+    }
+
+
 def serialize_game(game: Game) -> Json:
     setup, turn, seed = game.setup, game.turn, game.seed
     return {
@@ -47,6 +57,8 @@ def serialize_game(game: Game) -> Json:
         "house_rules": setup.rules.house_rules and vars(setup.rules.house_rules),
         "dice_source": setup.dice_source,
         "turn_seconds": setup.turn_seconds,
+        "adjustable_clock": setup.adjustable_clock,
+        "first_seat": setup.first_seat,
         "visibility": setup.visibility,
         "open_seats": len(game.open_seats),
         "players": serialize_players(game),
@@ -55,9 +67,7 @@ def serialize_game(game: Game) -> Json:
             "number": turn.number,
             "round": turn.round,
             "seat": turn.seat,
-            "dice": turn.dice,
-            "rolls_left": setup.rules.rolls_per_turn - turn.rolls,
-            "options": game.options(),
+            **_on_the_table(game, turn),
             "deadline": turn.deadline,
         },
         "winners": game.winners(),
@@ -86,11 +96,8 @@ def serialize_scores(game: Game) -> Json:
 
 def serialize_turn(game: Game, turn: TurnRecord) -> Json:
     if game.turn and game.turn.number == turn.number:
-        return vars(turn) | {
-            "rolls_left": game.rules.rolls_per_turn - game.turn.rolls,
-            "options": game.options(),
-        }
-    return vars(turn) | {"rolls_left": 0, "options": {}}
+        return vars(turn) | _on_the_table(game, game.turn)
+    return vars(turn) | {"rolls_left": 0, "options": {}, "option_bonuses": {}, "joker": False}
 
 
 def serialize_ruleset(rules: RuleSet, language: str) -> Json:
@@ -114,13 +121,18 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
         "name": rules.name,
         "rolls_per_turn": rules.rolls_per_turn,
         "bonuses": [
-            labelled(bonus, sheet.BONUS_LABELS[bonus], hint) | {"points": paid}
+            labelled(bonus, sheet.BONUS_LABELS[bonus], hint)
+            | {"points": paid, "target": rules.upper_target if bonus == sheet.UPPER_BONUS else None}
             for bonus, paid, hint in bonuses
             if paid
         ],
         "categories": [
             labelled(category.id, category.label, category.description)
-            | {"aliases": other_names(category.id)}
+            | {
+                "aliases": other_names(category.id),
+                "example": example(category),
+                "if_zero": translate(category.if_zero, language),
+            }
             for category in rules.categories
         ],
     }

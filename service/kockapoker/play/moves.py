@@ -1,16 +1,18 @@
 """The changes that a token can make to a game: who may, and which rule applies."""
 
+from collections.abc import Callable
 from functools import partial
 
 from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
 from kockapoker.play.commands import Command, Outcome, execute
 from kockapoker.play.service import Service
-from kockapoker.rules import history, moves, seating
+from kockapoker.rules import corrections, history, moves, seating
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.moves import RollSpec
+from kockapoker.rules.turns import TurnRecord
 
 
 def roll(service: Service, command: Command, spec: RollSpec, seat: int | None = None) -> Outcome:
@@ -32,6 +34,23 @@ def score(
 
 
 def undo(service: Service, command: Command, number: int) -> Outcome:
+    return _revise(service, command, number, lambda change, turns: corrections.undo(change, number, turns))
+
+
+def correct(service: Service, command: Command, number: int, dice: Dice, category: str) -> Outcome:
+    return _revise(
+        service,
+        command,
+        number,
+        lambda change, turns: corrections.correct(change, number, dice, category, turns),
+    )
+
+
+def _revise(
+    service: Service, command: Command, number: int, revise: Callable[[Change, list[TurnRecord]], Change]
+) -> Outcome:
+    """For the host, or the seat whose turn it was."""
+
     def permit(game: Game, caller: Caller) -> None:
         access.check_seated(game, caller)
         for turn in () if caller.is_host else queries.turns(service.db, game):
@@ -40,9 +59,18 @@ def undo(service: Service, command: Command, number: int) -> Outcome:
 
     def move(change: Change, caller: Caller) -> Change:
         history.check_may_revise(change.game)
-        return moves.undo(change, number, queries.turns(service.db, change.game))
+        return revise(change, queries.turns(service.db, change.game))
 
     return execute(service, command, permit, move)
+
+
+def change_clock(service: Service, command: Command, seconds: int | None) -> Outcome:
+    def move(change: Change, caller: Caller) -> Change:
+        changed = seating.change_clock(change, seconds)
+        history.check_may_revise(change.game)
+        return changed
+
+    return execute(service, command, access.check_host, move)
 
 
 def start(service: Service, command: Command) -> Outcome:

@@ -8,7 +8,7 @@ from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import replay
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
-from kockapoker.rules.turns import TurnRecord, turns_of
+from kockapoker.rules.turns import TurnRecord, turn_of, turns_of
 from kockapoker.store import games, migrate
 from kockapoker.store.database import Database
 from kockapoker.store.games import Stored
@@ -46,12 +46,7 @@ def turns(db: Database, game: Game) -> list[TurnRecord]:
 
 
 def turn(db: Database, game: Game, number: int) -> TurnRecord:
-    played = turns(db, game)
-    if not 1 <= number <= len(played):
-        raise ApiError(
-            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(played))
-        )
-    return played[number - 1]
+    return turn_of(turns(db, game), number)
 
 
 def as_it_was(db: Database, game: Game, version: int) -> Game:

@@ -17,7 +17,9 @@ from kockapoker.store.saving import game_writes
 
 
 @retry_on_conflict
-def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
+def rematch(
+    service: Service, command: Command, first_seat: int | str | None = None, clock_waits: bool = False
+) -> tuple[Outcome, bool]:
     """The new game, and whether this request is the one that made it."""
     db = service.db
     stored = commands.read(service, command)
@@ -31,7 +33,8 @@ def rematch(service: Service, command: Command) -> tuple[Outcome, bool]:
     if old.rematch_id:  # even if a turn has been taken back since
         return Outcome(queries.game(db, old.rematch_id)), False
     seats = seating.rematch_seats(old)
-    change = creating.begin(service, old.setup, _with_current_names(db, seats), 0)
+    setup = seating.rematch_setup(old, first_seat, clock_waits)
+    change = creating.begin(service, setup, _with_current_names(db, seats), 0)
     told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     along = game_writes(db, old, told, stored.hashes, command.retry)
     if (app_id := stored.hashes.app) and (labels := apps.labels_of(db, app_id, [old.id])):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, assert_never
 
-from kockapoker.rules import fair, moves, seating, sheet
+from kockapoker.rules import corrections, fair, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.event_types import Event
@@ -13,7 +13,7 @@ from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
 
-_SETTINGS = ("ruleset", "house_rules", "dice_source", "turn_seconds")
+_SETTINGS = ("ruleset", "house_rules", "dice_source", "first_seat", "adjustable_clock")
 
 
 class Discrepancy(Exception):
@@ -27,10 +27,12 @@ def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
     created: Mapping[str, Any] = events[0]
     game = begin(shown["id"], _seed(shown, created), events[0])
     for name in _SETTINGS:
-        if shown[name] != created[name]:
-            raise Discrepancy(f"The game was created with another {name}: {created[name]!r}.")
+        if shown.get(name) != created.get(name) and (name in created or shown.get(name)):
+            raise Discrepancy(f"The game was created with another {name}: {created.get(name)!r}.")
     while game.version < len(events):
         game = _check_next(game, events)
+    if shown["turn_seconds"] != game.setup.turn_seconds:
+        raise Discrepancy(f"The game's events give another turn_seconds: {game.setup.turn_seconds!r}.")
     _check_sheets(game, shown, events)
 
 
@@ -83,7 +85,14 @@ def _again(game: Game, events: Sequence[Event]) -> Change:
                 raise Discrepancy(f"Turn {game.current_turn().number}: its time had not run out.")
             return moves.time_out(change)
         case "undone":
-            return moves.undo(change, event["turn"], turns_of(events[: game.version]))
+            return corrections.undo(change, event["turn"], turns_of(events[: game.version]))
+        case "corrected":
+            turns = turns_of(events[: game.version])
+            return corrections.correct(
+                change, event["turn"], read_roll(event["dice"]), event["category"], turns
+            )
+        case "clock_changed":
+            return seating.change_clock(change, event["turn_seconds"])
         case "started":
             return seating.start(change)
         case "resigned":

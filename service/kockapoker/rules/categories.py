@@ -24,6 +24,37 @@ LABELS = {
     "chance": _("Chance"),
 }
 
+IF_ZERO = {
+    "one_pair": _("No two dice are equal here, so it is 0."),
+    "two_pairs": _("There are no two pairs here, so it is 0."),
+    "three_of_a_kind": _("No three dice are equal here, so it is 0."),
+    "four_of_a_kind": _("No four dice are equal here, so it is 0."),
+    "five_of_a_kind": _("The five dice are not all equal, so it is 0."),
+    "small_straight": _("There are no four numbers in a row here, so it is 0."),
+    "large_straight": _("There are no five numbers in a row here, so it is 0."),
+    "full_house": _("There is no pair and three of a kind here, so it is 0."),
+    "chance": _("Any dice count here, so it is never 0."),
+}
+
+# Sorted rolls that fit.
+EXAMPLES: dict[str, list[tuple[int, ...]]] = {
+    "ones": [(1, 1, 3, 5, 6)],
+    "twos": [(2, 2, 2, 4, 5)],
+    "threes": [(1, 3, 3, 4, 6)],
+    "fours": [(2, 4, 4, 4, 5)],
+    "fives": [(1, 2, 5, 5, 6)],
+    "sixes": [(1, 3, 6, 6, 6)],
+    "one_pair": [(1, 2, 3, 5, 5)],
+    "two_pairs": [(2, 2, 4, 4, 5)],
+    "three_of_a_kind": [(3, 3, 3, 5, 6)],
+    "four_of_a_kind": [(4, 4, 4, 4, 6)],
+    "five_of_a_kind": [(6, 6, 6, 6, 6)],
+    "small_straight": [(2, 2, 3, 4, 5), (1, 2, 3, 4, 5)],
+    "large_straight": [(2, 3, 4, 5, 6)],
+    "full_house": [(2, 2, 5, 5, 5)],
+    "chance": [(1, 3, 4, 6, 6)],
+}
+
 # Accepted in every language, so the Hungarian labels stand here as well as in the catalogue.
 ALIASES = {
     "ones": ("Egyesek", "1-es"),

@@ -36,7 +36,7 @@ def _naming(event: Event, player_id: str) -> Sequence[Named]:
             return [event] if event["player_id"] == player_id else []
         case "rolled" | "scored" | "timed_out" | "undone" | "left" | "started" | "resigned":
             return []
-        case "finished" | "abandoned" | "rematched" | "erased":
+        case "finished" | "abandoned" | "rematched" | "erased" | "corrected" | "clock_changed":
             return []
         case _:
             assert_never(event)

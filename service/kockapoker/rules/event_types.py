@@ -39,6 +39,9 @@ class Created(_Stamped):
     open_seats: int
     players: list[FirstSeat]
     commitment: str | None
+    adjustable_clock: NotRequired[bool]  # version 1.0.0 wrote none of these
+    first_seat: NotRequired[int | str | None]
+    clock_waits: NotRequired[bool]
 
 
 class Joined(_Stamped, Named):
@@ -86,6 +89,21 @@ class Undone(_OfTurn):
     bonuses: dict[str, int]
 
 
+class Corrected(_OfTurn):
+    type: Literal["corrected"]
+    dice: Sequence[int]
+    category: str
+    points: int
+    sheet: dict[str, int]
+    bonuses: dict[str, int]
+    winners: list[int]
+
+
+class ClockChanged(_Stamped):
+    type: Literal["clock_changed"]
+    turn_seconds: int | None
+
+
 class Finished(_Stamped):
     type: Literal["finished"]
     winners: list[int]
@@ -108,8 +126,8 @@ class Erased(_Stamped):
 
 
 _SeatEvent = Joined | Left | Resigned | Erased
-_TurnEvent = Rolled | Scored | TimedOut | Undone
-Event = _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched
+_TurnEvent = Rolled | Scored | TimedOut | Undone | Corrected
+Event = _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched | ClockChanged
 EventType = Literal[
     "created",
     "joined",
@@ -124,4 +142,6 @@ EventType = Literal[
     "abandoned",
     "rematched",
     "erased",
+    "corrected",
+    "clock_changed",
 ]

@@ -33,7 +33,15 @@ def begin(game_id: str, seed: str | None, created: Event) -> Game:
         raise ValueError("a game begins with its creation")
     house_rules = HouseRules(**created["house_rules"]) if created["house_rules"] else None
     rules = rules_for(created["ruleset"], house_rules)
-    setup = Setup(rules, created["dice_source"], created["turn_seconds"], created["visibility"])
+    setup = Setup(
+        rules,
+        created["dice_source"],
+        created["turn_seconds"],
+        created["visibility"],
+        created.get("adjustable_clock", False),
+        created.get("first_seat"),
+        created.get("clock_waits", False),
+    )
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
     first_open = seats[-1].number + 1 if seats else 1
     open_seats = tuple(range(first_open, first_open + created["open_seats"]))
@@ -60,6 +68,13 @@ def _effect(game: Game, event: Event) -> Changed:
             return {"turn": replace(game.current_turn(), timed_out=True)}
         case "undone":
             return _undone(game, event)
+        case "corrected":
+            joker_points = event["bonuses"].get(JOKER_BONUS, 0)
+            return {"seats": _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)}
+        case "clock_changed":
+            setup = replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
+            deadline = later(event["at"], setup.turn_seconds) if setup.turn_seconds else None
+            return {"setup": setup, "turn": game.turn and replace(game.turn, deadline=deadline)}
         case "joined":
             seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
             open_seats = tuple(number for number in game.open_seats if number != event["seat"])
@@ -68,7 +83,7 @@ def _effect(game: Game, event: Event) -> Changed:
             seats = tuple(seat for seat in game.seats if seat.number != event["seat"])
             return {"seats": seats, "open_seats": tuple(sorted((*game.open_seats, event["seat"])))}
         case "started":
-            turn = _open_turn(game, 1, game.seats[0], event["at"])
+            turn = _open_turn(game, 1, game.seat(event["seats"][0]), event["at"])
             return {"status": Status.PLAYING, "open_seats": (), "turn": turn}
         case "resigned":
             seats, turn = _with_seat(game, event["seat"], resigned=True), game.current_turn()
@@ -93,7 +108,7 @@ def _with_seat(game: Game, number: int | None, **fields: Any) -> tuple[Seat, ...
 
 
 def _open_turn(game: Game, number: int, seat: Seat, at: str) -> Turn:
-    seconds = game.setup.turn_seconds
+    seconds = None if game.setup.clock_waits and not seat.sheet else game.setup.turn_seconds
     return Turn(number, len(seat.sheet) + 1, seat.number, later(at, seconds) if seconds else None)
 
 

@@ -16,3 +16,8 @@ def roll(seed: str, turn: int, count: int, salt: str, current: Dice | None, hold
     """Roll number `count` of a turn. Held dice stay as they lie on the table."""
     number = int.from_bytes(hmac.digest(bytes.fromhex(seed), f"{turn}:{count}:{salt}".encode(), "sha256"))
     return tuple(current[i] if current and hold[i] else number // 6**i % 6 + 1 for i in range(DICE))
+
+
+def first_place(key: bytes, seats: int) -> int:
+    """Which of so many seats begins, from 0."""
+    return int.from_bytes(hmac.digest(key, b"first", "sha256")) % seats

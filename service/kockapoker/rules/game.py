@@ -13,6 +13,7 @@ from kockapoker.rules.text import _
 MOST_SEATS = 20
 SERVER, PHYSICAL = "server", "physical"
 UNLISTED, PUBLIC = "unlisted", "public"
+RANDOM = "random"  # as `first_seat`
 BOTS = ("random", "greedy", "optimal")
 
 
@@ -25,12 +26,15 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Setup:
-    """What is chosen at creation, and carried over into a rematch."""
+    """What is chosen at creation. A rematch carries over all but the last two."""
 
     rules: RuleSet
     dice_source: str = SERVER
     turn_seconds: int | None = None
     visibility: str = UNLISTED
+    adjustable_clock: bool = False
+    first_seat: int | str | None = None
+    clock_waits: bool = False  # round 1 has no deadlines
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,16 @@ class Game:
             return {}
         return sheet.options(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
 
+    def option_bonuses(self) -> dict[str, int]:
+        """What each of the options would earn beside its own points, if anything."""
+        if not (self.rules.upper_bonus and self.turn and self.turn.dice):
+            return {}
+        return sheet.option_bonuses(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
+
+    def has_joker(self) -> bool:
+        turn = self.turn
+        return bool(turn and turn.dice and sheet.is_joker(self.rules, self.seat(turn.seat).sheet, turn.dice))
+
     def open_categories(self) -> list[str]:
         """Those that the current turn may be scored in, as far as its dice are known."""
         filled = self.seat(self.turn.seat).sheet if self.turn else ()
@@ -115,6 +129,12 @@ class Game:
     def check_not_over(self) -> None:
         if self.is_over:
             raise ApiError(Code.GAME_OVER, _("This game is over. Create a new one to play on."))
+
+    def check_real_dice(self) -> None:
+        if self.setup.dice_source != PHYSICAL:
+            raise ApiError(
+                Code.WRONG_DICE_SOURCE, _("This is for games with real dice, and the server throws these.")
+            )
 
     def check_finished(self) -> None:
         if self.status != Status.FINISHED:

@@ -29,5 +29,5 @@ def check_may_leave(game: Game) -> None:
 def check_may_revise(game: Game) -> None:
     if game.version >= MOST_EVENTS:
         raise ApiError(
-            Code.HISTORY_FULL, _("Too many turns of this game were changed. Play on as it stands.")
+            Code.HISTORY_FULL, _("This game has been changed too many times. Play on as it stands.")
         )

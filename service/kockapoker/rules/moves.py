@@ -1,18 +1,17 @@
 """The moves of a turn. Each gives a new `Change`, or raises an `ApiError`."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from kockapoker.rules import fair, seating, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, spell
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
-from kockapoker.rules.event_types import Rolled, Scored, TimedOut, Undone
+from kockapoker.rules.event_types import Rolled, Scored, TimedOut
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import PHYSICAL, Game, Status, Turn
+from kockapoker.rules.game import PHYSICAL, Game, Turn
 from kockapoker.rules.rulesets import listing, read_category
 from kockapoker.rules.text import InvalidValue, _
-from kockapoker.rules.turns import TurnRecord
 
 TIMEOUTS_TO_RESIGN = 3
 
@@ -92,27 +91,19 @@ def time_out(change: Change) -> Change:
     return change
 
 
-def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
-    """Take back the latest scored turn of a game with physical dice."""
-    game = change.game
-    if game.status != Status.FINISHED:
-        game.current_turn()
-    if game.setup.dice_source != PHYSICAL:
-        raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
-    latest = next((turn for turn in reversed(turns) if turn.category), None)
-    if not (latest and latest.dice and latest.category):
-        raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
-    if latest.number != number:
-        detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
-        raise ApiError(Code.CANNOT_UNDO, detail)
-    seat = game.seat(latest.seat)
-    if seat.resigned or seat.erased:
-        raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn stands. Play on."))
-    before = {category: paid for category, paid in seat.sheet.items() if category != latest.category}
-    joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
-    bonuses = sheet.bonuses(game.rules, before, joker_points)
-    undone = Undone(type="undone", turn=number, seat=seat.number, category=latest.category, bonuses=bonuses)
-    return change.then(undone)
+def supposing(game: Game, dice: Dice | None, rolls_left: int | None = None) -> Game:
+    """The game as if real dice showed these faces. It is only for asking about them."""
+    if dice is None and rolls_left is None:
+        return game
+    turn, most = game.current_turn(), game.rules.rolls_per_turn
+    game.check_real_dice()
+    if dice is None:
+        raise InvalidInput({"rolls_left": [_("This goes with dice. Add them, or leave it out.")]})
+    if rolls_left is not None and rolls_left >= most:
+        reason = _("Give a whole number from {least} to {most}.", least=0, most=most - 1)
+        raise InvalidInput({"rolls_left": [reason]})
+    rolls = max(turn.rolls, 1) if rolls_left is None else most - rolls_left
+    return replace(game, turn=replace(turn, dice=dice, rolls=rolls))
 
 
 def _own_turn(game: Game, seats: Collection[int]) -> Turn:

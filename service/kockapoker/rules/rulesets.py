@@ -6,7 +6,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from kockapoker.rules import patterns
-from kockapoker.rules.categories import LABELS, UPPER, find_category
+from kockapoker.rules.categories import EXAMPLES, IF_ZERO, LABELS, UPPER, find_category
+from kockapoker.rules.dice import Dice
 from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
 from kockapoker.rules.spelling import plain, whole_number
 from kockapoker.rules.text import InvalidValue, Listing, Text, _, quoted
@@ -26,10 +27,18 @@ class Category:
     description: Text
     pays: int | None = None  # None: the sum of the dice that count
     own_label: Text | None = None
+    own_if_zero: Text | None = None
 
     @property
     def label(self) -> Text:
         return self.own_label or LABELS[self.id]
+
+    @property
+    def if_zero(self) -> Text:
+        """Why dice that don't fit pay nothing, for a child."""
+        if self.id in UPPER:
+            return _("No die shows a {face}, so it is 0.", face=UPPER.index(self.id) + 1)
+        return self.own_if_zero or IF_ZERO[self.id]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +94,20 @@ YATZY = RuleSet(
     _in_order(
         "one_pair two_pairs three_of_a_kind four_of_a_kind small_straight large_straight full_house chance "
         "five_of_a_kind",
-        Category("small_straight", run((1, 2, 3, 4, 5)), _("1, 2, 3, 4, 5: 15 points"), pays=15),
-        Category("large_straight", run((2, 3, 4, 5, 6)), _("2, 3, 4, 5, 6: 20 points"), pays=20),
+        Category(
+            "small_straight",
+            run((1, 2, 3, 4, 5)),
+            _("1, 2, 3, 4, 5: 15 points"),
+            pays=15,
+            own_if_zero=_("These are not 1, 2, 3, 4, 5, so it is 0."),
+        ),
+        Category(
+            "large_straight",
+            run((2, 3, 4, 5, 6)),
+            _("2, 3, 4, 5, 6: 20 points"),
+            pays=20,
+            own_if_zero=_("These are not 2, 3, 4, 5, 6, so it is 0."),
+        ),
         Category("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
         Category(
             "five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50, own_label=_("Yatzy")
@@ -169,6 +190,11 @@ def _house_rule(name: str, value: object) -> Any:
         else _("Give true or false.")
     )
     raise InvalidValue(_("Check {field}: {reason}", field=name, reason=right))
+
+
+def example(category: Category) -> Dice:
+    """The first that pays: a small straight need not be a large one too, unless the rule set says so."""
+    return next(dice for dice in EXAMPLES[category.id] if category.pattern(dice))
 
 
 def listing(rules: RuleSet, category_ids: Collection[str]) -> Listing:

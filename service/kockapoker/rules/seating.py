@@ -1,14 +1,23 @@
 """Who sits in a game, and how a game begins and ends."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from kockapoker.rules import fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
-from kockapoker.rules.event_types import Abandoned, Created, Finished, Joined, Left, Resigned, Started
+from kockapoker.rules.event_types import (
+    Abandoned,
+    ClockChanged,
+    Created,
+    Finished,
+    Joined,
+    Left,
+    Resigned,
+    Started,
+)
 from kockapoker.rules.events import Change, begin
-from kockapoker.rules.game import MOST_SEATS, PHYSICAL, Game, Seat, Setup, Status
+from kockapoker.rules.game import MOST_SEATS, PHYSICAL, RANDOM, Game, Seat, Setup, Status
 from kockapoker.rules.names import check_names_differ, name_key, numbered_name
 from kockapoker.rules.text import _
 
@@ -36,8 +45,12 @@ def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> lis
             raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
         names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
         seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
-    if setup.turn_seconds and setup.dice_source == PHYSICAL:
-        raise InvalidInput({"turn_seconds": [_("A game with real dice has no clock. Leave it out.")]})
+    for name in ("turn_seconds", "adjustable_clock"):
+        if getattr(setup, name) and setup.dice_source == PHYSICAL:
+            raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
+    if isinstance(setup.first_seat, int) and setup.first_seat > len(specs) + open_seats:
+        reason = _('Give a seat from 1 to {most}, or "random".', most=len(specs) + open_seats)
+        raise InvalidInput({"first_seat": [reason]})
     return seats
 
 
@@ -60,6 +73,9 @@ def create(
             {"seat": s.number, "name": s.name, "player_id": s.player_id, "bot": s.bot} for s in seats
         ],
         "commitment": seed and fair.commitment(seed),
+        "adjustable_clock": setup.adjustable_clock,
+        "first_seat": setup.first_seat,
+        "clock_waits": setup.clock_waits,
     }
     change = Change(begin(game_id, seed, created), at, (created,))
     return change if open_seats else start(change)
@@ -84,7 +100,25 @@ def start(change: Change) -> Change:
         raise ApiError(Code.GAME_ALREADY_STARTED, _("This game has started already. Play on."))
     if not game.seats:
         raise ApiError(Code.NO_PLAYERS, _("Every seat is empty. Somebody has to join before a game starts."))
-    return change.then(Started(type="started", seats=[seat.number for seat in game.seats]))
+    numbers, first = [seat.number for seat in game.seats], _first_place(change)
+    return change.then(Started(type="started", seats=numbers[first:] + numbers[:first]))
+
+
+def _first_place(change: Change) -> int:
+    game, wanted = change.game, change.game.setup.first_seat
+    if wanted == RANDOM:
+        # Real dice have no seed. The id is random, and nobody can pick the microsecond of the start.
+        key = bytes.fromhex(game.seed) if game.seed else f"{game.id} {change.at}".encode()
+        return fair.first_place(key, len(game.seats))
+    return next((place for place, seat in enumerate(game.seats) if seat.number >= int(wanted or 0)), 0)
+
+
+def change_clock(change: Change, seconds: int | None) -> Change:
+    if not change.game.setup.adjustable_clock:
+        detail = _("This game's clock is fixed. Create a game with adjustable_clock to change it in play.")
+        raise ApiError(Code.NOT_ALLOWED, detail)
+    change.game.check_not_over()
+    return change.then(ClockChanged(type="clock_changed", turn_seconds=seconds))
 
 
 def leave(change: Change, number: int) -> Change:
@@ -116,6 +150,12 @@ def abandon(change: Change) -> Change:
 def finish_if_done(change: Change) -> Change:
     game = change.game
     return change if game.turn else change.then(Finished(type="finished", winners=game.leaders()))
+
+
+def rematch_setup(game: Game, first_seat: int | str | None, clock_waits: bool) -> Setup:
+    if clock_waits and not game.setup.adjustable_clock:
+        raise InvalidInput({"clock_waits": [_("This needs a game with adjustable_clock. Leave it out.")]})
+    return replace(game.setup, first_seat=first_seat, clock_waits=clock_waits)
 
 
 def rematch_seats(game: Game) -> list[Seat]:

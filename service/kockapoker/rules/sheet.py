@@ -41,6 +41,15 @@ def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice) -> int:
     return rules.joker_bonus if is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
 
 
+def option_bonuses(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
+    extra, before = joker_bonus(rules, sheet, dice), total(rules, sheet, 0)
+    earned = {
+        category: total(rules, {**sheet, category: paid}, extra) - before - paid
+        for category, paid in options(rules, sheet, dice).items()
+    }
+    return {category: bonus for category, bonus in earned.items() if bonus}
+
+
 def upper_total(sheet: Sheet) -> int:
     return sum(sheet.get(category, 0) for category in UPPER)
 

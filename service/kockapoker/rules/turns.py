@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from kockapoker.rules.dice import Dice, Hold
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import apply, begin
+from kockapoker.rules.text import _
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,18 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
                 turns[-1].timed_out = True
             case "undone":
                 del turns[event["turn"] - 1 :]
+            case "corrected":
+                corrected = turns[event["turn"] - 1]
+                corrected.dice, corrected.category = tuple(event["dice"]), event["category"]
+                for turn in turns:
+                    if turn.seat == event["seat"] and turn.category:
+                        turn.points = event["sheet"][turn.category]
             case "abandoned":
                 if game.turn and game.seat(game.turn.seat).bot:
                     turns.pop()  # the last person's resigning handed it on, and nobody had it
             case "created" | "joined" | "left" | "started" | "resigned" | "finished" | "rematched" | "erased":
+                pass
+            case "clock_changed":
                 pass
             case _:
                 assert_never(event)
@@ -55,3 +65,11 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
         if game.turn and game.turn.number > len(turns):
             turns.append(TurnRecord(game.turn.number, game.turn.round, game.turn.seat))
     return turns
+
+
+def turn_of(turns: Sequence[TurnRecord], number: int) -> TurnRecord:
+    if not 1 <= number <= len(turns):
+        raise ApiError(
+            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(turns))
+        )
+    return turns[number - 1]

@@ -9,25 +9,12 @@ from kockapoker.rules import sheet
 from kockapoker.rules.categories import UPPER
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Seat, Status
-from kockapoker.rules.rulesets import Category, HouseRules, RuleSet
+from kockapoker.rules.rulesets import Category, HouseRules, RuleSet, example
 from kockapoker.rules.text import _
 
 _COLUMNS_WITHOUT_NAMES = 6
 _FEWEST_BLANK_COLUMNS = 4  # the spare ones are for whoever sits down late
 
-# Each category draws the dice that count in these rolls, so the picture follows the rule set.
-_SAMPLES = {
-    **{category: (face,) for face, category in enumerate(UPPER, 1)},
-    "one_pair": (1, 2, 3, 5, 5),
-    "two_pairs": (2, 2, 4, 4, 5),
-    "three_of_a_kind": (3, 3, 3, 5, 6),
-    "four_of_a_kind": (4, 4, 4, 4, 6),
-    "five_of_a_kind": (6, 6, 6, 6, 6),
-    "small_straight": (1, 2, 3, 4, 5),
-    "large_straight": (2, 3, 4, 5, 6),
-    "full_house": (2, 2, 5, 5, 5),
-    "chance": (1, 3, 4, 6, 6),
-}
 _ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
 _STATUSES = {
     Status.WAITING: _("Waiting for players"),
@@ -96,7 +83,7 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
 
     def category_row(category: Category) -> Row:
         cells = [seat.sheet.get(category.id) if seat else None for seat in seats]
-        sample = category.pattern(_SAMPLES[category.id])
+        sample = category.pattern(example(category))[: 1 if category.id in UPPER else None]
         return replace(
             row(Kind.CATEGORY, category.label, category.description, cells),
             sample=sample,

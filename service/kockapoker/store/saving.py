@@ -124,9 +124,10 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
 
 
 def _count_new_game(game: Game, content_bytes: int) -> None:
-    """The clock's turns are no request's, so a timed game pays for them at once."""
+    """The clock's turns are no request's, so a game with a clock pays for them at once."""
     seat_count = len(game.seats) + len(game.open_seats)
-    clocked_turns = seat_count * len(game.rules.categories) if game.setup.turn_seconds else 0
+    may_be_timed = game.setup.turn_seconds or game.setup.adjustable_clock
+    clocked_turns = seat_count * len(game.rules.categories) if may_be_timed else 0
     count_stored(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
 
 

@@ -18,7 +18,7 @@ _COMMON = [
 ]
 _WITH_POLICY = [("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'"), *_COMMON]
 _PREFLIGHT = [
-    ("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE"),
+    ("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"),
     (
         "Access-Control-Allow-Headers",
         "Authorization, Content-Type, Accept-Language, Idempotency-Key, If-Match, If-None-Match, "

@@ -19,7 +19,7 @@ _PATH_PARAMETERS = {
     "player_id": "The player's id.",
     "seat": "The seat's number.",
     "number": "The turn's number.",
-    "turn_number": "The number of the latest written turn.",
+    "turn_number": "The written turn's number.",
 }
 
 

@@ -2,15 +2,21 @@
 
 from flask import Response
 
-from kockapoker.api.blueprint import Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.responses import conditional_response, json_response
 from kockapoker.api.routes.advice import Advice, Move
-from kockapoker.api.schemas import responses
+from kockapoker.api.routes.turns import SupposedDice
+from kockapoker.api.schemas import fields, responses
 from kockapoker.play import coach, queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
+from kockapoker.rules.moves import supposing
 
 blp = Blueprint("Coach", __name__, description="Advice during a game, and a review after it.")
+
+
+class GameAdviceQuery(SupposedDice):
+    rolls_left = fields.integer(0, 2, "With `dice`: the rerolls left. Unless given, those that the turn has.")
 
 
 class Decision(responses.Base):
@@ -35,16 +41,17 @@ class Review(responses.Base):
 
 
 @blp.route("/v1/games/<game_id>/advice")
+@blp.arguments(GameAdviceQuery, location="query")
 @blp.response(200, Advice, description="The moves.")
 @blp.not_modified()
-@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
-def get_game_advice(service: Service, game_id: str) -> Response:
+def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
     """Weigh every move of the current turn
 
     It never looks at the seed.
     """
-    game = queries.game(service.db, game_id)
+    game = supposing(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
     game.current_turn()  # its errors come before a 304
     return conditional_response(game, lambda: coach.advise(service, game))
 

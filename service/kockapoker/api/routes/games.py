@@ -15,14 +15,16 @@ from kockapoker.play.commands import Command
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Setup
+from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Setup
 from kockapoker.rules.seating import SeatSpec
+from kockapoker.rules.spelling import plain, whole_number
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import Labels
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
 _A_WEEK = 604_800
+_SHORTEST_NEW_TURN = 10  # or a host could take a guest's turn away
 
 
 class _SeatInput(fields.Body):
@@ -56,6 +58,52 @@ def _read_seat(typed: object) -> SeatSpec:
     return SeatSpec(**seat)
 
 
+def _read_first_seat(typed: object) -> int | str:
+    if (number := whole_number(typed)) and 1 <= number <= MOST_SEATS:
+        return number
+    if isinstance(typed, str) and plain(typed) == RANDOM:
+        return RANDOM
+    raise InvalidValue(_('Give a seat from 1 to {most}, or "random".', most=MOST_SEATS))
+
+
+def _read_clock(typed: object) -> int:
+    seconds = whole_number(typed)
+    if seconds is None or not (seconds == 0 or _SHORTEST_NEW_TURN <= seconds <= _A_WEEK):
+        reason = _(
+            "Give {least} to {most} seconds, or 0 to stop the clock.", least=_SHORTEST_NEW_TURN, most=_A_WEEK
+        )
+        raise InvalidValue(reason)
+    return seconds
+
+
+_FIRST_SEAT = fields.Parsed(
+    _read_first_seat,
+    {
+        "anyOf": [
+            {"type": "integer", "minimum": 1, "maximum": MOST_SEATS},
+            {"type": "string", "enum": [RANDOM]},
+        ]
+    },
+    "Who begins: a seat, or the next filled one; or `random`. Unless given, the lowest seat.",
+)
+
+
+class GameChange(fields.Body):
+    turn_seconds = fields.Parsed(
+        _read_clock,
+        {"type": "integer", "minimum": 0, "maximum": _A_WEEK},
+        f"From {_SHORTEST_NEW_TURN} up; or 0, which stops the clock.",
+        required=True,
+    )
+
+
+class RematchInput(fields.Body):
+    first_seat = _FIRST_SEAT
+    clock_waits = fields.boolean(
+        "With an adjustable clock: round 1 has no deadlines, unless the host sets it."
+    )
+
+
 class NewGame(RulesInput):
     players = fields.BoundedList(
         fields.Parsed(
@@ -73,6 +121,8 @@ class NewGame(RulesInput):
         [SERVER, PHYSICAL], "`physical`: real dice, and the service keeps the sheet.", load_default=SERVER
     )
     turn_seconds = fields.integer(1, _A_WEEK, "After this long, the server finishes a turn.")
+    adjustable_clock = fields.boolean("Lets the host start, change and stop the clock.", load_default=False)
+    first_seat = _FIRST_SEAT
     visibility = fields.choice(
         [UNLISTED, PUBLIC], "`public`: listed, and open without the invite code.", load_default=UNLISTED
     )
@@ -113,7 +163,14 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     To make a retry safe, send a `token` of your own, which becomes the host's; or, with an app's key, an
     `Idempotency-Key`.
     """
-    setup = Setup(chosen_rules(body), body["dice_source"], body.get("turn_seconds"), body["visibility"])
+    setup = Setup(
+        chosen_rules(body),
+        body["dice_source"],
+        body.get("turn_seconds"),
+        body["visibility"],
+        body["adjustable_clock"],
+        body.get("first_seat"),
+    )
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
     if not calling_app():
@@ -149,6 +206,20 @@ def get_game(service: Service, game_id: str) -> Response:
     return conditional_response(game, lambda: game_for_caller(game))
 
 
+@blp.route("/v1/games/<game_id>", methods=["PATCH"])
+@blp.arguments(GameChange)
+@blp.response(200, responses.Game, description="The game, whose current turn has the full new time.")
+@blp.errors(Code.GAME_OVER, Code.HISTORY_FULL)
+@blp.uses_database()
+@game_command
+def change_clock(body: Args, service: Service, command: Command) -> Response:
+    """Start, change or stop the clock
+
+    For the host of a game that was created with `adjustable_clock`.
+    """
+    return move_response(moves.change_clock(service, command, body["turn_seconds"] or None))
+
+
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])
 @blp.response(200, responses.Game, description="The abandoned game, with its seed revealed.")
 @blp.errors(Code.GAME_OVER)
@@ -176,6 +247,7 @@ def start_game(service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/rematch", methods=["POST"])
+@blp.arguments(RematchInput, required=False)
 @blp.response(201, responses.Game, description="The new game.")
 @blp.headers(response=["ETag", "Location", "Idempotency-Replayed"])
 @blp.alt_response(
@@ -188,12 +260,12 @@ def start_game(service: Service, command: Command) -> Response:
 @rate_limit("games")
 @blp.uses_database()
 @game_command
-def rematch_game(service: Service, command: Command) -> Response:
+def rematch_game(body: Args, service: Service, command: Command) -> Response:
     """Play again
 
     A new game with the same settings, and the seats that didn't resign. Every token keeps its rights there.
     """
-    outcome, is_new = rematch(service, command)
+    outcome, is_new = rematch(service, command, **body)
     response = move_response(outcome, 201 if is_new else 200)
     response.headers.update(location(f"/v1/games/{outcome.game.id}"))
     return response

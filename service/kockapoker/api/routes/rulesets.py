@@ -23,10 +23,13 @@ class Labelled(responses.Base):
 
 class Category(Labelled):
     aliases = responses.list_of(marshmallow.String(), "Other names that are accepted for this box.")
+    example = responses.dice("Dice that fit it.")
+    if_zero = responses.text("Why dice that don't fit pay 0, in a child's words.")
 
 
 class Bonus(Labelled):
     points = responses.integer("What it pays.")
+    target = responses.integer("The sum of ones to sixes that earns it; null for another bonus.", null=True)
 
 
 class Ruleset(responses.Base):

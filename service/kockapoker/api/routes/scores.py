@@ -31,15 +31,17 @@ def _read_category(typed: object) -> str:
     return read_category(game.rules, str(typed), game.open_categories())
 
 
-CATEGORY = fields.Parsed(
-    _read_category, fields.CATEGORY_SCHEMA, "The box, under any of its names.", required=True
-)
-
-
 class WriteInput(fields.Body):
-    category = CATEGORY
+    category = fields.Parsed(
+        _read_category, fields.CATEGORY_SCHEMA, "The box, under any of its names.", required=True
+    )
     dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
     seat = fields.SEAT
+
+
+class Correction(fields.Body):
+    dice = fields.dice("The five faces that were really thrown.", required=True)
+    category = fields.category("The right box: that turn's own, or an empty one.", required=True)
 
 
 class Column(responses.Standing):
@@ -90,3 +92,19 @@ def undo_score(service: Service, command: Command, turn_number: int) -> Response
     With physical dice only, by the host or that seat, even if the turn ended the game.
     """
     return move_response(moves.undo(service, command, turn_number))
+
+
+@blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["PUT"])
+@blp.arguments(Correction)
+@blp.response(200, responses.Game, description="The game, with that turn corrected.")
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
+@blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
+@blp.uses_database()
+@game_command
+def correct_score(body: Args, service: Service, command: Command, turn_number: int) -> Response:
+    """Correct any written turn
+
+    With physical dice only, by the host or that seat, even after the end. Later turns stay. If one of them
+    would become illegal, the error names it.
+    """
+    return move_response(moves.correct(service, command, turn_number, **body))

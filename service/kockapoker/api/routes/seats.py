@@ -2,7 +2,7 @@
 
 from flask import Response, request
 
-from kockapoker.api.auth import game_command, token_optional
+from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.labels import game_for_caller, move_response
 from kockapoker.api.middleware.request_info import request_info
@@ -10,7 +10,7 @@ from kockapoker.api.responses import conditional_response, etag, json_response, 
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_players
 from kockapoker.api.state import state
-from kockapoker.play import lobby, moves, queries
+from kockapoker.play import access, lobby, moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
@@ -40,6 +40,21 @@ class JoinedSeat(responses.Base):
         "The seat's token. Null for a registered player, whose own token moves.", null=True
     )
     game = responses.nested(responses.Game, "The game, with you in it.")
+
+
+class Rights(responses.Base):
+    seats = responses.seat_numbers("The seats that the token moves for.")
+    is_host = responses.boolean("Whether it may start and abandon the game, and set its clock.")
+
+
+@blp.route("/v1/games/<game_id>/me")
+@blp.response(200, Rights, description="Its rights in this game.", example={"seats": [1, 2], "is_host": True})
+@blp.uses_database()
+@token_required
+def get_own_seats(service: Service, game_id: str, token: str) -> Response:
+    """See what a token may do in a game"""
+    caller = access.authenticate(service, token, queries.for_change(service.db, game_id))
+    return json_response({"seats": sorted(caller.seats), "is_host": caller.is_host})
 
 
 @blp.route("/v1/games/<game_id>/players")

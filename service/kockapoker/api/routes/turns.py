@@ -14,7 +14,7 @@ from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.rules.moves import RollSpec
+from kockapoker.rules.moves import RollSpec, supposing
 from kockapoker.rules.text import _
 
 blp = Blueprint("Turns", __name__, description="Throwing the dice, and what was thrown.")
@@ -41,6 +41,10 @@ class TurnsQuery(pagination.PageQuery):
     cursor = pagination.cursor(int)
 
 
+class SupposedDice(fields.Query):
+    dice = fields.dice_in_query("With physical dice: asks about these faces instead. It changes nothing.")
+
+
 class Roll(responses.Base):
     dice = responses.dice("The dice after this throw.")
     hold = responses.HOLD
@@ -58,6 +62,8 @@ class Turn(responses.Base):
     timed_out = responses.boolean("The clock finished this turn.")
     rolls_left = responses.integer("Throws that it still has; 0 once it is over.")
     options = responses.points("Every box that may be written now, with its points; empty once it is over.")
+    option_bonuses = responses.OPTION_BONUSES
+    joker = responses.JOKER
 
 
 class TurnList(responses.Base):
@@ -101,13 +107,14 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/turns/current")
+@blp.arguments(SupposedDice, location="query")
 @blp.response(200, Turn, description="The turn.")
 @blp.not_modified()
-@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
-def get_current_turn(service: Service, game_id: str) -> Response:
+def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
     """Read the current turn"""
-    game = queries.game(service.db, game_id)
+    game = supposing(queries.game(service.db, game_id), query.get("dice"))
     number = game.current_turn().number
     return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))
 

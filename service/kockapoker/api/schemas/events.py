@@ -8,6 +8,8 @@ from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.responses import Base, Field, choice, integer, text
 from kockapoker.rules.event_types import EventType
 
+_LATER = "Absent in games from version 1.0.0."
+
 
 def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
     """What it means, and its own fields."""
@@ -18,6 +20,9 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             return "The game was created.", {
                 "players": responses.list_of(responses.Seat, "The seats that it was created with."),
                 "commitment": text("The hash of the seed. Null with physical dice.", null=True),
+                "adjustable_clock": responses.boolean(f"As in the game. {_LATER}", required=False),
+                "first_seat": responses.first_seat(required=False),
+                "clock_waits": responses.boolean(f"Round 1 has no deadlines. {_LATER}", required=False),
             }
         case "joined":
             player = {"name": text("The player's name."), "player_id": text("Null for a guest.", null=True)}
@@ -25,7 +30,9 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
         case "left":
             return "A seat was freed before the start.", seat
         case "started":
-            return "Play began.", {"seats": responses.seat_numbers("The seats that play, in order.")}
+            return "Play began.", {
+                "seats": responses.seat_numbers("The seats that play, from the one that begins.")
+            }
         case "rolled":
             return "The dice were thrown.", turn | {
                 "dice": responses.dice("The dice after the throw."),
@@ -46,6 +53,22 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
         case "undone":
             emptied = {"category": text("The box that is empty again."), "bonuses": responses.BONUSES}
             return "A written turn was taken back, and starts afresh.", turn | emptied
+        case "corrected":
+            return "A written turn was corrected.", turn | {
+                "dice": responses.dice("The right dice."),
+                "category": text("The right box."),
+                "points": integer("What is in that box now."),
+                "sheet": responses.points(
+                    "All the seat's filled boxes: a later joker may pay otherwise now."
+                ),
+                "bonuses": responses.BONUSES,
+                "winners": responses.seat_numbers("The seats ranked first now, if the game is finished."),
+            }
+        case "clock_changed":
+            seconds = integer("The time for a turn; null if the clock was stopped.", null=True)
+            return "The host set the clock. The current turn has the full new time.", {
+                "turn_seconds": seconds
+            }
         case "finished":
             return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
         case "abandoned":

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import EXCLUDE, Schema, fields, validate
 
 from kockapoker.api.errors import KINDS
-from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
+from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Status
 from kockapoker.rules.rulesets import RULESETS
 
 Field = fields.Field[Any]
@@ -60,6 +60,13 @@ def dice(description: str, null: bool = False) -> Field:
     return list_of(face, description, null=null, minItems=5, maxItems=5)
 
 
+def first_seat(**options: Any) -> Field:
+    kinds = [{"type": "integer"}, {"type": "string", "enum": [RANDOM]}, {"type": "null"}]
+    return _field(
+        fields.Raw, description="As it was asked for; null for the lowest seat.", anyOf=kinds, **options
+    )
+
+
 points = partial(mapping, fields.Integer())
 seat_numbers = partial(list_of, fields.Integer())
 
@@ -69,6 +76,8 @@ HOLD = list_of(fields.Boolean(), _HELD, minItems=5, maxItems=5)
 SHEET = mapping(fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty.")
 BONUSES = mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
 RESIGNED = boolean("A resigned seat is skipped, and cannot win.")
+OPTION_BONUSES = points("Those of the `options` that would also earn a bonus, with its points.")
+JOKER = boolean("The dice are a Yahtzee joker, which is why `options` may be few.")
 NEXT_CURSOR = text("Send it as `cursor` for the next page. Null on the last.", null=True)
 
 
@@ -141,6 +150,8 @@ class CurrentTurn(_TurnPlace):
     dice = dice("Null before the first throw.", null=True)
     rolls_left = integer("Throws that this turn still has.")
     options = points("Every box that may be written now, with its points.")
+    option_bonuses = OPTION_BONUSES
+    joker = JOKER
     deadline = _DEADLINE
 
 
@@ -153,6 +164,8 @@ class GameSummary(Setup):
     id = text("Whoever knows it may read the game.")
     version = integer("The `seq` of the last event, and the `ETag`.")
     status = choice(Status, "Where the game stands.")
+    adjustable_clock = boolean("The host may start, change and stop the clock.")
+    first_seat = first_seat()
     players = list_of(PlayerSummary, "In seat order. The numbers may have gaps.")
     winners = seat_numbers("The seats ranked first, once the game is finished.")
     fairness = nested(Fairness, "Null with physical dice.", null=True)

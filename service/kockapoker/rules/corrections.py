@@ -1,0 +1,107 @@
+"""Mending a slip in a game with real dice: taking the latest turn back, or correcting any."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kockapoker.rules import sheet
+from kockapoker.rules.dice import Dice
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.event_types import Corrected, Undone
+from kockapoker.rules.events import Change
+from kockapoker.rules.game import PHYSICAL, Game, Seat, Status
+from kockapoker.rules.rulesets import RuleSet, listing, read_category
+from kockapoker.rules.sheet import Sheet
+from kockapoker.rules.text import InvalidValue, _
+from kockapoker.rules.turns import TurnRecord, turn_of
+
+
+def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
+    game = change.game
+    _check_open(game)
+    if game.setup.dice_source != PHYSICAL:
+        raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
+    latest = next((turn for turn in reversed(turns) if turn.category), None)
+    if not (latest and latest.dice and latest.category):
+        raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
+    if latest.number != number:
+        detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
+        raise ApiError(Code.CANNOT_UNDO, detail)
+    seat = _still_there(game, latest.seat)
+    before = {category: paid for category, paid in seat.sheet.items() if category != latest.category}
+    joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
+    bonuses = sheet.bonuses(game.rules, before, joker_points)
+    undone = Undone(type="undone", turn=number, seat=seat.number, category=latest.category, bonuses=bonuses)
+    return change.then(undone)
+
+
+def correct(change: Change, number: int, dice: Dice, category: str, turns: Sequence[TurnRecord]) -> Change:
+    """Later turns keep their dice and categories, and are paid anew: a joker depends on what came before."""
+    game, rules = change.game, change.game.rules
+    _check_open(game)
+    game.check_real_dice()
+    if not (slip := turn_of(turns, number)).category:
+        raise ApiError(
+            Code.CANNOT_UNDO, _("Turn {turn} is not written, so there is nothing to correct.", turn=number)
+        )
+    seat = _still_there(game, slip.seat)
+    free = [each for each in rules.category_ids if each not in seat.sheet or each == slip.category]
+    try:
+        category = read_category(rules, category, free)
+    except InvalidValue as error:
+        raise InvalidInput({"category": [error.reason]}) from None
+    own = [turn for turn in turns if turn.seat == seat.number and turn.category]
+    if category not in free:
+        detail = _(
+            "Turn {turn} has filled the {box} box. Choose one of: {boxes}.",
+            turn=next(turn.number for turn in own if turn.category == category),
+            box=listing(rules, [category]),
+            boxes=listing(rules, free),
+        )
+        raise ApiError(Code.BOX_FILLED, detail)
+    mended = [replace(turn, dice=dice, category=category) if turn is slip else turn for turn in own]
+    column, joker_points = _paid_anew(rules, mended)
+    seats = tuple(
+        replace(seat, sheet=column, joker_points=joker_points) if s is seat else s for s in game.seats
+    )
+    corrected = Corrected(
+        type="corrected",
+        turn=number,
+        seat=seat.number,
+        dice=dice,
+        category=category,
+        points=column[category],
+        sheet=dict(column),
+        bonuses=sheet.bonuses(rules, column, joker_points),
+        winners=replace(game, seats=seats).winners(),
+    )
+    return change.then(corrected)
+
+
+def _paid_anew(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
+    column: dict[str, int] = {}
+    joker_points = 0
+    for turn in turns:
+        assert turn.dice
+        offered = sheet.options(rules, column, turn.dice)
+        if turn.category not in offered:
+            detail = _(
+                "The dice of turn {turn} would be a joker, which must go into: {boxes}.",
+                turn=turn.number,
+                boxes=listing(rules, offered),
+            )
+            raise ApiError(Code.BOX_NOT_ALLOWED, detail)
+        joker_points += sheet.joker_bonus(rules, column, turn.dice)
+        column[turn.category] = offered[turn.category]
+    return column, joker_points
+
+
+def _check_open(game: Game) -> None:
+    if game.status != Status.FINISHED:
+        game.current_turn()
+
+
+def _still_there(game: Game, number: int) -> Seat:
+    seat = game.seat(number)
+    if seat.resigned or seat.erased:
+        raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn stands. Play on."))
+    return seat
