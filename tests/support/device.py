@@ -120,7 +120,7 @@ class Device:
 
     @property
     def offers(self):
-        return self.page.locator("button.tile")
+        return self.page.locator("button.tile.offered")
 
     def box(self, category):
         return self.page.locator(f"[data-box={category}]")
@@ -169,13 +169,15 @@ class Device:
     def events(self, kind):
         return [event for event in self.game("/events?limit=500")["events"] if event["type"] == kind]
 
-    def move(self, path, body=None):
+    def move(self, path, body=None, method="POST"):
         """A move with this device's token but past its page, to reach a later part of a game quickly."""
         if self.game_id not in self.tokens:
             saved = "id => JSON.parse(localStorage[`kockapoker:game:${id}`]).token"
             self.tokens[self.game_id] = self.page.evaluate(saved, self.game_id)
         headers = {"Authorization": f"Bearer {self.tokens[self.game_id]}"}
-        response = self.client.post(f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers)
+        response = self.client.request(
+            method, f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers
+        )
         return response.raise_for_status().json()
 
     def skip_turn(self):
@@ -191,6 +193,7 @@ class Device:
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8"))
         assert not any(self.page.evaluate(SIDEWAYS)), f"{name} scrolls sideways"
+        self.page.wait_for_function("() => !document.querySelector('.shielded')")
         for scheme, only in (("dark", ["color-contrast"]), ("light", None)):
             self.page.emulate_media(color_scheme=scheme)
             if folder := os.environ.get("TABLE_SCREENSHOTS"):

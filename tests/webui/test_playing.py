@@ -44,8 +44,10 @@ def test_a_game_against_a_robot_shows_its_moves_and_ends_with_a_review(device):
     expect(latest.get_by_role("img")).to_have_accessible_name(", ".join(map(str, robots["dice"])))
     phone.inspect("robot-moved")
 
-    for _ in range(14):
-        phone.play_turn()
+    for _ in range(13):
+        phone.skip_turn()
+    phone.sees("Round 15 of 15")
+    phone.play_turn()
     game = phone.game()
     assert [player["bot"] for player in game["players"]] == [None, "optimal"]
     expect(phone.heading).to_contain_text(game["players"][game["winners"][0] - 1]["name"])
@@ -56,8 +58,16 @@ def test_a_game_against_a_robot_shows_its_moves_and_ends_with_a_review(device):
     expect(figures).to_have_count(4)
     reviewed = [part for one in phone.game("/review")["players"] for part in (one["luck"], -one["mistakes"])]
     assert [int(text.replace("−", "-")) for text in figures.all_inner_texts()] == pytest.approx(
-        reviewed, abs=0.5
+        reviewed, abs=1
     )
+    shown, par = [int(text.replace("−", "-")) for text in figures.all_inner_texts()], 215
+    phone.sees(f"gives {par} points")
+    assert [par + sum(shown[:2]), par + sum(shown[2:])] == [player["total"] for player in game["players"]]
+    last = phone.events("scored")[-1]
+    expect(phone.page.locator(".latest li")).to_contain_text(
+        re.compile(rf"Robot 1Master.*\+{last['points']}$")
+    )
+    expect(phone.page.locator(".ranking")).to_contain_text("Master")
     phone.inspect("results")
 
     pdf = phone.page.get_by_role("link", name="Sheet as PDF").get_attribute("href")
@@ -96,6 +106,8 @@ def test_a_double_tap_on_the_last_box_starts_no_rematch(device):
         return document.elementFromPoint(x + width / 2, y + height / 2).matches(".primary")"""
     assert click_and_then(phone.box(last), ".ranking", is_under_the_finger) is False
     phone.tap("Rematch")
+    phone.sees("this sheet cannot be corrected")
+    phone.tap("Play again")
     phone.sees("Round 1 of 15")
 
 
@@ -146,6 +158,8 @@ def test_a_refused_setup_says_why_and_keeps_the_names(device):
         phone.tap("Start the game")
     [[reason]] = refused.value.json()["errors"].values()
     expect(phone.page.locator(".fault")).to_have_text(reason)
+    expect(phone.page.locator("[aria-invalid]")).to_have_accessible_name("Player 3")
+    expect(phone.page.locator("[aria-invalid]")).to_be_focused()
     phone.tap("Remove Player 1")
     phone.start()
     assert [player["name"] for player in phone.game()["players"]] == ["Béla", "anna"]

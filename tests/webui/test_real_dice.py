@@ -23,7 +23,7 @@ def test_a_slip_of_the_pen_is_taken_back_turn_by_turn(device):
         expect(phone.page.get_by_role("dialog")).to_contain_text(turn)
         phone.tap("Take it back")
         expect(phone.totals()).to_have_text(totals)
-    expect(phone.button("Undo")).to_have_count(0)
+    expect(phone.button("Undo")).to_be_disabled()
     phone.type_dice("66665")
     phone.box("four_of_a_kind").click()
     expect(phone.totals()).to_have_text(["24", "0"])

@@ -45,9 +45,11 @@ def test_two_phones_play_a_whole_game_with_a_reload_in_mid_turn_and_then_a_remat
     expect(bela.button("Pick a box")).to_be_disabled()
     bela.write_best()
 
-    for _ in range(14):
-        anna.play_turn()
-        bela.play_turn()
+    for _ in range(13):
+        anna.skip_turn(), bela.skip_turn()
+    anna.sees("Round 15 of 15")
+    anna.play_turn()
+    bela.play_turn()
     game = anna.game()
     assert game["status"] == "finished"
     for phone in pair:
@@ -58,10 +60,10 @@ def test_two_phones_play_a_whole_game_with_a_reload_in_mid_turn_and_then_a_remat
 
     bela.tap("Rematch")
     anna.tap("Join the rematch")
-    anna.play_turn()
     bela.play_turn()
+    anna.play_turn()
     assert anna.game_id == bela.game_id != game["id"]
-    assert [event["seat"] for event in anna.events("scored")] == [1, 2]
+    assert [event["seat"] for event in anna.events("scored")] == [2, 1]
 
 
 def test_the_qr_code_holds_the_invite_link_and_no_url_carries_a_secret(device):
@@ -84,12 +86,14 @@ def test_the_qr_code_holds_the_invite_link_and_no_url_carries_a_secret(device):
     bela.page.get_by_label("Your name").fill("anna")
     bela.tap("Join the game")
     bela.sees("has that name")
+    expect(bela.page.get_by_label("Your name")).to_have_attribute("aria-invalid", "true")
     bela.join(link, "Béla").sees("You are in")
     code = link.partition("invite=")[2]
     assert code not in bela.page.url
 
     anna.sees("Béla")
     anna.tap("Start without the others")
+    anna.tap("Start now")
     expect(bela.heading).to_have_text("Anna's turn")
     assert [url for url in asked if code in url or not url.startswith(anna.address)] == []
 
@@ -106,12 +110,16 @@ def test_a_guest_who_was_removed_does_not_play_for_the_next_one(device):
     link = anna.invite_link()
     bela = device().join(link, "Béla")
     anna.tap("Remove Béla")
-    bela.sees("The game starts soon")
+    anna.tap("Free the seat")
+    bela.sees("The host has freed your seat")
+    bela.inspect("removed")
     cili = device().join(link, "Cili")
     cili.tap("Leave the table")
-    anna.sees("Free seats: 2")
+    anna.sees("Cili has left the table")
+    cili.sees("You have left")
     cili.join(link, "Cili")
     anna.tap("Start without the others")
+    anna.tap("Start now")
     anna.play_turn()
     expect(cili.button("Throw!")).to_be_enabled()
     expect(bela.button("Waiting for Cili")).to_be_disabled()
@@ -151,4 +159,5 @@ def test_resigning_asks_first_and_the_other_plays_on_until_the_host_ends_it(pair
     anna.tap("End the game")
     anna.tap("End it")
     expect(bela.heading).to_have_text("The game ended early")
+    bela.sees("The host, Anna, ended the game.")
     bela.inspect("abandoned")

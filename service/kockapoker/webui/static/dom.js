@@ -1,6 +1,6 @@
 // Builds elements and updates the page in place. Strings only ever become text nodes, never markup.
 
-const SVG_TAGS = new Set(["svg", "circle", "line", "rect"]);
+const SVG_TAGS = new Set(["svg", "circle", "line", "polyline", "rect"]);
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
 const DOUBLE_TAP_MS = 400;
 
@@ -30,10 +30,13 @@ export function button(classes, { off, onclick, ...attributes }, ...children) {
 
 export const unseen = (text) => h("span.unseen", {}, text);
 
-/** For what has just appeared under the finger: it ignores the second half of a double tap. */
-export function shield(element) {
-  element.classList.add("shielded");
-  setTimeout(() => element.classList.remove("shielded"), DOUBLE_TAP_MS);
+let shieldTimer;
+
+/** Call it whenever something else comes under the finger: the page ignores the second half of a double tap. */
+export function shield() {
+  document.body.classList.add("shielded");
+  clearTimeout(shieldTimer);
+  shieldTimer = setTimeout(() => document.body.classList.remove("shielded"), DOUBLE_TAP_MS);
 }
 
 /** Makes `parent` hold `nodes`, keeping the elements that it can, and with them focus and scrolling. */

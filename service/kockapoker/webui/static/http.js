@@ -2,6 +2,7 @@
 
 const TIMEOUT_MS = 10_000;
 const LONGEST_BACKOFF_MS = 3000;
+const LAST_BACKOFF_AFTER_A_FAULT_MS = 1000; // a read that the server failed is tried three times more
 const LONGEST_RETRY_AFTER_S = 15; // beyond this, telling the player beats waiting
 
 /** An error from the server, with the `code` of its problem+json. */
@@ -9,6 +10,7 @@ export class Problem extends Error {
   constructor({ code, detail, errors = {} }) {
     super(Object.values(errors).flat()[0] ?? detail);
     this.code = code;
+    this.fields = Object.keys(errors);
   }
 }
 
@@ -52,9 +54,10 @@ export async function request(method, url, { patient, ...options } = {}) {
       const result = await attempt(method, url, options);
       if (result?.ok) return result.body;
       const lost = !result || [502, 503, 504].includes(result.status);
+      const failed = method === "GET" && result?.status === 500 && backoff <= LAST_BACKOFF_AFTER_A_FAULT_MS;
       const busy = result?.retryAfter > 0 && result.retryAfter <= LONGEST_RETRY_AFTER_S;
-      if (!lost && !busy) throw new Problem(result.body);
-      report(self, busy ? !patient && "busy" : "lost");
+      if (!lost && !busy && !failed) throw new Problem(result.body);
+      report(self, busy || failed ? !patient && "busy" : "lost");
       await pause(busy ? result.retryAfter * 1000 : backoff);
     }
   } finally {

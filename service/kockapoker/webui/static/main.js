@@ -2,6 +2,7 @@
 
 import { connection, leaveScreen, Problem, trouble } from "./http.js";
 import { here } from "./links.js";
+import { hideGame } from "./memory.js";
 import { explain, showConnection, showFault, toast } from "./page.js";
 import { closeDialog } from "./parts/dialog.js";
 import { openGame } from "./screens/game.js";
@@ -12,14 +13,19 @@ import { loadTexts, t } from "./texts.js";
 async function openScreen() {
   const leaving = leaveScreen();
   closeDialog();
-  const { game, invite, play } = here();
+  const { game, invite, token, play } = here();
   const mode = MODES.find(({ id }) => id === play);
   try {
-    if (game) await openGame(game, invite, leaving);
+    if (game) await openGame(game, { invite, token }, leaving);
     else if (mode) await openSetup(mode);
     else openHome();
   } catch (error) {
-    showFault(error.code === "not_found" ? t("no_such_game") : explain(error));
+    const message = explain(error);
+    leaveScreen(); // or its clock would draw the game again
+    closeDialog();
+    if (error.code !== "not_found") return showFault(message, openScreen);
+    hideGame(game);
+    showFault(t("no_such_game"));
   }
 }
 

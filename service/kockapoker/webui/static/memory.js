@@ -27,6 +27,8 @@ export function remember(key, value) {
  *   token, seats, host   what it may do        since     the game's version when it sat down
  *   invite               the host's code       joining   a join whose answer has not come yet
  *   draft                the unsent turn       summary   for the list on the start page
+ *   seatTokens           the host's, by seat   told      the version up to which it has had the news
+ *   leaving              it asked to leave
  */
 export const placeIn = (id) => ({ seats: [], since: 0, ...recall(`game:${id}`) });
 
@@ -43,6 +45,11 @@ export function knownGames() {
     .map((id) => ({ id, ...placeIn(id).summary }))
     .filter((game) => game.updated)
     .sort((a, b) => b.updated.localeCompare(a.updated));
+}
+
+/** Takes it off the start page. The token stays, for a link that leads back. */
+export function hideGame(id) {
+  if (placeIn(id).summary) savePlace(id, { summary: null });
 }
 
 function storedKeys() {

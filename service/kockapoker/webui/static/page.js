@@ -1,12 +1,13 @@
 // The frame round every screen, and the ways to tell the player something.
 
-import { h, patch } from "./dom.js";
+import { button, h, patch, shield } from "./dom.js";
 import { emoji } from "./emoji.js";
 import { Problem } from "./http.js";
 import { link } from "./links.js";
 import { t } from "./texts.js";
 
-const TOAST_MS = 3000;
+const TOAST_MS = 2500;
+const MS_A_LETTER = 50;
 const byId = (id) => document.getElementById(id);
 
 /** Draws a screen, or redraws it in place. `heading` and `tools` go into the top bar. */
@@ -18,6 +19,7 @@ export function show(name, { title, heading, tools }, ...content) {
   patch(app, [h("div.screen", { "data-key": name, class: `screen-${name}` }, bar, h("main", {}, content))]);
   document.title = title ? `${title} · Kockapóker` : "Kockapóker";
   if (before && before !== name) {
+    shield();
     scrollTo(0, 0);
     app.querySelector("h1").focus({ preventScroll: true });
   }
@@ -26,12 +28,13 @@ export function show(name, { title, heading, tools }, ...content) {
 /** Takes the focus when its screen appears, so that a screen reader starts there. */
 export const headline = (...content) => h("h1", { tabindex: -1 }, content);
 
-export function showFault(message) {
-  const home = h("a.button.primary", { href: link() }, t("to_start"));
+export function showFault(message, retry) {
+  const home = h("a.button", { href: link() }, t("to_start"));
+  const again = retry && button(".button.primary", { onclick: retry }, t("try_again"));
   show(
     "fault",
     { title: t("oops") },
-    h("div.card.stack", {}, headline(t("oops")), h("p", {}, message), home),
+    h("div.card.stack", {}, headline(t("oops")), h("p", {}, message), again, home),
   );
 }
 
@@ -43,7 +46,7 @@ export function showConnection(trouble) {
 export function toast(text) {
   const note = h("p", {}, text);
   byId("toast").replaceChildren(note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  setTimeout(() => note.remove(), TOAST_MS + text.length * MS_A_LETTER);
 }
 
 /** For screen readers alone. */

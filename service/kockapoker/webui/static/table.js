@@ -1,13 +1,15 @@
 // One game as this device sees it: kept up to date, and moved one move at a time.
 
 import * as api from "./api.js";
-import { pause } from "./http.js";
+import { pause, Problem } from "./http.js";
 import { placeIn, savePlace } from "./memory.js";
+
+const RETRY_MS = 3000;
 
 export class Table {
   game;
   rules;
-  busy = false;
+  busy = false; // or the name of what is being sent
   #events = []; // event n stands at index n - 1, and they reach at least as far as `game`
   #loaded = new Map();
 
@@ -26,17 +28,26 @@ export class Table {
   /** Runs until the screen is left. A long poll, unlike the stream, also brings a later undo or rematch. */
   async follow() {
     for (;;) {
-      let polled;
-      if (!this.#isBehind) {
-        polled = await api.nextEvents(this.id, this.#events.length);
-        // The plain request is the one that keeps trying, and that shows a lost connection.
-        this.#add(polled ?? (await api.events(this.id, this.#events.length)));
+      try {
+        await this.#catchUp();
+      } catch (error) {
+        if (!(error instanceof Problem) || error.code === "not_found") throw error;
+        await pause(RETRY_MS);
       }
-      const { version } = this.game;
-      if (this.#isBehind) await this.accept(await api.game(this.id));
-      // Never spin, should polls come back at once. A server that holds no more of them is asked less often.
-      if (this.game.version === version) await pause(polled === null ? 1000 : 250);
     }
+  }
+
+  async #catchUp() {
+    let polled;
+    if (!this.#isBehind) {
+      polled = await api.nextEvents(this.id, this.#events.length);
+      // The plain request is the one that keeps trying, and that shows a lost connection.
+      this.#add(polled ?? (await api.events(this.id, this.#events.length)));
+    }
+    const { version } = this.game;
+    if (this.#isBehind) await this.accept(await api.game(this.id));
+    // Never spin, should polls come back at once. A server that holds no more of them is asked less often.
+    if (this.game.version === version) await pause(polled === null ? 1000 : 250);
   }
 
   /** Takes a game from any response. Responses can overtake each other, so the higher version stands. */
@@ -44,17 +55,13 @@ export class Table {
     while (this.#events.length < game.version) this.#add(await api.events(this.id, this.#events.length));
     if (game.version <= this.game?.version) return;
     this.game = game;
-    if (this.place.token) {
-      const names = game.players.map((player) => player.name);
-      savePlace(this.id, { summary: { names, status: game.status, updated: game.updated_at } });
-    }
     this.redraw();
   }
 
   /** Runs `work` unless other work is under way: a second tap does nothing. */
-  async alone(work) {
+  async alone(name, work) {
     if (this.busy) return;
-    this.busy = true;
+    this.busy = name;
     this.redraw();
     try {
       await work();
@@ -65,18 +72,25 @@ export class Table {
   }
 
   /** Makes one of the calls in api.js that respond with the game. `seen` is the game that the player acted on. */
-  send(call, argument, seen = this.game) {
-    return this.alone(async () => this.accept(await call(seen, this.place.token, argument)));
+  send(name, call, argument, seen = this.game) {
+    return this.alone(name, async () => this.accept(await call(seen, this.place.token, argument)));
+  }
+
+  /** For a button that sends under this name: it is marked while that is on its way, and all such are off. */
+  action(name, onclick, off = false) {
+    return { onclick, off: off || Boolean(this.busy), "aria-busy": this.busy === name || null };
   }
 
   /** For drawing something that must be fetched: gives undefined at first, and redraws once it is here. */
   lazily(key, load) {
     if (!this.#loaded.has(key)) {
       this.#loaded.set(key, undefined);
-      load().then((value) => {
-        this.#loaded.set(key, value);
-        this.redraw();
-      });
+      load()
+        .then(
+          (value) => this.#loaded.set(key, value),
+          () => pause(RETRY_MS).then(() => this.#loaded.delete(key)),
+        )
+        .then(this.redraw);
     }
     return this.#loaded.get(key);
   }
@@ -89,12 +103,17 @@ export class Table {
     return this.#events.slice(0, this.game.version);
   }
 
-  /** The `scored` events that still stand, oldest first. */
+  /** The written turns that still stand, as they stand, oldest first. */
   get written() {
     const turns = [];
     for (const event of this.events) {
       if (event.type === "scored") turns.push(event);
       if (event.type === "undone") turns.pop();
+      if (event.type !== "corrected") continue;
+      turns.forEach((turn, place) => {
+        const right = turn.turn === event.turn ? event : turn;
+        if (turn.seat === event.seat) turns[place] = { ...right, points: event.sheet[right.category] };
+      });
     }
     return turns;
   }
@@ -131,6 +150,11 @@ export class Table {
 
   player(seat) {
     return this.game.players.find((player) => player.seat === seat);
+  }
+
+  /** The latest event of this type, for this seat if one is given. */
+  latest(type, seat) {
+    return this.events.findLast((event) => event.type === type && (!seat || event.seat === seat));
   }
 
   box(category) {

@@ -4,9 +4,10 @@ import * as api from "./api.js";
 import { pause } from "./http.js";
 import { savePlace } from "./memory.js";
 import { announce } from "./page.js";
+import { mayRevise } from "./parts/correction.js";
 import { confirm } from "./parts/dialog.js";
-import { newsOf } from "./parts/news.js";
 import { askSum, isPractising } from "./parts/practice.js";
+import { entry } from "./parts/words.js";
 import { t } from "./texts.js";
 
 // The answer to a throw can come between the two taps of a double tap, and the second would spend
@@ -14,18 +15,21 @@ import { t } from "./texts.js";
 export const THROW_MS = 600;
 
 const NO_DICE = [null, null, null, null, null];
+const NO_OFFER = { options: {}, option_bonuses: {}, joker: false };
 const resting = new WeakSet();
 
 export const diceOf = (table) => table.draft.typed ?? table.game.turn.dice ?? NO_DICE;
 
-export function optionsOf(table) {
-  const { typed, options } = table.draft;
-  return typed ? (options ?? {}) : table.game.turn.options;
+/** What the server says of the dice that are shown: their `options`, `option_bonuses` and `joker`. */
+export function offerOf(table) {
+  const { typed, offer } = table.draft;
+  if (!typed) return table.game.turn;
+  return offer?.version === table.game.version ? offer : NO_OFFER;
 }
 
 /** The player's own choice, or else what stayed in the latest throw. */
 export function holdOf(table) {
-  const thrown = table.events.findLast(({ type }) => type === "rolled");
+  const thrown = table.latest("rolled");
   return table.draft.hold ?? (table.game.turn.dice ? thrown.hold : NO_DICE.map(() => false));
 }
 
@@ -48,7 +52,7 @@ export async function throwDice(table) {
   resting.add(table);
   try {
     // A fresh salt, so that not even the server could know this throw beforehand.
-    await table.send(api.roll, { hold, salt: api.randomToken() });
+    await table.send("throw", api.roll, { hold, salt: api.randomToken() });
     await pause(THROW_MS);
   } finally {
     resting.delete(table);
@@ -60,53 +64,50 @@ export async function throwDice(table) {
 export function setDie(table, place, face) {
   if (table.busy || !table.isMyTurn || place < 0) return;
   const typed = diceOf(table).map((old, other) => (other === place ? face : old));
-  table.setDraft({ typed, options: null, hint: null });
-  return sendTyped(table);
+  table.setDraft({ typed, offer: null, hint: null });
 }
 
-/** Real dice: once all five are typed, finds out what they pay. */
-export async function sendTyped(table) {
-  const { typed, options } = table.draft;
-  if (!typed || typed.includes(null) || options) return;
-  const { turn } = table.game;
-  if (String(typed) !== String(turn.dice)) {
-    if (!turn.rolls_left) return table.alone(() => previewTyped(table, typed));
-    await table.send(api.roll, { dice: typed });
-  }
-  table.setDraft({ typed: null });
-}
+const asked = new WeakMap();
 
-/** With the throws used up, corrected dice can only go along with the box. Till then, ask without the game. */
-async function previewTyped(table, typed) {
-  const { sheet } = table.player(table.game.turn.seat);
-  const { points } = await api.scores(table.game, typed);
-  table.setDraft({
-    options: Object.fromEntries(Object.entries(points).filter(([id]) => sheet[id] === null)),
+/** Real dice: called after each drawing. The first five faces are a throw, and later ones are only asked about. */
+export async function priceTyped(table) {
+  const { typed } = table.draft;
+  const { version, turn } = table.game;
+  if (!typed || typed.includes(null) || table.busy || !table.isMyTurn || offerOf(table) !== NO_OFFER) return;
+  if (String(typed) === String(turn.dice)) return table.setDraft({ typed: null });
+  if (asked.get(table) === `${version} ${typed}`) return; // it was refused, and would be again
+  asked.set(table, `${version} ${typed}`);
+  if (!turn.dice) return recordThrow(table);
+  await table.alone("dice", async () => {
+    table.setDraft({ offer: { ...(await api.turnWith(table.game, typed)), version } });
+    asked.delete(table);
   });
 }
 
+/** Real dice: whether the faces that are typed over a throw could be the next one. */
+export const mayBeThrow = (table) =>
+  Boolean(table.draft.typed) && offerOf(table) !== NO_OFFER && table.game.turn.rolls_left > 0;
+
+export const recordThrow = (table) => table.send("dice", api.roll, { dice: table.draft.typed });
+
 export async function write(table, category) {
   const seen = table.game;
-  const [box, dice, points] = [table.box(category), diceOf(table), optionsOf(table)[category]];
+  const [box, dice, points] = [table.box(category), diceOf(table), offerOf(table).options[category]];
   if (isPractising() && !(await askSum(seen, box, dice, points))) return;
   if (points === 0) {
-    const about = t("zero_about", { box: box.label });
+    const about = `${box.if_zero} ${t("zero_about", { box: box.label })}`;
     if (!(await confirm(t("zero_title"), about, t("zero_yes"), t("other_box")))) return;
   }
-  await table.send(api.write, { category, dice: table.hasRealDice ? dice : undefined }, seen);
+  await table.send(category, api.write, { category, dice: table.hasRealDice ? dice : undefined }, seen);
   savePlace(table.id, { draft: null }); // after an undo, this turn's number comes round again
 }
 
-export function canUndo(table) {
-  const last = table.written.at(-1);
-  if (!table.hasRealDice || !last || table.player(last.seat).resigned) return false;
-  return Boolean(table.place.host) || table.mine.some(({ seat }) => seat === last.seat);
-}
+export const canUndo = (table) => table.written.length > 0 && mayRevise(table, table.written.at(-1).seat);
 
 export async function undo(table) {
   const [seen, last] = [table.game, table.written.at(-1)];
-  if (!(await confirm(t("undo_title"), newsOf(table, last), t("undo_yes")))) return;
-  await table.send(api.undo, last.turn, seen);
+  if (!(await confirm(t("undo_title"), t("news_scored", entry(table, last)), t("undo_yes")))) return;
+  await table.send("undo", api.undo, last.turn, seen);
   savePlace(table.id, { draft: null });
 }
 
@@ -118,13 +119,14 @@ export function hintOf(table) {
 
 export async function askCoach(table) {
   const { version, turn } = table.game;
+  const typed = table.draft.typed ?? undefined;
   table.setDraft({ hint: { version, text: t("coach_thinks") } });
-  const { moves } = await api.advice(table.game).catch((error) => {
+  const { moves } = await api.advice(table.game, typed).catch((error) => {
     table.setDraft({ hint: null });
     if (table.game.version === version) throw error;
     return {};
   });
-  if (!hintOf(table)) return; // the player did not wait
+  if (!hintOf(table) || String(table.draft.typed ?? undefined) !== String(typed)) return; // the player did not wait
   const [best] = moves;
   const { category } = moves.find(({ action }) => action === "score");
   const box = table.box(category).label;

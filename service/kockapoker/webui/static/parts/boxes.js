@@ -3,17 +3,17 @@
 import { button, h, unseen } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
-import { hintOf, optionsOf, write } from "../turn.js";
-import { boxPicture } from "./pictures.js";
+import { hintOf, offerOf, write } from "../turn.js";
+import { correcting, mayRevise } from "./correction.js";
+import { boxPicture, FACE_BOXES } from "./pictures.js";
 import { isPractising } from "./practice.js";
 
 export function boxes(table) {
   const player = table.player(table.game.turn.seat);
-  const options = optionsOf(table);
   const tiles = [
-    ...table.rules.categories.map((box) => boxTile(table, box, player.sheet[box.id], options[box.id])),
+    ...table.rules.categories.map((box) => boxTile(table, player, box)),
     ...table.rules.bonuses.map((bonus) =>
-      h("div.tile.extra", {}, face(emoji("⭐"), bonus, player.bonuses[bonus.id])),
+      h("div.tile.extra", {}, face(emoji("⭐"), bonus, bonusText(player, bonus))),
     ),
   ];
   // The total fills the gap that an odd number of tiles leaves in two columns.
@@ -26,18 +26,35 @@ export function boxes(table) {
   );
 }
 
-function boxTile(table, box, written, points) {
+/** What it has paid; or, until then, the way to it. */
+export function bonusText({ bonuses, sheet }, { id, target }) {
+  if (bonuses[id] || !target) return bonuses[id];
+  return h("span.way", {}, `${FACE_BOXES.reduce((sum, box) => sum + sheet[box], 0)}/${target}`);
+}
+
+function boxTile(table, player, box) {
+  const offered = offerOf(table);
+  const [written, points, bonus] = [
+    player.sheet[box.id],
+    offered.options[box.id],
+    offered.option_bonuses[box.id],
+  ];
   const tile = (value) => face(boxPicture(box.id), box, value);
   const named = { "data-box": box.id };
+  if (written !== null && mayRevise(table, player.seat)) {
+    const mend = correcting(table, player, box);
+    return button(".tile.filled", { ...named, ...mend }, tile(written), unseen(t("correct_yes")));
+  }
   if (written !== null) return h("div.tile.filled", named, tile(written));
   if (points === undefined) return h("div.tile", named, tile(unseen(t("empty_box"))));
   const hidden = isPractising();
-  const offer = tile(hidden ? "?" : points && `+${points}`);
+  const star = bonus && h("span.earns", {}, unseen(` ${t("with_bonus")} `), emoji("⭐", "★"), `+${bonus}`);
+  const offer = tile([hidden ? "?" : points && `+${points}`, star]);
   if (!table.isMyTurn) return h("div.tile.offered", named, offer);
   const looks = [(hidden || points > 0) && ".paying", hintOf(table)?.category === box.id && ".hinted"];
   return button(
     `.tile.offered${looks.filter(Boolean).join("")}`,
-    { ...named, title: box.description, off: table.busy, onclick: () => write(table, box.id) },
+    { ...named, title: box.description, ...table.action(box.id, () => write(table, box.id)) },
     offer,
     hidden && unseen(t("practise_box")),
   );

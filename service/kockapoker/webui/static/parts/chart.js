@@ -15,18 +15,19 @@ export function chart(table, { players }) {
       {},
       h("span", {}, label),
       h("svg", { "aria-hidden": true }, h("rect", shape), axis),
-      h("b", {}, signed(Math.round(points))),
+      h("b", {}, signed(points)),
     );
   };
-  const bars = ({ seat, luck, mistakes }) => {
+  const par = Math.round(players[0].par);
+  const bars = ({ seat, total, mistakes: exact }) => {
     const player = table.player(seat);
+    // Luck is what is left, so that the rounded figures add up to the total.
+    const mistakes = Math.round(exact);
+    const luck = total - par + mistakes;
     const name = h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name));
     return h("li", {}, name, bar("luck", t("luck"), luck), bar("mistakes", t("mistakes"), -mistakes));
   };
-  return [
-    h("p.quiet", {}, t("review_about", { par: Math.round(players[0].par) })),
-    h("ul.chart", {}, players.map(bars)),
-  ];
+  return [h("p.quiet", {}, t("review_about", { par })), h("ul.chart", {}, players.map(bars))];
 }
 
 const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));

@@ -1,37 +1,44 @@
 // One modal dialog at a time. The browser keeps the focus inside it, and Escape closes it.
 
-import { button, h, shield } from "../dom.js";
+import { button, h, patch, shield } from "../dom.js";
 import { t } from "../texts.js";
 
-let close = () => {};
+let open = null;
 
 /** Closes the open dialog, whose promise then gives `answer`. */
-export const closeDialog = (answer) => close(answer);
+export const closeDialog = (answer) => open?.finish(answer);
+export const redrawDialog = () => open?.redraw();
 
-export function openDialog(title, ...content) {
+/** `draw` gives its content, and is asked again whenever the game is drawn. */
+export function openDialog(title, draw) {
   closeDialog();
-  const cross = button(".tool", { "aria-label": t("close"), onclick: () => closeDialog() }, "✕");
-  const top = h("div.dialog-top", {}, h("h2", { id: "dialog-title" }, title), cross);
-  const dialog = h("dialog.card", { "aria-labelledby": "dialog-title" }, h("div.stack", {}, top, content));
+  const dialog = h("dialog.card", { "aria-labelledby": "dialog-title" });
+  const redraw = () => {
+    const cross = button(".tool", { "aria-label": t("close"), onclick: () => closeDialog() }, "✕");
+    const top = h("div.dialog-top", {}, h("h2", { id: "dialog-title" }, title), cross);
+    patch(dialog, [h("div.stack", {}, top, draw())]);
+  };
+  redraw();
   document.body.append(dialog);
   dialog.showModal();
-  shield(dialog.firstChild);
+  shield();
   return new Promise((resolve) => {
     const finish = (answer) => {
+      open = dialog.onclose = null;
       dialog.close();
       dialog.remove();
+      shield();
       resolve(answer);
     };
     dialog.onclose = () => finish();
-    close = finish;
+    open = { finish, redraw };
   });
 }
 
 export function confirm(title, about, yes, no = t("cancel")) {
-  return openDialog(
-    title,
+  return openDialog(title, () => [
     h("p", {}, about),
     button(".button.primary", { onclick: () => closeDialog(true) }, yes),
     button(".button", { onclick: () => closeDialog(false), autofocus: true }, no),
-  );
+  ]);
 }

@@ -24,7 +24,11 @@ export const nameInput = (attributes) =>
     ...attributes,
   });
 
-export const faultLine = (text) => h("p.fault", { role: "alert" }, text);
+export const faultLine = (text) => h("p.fault", { id: "fault", role: "alert" }, text);
+
+/** The attributes of a field that the fault line is about. */
+export const refused = (isRefused) =>
+  isRefused ? { "aria-invalid": true, "aria-describedby": "fault" } : {};
 
 /** A form that never leaves the page. */
 export function form(classes, { submit, ...attributes }, ...children) {

@@ -5,10 +5,14 @@ import { button, h } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { fullLink } from "../links.js";
 import { otherLanguage, switchLanguage, t } from "../texts.js";
+import { soundSwitch } from "./attention.js";
+import { setClock } from "./clock.js";
 import { confirm, openDialog } from "./dialog.js";
-import { boxPicture } from "./pictures.js";
+import { openHistory } from "./news.js";
 import { practiceSwitch } from "./practice.js";
-import { qrPicture, shareBox } from "./share.js";
+import { openRules } from "./rules.js";
+import { offerSeat } from "./seat-link.js";
+import { openShare } from "./share.js";
 
 export function languageButton(classes) {
   const [code, name] = otherLanguage();
@@ -16,46 +20,34 @@ export function languageButton(classes) {
 }
 
 export function openMenu(table) {
-  const item = (sign, label, onclick) =>
-    button(".button.item", { onclick }, emoji(sign), h("span.cut", {}, label));
-  const stillPlaying = table.mine.filter(({ sheet }) => Object.values(sheet).includes(null));
-  openDialog(
-    t("menu"),
+  const item = (sign, label, attributes) =>
+    button(".button.item", attributes, emoji(sign), h("span", {}, label));
+  const opening = (sign, label, onclick) => item(sign, label, { onclick });
+  const sending = (sign, label, onclick) => item(sign, label, table.action("", onclick));
+  const watch = () => openShare(table, t("let_watch"), t("watch_link"), fullLink({ game: table.id }));
+  openDialog(t("menu"), () => [
     practiceSwitch(table.redraw),
-    item("📖", t("how_to_play"), () => openRules(table.rules)),
-    item("👀", t("let_watch"), () => openWatchLink(table)),
+    soundSwitch(),
+    table.place.host && table.game.adjustable_clock && sending("⏱️", t("turn_clock"), () => setClock(table)),
+    opening("📖", t("how_to_play"), () => openRules(table.game)),
+    opening("📰", t("history"), () => openHistory(table)),
+    opening("👀", t("let_watch"), watch),
+    table.mine.length > 0 && opening("📲", t("move_seat"), () => offerSeat(table)),
     languageButton(".button.item"),
-    stillPlaying.map((player) => item("🏳️", t("resign", player), () => resign(table, player))),
-    table.place.host && item("🛑", t("abandon"), () => abandon(table)),
-  );
-}
-
-export function openRules(rules) {
-  const line = (picture, { label, description }) =>
-    h("li", {}, picture, h("span", {}, h("b", {}, label), h("small", {}, description)));
-  openDialog(
-    t("how_to_play"),
-    h("p", {}, t("how_to_play_about")),
-    h("p", {}, t("how_many_throws", { count: rules.rolls_per_turn })),
-    h(
-      "ul.rules",
-      {},
-      rules.categories.map((box) => line(boxPicture(box.id), box)),
-      rules.bonuses.map((bonus) => line(emoji("⭐"), bonus)),
-    ),
-  );
+    table.mine
+      .filter(({ sheet }) => Object.values(sheet).includes(null))
+      .map((player) => sending("🏳️", t("resign", player), () => resign(table, player))),
+    table.place.host && sending("🛑", t("abandon"), () => abandon(table)),
+  ]);
 }
 
 export async function abandon(table) {
-  if (await confirm(t("abandon_title"), t("abandon_about"), t("abandon_yes"))) await table.send(api.abandon);
+  if (!(await confirm(t("abandon_title"), t("abandon_about"), t("abandon_yes")))) return;
+  // In the lobby it is pinned, or it could end a game that has begun since.
+  await table.send("menu", table.game.turn ? api.abandon : api.callOff);
 }
 
 async function resign(table, player) {
   if (!(await confirm(t("resign_title", player), t("resign_about"), t("resign_yes")))) return;
-  await table.send(api.leave, player.seat);
-}
-
-async function openWatchLink(table) {
-  const url = fullLink({ game: table.id });
-  openDialog(t("let_watch"), shareBox(t("watch_link"), url, await qrPicture(url)));
+  await table.send("menu", api.resign, player.seat);
 }

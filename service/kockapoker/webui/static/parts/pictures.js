@@ -9,7 +9,7 @@ const ANIMALS = [..."🦊🐼🐸🦁🐰🐙🐯🐨🦄🐧🐶🐱🐵🐷�
 const SHAPES = [..."★▲■◆●♥"];
 const COLOURS = 6;
 
-const FACE_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
+export const FACE_BOXES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
 const BLOCKS = {
   one_pair: ["aa"],
   two_pairs: ["aa", "bb"],

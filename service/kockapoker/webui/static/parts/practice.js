@@ -5,7 +5,7 @@ import { button, h } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { toast } from "../page.js";
 import { t } from "../texts.js";
-import { closeDialog, openDialog } from "./dialog.js";
+import { closeDialog, openDialog, redrawDialog } from "./dialog.js";
 import { form, toggle } from "./fields.js";
 import { diceRow } from "./pictures.js";
 
@@ -21,39 +21,42 @@ export function practiceSwitch(changed) {
 
 /** Gives true once the right sum is typed. */
 export function askSum(game, box, dice, points) {
-  const input = h("input.text.sum", {
-    name: "sum",
-    inputmode: "numeric",
-    autocomplete: "off",
-    autofocus: true,
-  });
-  const help = h("div.help", { role: "alert" });
+  let help = () => [];
+  const say = (draw) => {
+    help = draw;
+    redrawDialog();
+  };
 
   async function submit({ sum }) {
+    const input = document.querySelector("input.sum");
     input.focus();
     input.select();
-    if (!/^\d+$/.test(sum.trim())) return help.replaceChildren(t("practise_number"));
+    if (!/^\d+$/.test(sum.trim())) return say(() => t("practise_number"));
     if (Number(sum) === points) {
       toast(t("practise_right"));
       return closeDialog(true);
     }
-    const scores = await api.scores(game, dice);
-    // A joker pays by the sheet, which the stateless answer knows nothing of.
-    const working = scores.points[box.id] === points ? scores.working[box.id] : points;
-    help.replaceChildren(t("practise_wrong"), h("strong.working", {}, working));
+    const working = points === 0 ? box.if_zero : await workingOf(game, box, dice, points);
+    say(() => [t("practise_wrong"), h("strong.working", {}, working)]);
   }
 
-  return openDialog(
-    box.label,
+  const input = { name: "sum", inputmode: "numeric", autocomplete: "off", autofocus: true };
+  return openDialog(box.label, () => [
     diceRow(dice),
     h("p.centred", {}, box.description),
     form(
       ".stack",
       { submit },
-      h("label.question", {}, t("practise_question"), input),
-      help,
+      h("label.question", {}, t("practise_question"), h("input.text.sum", input)),
+      h("div.help", { role: "alert" }, help()),
       h("button.button.primary", {}, t("practise_check")),
       button(".button", { onclick: () => closeDialog(false) }, t("other_box")),
     ),
-  );
+  ]);
+}
+
+async function workingOf(game, box, dice, points) {
+  const scores = await api.scores(game, dice);
+  // A joker pays by the sheet, which the stateless answer knows nothing of.
+  return scores.points[box.id] === points ? scores.working[box.id] : t("practise_joker", { points });
 }

@@ -4,15 +4,19 @@ import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { isLocalOnly } from "../links.js";
 import { t } from "../texts.js";
+import { openDialog } from "./dialog.js";
 
-export async function qrPicture(url) {
+export function openShare(table, title, label, url, warning) {
+  openDialog(title, () => [warning && h("p.warning", {}, warning), shareBox(table, label, url)]);
+}
+
+async function qrPicture(url) {
   return `data:image/svg+xml,${encodeURIComponent(await api.qrCode(url))}`;
 }
 
-/** `picture` comes from `qrPicture`, and may still be on its way. */
-export function shareBox(label, url, picture) {
-  const input = h("input.text", {
-    id: "link",
+export function shareBox(table, label, url) {
+  const picture = table.lazily(url, () => qrPicture(url));
+  const input = h("input.text.share-link", {
     readonly: true,
     value: url,
     "aria-label": label,
@@ -34,8 +38,10 @@ export function shareBox(label, url, picture) {
   ];
 }
 
+const inFront = (selector) => [...document.querySelectorAll(selector)].at(-1);
+
 function select() {
-  const input = document.getElementById("link");
+  const input = inFront("input.share-link");
   input.focus();
   input.setSelectionRange(0, input.value.length);
 }
@@ -44,5 +50,5 @@ function select() {
 function copy() {
   select();
   const copied = document.execCommand("copy");
-  document.querySelector(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
+  inFront(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
 }

@@ -1,8 +1,11 @@
 // The whole sheet, as on paper: a row for each box, a column for each player.
 
-import { h } from "../dom.js";
+import { button, h } from "../dom.js";
 import { t } from "../texts.js";
+import { bonusText } from "./boxes.js";
+import { correcting, mayRevise } from "./correction.js";
 import { avatar, boxPicture, colourOf } from "./pictures.js";
+import { resignedMark } from "./words.js";
 
 export function sheet(table) {
   const { players, turn } = table.game;
@@ -14,7 +17,7 @@ export function sheet(table) {
       { scope: "col", class: column(player), title: player.name },
       avatar(player),
       h("bdi.cut", {}, player.name),
-      player.resigned && h("small", {}, t("resigned_mark")),
+      player.resigned && h("small", {}, resignedMark(table, player.seat)),
     );
   const row = (label, value) =>
     h(
@@ -23,15 +26,21 @@ export function sheet(table) {
       h("th", { scope: "row" }, h("span.row-label", {}, label)),
       players.map((player) => h("td", { class: column(player) }, value(player))),
     );
-  const written = (player, id) =>
-    turn && last?.seat === player.seat && last.category === id
-      ? h("mark", {}, player.sheet[id])
-      : player.sheet[id];
+  const written = (player, box) => {
+    const points = player.sheet[box.id];
+    const isLast = turn && last?.seat === player.seat && last.category === box.id;
+    const shown = isLast ? h("mark", {}, points) : points;
+    const mendable = points !== null && mayRevise(table, player.seat);
+    if (!mendable) return shown;
+    const label = t("correct_box", { name: player.name, box: box.label, points: player.sheet[box.id] });
+    return button(".cell", { ...correcting(table, player, box), "aria-label": label }, shown);
+  };
 
   // Many players make it wider than a phone. It then scrolls by itself, by keyboard too.
   return h(
     "div.sheet",
-    { role: "group", "aria-label": t("whole_sheet"), tabindex: 0 },
+    { role: "group", "aria-label": t("whole_sheet"), tabindex: 0, class: players.length > 2 && "crowded" },
+    players.some(({ seat }) => mayRevise(table, seat)) && h("p.quiet.sheet-note", {}, t("tap_to_correct")),
     h(
       "table",
       {},
@@ -39,10 +48,10 @@ export function sheet(table) {
       h(
         "tbody",
         {},
-        table.rules.categories.map(({ id, label }) =>
-          row([boxPicture(id), label], (player) => written(player, id)),
+        table.rules.categories.map((box) =>
+          row([boxPicture(box.id), box.label], (player) => written(player, box)),
         ),
-        table.rules.bonuses.map(({ id, label }) => row(label, (player) => player.bonuses[id])),
+        table.rules.bonuses.map((bonus) => row(bonus.label, (player) => bonusText(player, bonus))),
       ),
       h(
         "tfoot",

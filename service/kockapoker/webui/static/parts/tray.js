@@ -4,10 +4,11 @@ import { button, h, unseen } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
 import * as turn from "../turn.js";
-import { latestTurns, newsOf } from "./news.js";
+import { mustHurry } from "./clock.js";
+import { dieLabel, keypad, typedDice } from "./keypad.js";
+import { latestTurns } from "./news.js";
 import { die } from "./pictures.js";
-
-const FACES = [1, 2, 3, 4, 5, 6];
+import { entry } from "./words.js";
 
 export function tray(table) {
   const [classes, content, onkey] = table.hasRealDice
@@ -55,7 +56,7 @@ function serverTray(table) {
       held && h("span.tag", { "aria-hidden": true }, t("held")),
     );
   };
-  const showsLatest = !dice && table.written.length > 0;
+  const showsLatest = !dice && table.written.length > 0 && !mustHurry(table);
   return [
     note(table, serverNote(table)),
     showsLatest ? latestTurns(table) : h("div.dice", {}, turn.diceOf(table).map(dieButton)),
@@ -82,7 +83,11 @@ function throwButton(table) {
   ];
   return button(
     ".button.primary.throw",
-    { id: "throw", "data-next": true, off: !turn.canThrow(table), onclick: () => turn.throwDice(table) },
+    {
+      id: "throw",
+      "data-next": true,
+      ...table.action("throw", () => turn.throwDice(table), !turn.canThrow(table)),
+    },
     h("span.cut", {}, label),
     left > 0 && dots,
   );
@@ -94,37 +99,27 @@ function holdKey(table, key) {
 
 function realTray(table) {
   const dice = turn.diceOf(table);
-  const complete = !dice.includes(null);
-  const off = !table.isMyTurn || table.busy;
-  const dieButton = (face, place) => {
-    const label =
-      face && table.isMyTurn ? t("die_change", { place: place + 1, face }) : dieLabel(face, place);
-    const onclick = () => turn.setDie(table, place, null);
-    return button(".die-button", { "aria-label": label, off: off || !face, onclick }, die(face));
-  };
-  const key = (face) => {
-    const onclick = () => turn.setDie(table, dice.indexOf(null), face);
-    const attributes = {
-      "aria-label": t("add_face", { face }),
-      "data-next": face === 1,
-      off: off || complete,
-      onclick,
-    };
-    return button(".die-button", attributes, die(face));
-  };
-  const undo = button(".button", { "data-key": "undo", onclick: () => turn.undo(table) }, "↶ ", t("undo"));
-  const side = complete && table.isMyTurn ? hintButton(table) : turn.canUndo(table) && undo;
+  const off = !table.isMyTurn || Boolean(table.busy);
+  const set = (place, face) => turn.setDie(table, place, face);
+  const thrown = table.action("dice", () => turn.recordThrow(table));
   return [
-    h("div.note-row", {}, note(table, realNote(table, dice)), side),
-    h("div.dice", {}, dice.map(dieButton)),
-    table.mine.length > 0 && h("div.keypad", { role: "group", "aria-label": t("keypad") }, FACES.map(key)),
+    h(
+      "div.note-row",
+      { "aria-busy": table.busy === "dice" || null },
+      note(table, realNote(table, dice)),
+      turn.mayBeThrow(table) && !turn.hintOf(table) && button(".button", thrown, t("was_throw")),
+      table.isMyTurn && !dice.includes(null) && hintButton(table),
+    ),
+    typedDice(dice, set, off),
+    table.mine.length > 0 && keypad(dice, set, off),
   ];
 }
 
 function realNote(table, dice) {
   const last = table.written.at(-1);
-  if (last && !dice.some(Boolean)) return newsOf(table, last);
+  if (last && !dice.some(Boolean)) return t("news_scored", entry(table, last));
   if (!table.isMyTurn) return t("wait_for", table.player(table.game.turn.seat));
+  if (turn.mayBeThrow(table)) return t("note_changed");
   return dice.includes(null) ? t("note_type") : t("note_typed");
 }
 
@@ -134,17 +129,15 @@ function typeKey(table, key) {
   if (key === "Backspace") turn.setDie(table, dice.findLastIndex(Boolean), null);
 }
 
-function dieLabel(face, place) {
-  return face ? t("die", { place: place + 1, face }) : t("die_empty", { place: place + 1 });
-}
-
-function note(table, text) {
+function note(table, usual) {
   const hint = turn.hintOf(table);
-  return hint ? h("p.note.hinted", {}, emoji("💡"), " ", hint.text) : h("p.note", {}, text);
+  if (mustHurry(table)) return h("p.note.urgent", {}, t("note_hurry"));
+  if (hint) return h("p.note.hinted", {}, emoji("💡"), " ", hint.text);
+  return turn.offerOf(table).joker ? h("p.note.urgent", {}, t("note_joker")) : h("p.note", {}, usual);
 }
 
 function hintButton(table) {
-  // The coach sees the dice that the server has, so not those that are only typed here.
-  const off = !table.isMyTurn || table.busy || !table.game.turn.dice || Boolean(table.draft.typed);
-  return button(".button", { off, onclick: () => turn.askCoach(table) }, emoji("💡"), t("hint"));
+  const off = !table.isMyTurn || Object.keys(turn.offerOf(table).options).length === 0;
+  const ask = table.action("", () => turn.askCoach(table), off);
+  return button(".button", ask, emoji("💡"), t("hint"));
 }

@@ -2,48 +2,71 @@
 
 import { shield } from "../dom.js";
 import { link } from "../links.js";
+import { savePlace } from "../memory.js";
 import { toast } from "../page.js";
-import { closeDialog } from "../parts/dialog.js";
-import { tellNews } from "../parts/news.js";
+import { keepAwake } from "../parts/attention.js";
+import { runClock } from "../parts/clock.js";
+import { closeDialog, redrawDialog } from "../parts/dialog.js";
+import { isReading, tellNews } from "../parts/news.js";
+import { findOwnSeat, takeSeat } from "../parts/seat-link.js";
 import { Table } from "../table.js";
 import { t } from "../texts.js";
-import { sendTyped } from "../turn.js";
+import { priceTyped } from "../turn.js";
 import { drawJoin, finishJoining } from "./join.js";
 import { drawLobby } from "./lobby.js";
-import { drawPlay, runClock } from "./play.js";
+import { drawPlay } from "./play.js";
 import { drawResults } from "./results.js";
 
-export async function openGame(id, invite, leaving) {
+/** `invite` and `token` are what the link held. */
+export async function openGame(id, { invite, token }, leaving) {
   const table = new Table(id, draw);
+  const dropSecrets = () => history.replaceState(null, "", link({ game: id })); // safe to pass to watchers
   let drawn; // the game as it was last drawn
 
   function draw() {
     if (leaving.aborted) return;
-    const { game } = table;
+    const { game, place } = table;
     const before = drawn ?? game;
     drawn = game;
-    const seated = table.mine.length > 0 || table.place.host;
-    const mayJoin = game.status === "waiting" || table.place.joining;
+    const seated = table.mine.length > 0 || place.host;
+    const mayJoin = game.status === "waiting" || place.joining;
     if (invite && (seated || !mayJoin)) {
-      if (!seated && game.turn && !table.place.token) toast(t("no_seat_left"));
+      if (!seated && game.turn && !place.token) toast(t("no_seat_left"));
       invite = null;
-      history.replaceState(null, "", link({ game: id })); // an address that is safe to pass to watchers
+      dropSecrets();
     }
-    if (game.status !== before.status) closeDialog();
-    // The last box gives way to the Rematch button, and a removed guest's line to the next one's.
-    if ((before.turn && !game.turn) || game.players.length < before.players.length) shield(document.body);
+    if (game.status !== before.status && !isReading(table)) closeDialog();
+    if (game.players.length !== before.players.length) shield(); // the lobby's buttons move
 
     if (invite) drawJoin(table, invite);
     else if (game.status === "waiting") drawLobby(table);
     else if (game.status === "playing") drawPlay(table, before);
     else drawResults(table);
+    redrawDialog();
     tellNews(table, before);
+    keepAwake(game.status === "waiting" || game.status === "playing");
+    if (place.token && place.summary?.updated !== game.updated_at) saveSummary(table);
+    if (game.turn) priceTyped(table);
   }
 
+  leaving.addEventListener("abort", () => keepAwake(false));
+  if (token) dropSecrets();
   await table.load();
-  // A reload may have cut these short.
-  finishJoining(table);
-  sendTyped(table);
+  finishJoining(table); // a reload may have cut it short
   runClock(table);
-  await table.follow();
+  await Promise.all([token ? takeSeat(table, token) : findOwnSeat(table), table.follow()]);
+}
+
+function saveSummary({ id, game, rules }) {
+  const summary = {
+    names: game.players.map(({ name }) => name),
+    totals: game.players.map(({ total }) => total),
+    status: game.status,
+    updated: game.updated_at,
+    rules: rules.name,
+    real: game.dice_source === "physical",
+    round: game.turn?.round,
+    rounds: rules.categories.length,
+  };
+  savePlace(id, { summary });
 }

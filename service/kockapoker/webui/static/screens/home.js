@@ -1,21 +1,24 @@
 // The start page: four ways to play, and the games that this device knows.
 
 import * as api from "../api.js";
-import { button, h } from "../dom.js";
+import { button, h, shield } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { link } from "../links.js";
-import { knownGames } from "../memory.js";
+import { hideGame, knownGames, recall } from "../memory.js";
 import { headline, show } from "../page.js";
-import { languageButton, openRules } from "../parts/menu.js";
+import { languageButton } from "../parts/menu.js";
 import { die } from "../parts/pictures.js";
+import { openRules } from "../parts/rules.js";
 import { language, t } from "../texts.js";
 import { MODES } from "./setup.js";
 
-const MOST_GAMES_LISTED = 6;
+const MOST_ENDED_LISTED = 6;
 
 export function openHome() {
-  const games = knownGames().slice(0, MOST_GAMES_LISTED);
-  const rules = async () => openRules((await api.rulesets()).rulesets[0]);
+  const isOn = ({ status }) => status === "waiting" || status === "playing";
+  const known = knownGames();
+  const games = [...known.filter(isOn), ...known.filter((game) => !isOn(game)).slice(0, MOST_ENDED_LISTED)];
+  const chosen = recall("rules") ?? { ruleset: "kockapoker" };
   show(
     "home",
     { tools: languageButton(".tool.wide") },
@@ -32,8 +35,8 @@ export function openHome() {
     h(
       "div.links",
       {},
-      button(".link", { onclick: rules }, t("how_to_play")),
-      h("a.link", { href: api.blankSheetUrl(), target: "_blank" }, t("blank_pdf")),
+      button(".link", { onclick: () => openRules(chosen) }, t("how_to_play")),
+      h("a.link", { href: api.blankSheetUrl(chosen), target: "_blank" }, t("blank_pdf")),
       h("a.link", { href: "docs" }, t("for_programmers")),
     ),
   );
@@ -45,13 +48,31 @@ function modeCard({ id, sign, words }, place) {
   return h("li", {}, h("a.mode", attributes, emoji(sign), h("b", {}, name), h("small", {}, about)));
 }
 
-function gameLine({ id, names, status, updated }) {
+function gameLine({ id, names, totals, status, updated, rules, real, round, rounds }) {
   const next = { waiting: t("status_waiting"), playing: t("status_playing") }[status] ?? t("status_over");
   const when = new Date(updated).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  const words = h("span.cut", {}, h("b", {}, names.join(", ")), h("small", {}, when));
-  return h(
-    "li",
+  const about = [
+    rules,
+    real && t("mode_real"),
+    round && t("round", { round, rounds }),
+    totals?.join(" : "),
+    when,
+  ];
+  const words = h(
+    "span.grow",
     {},
-    h("a.row", { href: link({ game: id }) }, words, h("span.badge", { class: status }, next)),
+    h("b.cut", {}, names.join(", ")),
+    h("small", {}, about.filter(Boolean).join(" · ")),
+  );
+  const hide = () => {
+    hideGame(id);
+    shield();
+    openHome();
+  };
+  return h(
+    "li.row",
+    { "data-key": id },
+    h("a.row.grow", { href: link({ game: id }) }, words, h("span.badge", { class: status }, next)),
+    button(".tool", { "aria-label": t("hide_game", { names: names.join(", ") }), onclick: hide }, "✕"),
   );
 }

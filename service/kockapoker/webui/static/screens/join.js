@@ -1,12 +1,13 @@
 // Taking a seat by an invite link.
 
 import * as api from "../api.js";
-import { h } from "../dom.js";
+import { button, h } from "../dom.js";
 import { Problem } from "../http.js";
 import { link } from "../links.js";
 import { recall, remember, savePlace } from "../memory.js";
 import { explain, headline, show } from "../page.js";
-import { faultLine, form, nameInput } from "../parts/fields.js";
+import { clockNotice } from "../parts/clock.js";
+import { faultLine, form, nameInput, refused } from "../parts/fields.js";
 import { practiceSwitch } from "../parts/practice.js";
 import { t } from "../texts.js";
 import { seatedList } from "./lobby.js";
@@ -14,6 +15,7 @@ import { seatedList } from "./lobby.js";
 const faults = new WeakMap();
 
 export function drawJoin(table, invite) {
+  const fault = faults.get(table);
   const submit = ({ name }) => {
     if (table.busy) return;
     remember("name", name);
@@ -31,11 +33,12 @@ export function drawJoin(table, invite) {
         "label.question",
         {},
         t("your_name"),
-        nameInput({ name: "name", required: true, value: recall("name") }),
+        nameInput({ name: "name", required: true, value: recall("name"), ...refused(fault?.isOfName) }),
       ),
       practiceSwitch(),
-      faultLine(faults.get(table)),
-      h("button.button.primary", { "aria-disabled": table.busy }, t("join")),
+      clockNotice(table.game),
+      faultLine(fault?.text),
+      button(".button.primary", { ...table.action("join"), type: "submit" }, t("join")),
       h("a.button", { href: link({ game: table.id }) }, t("just_watch")),
     ),
     h("section.card.stack", {}, seatedList(table)),
@@ -45,14 +48,23 @@ export function drawJoin(table, invite) {
 export async function finishJoining(table) {
   const { joining } = table.place;
   if (!joining) return;
-  await table.alone(async () => {
+  await table.alone("join", async () => {
     try {
       const { seat, game } = await api.join(table.id, joining);
-      savePlace(table.id, { token: joining.token, seats: [seat], since: game.version, joining: null });
+      savePlace(table.id, {
+        token: joining.token,
+        seats: [seat],
+        since: game.version,
+        joining: null,
+        leaving: false,
+      });
       await table.accept(game);
     } catch (error) {
       if (error instanceof Problem) savePlace(table.id, { joining: null });
-      faults.set(table, explain(error));
+      faults.set(table, {
+        text: explain(error),
+        isOfName: error.code === "name_taken" || error.fields[0] === "name",
+      });
     }
   });
 }

@@ -3,41 +3,71 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { fullLink } from "../links.js";
+import { savePlace } from "../memory.js";
 import { headline, show } from "../page.js";
+import { clockNotice } from "../parts/clock.js";
+import { confirm } from "../parts/dialog.js";
 import { abandon } from "../parts/menu.js";
 import { avatar } from "../parts/pictures.js";
-import { qrPicture, shareBox } from "../parts/share.js";
+import { offerSeat } from "../parts/seat-link.js";
+import { shareBox } from "../parts/share.js";
 import { t } from "../texts.js";
 
 export function drawLobby(table) {
-  const { host, invite } = table.place;
+  const { host, invite, token } = table.place;
   const [guest] = host ? [] : table.mine;
-  const title = host ? t("lobby") : guest ? t("lobby_guest") : t("lobby_watcher");
-  const url = fullLink({ game: table.id, invite });
-  const picture = invite && table.lazily("qr", () => qrPicture(url));
+  const isOut = token && !host && !guest;
+  const title = host ? t("lobby") : guest ? t("lobby_guest") : isOut ? t("lobby_out") : t("lobby_watcher");
+  const sending = (name, label, onclick) => button(".button", table.action(name, onclick), label);
   show(
     "lobby",
     { title, heading: headline(title) },
-    invite && h("section.card.stack", {}, shareBox(t("invite_link"), url, picture)),
+    invite &&
+      h("section.card.stack", {}, shareBox(table, t("invite_link"), fullLink({ game: table.id, invite }))),
     h(
       "section.card.stack",
       {},
+      isOut && h("p.warning", {}, table.place.leaving ? t("lobby_left") : t("lobby_removed")),
       seatedList(table),
       h("p.quiet", {}, t("starts_when_full")),
-      host && button(".button", { onclick: () => table.send(api.start) }, t("start_now")),
-      host && button(".button", { onclick: () => abandon(table) }, t("abandon")),
-      guest && button(".button", { onclick: () => table.send(api.leave, guest.seat) }, t("leave")),
+      clockNotice(table.game),
+      host && sending("start", t("start_now"), () => startEarly(table)),
+      guest && button(".button", { onclick: () => offerSeat(table) }, t("move_seat")),
+      host && sending("menu", t("abandon"), () => abandon(table)),
+      guest && sending("leave", t("leave"), () => leave(table, guest)),
     ),
   );
+}
+
+async function startEarly(table) {
+  if (await confirm(t("start_title"), t("start_about"), t("start_yes"))) await table.send("start", api.start);
+}
+
+async function leave(table, { seat }) {
+  savePlace(table.id, { leaving: true });
+  try {
+    await table.send("leave", api.free, seat);
+  } catch (error) {
+    savePlace(table.id, { leaving: false });
+    throw error;
+  }
+}
+
+async function remove(table, player) {
+  const [seen, seating] = [table.game, table.latest("joined", player.seat)];
+  if (!(await confirm(t("remove_title", player), t("remove_about"), t("remove_yes")))) return;
+  // Others may have come meanwhile. If it is this seat that has changed, the old version refuses it.
+  const isSame = table.player(player.seat) && table.latest("joined", player.seat)?.seq === seating?.seq;
+  await table.send(`remove ${player.seat}`, api.free, player.seat, isSame ? table.game : seen);
 }
 
 export function seatedList(table) {
   const { players, open_seats: count } = table.game;
   const line = (player) => {
     const removable = table.place.host && !table.mine.includes(player);
-    const remove = {
+    const removing = {
       "aria-label": t("remove_player", player),
-      onclick: () => table.send(api.leave, player.seat),
+      ...table.action(`remove ${player.seat}`, () => remove(table, player)),
     };
     const name = h("bdi.cut", {}, player.name);
     return h(
@@ -45,7 +75,7 @@ export function seatedList(table) {
       { "data-key": player.seat },
       avatar(player),
       name,
-      removable && button(".tool", remove, "✕"),
+      removable && button(".tool", removing, "✕"),
     );
   };
   const free = h(

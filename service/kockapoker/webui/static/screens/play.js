@@ -2,30 +2,36 @@
 
 import { button, h } from "../dom.js";
 import { emoji } from "../emoji.js";
-import { pause, serverNow } from "../http.js";
 import { headline, show } from "../page.js";
 import { boxes } from "../parts/boxes.js";
+import { clock } from "../parts/clock.js";
 import { openDialog } from "../parts/dialog.js";
 import { openMenu } from "../parts/menu.js";
 import { avatar, colourOf } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
 import { tray, tumble } from "../parts/tray.js";
+import { levelOf, resignedMark } from "../parts/words.js";
 import { t } from "../texts.js";
-
-const HURRY_SECONDS = 10;
+import { canUndo, undo } from "../turn.js";
 
 /** `before` is the game as it was last drawn. */
 export function drawPlay(table, before) {
   const { turn, players } = table.game;
   const title = t("turn_of", table.player(turn.seat));
   const round = t("round", { round: turn.round, rounds: table.rules.categories.length });
-  const openSheet = () => openDialog(t("whole_sheet"), sheet(table));
+  const openSheet = () => openDialog(t("whole_sheet"), () => sheet(table));
+  const undoing = { "aria-label": t("undo"), ...table.action("undo", () => undo(table), !canUndo(table)) };
   const tools = [
-    turn.deadline && clock(turn.deadline),
+    turn.deadline && clock(turn),
+    table.hasRealDice && table.mine.length > 0 && button(".tool", undoing, "↶"),
     button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋", "▦")),
-    button(".tool", { "aria-label": t("menu"), onclick: () => openMenu(table) }, "☰"),
+    button(
+      ".tool",
+      { "aria-label": t("menu"), "aria-busy": table.busy === "menu" || null, onclick: () => openMenu(table) },
+      "☰",
+    ),
   ];
-  const standings = { "aria-label": t("standings"), tabindex: players.length > 4 && 0 };
+  const standings = { "aria-label": t("standings"), tabindex: players.length > 2 && 0 };
   const focused = document.activeElement;
   show(
     "play",
@@ -36,7 +42,7 @@ export function drawPlay(table, before) {
       h(
         "ol.standings",
         standings,
-        players.map((player) => standing(player, turn)),
+        players.map((player) => standing(table, player)),
       ),
       tray(table),
       boxes(table),
@@ -55,37 +61,13 @@ export function drawPlay(table, before) {
     tumble(table);
 }
 
-/** Only shows the time: it is the server that finishes a turn. */
-export async function runClock(table) {
-  while (table.game.turn_seconds) {
-    await pause(1000);
-    if (table.game.turn) table.redraw();
-  }
-}
-
-function clock(deadline) {
-  const left = Math.max(0, Math.round((Date.parse(deadline) - serverNow()) / 1000));
-  const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
-  const text = parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
-  return h(
-    "span.clock",
-    { role: "timer", "aria-label": t("time_left"), class: left <= HURRY_SECONDS && "hurry" },
-    text,
-  );
-}
-
-function standing(player, turn) {
+function standing(table, player) {
   const { seat, name, resigned, total } = player;
   return h(
     "li",
-    { class: colourOf(seat), "aria-current": seat === turn.seat || null },
+    { class: colourOf(seat), "aria-current": seat === table.game.turn.seat || null },
+    h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && ` · ${levelOf(player)}`),
     avatar(player),
-    h(
-      "span.standing-words",
-      {},
-      h("bdi.cut", {}, name),
-      " ",
-      resigned ? h("small", {}, t("resigned_mark")) : h("b", {}, total),
-    ),
+    resigned ? h("small", {}, resignedMark(table, seat)) : h("b", {}, total),
   );
 }

@@ -5,10 +5,13 @@ import { button, h } from "../dom.js";
 import { emoji, emojiOr } from "../emoji.js";
 import { link } from "../links.js";
 import { placeIn, savePlace } from "../memory.js";
-import { explain, headline, show } from "../page.js";
+import { headline, show } from "../page.js";
 import { chart } from "../parts/chart.js";
+import { confirm } from "../parts/dialog.js";
+import { latestTurns, openHistory } from "../parts/news.js";
 import { avatar } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
+import { leftOut, levelOf, resignedMark, wordsFor } from "../parts/words.js";
 import { listText, pointsText, t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
 
@@ -27,7 +30,7 @@ export function drawResults(table) {
     {},
     Array.from({ length: CONFETTI }, (_, n) => h(`i.colour-${n % 6}`)),
   );
-  const mayUndo = finished && !game.rematch_id && canUndo(table);
+  const note = finished ? leftOut(table) : wordsFor(table, table.latest("abandoned"));
   show(
     "results",
     { title },
@@ -41,17 +44,25 @@ export function drawResults(table) {
         h(
           "ol.stack.ranking",
           {},
-          ranked.map((player) => rankLine(player, finished)),
+          ranked.map((player) => rankLine(table, player, finished)),
         ),
+        note && h("p", {}, note),
         finished && rematchButton(table),
-        mayUndo && button(".button", { onclick: () => undo(table) }, t("undo_last")),
+        canUndo(table) &&
+          button(
+            ".button",
+            table.action("undo", () => undo(table)),
+            t("undo_last"),
+          ),
         h(
           "div.pair",
           {},
           h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
           h("a.button", { href: link() }, t("new_game")),
         ),
+        button(".link", { onclick: () => openHistory(table) }, t("history")),
       ),
+      finished && lastOfRobots(table),
       finished && !table.hasRealDice && review(table),
     ),
     h("div.card", {}, sheet(table)),
@@ -65,45 +76,64 @@ function verdict(table) {
   return names.length === 1 ? t("wins", { name: names[0] }) : t("tie", { names: listText(names) });
 }
 
-function rankLine(player, finished) {
+function rankLine(table, player, finished) {
   const rank = finished && player.rank;
   const place = h(
     "span.place",
     rank ? { role: "img", "aria-label": `${rank}.` } : {},
     rank && emojiOr(MEDALS[rank], `${rank}.`),
   );
-  const points = player.resigned ? t("resigned_mark") : pointsText(player.total);
+  const points = player.resigned ? resignedMark(table, player.seat) : pointsText(player.total);
   return h(
     "li.row",
     {},
     finished && place,
     avatar(player),
-    h("bdi.cut", {}, player.name),
+    h("span.cut", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player))),
     h("b", {}, points),
   );
 }
 
+/** They moved after the last person, and so were never on the screen. */
+function lastOfRobots(table) {
+  const turns = table.written.slice(table.written.findLastIndex(({ seat }) => !table.player(seat).bot) + 1);
+  const last = turns.slice(-table.game.players.length);
+  return (
+    last.length > 0 && h("section.card.stack", {}, h("h2", {}, t("robots_last")), latestTurns(table, last))
+  );
+}
+
 function review(table) {
-  const load = () => api.review(table.game).catch((error) => ({ fault: explain(error) }));
-  const answer = table.lazily("review", load);
-  const content = answer?.players
-    ? chart(table, answer)
-    : h("p.quiet", {}, answer?.fault ?? t("coach_thinks"));
+  const answer = table.lazily("review", () => api.review(table.game));
+  const content = answer ? chart(table, answer) : h("p.quiet", {}, t("coach_thinks"));
   return h("section.card.stack", {}, h("h2", {}, t("review")), content);
 }
 
 function rematchButton(table) {
-  const { token, host } = table.place;
-  const seats = table.mine.map(({ seat }) => seat);
-  const takesPart = host || seats.length > 0;
+  const takesPart = table.place.host || table.mine.length > 0;
   const begun = table.game.rematch_id;
   if (!takesPart && !begun) return null;
-  const enter = async () => {
-    const id = begun ?? (await api.rematch(table.game, token)).id;
-    // Seats keep their numbers in a rematch, and tokens their rights.
-    if (takesPart && !placeIn(id).token) savePlace(id, { token, host, seats });
-    location.assign(link({ game: id }));
-  };
   const label = !begun ? t("rematch") : takesPart ? t("rematch_join") : t("rematch_watch");
-  return button(".button.primary", { onclick: () => table.alone(enter) }, label);
+  return button(
+    ".button.primary",
+    table.action("rematch", () => enterRematch(table, takesPart)),
+    label,
+  );
+}
+
+async function enterRematch(table, takesPart) {
+  const { game } = table;
+  const warnings = [table.hasRealDice && t("rematch_ends_undo"), leftOut(table)].filter(Boolean);
+  const asks = !game.rematch_id && warnings.length > 0;
+  if (asks && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes")))) return;
+  const { token, host, seatTokens } = table.place;
+  const seats = table.mine.map(({ seat }) => seat);
+  // The next seat begins, and no clock runs until everybody has had a turn, and so has opened the game.
+  const body = { first_seat: table.latest("started").seats[1], clock_waits: game.adjustable_clock };
+  await table.alone("rematch", async () => {
+    const id = game.rematch_id ?? (await api.rematch(game, token, body)).id;
+    // Seats keep their numbers in a rematch, and tokens their rights.
+    if (takesPart && !placeIn(id).token) savePlace(id, { token, host, seats, seatTokens });
+    location.assign(link({ game: id }));
+  });
 }

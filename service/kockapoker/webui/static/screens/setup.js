@@ -1,19 +1,20 @@
 // Setting a game up. Every field has a default, so one tap on Start is enough.
 
 import * as api from "../api.js";
-import { button, h } from "../dom.js";
+import { button, h, shield } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { moveOn } from "../links.js";
 import { recall, remember, savePlace } from "../memory.js";
 import { explain, headline, show } from "../page.js";
-import { faultLine, form, nameInput, numbers, select, toggle } from "../parts/fields.js";
+import { CLOCKS } from "../parts/clock.js";
+import { faultLine, form, nameInput, numbers, refused, select, toggle } from "../parts/fields.js";
 import { avatar } from "../parts/pictures.js";
 import { practiceSwitch } from "../parts/practice.js";
+import { openRules } from "../parts/rules.js";
 import { t } from "../texts.js";
 
 const MOST_SEATS = 20;
 const MOST_ROBOTS = 3;
-const CLOCKS = [30, 60, 120];
 const WITH_HOUSE_RULES = "kockapoker";
 
 export const MODES = [
@@ -34,27 +35,39 @@ export async function openSetup(mode) {
   }));
   let chosen = saved.chosen ?? { ruleset: rulesets[0].id };
   let fault = "";
+  let refusedPerson;
   let sending = false;
 
   async function submit(fields) {
     if (sending) return;
-    [fault, sending] = ["", true];
+    [fault, refusedPerson, sending] = ["", null, true];
     draw(); // a master robot may first have to learn these rules, which takes a while
     const names = people.map(({ name }) => name.trim());
     try {
       const game = await api.create(newGame(mode, names, fields));
       const seats = game.players.filter(({ bot }) => !bot).map(({ seat }) => seat);
-      savePlace(game.id, { token: game.tokens.host, host: true, seats, invite: game.invite_code });
+      const seatTokens = Object.fromEntries(seats.map((seat) => [seat, game.tokens.seats[seat - 1]]));
+      savePlace(game.id, {
+        token: game.tokens.host,
+        host: true,
+        seats,
+        seatTokens,
+        invite: game.invite_code,
+      });
+      remember("rules", rulesOf(fields));
       remember(`setup:${mode.id}`, { names, chosen: fields });
       moveOn({ game: game.id });
     } catch (error) {
       [fault, sending] = [explain(error), false];
+      refusedPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
       draw();
+      document.querySelector("[aria-invalid]")?.focus();
     }
   }
 
   function changePeople(...splice) {
     people.splice(...splice);
+    shield();
     draw();
     [...document.querySelectorAll(".people input")].at(-1).focus();
   }
@@ -69,7 +82,13 @@ export async function openSetup(mode) {
       "div.row",
       { "data-key": person.key },
       avatar({ seat: place + 1 }),
-      nameInput({ value: person.name, placeholder: standIn(place), "aria-label": standIn(place), oninput }),
+      nameInput({
+        value: person.name,
+        placeholder: standIn(place),
+        "aria-label": standIn(place),
+        oninput,
+        ...refused(person === refusedPerson),
+      }),
       people.length > 1 && button(".tool", remove, "✕"),
     );
   }
@@ -104,8 +123,13 @@ export async function openSetup(mode) {
           h("summary", {}, t("more_options"), h("small", {}, optionsInShort(rulesets, chosen))),
           h("div.stack", {}, ruleFields(mode, rulesets, chosen)),
         ),
+        button(".link", { onclick: () => openRules(rulesOf(chosen)) }, t("how_to_play")),
         faultLine(fault),
-        h("button.button.primary.start", {}, sending ? t("starting") : t("start")),
+        h(
+          "button.button.primary.start",
+          { "aria-busy": sending || null },
+          sending ? t("starting") : t("start"),
+        ),
       ),
     );
   }
@@ -134,15 +158,20 @@ function robotFields({ robot = "greedy", robots }, room) {
 }
 
 /** They are remembered from the last game, so they must not hide altogether. */
-function optionsInShort(rulesets, { ruleset, rolls, clock }) {
+function optionsInShort(rulesets, { ruleset, rolls, clock, draw }) {
   const rules = rulesets.find(({ id }) => id === ruleset);
   const count = ruleset === WITH_HOUSE_RULES && rolls ? rolls : rules.rolls_per_turn;
-  const parts = [rules.name, t("how_many_throws", { count }), clock && t("seconds", { seconds: clock })];
+  const parts = [
+    rules.name,
+    t("how_many_throws", { count }),
+    clock && t("seconds", { seconds: clock }),
+    draw && t("draw_first"),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
 function ruleFields(mode, rulesets, chosen) {
-  const rules = rulesets.find(({ id }) => id === chosen.ruleset);
+  const usual = rulesets.find(({ id }) => id === WITH_HOUSE_RULES);
   const clocks = [["", t("no_clock")], ...CLOCKS.map((seconds) => [seconds, t("seconds", { seconds })])];
   const houseRule = (name, label) => toggle(label, { name, checked: Boolean(chosen[name]) });
   return [
@@ -153,28 +182,34 @@ function ruleFields(mode, rulesets, chosen) {
       chosen.ruleset,
     ),
     mode.id !== "real" && select(t("turn_clock"), "clock", clocks, chosen.clock),
-    chosen.ruleset === WITH_HOUSE_RULES && [
-      select(t("rolls_per_turn"), "rolls", numbers(3), chosen.rolls ?? rules.rolls_per_turn),
+    toggle(t("draw_first"), { name: "draw", checked: Boolean(chosen.draw) }),
+    // Hidden, not taken out, so that they are still there when their rule set is chosen again.
+    h(
+      "div.stack",
+      { hidden: chosen.ruleset !== WITH_HOUSE_RULES },
+      select(t("rolls_per_turn"), "rolls", numbers(3), chosen.rolls ?? usual.rolls_per_turn),
       houseRule("four_as_two_pairs", t("four_as_two_pairs")),
       houseRule("five_as_full_house", t("five_as_full_house")),
-    ],
+    ),
   ];
+}
+
+function rulesOf({ ruleset, rolls, four_as_two_pairs: four, five_as_full_house: five }) {
+  const houseRules = { four_as_two_pairs: Boolean(four), five_as_full_house: Boolean(five) };
+  if (rolls) houseRules.rolls_per_turn = Number(rolls);
+  return { ruleset, house_rules: ruleset === WITH_HOUSE_RULES ? houseRules : null };
 }
 
 /** The body of POST /v1/games. */
 function newGame(mode, names, fields) {
   const robots = Array(Number(fields.robots ?? 0)).fill({ bot: fields.robot });
-  const houseRules = {
-    rolls_per_turn: Number(fields.rolls),
-    four_as_two_pairs: Boolean(fields.four_as_two_pairs),
-    five_as_full_house: Boolean(fields.five_as_full_house),
-  };
   return {
     players: [...names.map((name, place) => name || standIn(place)), ...robots],
     open_seats: Number(fields.guests ?? 0),
     dice_source: mode.id === "real" ? "physical" : "server",
-    ruleset: fields.ruleset,
-    house_rules: fields.ruleset === WITH_HOUSE_RULES ? houseRules : null,
     turn_seconds: Number(fields.clock) || null,
+    adjustable_clock: mode.id !== "real",
+    first_seat: fields.draw ? "random" : null,
+    ...rulesOf(fields),
   };
 }

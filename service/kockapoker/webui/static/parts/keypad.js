@@ -1,0 +1,33 @@
+// Typing in what real dice show. `set` takes a die's place, and its face or null.
+
+import { button, h } from "../dom.js";
+import { t } from "../texts.js";
+import { die } from "./pictures.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+export function dieLabel(face, place) {
+  return face ? t("die", { place: place + 1, face }) : t("die_empty", { place: place + 1 });
+}
+
+export function typedDice(dice, set, off = false) {
+  const dieButton = (face, place) => {
+    const label = face && !off ? t("die_change", { place: place + 1, face }) : dieLabel(face, place);
+    const onclick = () => set(place, null);
+    return button(".die-button", { "aria-label": label, off: off || !face, onclick }, die(face));
+  };
+  return h("div.dice", {}, dice.map(dieButton));
+}
+
+export function keypad(dice, set, off = false) {
+  const key = (face) => {
+    const attributes = {
+      "aria-label": t("add_face", { face }),
+      "data-next": face === 1,
+      off: off || !dice.includes(null),
+      onclick: () => set(dice.indexOf(null), face),
+    };
+    return button(".die-button", attributes, die(face));
+  };
+  return h("div.keypad", { role: "group", "aria-label": t("keypad") }, FACES.map(key));
+}

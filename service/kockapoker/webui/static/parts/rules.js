@@ -1,0 +1,36 @@
+// How to play, by the rules in force. The boxes, their examples and the bonuses are the server's.
+
+import * as api from "../api.js";
+import { h } from "../dom.js";
+import { emoji } from "../emoji.js";
+import { t } from "../texts.js";
+import { openDialog } from "./dialog.js";
+import { boxPicture, diceRow } from "./pictures.js";
+
+const JOKER_BONUS = "extra_five_of_a_kind";
+
+/** `chosen` is a game, or any { ruleset, house_rules }. */
+export async function openRules(chosen) {
+  const rules = await api.rulesOf(chosen);
+  const line = (picture, label, ...below) => h("li", {}, picture, h("span", {}, h("b", {}, label), below));
+  const box = ({ id, label, description, example }) =>
+    line(boxPicture(id), label, h("small", {}, description), diceRow(example));
+  const bonus = ({ label, description, points }) =>
+    line(emoji("⭐"), `${label}: +${points}`, h("small", {}, description));
+  const steps = [
+    t("rule_turns"),
+    rules.rolls_per_turn > 1 ? t("rule_throws", { count: rules.rolls_per_turn }) : t("rule_one_throw"),
+    t("rule_write"),
+    t("rule_end", { rounds: rules.categories.length }),
+  ];
+  openDialog(`${t("how_to_play")} · ${rules.name}`, () => [
+    h(
+      "ol.steps",
+      {},
+      steps.map((step) => h("li", {}, step)),
+    ),
+    h("ul.rules", {}, rules.categories.map(box), rules.bonuses.map(bonus)),
+    rules.bonuses.some(({ id }) => id === JOKER_BONUS) && h("p", {}, t("rule_joker")),
+    h("a.button", { href: api.blankSheetUrl(chosen), target: "_blank" }, t("blank_pdf")),
+  ]);
+}

@@ -1,0 +1,96 @@
+"""Four long names, in Hungarian. With TABLE_SCREENSHOTS set, this is the tour of every screen."""
+
+import os
+
+import pytest
+
+from tests.support.device import expect
+
+pytestmark = pytest.mark.browser
+
+NAMES = ["Nagymama", "Nagypapa", "Ödön Örs", "Zsuzsanna"]
+SIZES = [(320, 568), (360, 640), (568, 320), (1280, 720)]
+CUT_OFF = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight)
+    .map((each) => each.textContent)"""
+BROKEN_WORDS = """() => [...document.querySelectorAll(".tile-words")].flatMap(({firstChild: text}) =>
+    [...text.data.matchAll(/[^\\s-]+/g)].filter((word) => {
+        const range = new Range();
+        range.setStart(text, word.index), range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map(String))"""
+COVERED = """() => [...document.querySelectorAll(".tile")].filter((tile) => {
+    const {x, y, width, height} = tile.getBoundingClientRect();
+    return !tile.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).length"""
+
+
+def at_every_size(phone, name, check=lambda: None):
+    phone.page.wait_for_function("() => !document.querySelector('.shielded')")
+    for width, height in SIZES:
+        phone.page.set_viewport_size({"width": width, "height": height})
+        if folder := os.environ.get("TABLE_SCREENSHOTS"):
+            phone.page.screenshot(path=f"{folder}/tour-{name}-{width}.png", full_page=name.endswith("long"))
+        assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (name, width)
+        check()
+    phone.page.set_viewport_size({"width": 360, "height": 640})
+
+
+def set_up(phone, mode, names):
+    phone.open().page.get_by_role("link", name=mode).click()
+    while phone.page.get_by_role("textbox").count() < len(names):
+        phone.tap("Még egy játékos")
+    for field, name in zip(phone.page.get_by_role("textbox").all(), names, strict=True):
+        field.fill(name)
+    phone.page.get_by_text("További beállítások").click()
+    return phone
+
+
+def test_names_labels_and_boxes_are_whole_on_every_screen(device):
+    phone = set_up(device(locale="hu-HU"), "Játsszunk együtt", NAMES).choose("Gondolkodási idő", "120 mp")
+    at_every_size(phone, "setup-long")
+
+    def check_board():
+        assert phone.page.evaluate(CUT_OFF, ".standing-name") == []
+        assert phone.page.evaluate(BROKEN_WORDS) == []
+        assert phone.page.evaluate(COVERED) == 0
+        heading = phone.heading.evaluate("h1 => h1.clientHeight / parseFloat(getComputedStyle(h1).fontSize)")
+        assert heading > 1.35  # or the dots of Ö are clipped
+
+    phone.start()
+    for _turn in range(6):
+        phone.skip_turn()
+    expect(phone.heading).to_have_text("Ödön Örs következik")
+    at_every_size(phone, "latest")
+    phone.throw()
+    at_every_size(phone, "play", check_board)
+    phone.tap("A teljes pontozólap")
+    assert phone.page.evaluate(CUT_OFF, "dialog bdi") == []
+    at_every_size(phone, "sheet")
+    phone.tap("Bezárás"), phone.tap("Menü")
+    at_every_size(phone, "menu")
+    phone.tap("Hogyan kell játszani?"), phone.sees("Sorban jöttök")
+    at_every_size(phone, "rules")
+    phone.move("/scores", {"category": next(iter(phone.game()["turn"]["options"]))})
+    while phone.skip_turn()["turn"]:
+        pass
+    expect(phone.page.locator(".chart")).to_be_visible()
+    at_every_size(phone, "results-long")
+
+    set_up(phone, "Igazi kockákkal", NAMES).choose("Játékszabály", "Yahtzee").start()
+    for _turn in NAMES:
+        phone.move("/scores", {"dice": "66666", "category": "yahtzee"})
+    phone.sees("2. forduló")
+    phone.type_dice("66665"), phone.dice.last.click(), phone.type_dice("6")
+    expect(phone.page.locator("#toast")).to_be_empty()
+    at_every_size(phone, "real", check_board)
+    phone.box("five_of_a_kind").click()
+    at_every_size(phone, "correction")
+
+    set_up(phone, "Hívj meg másokat", NAMES[:3]).start()
+    expect(phone.page.get_by_role("img", name="QR")).to_be_visible()
+    at_every_size(phone, "lobby-long")
+    at_every_size(
+        device(locale="hu-HU").open(phone.page.get_by_label("Meghívólink").input_value()), "join-long"
+    )
+    at_every_size(phone.open(), "home-long")
