@@ -9,7 +9,19 @@ from time import monotonic
 
 import uvloop
 
-from tests.bench import app_lists, bounds, coach, costs, moves, scale, scoring, streams, turns, webhooks
+from tests.bench import (
+    app_lists,
+    bounds,
+    coach,
+    costs,
+    moves,
+    public_list,
+    scale,
+    scoring,
+    streams,
+    turns,
+    webhooks,
+)
 from tests.bench.load import CONNECTIONS, progress
 from tests.bench.report import Report, machine
 from tests.bench.servers import WORKERS
@@ -18,6 +30,7 @@ from tests.bench.wire import Broken
 PARTS = {
     "moves": moves.on_sqlite,
     "postgres": moves.on_postgres,
+    "public-list": public_list.measure,
     "scoring": scoring.measure,
     "streams": streams.measure,
     "scale": scale.measure,

@@ -54,7 +54,7 @@ async def measure(options, folder, report):
                 paths = paths_of(databases[name])
                 random.shuffle(paths)
                 if listed:
-                    await _check_full_page(server, paths[0], listed)
+                    await check_full_page(server, paths[0], listed)
                 sides[name] = reading(server, paths)
             await compare(operation, sides)
         small, large = (memory_bytes(server.pid) for server in running.values())
@@ -70,7 +70,7 @@ def _read_through(path):
             pass
 
 
-async def _check_full_page(server, path, listed):
+async def check_full_page(server, path, listed):
     """A shorter page on one side would be less work."""
     connection = await Http.open(server.port)
     entries = json.loads(await connection.ask(request("GET", path)))[listed]

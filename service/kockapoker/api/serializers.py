@@ -6,7 +6,7 @@ from kockapoker.language import translate
 from kockapoker.rules import fair, sheet
 from kockapoker.rules.categories import other_names
 from kockapoker.rules.dice import Dice
-from kockapoker.rules.game import Game, Turn
+from kockapoker.rules.game import Game, Status, Turn
 from kockapoker.rules.rulesets import RuleSet, example
 from kockapoker.rules.scoring import points, working
 from kockapoker.rules.text import _
@@ -14,12 +14,10 @@ from kockapoker.rules.turns import TurnRecord
 
 Json = dict[str, Any]
 
-_OF_TURN = ("number", "round", "seat", "deadline")
 
-
-def serialize_players(game: Game) -> list[Json]:
+def _standings(game: Game) -> list[Json]:
+    """The players without their sheets."""
     rules = game.rules
-    empty = dict.fromkeys(rules.category_ids)
     players: list[Json] = [
         {
             "seat": seat.number,
@@ -27,14 +25,26 @@ def serialize_players(game: Game) -> list[Json]:
             "player_id": seat.player_id,
             "bot": seat.bot,
             "resigned": seat.resigned,
-            "sheet": {**empty, **seat.sheet},
-            "bonuses": sheet.bonuses(rules, seat.sheet, seat.joker_points),
-            "total": sheet.total(rules, seat.sheet, seat.joker_points),
+            "bonuses": (bonuses := sheet.bonuses(rules, seat.sheet, seat.joker_points)),
+            "total": sum(seat.sheet.values(), sum(bonuses.values())),
         }
         for seat in game.seats
     ]
     ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
-    return [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)]
+    for player, rank in zip(players, ranks, strict=True):
+        player["rank"] = rank
+    return players
+
+
+def _with_sheets(game: Game, players: list[Json]) -> list[Json]:
+    empty = dict.fromkeys(game.rules.category_ids)
+    for player, seat in zip(players, game.seats, strict=True):
+        player["sheet"] = {**empty, **seat.sheet}
+    return players
+
+
+def serialize_players(game: Game) -> list[Json]:
+    return _with_sheets(game, _standings(game))
 
 
 def _on_the_table(game: Game, turn: Turn) -> Json:
@@ -47,8 +57,11 @@ def _on_the_table(game: Game, turn: Turn) -> Json:
     }
 
 
-def serialize_game(game: Game) -> Json:
+def serialize_summary(game: Game) -> Json:
+    """For lists: without the dice and the sheets."""
     setup, turn, seed = game.setup, game.turn, game.seed
+    players = _standings(game)
+    is_finished = game.status is Status.FINISHED
     return {
         "id": game.id,
         "version": game.version,
@@ -61,16 +74,10 @@ def serialize_game(game: Game) -> Json:
         "first_seat": setup.first_seat,
         "visibility": setup.visibility,
         "open_seats": len(game.open_seats),
-        "players": serialize_players(game),
+        "players": players,
         "turn": turn
-        and {
-            "number": turn.number,
-            "round": turn.round,
-            "seat": turn.seat,
-            **_on_the_table(game, turn),
-            "deadline": turn.deadline,
-        },
-        "winners": game.winners(),
+        and {"number": turn.number, "round": turn.round, "seat": turn.seat, "deadline": turn.deadline},
+        "winners": [player["seat"] for player in players if player["rank"] == 1] if is_finished else [],
         "fairness": seed and {"commitment": fair.commitment(seed), "seed": seed if game.is_over else None},
         "rematch_id": game.rematch_id,
         "created_at": game.created_at,
@@ -78,13 +85,12 @@ def serialize_game(game: Game) -> Json:
     }
 
 
-def serialize_summary(game: Game) -> Json:
-    """For lists: without the dice and the sheets."""
-    summary = serialize_game(game)
-    summary["turn"] = summary["turn"] and {name: summary["turn"][name] for name in _OF_TURN}
-    for player in summary["players"]:
-        del player["sheet"]
-    return summary
+def serialize_game(game: Game) -> Json:
+    whole = serialize_summary(game)
+    _with_sheets(game, whole["players"])
+    if game.turn:
+        whole["turn"] |= _on_the_table(game, game.turn)
+    return whole
 
 
 def serialize_scores(game: Game) -> Json:

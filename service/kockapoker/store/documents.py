@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -58,11 +59,17 @@ def _as_document(game: Game) -> dict[str, Any]:
     return vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}}
 
 
+@lru_cache(maxsize=256)
+def _setup(text: bytes) -> Setup:
+    """Most games have one of a few, and it never changes in place."""
+    setup = orjson.loads(text)
+    ruleset, house_rules = setup.pop("rules")
+    return Setup(rules_for(ruleset, house_rules and HouseRules(**house_rules)), **setup)
+
+
 def _as_game(game: dict[str, Any]) -> Game:
-    ruleset, house_rules = game["setup"]["rules"]
-    game["setup"]["rules"] = rules_for(ruleset, house_rules and HouseRules(**house_rules))
-    game["setup"] = Setup(**game["setup"])
-    game["seats"] = tuple(Seat(**seat) for seat in game["seats"])
+    game["setup"] = _setup(orjson.dumps(game["setup"]))
+    game["seats"] = tuple([Seat(**seat) for seat in game["seats"]])
     game["open_seats"] = tuple(game["open_seats"])
     game["status"] = Status(game["status"])
     if turn := game["turn"]:
