@@ -58,13 +58,15 @@ async def measure(options, folder, report):
             await _screen(server, form, seconds) for form in repeatable[: 1 if options.quick else None]
         ]
         worst = [each.form for each in sorted(screened, key=lambda each: -each.rate)[:5]]
+        # A screening has some 150 moves, so its p99 is that of one or two.
+        felt = sorted(screened, key=lambda each: -each.p99)[:2]
+        slowest = max([await _screen(server, each.form, minute) for each in felt], key=lambda each: each.p99)
         shares = {_name(form): await _share(server, form, minute) for form in (*worst, once)}
 
     for name in sorted(shares, key=shares.get, reverse=True)[:5]:
         report.at_most(f"Of a core, for a minute's flood of {name}", 100 * shares[name], 25, "%")
-    slowest = max(screened, key=lambda each: each.p99)
     report.at_most(
-        f"A bystander's worst p99 for a move, under {_name(slowest.form)}", 1e3 * slowest.p99, 100, "ms"
+        f"A bystander's p99 for a move, in a minute of {_name(slowest.form)}", 1e3 * slowest.p99, 100, "ms"
     )
     report.note("A bystander's p99 for a move, with no flood", 1e3 * quiet.p99, "ms")
 
