@@ -104,6 +104,8 @@ def steps(read, content):
         nonlocal calls
         calls += 1
 
+    with suppress(ApiError):
+        read(content)  # so that loading a codec or filling a cache is not counted
     sys.setprofile(count)
     try:
         with suppress(ApiError):
