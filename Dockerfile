@@ -11,7 +11,9 @@ RUN python3 -m venv /opt/kockapoker \
 
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/kockapoker /opt/kockapoker
-RUN useradd --uid 10001 --no-create-home kockapoker && install -d -o kockapoker -m 700 /data
+# The odds of house rules are built on first need, beside the other tables.
+RUN useradd --uid 10001 --no-create-home kockapoker && install -d -o kockapoker -m 700 /data \
+    && chown kockapoker /opt/kockapoker/tables
 ENV PATH=/opt/kockapoker/bin:$PATH \
     KOCKAPOKER_DATABASE_URL=sqlite:////data/games.db \
     KOCKAPOKER_CACHE_DIR=/opt/kockapoker/tables

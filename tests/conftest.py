@@ -6,7 +6,9 @@ from itertools import count
 import pytest
 
 from kockapoker.app import App
+from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.settings import database_url, read_settings
+from kockapoker.solver.files import OddsFile
 from kockapoker.store.database import Database
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api
@@ -37,6 +39,13 @@ def cache_dir(tmp_path_factory):
     """For the coach's tables: new for each run, and shared by its workers."""
     base = tmp_path_factory.getbasetemp()
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "coach"
+
+
+@pytest.fixture(scope="session")
+def odds_dir(cache_dir):
+    """`cache_dir`, with the odds of Kockapóker's own rules built."""
+    OddsFile(cache_dir, KOCKAPOKER).build()
+    return cache_dir
 
 
 @pytest.fixture(scope="session")

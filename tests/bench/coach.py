@@ -1,9 +1,11 @@
-"""The coach: advice beside a GET of a game, and its tables beside yatzy-solver's."""
+"""The coach: advice and odds beside a GET of a game, and its tables beside yatzy-solver's."""
 
 import random
+import time
 from math import ceil
 
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.solver.files import OddsFile
 from tests.bench import coach_tables, servers
 from tests.bench.clients import OurTable
 from tests.bench.load import alternate, progress, reading, take_steps
@@ -14,6 +16,10 @@ POSITIONS = 50_000
 
 async def measure(options, folder, report):
     with servers.ours(folder) as server:
+        odds, started = OddsFile(folder / "tables", KOCKAPOKER), time.process_time()
+        odds.build()
+        report.note("CPU time to build the table of odds", time.process_time() - started, "s")
+        report.at_most("The table of odds", odds.path.stat().st_size / 1e6, 50, "MB")
         games = [
             f"/v1/games/{game_id}"
             for game_id in await _live_games(server, 12 if options.quick else LIVE_GAMES)
@@ -22,11 +28,13 @@ async def measure(options, folder, report):
             "a game": reading(server, games),
             "advice for a position": reading(server, _positions()),
             "advice for a live game": reading(server, [f"{game}/advice" for game in games]),
+            "odds for two seats": reading(server, [f"{game}/odds" for game in games]),
         }
         medians = report.add_loads("coach", await alternate(sides, options.runs, options.seconds / 2))
     game = medians.pop("a game")
-    for name, advice in medians.items():
-        report.at_most(f"CPU time of {name}, to a GET of a game", advice.server_cpu / game.server_cpu, 2)
+    for name, load in medians.items():
+        most = 3 if name.startswith("odds") else 2
+        report.at_most(f"CPU time of {name}, to a GET of a game", load.server_cpu / game.server_cpu, most)
     if not (options.quick or options.ours_only):
         progress("  building the tables")
         _judge_tables(report, coach_tables.measure(ceil(options.runs / 3)))

@@ -61,6 +61,7 @@ RIGHTS = {
             "getPlayer",
             "getLeaderboard",
             "getGameAdvice",
+            "getOdds",
             "getSheetPdf",
             "getSheetCsv",
             "getSheetText",

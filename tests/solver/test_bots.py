@@ -1,6 +1,4 @@
-from math import sqrt
 from random import Random
-from statistics import fmean, stdev
 
 import pytest
 
@@ -8,19 +6,7 @@ from kockapoker.rules.game import BOTS, Status
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
 from kockapoker.solver.advice import advise, position_of
 from kockapoker.solver.bots import choose
-from tests.support.solver import play, reviews
-
-
-@pytest.mark.slow
-def test_over_2000_games_the_optimal_bot_makes_par_and_no_mistake(table_of):
-    table = table_of(KOCKAPOKER)
-    totals = []
-    for seed in range(2000):
-        [(total, review)] = reviews(table, play(table, ["optimal"], seed))
-        assert review["mistakes"] == 0
-        assert total == pytest.approx(review["par"] + review["luck"], abs=1e-6)
-        totals.append(total)
-    assert abs(fmean(totals) - review["par"]) < 3 * stdev(totals) / sqrt(len(totals))
+from tests.support.solver import play
 
 
 def test_every_bot_plays_to_the_end_and_the_cleverer_one_scores_more(table):

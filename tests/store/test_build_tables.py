@@ -1,7 +1,7 @@
 import pytest
 
-from kockapoker.rules.rulesets import RULESETS
-from kockapoker.solver.files import ValueTableFile
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.solver.files import OddsFile, ValueTableFile
 from tests.support.database import command, said
 
 
@@ -13,6 +13,7 @@ def build(tmp_path, folder):
 def test_build_tables_leaves_every_large_table_ready_and_needs_no_database(tmp_path, cache_dir):
     assert said(build(tmp_path, cache_dir)) == f"The coach's tables are in {cache_dir}."
     assert all(ValueTableFile(cache_dir, RULESETS[name]).read() for name in ("yatzy", "yahtzee"))
+    assert OddsFile(cache_dir, KOCKAPOKER).numbers() is not None
     assert list(tmp_path.iterdir()) == []
 
 

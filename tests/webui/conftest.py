@@ -9,8 +9,8 @@ WAIT_MS = 20_000  # only keeps a broken test from hanging
 
 
 @pytest.fixture(scope="session")
-def webui_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("table")) as server:
+def webui_server(tmp_path_factory, odds_dir):
+    with Server(tmp_path_factory.mktemp("table"), env={"KOCKAPOKER_CACHE_DIR": str(odds_dir)}) as server:
         yield server
 
 

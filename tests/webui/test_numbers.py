@@ -78,3 +78,19 @@ def test_an_old_slip_is_corrected_from_the_sheet_which_follows_the_game_while_it
     phone.sees("Anna's turn was corrected: 8 points in Twos.")
     expect(phone.totals()).to_have_text(["42"])
     phone.sees("Round 4 of 13")
+
+
+def test_the_results_draw_each_players_chance_and_say_the_percentile(device):
+    phone = device().set_up("Play together", "Anna", "Béla").start()
+    while phone.skip_turn()["turn"]:
+        pass
+    review = phone.game("/review")
+    lines = phone.page.locator(".odds polyline")
+    expect(lines).to_have_count(2)
+    for line, player in zip(lines.all(), review["players"], strict=True):
+        heights = [float(point.split(",")[1]) for point in line.get_attribute("points").split()[1:-1]]
+        chances = [point["win"][str(player["seat"])] for point in review["odds"]]
+        assert [1 - height / 40 for height in heights] == pytest.approx(chances)
+        beaten = int(player["percentile"])
+        phone.sees(f"would beat {beaten} of them" if beaten else "nearly always gets more")
+    phone.inspect("odds")

@@ -74,7 +74,7 @@ def test_names_labels_and_boxes_are_whole_on_every_screen(device):
     phone.move("/scores", {"category": next(iter(phone.game()["turn"]["options"]))})
     while phone.skip_turn()["turn"]:
         pass
-    expect(phone.page.locator(".chart")).to_be_visible()
+    expect(phone.page.locator(".odds")).to_be_visible()
     at_every_size(phone, "results-long")
 
     set_up(phone, "Igazi kockákkal", NAMES).choose("Játékszabály", "Yahtzee").start()

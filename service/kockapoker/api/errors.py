@@ -64,6 +64,7 @@ KINDS: dict[StrEnum, Kind] = {
     Code.NO_PLAYERS: Kind(409, _("Nobody is at the table")),
     Code.CANNOT_RESIGN: Kind(409, _("This seat cannot resign")),
     Code.HISTORY_FULL: Kind(409, _("The game's history is full")),
+    Code.NOT_AVAILABLE: Kind(409, _("These rules do not offer that")),
     Code.STALE_VERSION: Kind(412, _("The game has moved on")),
     HttpCode.TOO_LARGE: Kind(413, _("The request is too large")),
     Code.INVALID_INPUT: Kind(422, _("The input is not valid")),

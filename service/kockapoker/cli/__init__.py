@@ -11,15 +11,14 @@ from typing import Any
 from tqdm import tqdm
 
 from kockapoker import verify
-from kockapoker.app import App
 from kockapoker.cli import apps, moderation
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
 from kockapoker.rules.times import later
-from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
+from kockapoker.solver.files import OddsFile
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
 from kockapoker.store.engines import describe
@@ -28,6 +27,8 @@ from kockapoker.store.migrate import migrate
 
 def _serve(arguments: Arguments) -> None:
     """migrate the database, then serve the API and the web UI"""
+    from kockapoker.server.run import serve  # here, so that the other commands start without Flask
+
     serve(read_settings(), arguments.host, arguments.port, arguments.workers)
 
 
@@ -39,6 +40,8 @@ def _migrate(arguments: Arguments) -> None:
 
 def _openapi(arguments: Arguments) -> None:
     """print the OpenAPI document"""
+    from kockapoker.app import App
+
     sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"].document(""))
 
 
@@ -78,10 +81,11 @@ def _purge(arguments: Arguments) -> None:
 def _build_tables(arguments: Arguments) -> None:
     """build the coach's tables ahead of their first use"""
     folder = read_settings().cache_dir
-    for rules in RULESETS.values():
-        with tqdm(desc=f"{rules.name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    steps = {rules.name: partial(ValueTables(folder).build, rules) for rules in RULESETS.values()}
+    for name, build in (steps | {"Odds": OddsFile(folder, KOCKAPOKER).build}).items():
+        with tqdm(desc=f"{name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
             try:
-                ValueTables(folder).build(rules, lambda done, total: _show(bar, done / total))
+                build(lambda done, total: _show(bar, done / total))
             except OSError as error:
                 raise SetupError(
                     f"KOCKAPOKER_CACHE_DIR: cannot write to {folder}: {error.strerror}."

@@ -1,13 +1,16 @@
 """The coach's view of a stored game. It is handed dice and sheets, never the seed."""
 
+from contextlib import suppress
 from typing import Any
 
 from kockapoker.play import queries
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError, Code
-from kockapoker.rules.game import SERVER, Game
+from kockapoker.rules.errors import ApiError, Code, Unavailable
+from kockapoker.rules.game import SERVER, Game, Status
 from kockapoker.rules.text import _
-from kockapoker.solver import advice, review
+from kockapoker.rules.turns import turns_of
+from kockapoker.solver import advice, odds, review
+from kockapoker.solver.distributions import has_distributions
 
 
 def advise(service: Service, game: Game) -> dict[str, Any]:
@@ -17,16 +20,39 @@ def advise(service: Service, game: Game) -> dict[str, Any]:
     return advice.advise(service.value_tables.get(rules), position)
 
 
+def check_odds(game: Game) -> None:
+    if not has_distributions(game.rules):
+        detail = _("Odds are for Kockapóker alone. The advice has the expected points of any rules.")
+        raise ApiError(Code.NOT_AVAILABLE, detail)
+    if game.status != Status.FINISHED:
+        game.current_turn()
+
+
+def odds_of(service: Service, game: Game) -> dict[str, Any]:
+    """For a game that has passed `check_odds`."""
+    return {"players": odds.odds(service.value_tables.distributions(game.rules), game)}
+
+
 def look_back(service: Service, game: Game) -> dict[str, Any]:
     game.check_finished()
     if game.setup.dice_source != SERVER:
         detail = _("A review needs every throw and what was kept, so it is for the server's dice alone.")
         raise ApiError(Code.WRONG_DICE_SOURCE, detail)
     table = service.value_tables.get(game.rules)
-    turns = queries.turns(service.db, game)
-    players = []
-    for seat in game.seats:
-        if not seat.resigned:
-            own = [turn for turn in turns if turn.seat == seat.number]
-            players.append({"seat": seat.number, "total": game.total(seat), **review.review(table, own)})
-    return {"players": players}
+    distributions = None
+    if has_distributions(game.rules):
+        with suppress(Unavailable):  # they are being built now, and the review does without
+            distributions = service.value_tables.distributions(game.rules)
+    events = queries.history(service.db, game)
+    turns = turns_of(events)
+    players = [
+        {
+            "seat": seat.number,
+            "total": game.total(seat),
+            "percentile": distributions and odds.percentile(distributions, game.total(seat)),
+            **review.review(table, [turn for turn in turns if turn.seat == seat.number]),
+        }
+        for seat in game.seats
+        if not seat.resigned
+    ]
+    return {"players": players, "odds": distributions and odds.course(distributions, game, events)}

@@ -31,6 +31,7 @@ class Code(StrEnum):
     NO_PLAYERS = auto()
     CANNOT_RESIGN = auto()
     HISTORY_FULL = auto()
+    NOT_AVAILABLE = auto()
     STALE_VERSION = auto()
     INVALID_INPUT = auto()
     IDEMPOTENCY_KEY_REUSED = auto()

@@ -12,9 +12,9 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, upper_total
 from kockapoker.rules.text import _
-from kockapoker.solver import odds
+from kockapoker.solver import rolling
 from kockapoker.solver.layout import Layout, layout_of
-from kockapoker.solver.odds import Floats
+from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import ValueTable
 
 Move = dict[str, Any]  # exactly as clients see it
@@ -81,16 +81,16 @@ def _best_moves(table: ValueTable, position: Position, most: int | None) -> tupl
     if position.dice is None or row & layout.full == layout.full:
         return round(table.values.item(row, upper) - earned, DECIMALS), []
 
-    roll = odds.ROLL_INDEX[tuple(sorted(position.dice))]
+    roll = rolling.ROLL_INDEX[tuple(sorted(position.dice))]
     column = layout.sheet_of(row)
     entries = layout.worth_of_entries(table.values, row, upper)
     allowed, bonus = layout.offers(column, roll)
     worth = entries.take(allowed) + bonus
     keeps: list[int] = []
     if position.rolls_left:
-        keeps = odds.KEEPS_OF[roll].tolist()
+        keeps = rolling.KEEPS_OF[roll].tolist()
         of_keeps = _worth_of_keeps(layout, column, entries, position.rolls_left)
-        worth = np.concatenate((worth, of_keeps.take(odds.KEEPS_OF[roll])))
+        worth = np.concatenate((worth, of_keeps.take(rolling.KEEPS_OF[roll])))
 
     losses = (worth.max() - worth).round(DECIMALS)
     order = losses.argsort(kind="stable").tolist()
@@ -102,7 +102,7 @@ def _best_moves(table: ValueTable, position: Position, most: int | None) -> tupl
             category, points = layout.entries[allowed[i]]
             move = {"action": "score", "category": category, "points": points}
         else:
-            move = {"action": "keep", "keep": list(odds.KEEPS[keeps[i - len(allowed)]])}
+            move = {"action": "keep", "keep": list(rolling.KEEPS[keeps[i - len(allowed)]])}
         move["expected_points"], move["loss"] = expected[i], loss[i]
         moves.append(move)
     return expected[order[0]], moves
@@ -115,7 +115,7 @@ def _worth_of_keeps(layout: Layout, column: Sheet, entries: Floats, rolls_left: 
         for roll in layout.jokers:
             allowed, bonus = layout.offers(column, roll)
             scored[roll] = max(map(worth.__getitem__, allowed)) + bonus
-    keeps = odds.worth_of_keeps(scored)
+    keeps = rolling.worth_of_keeps(scored)
     for _roll in range(rolls_left - 1):
-        keeps = odds.worth_of_keeps(np.maximum(scored, odds.best_keeps(keeps)))
+        keeps = rolling.worth_of_keeps(np.maximum(scored, rolling.best_keeps(keeps)))
     return keeps

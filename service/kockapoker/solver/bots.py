@@ -5,7 +5,7 @@ from random import Random
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, best_paying, options
-from kockapoker.solver import odds
+from kockapoker.solver import rolling
 from kockapoker.solver.advice import Move, best_move, position_of
 from kockapoker.solver.values import ValueTable
 
@@ -38,6 +38,6 @@ def _legal_moves(rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int) -> l
         {"action": "score", "category": category} for category in options(rules, sheet, dice)
     ]
     if rolls_left:
-        keeps = odds.KEEPS_OF[odds.ROLL_INDEX[tuple(sorted(dice))]].tolist()
-        moves += [{"action": "keep", "keep": list(odds.KEEPS[keep])} for keep in keeps]
+        keeps = rolling.KEEPS_OF[rolling.ROLL_INDEX[tuple(sorted(dice))]].tolist()
+        moves += [{"action": "keep", "keep": list(rolling.KEEPS[keep])} for keep in keeps]
     return moves

@@ -1,5 +1,6 @@
 """Building a table file in a process of its own, which gives way to the server and ends with it."""
 
+import json
 import logging
 import os
 import signal
@@ -9,8 +10,8 @@ import threading
 import time
 from pathlib import Path
 
-from kockapoker.rules.rulesets import rules_for
-from kockapoker.solver.files import ValueTableFile
+from kockapoker.rules.rulesets import read_rules
+from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ _NICENESS = 10
 class Builder:
     """Looks after one table file. Call `start` from one thread at a time."""
 
-    def __init__(self, file: ValueTableFile) -> None:
+    def __init__(self, file: TableFile) -> None:
         self.file = file
         self.has_failed = False
         self._next_try = 0.0
@@ -42,14 +43,15 @@ class Builder:
             self._watcher.start()
 
     def _launch(self) -> subprocess.Popen[bytes]:
-        path = self.file.path
+        path, rules = self.file.path, self.file.rules
+        house_rules = json.dumps(rules.house_rules and vars(rules.house_rules))
         if path.exists():
             log.warning("The coach's table %s is damaged or unreadable. Building it again.", path)
         else:
             log.info("Building the coach's table %s.", path)
         # Not multiprocessing: a server's worker may be a daemon process, which is allowed no children.
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, self.file.rules.id, path],
+            [sys.executable, "-P", "-m", __name__, rules.id, house_rules, path],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -76,12 +78,13 @@ def _end_with_the_server() -> None:
     os._exit(1)
 
 
-def _main(ruleset: str, path: str) -> None:
+def _main(ruleset: str, house_rules: str, path: str) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    file = ValueTableFile(Path(path).parent, rules_for(ruleset))
+    kind = OddsFile if path.endswith(OddsFile.suffix) else ValueTableFile
+    file = kind(Path(path).parent, read_rules(ruleset, json.loads(house_rules)))
     if file.path != Path(path):
         sys.exit("The installed rules are not those of the running server. Restart it.")
     file.build()

@@ -1,8 +1,9 @@
-"""A value table on disk: its values as little-endian float64, then a SHA-256 of its name and values."""
+"""A table on disk: its numbers as little-endian float64, then a SHA-256 of its name and numbers."""
 
 import hashlib
 import mmap
 import os
+from abc import ABC, abstractmethod
 from functools import cache
 from itertools import combinations
 from math import prod
@@ -12,7 +13,9 @@ import numpy as np
 from filelock import BaseFileLock, FileLock
 
 from kockapoker.rules.rulesets import RuleSet
+from kockapoker.solver.distributions import Distributions, row_starts
 from kockapoker.solver.layout import layout_of
+from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import Progress, ValueTable, solve
 
 _FORMAT = 1  # raise it whenever the same rules would give other bytes
@@ -20,15 +23,23 @@ _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-class ValueTableFile:
+class TableFile(ABC):
+    suffix: str
+
     def __init__(self, folder: Path, rules: RuleSet) -> None:
         self.rules = rules
-        self.path = folder / f"{rules.id}-{_fingerprint(rules)}.table"
+        self.path = folder / f"{rules.id}-{_fingerprint(rules)}{self.suffix}"
 
-    def read(self) -> ValueTable | None:
+    @abstractmethod
+    def _count(self) -> int:
+        """Of its numbers."""
+
+    @abstractmethod
+    def _solve(self, progress: Progress | None) -> Floats: ...
+
+    def numbers(self) -> Floats | None:
         """Memory-mapped, so that all workers share one copy. None if it is missing, unreadable or damaged."""
-        shape = layout_of(self.rules).shape
-        length = prod(shape) * _NUMBER.itemsize
+        length = self._count() * _NUMBER.itemsize
         try:
             with self.path.open("rb") as file:
                 if os.fstat(file.fileno()).st_size != length + _CHECKSUM_BYTES:
@@ -39,20 +50,20 @@ class ValueTableFile:
         content = memoryview(mapped)[:length]
         if self._checksum(content) != mapped[length:]:
             return None
-        return ValueTable(self.rules, np.frombuffer(content, _NUMBER).reshape(shape))
+        return np.frombuffer(content, _NUMBER)
 
     def build(self, progress: Progress | None = None) -> None:
         """Unless a sound file is there, or another process makes one first. Raises OSError."""
-        if self.read():
+        if self.numbers() is not None:
             return
         with self._lock():
-            if self.read():
+            if self.numbers() is not None:
                 return
             self.path.unlink(missing_ok=True)  # or every request would sum the damaged file again
             draft = self.path.with_suffix(".draft")
             try:
                 with draft.open("wb") as file:
-                    content = solve(self.rules, progress).values.astype(_NUMBER, copy=False).data
+                    content = self._solve(progress).astype(_NUMBER, copy=False).data
                     file.write(content)
                     file.write(self._checksum(content))
                     file.flush()
@@ -77,6 +88,30 @@ class ValueTableFile:
         checksum = hashlib.sha256(self.path.name.encode())
         checksum.update(content)
         return checksum.digest()
+
+
+class ValueTableFile(TableFile):
+    suffix = ".table"
+
+    def read(self) -> ValueTable | None:
+        values = self.numbers()
+        return None if values is None else ValueTable(self.rules, values.reshape(layout_of(self.rules).shape))
+
+    def _count(self) -> int:
+        return prod(layout_of(self.rules).shape)
+
+    def _solve(self, progress: Progress | None) -> Floats:
+        return solve(self.rules, progress).values
+
+
+class OddsFile(TableFile):
+    suffix = ".odds"
+
+    def _count(self) -> int:
+        return row_starts(self.rules)[-1]
+
+    def _solve(self, progress: Progress | None) -> Floats:
+        return Distributions.solve(solve(self.rules), progress).chances
 
 
 @cache

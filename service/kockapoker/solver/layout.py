@@ -15,7 +15,7 @@ from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import SORTED_ROLLS, points, possible_points
 from kockapoker.rules.sheet import Sheet
-from kockapoker.solver.odds import Floats, Indexes
+from kockapoker.solver.rolling import Floats, Indexes
 
 
 class Layout:

@@ -1,94 +1,82 @@
-"""What rolling and keeping dice does to an expectation.
+"""The chance of first place. No seat's dice or play depend on another's, so their chances multiply."""
 
-Nothing here multiplies matrices: the odds are sparse, and BLAS would set threads spinning in every worker.
-"""
-
-from collections import Counter
-from itertools import combinations, combinations_with_replacement
-from math import factorial, prod
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kockapoker.rules.dice import DICE, FACES, Dice
-from kockapoker.rules.scoring import SORTED_ROLLS
+from kockapoker.rules.event_types import Event
+from kockapoker.rules.game import Game, Seat
+from kockapoker.rules.sheet import Sheet
+from kockapoker.solver.advice import DECIMALS, Position, position_of
+from kockapoker.solver.distributions import Distributions
+from kockapoker.solver.rolling import Floats
 
-Floats = NDArray[np.float64]
-Indexes = NDArray[np.intp]
-
-_BY_SIZE = [tuple(combinations_with_replacement(FACES, size)) for size in range(DICE)] + [SORTED_ROLLS]
-_PLACE = {faces: place for same_size in _BY_SIZE for place, faces in enumerate(same_size)}
-
-ROLL_INDEX = {dice: place for place, dice in enumerate(SORTED_ROLLS)}
-KEEPS = tuple(faces for same_size in _BY_SIZE[:DICE] for faces in same_size)  # keeping all five is no move
-_KEEP_INDEX = {faces: place for place, faces in enumerate(KEEPS)}
+_START = Position(frozenset())
 
 
-def _chance_of(faces: Dice) -> float:
-    orders = factorial(len(faces)) // prod(map(factorial, Counter(faces).values()))
-    return orders / int(len(FACES) ** len(faces))
+def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
+    def position(seat: Seat) -> Position:
+        turn, rules = game.turn, game.rules
+        if turn and turn.seat == seat.number:
+            return position_of(rules, seat.sheet, turn.dice, rules.rolls_per_turn - turn.rolls)
+        return Position(frozenset(seat.sheet))
+
+    playing = [seat for seat in game.seats if not seat.resigned]
+    totals = {seat.number: _totals(distributions, seat.sheet, position(seat)) for seat in playing}
+    wins = _wins(totals)
+    return [
+        {
+            "seat": seat.number,
+            "expected_total": float(game.total(seat)) if seat.resigned else _mean(totals[seat.number]),
+            "win": wins.get(seat.number, 0.0),
+        }
+        for seat in game.seats
+    ]
 
 
-def _keeps_of(dice: Dice) -> Indexes:
-    return np.array(sorted({_KEEP_INDEX[kept] for size in range(DICE) for kept in combinations(dice, size)}))
+def course(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
+    """The odds before the first turn and after each, in a finished game with the server's dice."""
+    sheets: dict[int, dict[str, int]] = {seat.number: {} for seat in game.seats}
+    totals = {seat: _totals(distributions, {}, _START) for seat in sheets}
+
+    def point(turn: int) -> dict[str, Any]:
+        wins = _wins(totals)
+        return {"turn": turn, "win": {str(seat): wins.get(seat, 0.0) for seat in sheets}}
+
+    points = [point(0)]
+    for event in events:
+        if event["type"] == "resigned":
+            del totals[event["seat"]]
+        elif event["type"] == "scored":
+            sheet = sheets[event["seat"]]
+            sheet[event["category"]] = event["points"]
+            totals[event["seat"]] = _totals(distributions, sheet, Position(frozenset(sheet)))
+            points.append(point(event["turn"]))
+    return [*points[:-1], point(points[-1]["turn"])]  # it may be a resigning that ended the game
 
 
-def _starts(lengths: list[int]) -> Indexes:
-    return np.cumsum([0, *lengths[:-1]])
+def percentile(distributions: Distributions, total: int) -> float:
+    """Of the games that the coach plays, the share that ends below this total."""
+    return round(100 * float(distributions.of(_START)[:total].sum()), DECIMALS)
 
 
-# For each roll, the places in KEEPS of what may be kept of it: fewest dice first, then lowest faces.
-KEEPS_OF = tuple(map(_keeps_of, SORTED_ROLLS))
-_CHANCES = [[_chance_of(faces) for faces in same_size] for same_size in _BY_SIZE]
+def _totals(distributions: Distributions, sheet: Sheet, position: Position) -> Floats:
+    """The chance of each final total."""
+    to_come, so_far = distributions.of(position), sum(sheet.values())
+    totals = np.zeros_like(distributions.of(_START))
+    totals[so_far : so_far + len(to_come)] = to_come
+    return totals
 
 
-# One position: every pair of a keep and a roll that holds it, in a few long runs.
-
-_OUTCOMES = np.array([_PLACE[tuple(sorted(k + new))] for k in KEEPS for new in _BY_SIZE[DICE - len(k)]])
-_OUTCOME_CHANCES = np.array([chance for kept in KEEPS for chance in _CHANCES[DICE - len(kept)]])
-_OUTCOME_STARTS = _starts([len(_BY_SIZE[DICE - len(kept)]) for kept in KEEPS])
-_CHOICES = np.concatenate(KEEPS_OF)
-_CHOICE_STARTS = _starts([len(keeps) for keeps in KEEPS_OF])
+def _mean(totals: Floats) -> float:
+    return round(float(totals @ np.arange(len(totals))), DECIMALS)
 
 
-def worth_of_keeps(rolls: Floats) -> Floats:
-    """From the worth of each roll, that of keeping each of KEEPS and rolling the rest."""
-    return np.add.reduceat(rolls.take(_OUTCOMES) * _OUTCOME_CHANCES, _OUTCOME_STARTS)
-
-
-def best_keeps(keeps: Floats) -> Floats:
-    """From the worth of each of KEEPS, that of the best one for each roll."""
-    return np.maximum.reduceat(keeps.take(_CHOICES), _CHOICE_STARTS)
-
-
-# Many positions side by side, a column each: one die at a time, which is far less arithmetic.
-
-_WITH_ONE_MORE = [
-    np.array([[_PLACE[tuple(sorted((*faces, face)))] for faces in same_size] for face in FACES])
-    for same_size in _BY_SIZE[:DICE]
-]
-_WITH_ONE_LESS = [
-    np.array([[_PLACE[faces[:die] + faces[die + 1 :]] for faces in _BY_SIZE[size]] for die in range(size)])
-    for size in range(1, DICE + 1)
-]
-_FIRST_ROLL = np.array(_CHANCES[DICE])
-
-
-def allow_a_reroll(rolls: Floats) -> None:
-    """Raises the worth of each roll, in place, to what it is with one more reroll in hand."""
-    by_size = [rolls]
-    for places in reversed(_WITH_ONE_MORE):
-        mean = by_size[0].take(places[0], axis=0)
-        for row in places[1:]:
-            mean += by_size[0].take(row, axis=0)
-        mean *= 1 / len(FACES)
-        by_size.insert(0, mean)
-    for fewer, best, places in zip(by_size, by_size[1:], _WITH_ONE_LESS, strict=False):
-        for row in places:
-            np.maximum(best, fewer.take(row, axis=0), out=best)
-
-
-def before_rolling(rolls: Floats) -> Floats:
-    """From the worth of each roll, that of rolling all five dice."""
-    mean: Floats = np.einsum("t,tp->p", _FIRST_ROLL, rolls)
-    return mean
+def _wins(totals: Mapping[int, Floats]) -> dict[int, float]:
+    """A seat is first with a total that no other seat passes."""
+    exactly = np.array(list(totals.values()))
+    at_most = exactly.cumsum(axis=1)
+    own_share = np.divide(exactly, at_most, out=np.zeros_like(exactly), where=at_most > 0)
+    wins = (own_share * at_most.prod(axis=0)).sum(axis=1)
+    return dict(zip(totals, wins.round(DECIMALS).tolist(), strict=True))

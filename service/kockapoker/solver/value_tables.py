@@ -1,13 +1,15 @@
-"""The value tables of one process, made or loaded on first need."""
+"""The coach's tables in one process, made or loaded on first need."""
 
 import threading
 from pathlib import Path
+from typing import NoReturn
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import _
 from kockapoker.solver.builder import Builder
-from kockapoker.solver.files import ValueTableFile
+from kockapoker.solver.distributions import Distributions
+from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile
 from kockapoker.solver.values import Progress, ValueTable, solve
 
 _RETRY_WHILE_BUILDING = 2  # seconds
@@ -20,12 +22,23 @@ class ValueTables:
     def __init__(self, cache_dir: Path) -> None:
         self._cache_dir = cache_dir.absolute()
         self._ready: dict[RuleSet, ValueTable] = {}
-        self._locks: dict[RuleSet, threading.Lock] = {}
-        self._builders: dict[RuleSet, Builder] = {}
+        self._distributions: dict[RuleSet, Distributions] = {}
+        self._locks: dict[object, threading.Lock] = {}
+        self._builders: dict[tuple[RuleSet, str], Builder] = {}
 
     def get(self, rules: RuleSet) -> ValueTable:
         """Works out a small table on the spot. Raises `Unavailable` while a large one is being built."""
         return self._ready.get(rules) or self._first_need(rules)
+
+    def distributions(self, rules: RuleSet) -> Distributions:
+        """Raises `Unavailable` while they are being built."""
+        with self._locks.setdefault((rules, OddsFile), threading.Lock()):
+            if rules not in self._distributions:
+                file = OddsFile(self._cache_dir, rules)
+                if (chances := file.numbers()) is None:
+                    self._order(file)
+                self._distributions[rules] = Distributions(self.get(rules), chances)
+            return self._distributions[rules]
 
     def build(self, rules: RuleSet, progress: Progress | None = None) -> None:
         """In this process, unless it is there already. Raises OSError if a large table cannot be saved."""
@@ -41,11 +54,13 @@ class ValueTables:
             return self._ready[rules]
 
     def _load(self, rules: RuleSet) -> ValueTable:
-        if rules not in self._builders:
-            self._builders[rules] = Builder(ValueTableFile(self._cache_dir, rules))
-        builder = self._builders[rules]
-        if table := builder.file.read():
-            return table
+        file = ValueTableFile(self._cache_dir, rules)
+        return file.read() or self._order(file)
+
+    def _order(self, file: TableFile) -> NoReturn:
+        """Has it built, and says when to ask again."""
+        rules = file.rules
+        builder = self._builders.setdefault((rules, file.suffix), Builder(file))
         builder.start()
         if builder.has_failed:
             detail = _(

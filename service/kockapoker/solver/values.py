@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import SORTED_ROLLS, possible_points
-from kockapoker.solver import odds
+from kockapoker.solver import rolling
 from kockapoker.solver.layout import Layout, layout_of
-from kockapoker.solver.odds import Floats, Indexes
+from kockapoker.solver.rolling import Floats, Indexes
 
 Progress = Callable[[int, int], None]  # done, total
 
@@ -93,5 +93,5 @@ def _turn(
     if layout.jokers:
         rolls[layout.jokers] = entries[joker_entries.T, np.arange(len(row))].max(axis=0) + joker_bonuses.T
     for _ in range(layout.rules.rolls_per_turn - 1):
-        odds.allow_a_reroll(rolls)
-    return odds.before_rolling(rolls)
+        rolling.allow_a_reroll(rolls)
+    return rolling.before_rolling(rolls)

@@ -1,4 +1,4 @@
-"""The coach in a game: the best move, and afterwards its luck and mistakes."""
+"""The coach in a game: the best move and the odds, and afterwards its luck and mistakes."""
 
 from flask import Response
 
@@ -12,7 +12,7 @@ from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 from kockapoker.rules.moves import supposing
 
-blp = Blueprint("Coach", __name__, description="Advice during a game, and a review after it.")
+blp = Blueprint("Coach", __name__, description="Advice and odds during a game, and a review after it.")
 
 
 class GameAdviceQuery(SupposedDice):
@@ -30,14 +30,36 @@ class Decision(responses.Base):
 class PlayerReview(responses.Base):
     seat = responses.integer("The seat's number.")
     total = responses.integer("Equals `par + luck - mistakes`.")
+    percentile = responses.number(
+        "The share, 0 to 100, of the coach's own games that end below this total. Null when `odds` is.",
+        null=True,
+    )
     par = responses.number("The expected total at the start.")
     luck = responses.number("What the throws did to the expected total.")
     mistakes = responses.number("The losses of all decisions.")
     decisions = responses.list_of(Decision, "In order.")
 
 
+class TurnOdds(responses.Base):
+    turn = responses.integer("The turn just written; 0 for the start.")
+    win = responses.mapping(responses.number("From 0 to 1."), "The chance of first place, by seat number.")
+
+
 class Review(responses.Base):
     players = responses.list_of(PlayerReview, "Resigned seats are left out.")
+    odds = responses.list_of(
+        TurnOdds, "In order. Null outside Kockapóker, and while their table is being built.", null=True
+    )
+
+
+class PlayerOdds(responses.Base):
+    seat = responses.integer("The seat's number.")
+    expected_total = responses.number("The mean final total. A resigned seat's stays as it is.")
+    win = responses.number("The chance of first place, alone or shared, from 0 to 1.")
+
+
+class Odds(responses.Base):
+    players = responses.list_of(PlayerOdds, "In seat order.")
 
 
 @blp.route("/v1/games/<game_id>/advice")
@@ -54,6 +76,22 @@ def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
     game = supposing(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
     game.current_turn()  # its errors come before a 304
     return conditional_response(game, lambda: coach.advise(service, game))
+
+
+@blp.route("/v1/games/<game_id>/odds")
+@blp.response(200, Odds, description="Each seat's chance.")
+@blp.not_modified()
+@blp.errors(Code.NOT_AVAILABLE, Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@blp.uses_database()
+def get_odds(service: Service, game_id: str) -> Response:
+    """Get each seat's chance of winning
+
+    Exact, if from here on everybody plays the coach's first move. It counts the dice on the table.
+    For Kockapóker with any house rules, in play or finished.
+    """
+    game = queries.game(service.db, game_id)
+    coach.check_odds(game)  # its errors come before a 304
+    return conditional_response(game, lambda: coach.odds_of(service, game))
 
 
 @blp.route("/v1/games/<game_id>/review")

@@ -19,15 +19,17 @@ export function chart(table, { players }) {
     );
   };
   const par = Math.round(players[0].par);
-  const bars = ({ seat, total, mistakes: exact }) => {
+  const bars = ({ seat, total, percentile, mistakes: exact }) => {
     const player = table.player(seat);
     // Luck is what is left, so that the rounded figures add up to the total.
     const mistakes = Math.round(exact);
     const luck = total - par + mistakes;
     const name = h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name));
-    return h("li", {}, name, bar("luck", t("luck"), luck), bar("mistakes", t("mistakes"), -mistakes));
+    const beats = percentile !== null && h("p.quiet", {}, percentileText(Math.floor(percentile)));
+    return h("li", {}, name, bar("luck", t("luck"), luck), bar("mistakes", t("mistakes"), -mistakes), beats);
   };
   return [h("p.quiet", {}, t("review_about", { par })), h("ul.chart", {}, players.map(bars))];
 }
 
+const percentileText = (games) => (games ? t("percentile", { games }) : t("percentile_none"));
 const signed = (points) => (points > 0 ? `+${points}` : String(points).replace("-", "−"));

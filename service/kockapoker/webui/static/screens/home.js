@@ -61,7 +61,7 @@ function gameLine({ id, names, totals, status, updated, rules, real, round, roun
   const words = h(
     "span.grow",
     {},
-    h("b.cut", {}, names.join(", ")),
+    h("b.names", {}, names.join(", ")),
     h("small", {}, about.filter(Boolean).join(" · ")),
   );
   const hide = () => {

@@ -3,12 +3,14 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { emoji, emojiOr } from "../emoji.js";
+import { pause } from "../http.js";
 import { link } from "../links.js";
 import { placeIn, savePlace } from "../memory.js";
 import { headline, show } from "../page.js";
 import { chart } from "../parts/chart.js";
 import { confirm } from "../parts/dialog.js";
 import { latestTurns, openHistory } from "../parts/news.js";
+import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
 import { leftOut, levelOf, resignedMark, wordsFor } from "../parts/words.js";
@@ -17,6 +19,7 @@ import { canUndo, undo } from "../turn.js";
 
 const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
 const CONFETTI = 14;
+const ODDS_BUILT_MS = 15_000;
 
 export function drawResults(table) {
   const { game } = table;
@@ -89,7 +92,7 @@ function rankLine(table, player, finished) {
     {},
     finished && place,
     avatar(player),
-    h("span.cut", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player))),
+    h("span.names.grow", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player))),
     h("b", {}, points),
   );
 }
@@ -104,9 +107,16 @@ function lastOfRobots(table) {
 }
 
 function review(table) {
-  const answer = table.lazily("review", () => api.review(table.game));
+  const read = () => api.review(table.game);
+  let answer = table.lazily("review", read);
+  // The first review with these house rules has set the server working out their odds.
+  if (answer?.odds === null && table.game.ruleset === "kockapoker")
+    answer = table.lazily("odds", () => pause(ODDS_BUILT_MS).then(read)) ?? answer;
   const content = answer ? chart(table, answer) : h("p.quiet", {}, t("coach_thinks"));
-  return h("section.card.stack", {}, h("h2", {}, t("review")), content);
+  return [
+    h("section.card.stack", {}, h("h2", {}, t("review")), content),
+    answer?.odds && table.game.players.length > 1 && oddsChart(table, answer),
+  ];
 }
 
 function rematchButton(table) {

@@ -1,0 +1,126 @@
+"""Backward induction again: for every sheet, the chance of each number of points that the coach's play adds.
+
+For rules without bonuses, where a sheet's future depends on its filled categories alone.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.scoring import SORTED_ROLLS, possible_points
+from kockapoker.solver import rolling
+from kockapoker.solver.advice import DECIMALS, Position
+from kockapoker.solver.layout import layout_of
+from kockapoker.solver.rolling import Floats, Indexes
+from kockapoker.solver.values import Progress, ValueTable
+
+_AT_ONCE = 32  # sheets
+_ROLLS = np.arange(len(SORTED_ROLLS))
+_TIE = 0.5 * 10**-DECIMALS  # the advice rounds such a loss to 0
+# By roll, its moves in the advice's order: scoring it, then its keeps, the last repeated up to one length.
+# They are places in the worth of all rolls followed by that of all keeps.
+_MOST_KEEPS = max(map(len, rolling.KEEPS_OF))
+_MOVES = np.array(
+    [
+        [roll, *len(_ROLLS) + np.pad(keeps, (0, _MOST_KEEPS - len(keeps)), "edge")]
+        for roll, keeps in enumerate(rolling.KEEPS_OF)
+    ]
+).T.copy()
+
+
+def has_distributions(rules: RuleSet) -> bool:
+    return not (rules.upper_bonus or rules.joker_bonus)
+
+
+@cache
+def row_starts(rules: RuleSet) -> list[int]:
+    """Rows lie end to end, each as long as the most that its sheet can add, which halves the table."""
+    layout = layout_of(rules)
+    rows = np.arange(layout.full + 1)
+    lengths = np.ones_like(rows)
+    for category, bit in layout.bits.items():
+        lengths[rows & bit == 0] += max(possible_points(rules, category))
+    return [0, *lengths.cumsum().tolist()]
+
+
+class Distributions:
+    """Gives arrays in which place n holds the chance of exactly n more points."""
+
+    def __init__(self, table: ValueTable, chances: Floats) -> None:
+        self.table, self.chances = table, chances
+        self._layout, self._starts = layout_of(table.rules), row_starts(table.rules)
+        self._most = [max(possible_points(table.rules, category)) for category in self._layout.bits]
+        ids = table.rules.category_ids
+        self._categories = np.array([ids.index(category) for category, _points in self._layout.entries])
+        self._points = np.array([points for _category, points in self._layout.entries])
+
+    def of(self, position: Position) -> Floats:
+        row = self._layout.row(position.filled, False)
+        if position.dice is None:
+            return self._row(row)
+        rolls = np.zeros(len(_ROLLS))
+        rolls[rolling.ROLL_INDEX[tuple(sorted(position.dice))]] = 1
+        return self._after(row, self._endings(np.array([row]), rolls[None], position.rolls_left)[0])
+
+    @classmethod
+    def solve(cls, table: ValueTable, progress: Progress | None = None) -> "Distributions":
+        made = cls(table, np.zeros(row_starts(table.rules)[-1]))
+        full = made._layout.full
+        made._row(full)[0] = 1
+        for done in range(0, full, _AT_ONCE):
+            rows = np.arange(full - 1 - done, -1, -1)[:_AT_ONCE]  # a fuller sheet has a higher row
+            first_rolls = np.tile(rolling.FIRST_ROLL, (len(rows), 1))
+            endings = made._endings(rows, first_rolls, table.rules.rolls_per_turn - 1)
+            for row, ending in zip(rows.tolist(), endings, strict=True):
+                made._row(row)[:] = made._after(row, ending)
+            if progress:
+                progress(done + len(rows), full)
+        return made
+
+    def _row(self, row: int) -> Floats:
+        return self.chances[self._starts[row] : self._starts[row + 1]]
+
+    def _endings(self, rows: Indexes, rolls: Floats, rolls_left: int) -> Floats:
+        """By sheet, category and points: the chance that the turn ends so, from the chance of each roll."""
+        layout = self._layout
+        entries = layout.worth_of_entries(self.table.values, rows[:, None], 0)
+        scored, best_entries = _first_best(entries, layout.entry_of)
+        worth, best_moves = scored, []
+        for _roll in range(rolls_left):
+            keeps = np.einsum("sr,kr->sk", worth, rolling.FALLS)
+            worth, moves = _first_best(np.hstack((scored, keeps)), _MOVES)
+            best_moves.append(moves)
+
+        written = np.zeros_like(rolls)
+        for moves in reversed(best_moves):
+            played = _add_up(rolls, moves, len(_ROLLS) + len(rolling.KEEPS))
+            written += played[:, : len(_ROLLS)]
+            rolls = np.einsum("sk,kr->sr", played[:, len(_ROLLS) :], rolling.FALLS)
+        endings = np.zeros((len(rows), len(layout.bits), max(self._most) + 1))
+        endings[:, self._categories, self._points] = _add_up(
+            written + rolls, best_entries, len(layout.entries)
+        )
+        return endings
+
+    def _after(self, row: int, ending: Floats) -> Floats:
+        """This turn's points, added to those of the fuller sheet that it leaves."""
+        chances = np.zeros(self._starts[row + 1] - self._starts[row])
+        for bit, most, points in zip(self._layout.bits.values(), self._most, ending, strict=True):
+            if not row & bit:
+                chances += np.convolve(points[: most + 1], self._row(row | bit))
+        return chances
+
+
+def _first_best(worth: Floats, choices: Indexes) -> tuple[Floats, Indexes]:
+    """By sheet and roll: the best worth in that roll's column of `choices`, and the first to have it."""
+    offered = worth.take(choices, axis=1)
+    best = offered.max(axis=1)
+    return best, choices[(offered >= best[:, None] - _TIE).argmax(axis=1), _ROLLS]
+
+
+def _add_up(chances: Floats, choices: Indexes, width: int) -> Floats:
+    """By sheet and choice: the chance of all the rolls that lead to it."""
+    places = choices + width * np.arange(len(choices))[:, None]
+    sums = np.bincount(places.ravel(), chances.ravel(), width * len(choices))
+    return np.asarray(sums, dtype=float).reshape(-1, width)

@@ -1,0 +1,40 @@
+// How each player's chance of winning went, turn by turn.
+
+import { h } from "../dom.js";
+import { t } from "../texts.js";
+import { avatar, colourOf } from "./pictures.js";
+
+const [WIDTH, HEIGHT] = [100, 40];
+
+/** A line for each player, so that none is told from the others by its colour alone. */
+export function oddsChart(table, { odds }) {
+  const line = (player) => {
+    const chances = odds.map(({ win }) => win[player.seat]);
+    const points = chances.map((win, n) => [(n / (chances.length - 1)) * WIDTH, (1 - win) * HEIGHT]);
+    const about = chances.at(-1)
+      ? t("odds_lowest", { chance: percent(Math.min(...chances)) })
+      : t("odds_highest", { chance: percent(Math.max(...chances)) });
+    return h(
+      "li",
+      { class: colourOf(player.seat) },
+      h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name)),
+      h(
+        "svg",
+        { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true },
+        h("polyline", { points: [[0, HEIGHT], ...points, [WIDTH, HEIGHT]].join(" ") }),
+        h("line", { x1: 0, x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
+      ),
+      h("p.quiet", {}, about),
+    );
+  };
+  return h(
+    "section.card.stack",
+    {},
+    h("h2", {}, t("odds")),
+    h("p.quiet", {}, t("odds_about")),
+    h("ul.chart.odds", {}, table.game.players.map(line)),
+  );
+}
+
+/** Neither was sure, however near it came. */
+const percent = (chance) => Math.min(Math.max(Math.round(chance * 100), 1), 99);
