@@ -5,6 +5,8 @@ WORKERS ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (slow or postgres or redis or browser or tools)
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-services lint bench crash-test webhook-test image-test openapi migration
 
@@ -15,7 +17,7 @@ test: .venv/test  ## The quick tests that need only Python and SQLite
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(PLAIN)" $(ARGS)
 
 test-services: .venv/ci  ## The slow ones, and those for which .ci/run installs something
-	$(BIN)/pytest -q -n 2 --dist worksteal -m "not ($(PLAIN))" $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist worksteal -m "not ($(PLAIN))" $(ARGS)
 
 lint: .venv/ci
 	$(BIN)/ruff check .
