@@ -3,13 +3,16 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from kockapoker.play import apps
 from kockapoker.settings import database_url
 from kockapoker.store import maintenance as upkeep
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api, Table, ok
+from tests.support.apps import Receiver, operate
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/games.db"))
 
@@ -23,15 +26,23 @@ def as_known(now, then):
     return now
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def release(request, tmp_path, new_database, open_app):
-    """A client of the release's data, and what was recorded of it. PostgreSQL gets it by `copy-database`."""
-    url, target = f"sqlite:///{shutil.copy(request.param / 'games.db', tmp_path)}", new_database()
+def restored(folder, tmp_path, target):
+    """The URL of the release's data, and what was recorded of it. PostgreSQL gets it by `copy-database`."""
+    url = f"sqlite:///{shutil.copy(folder / 'games.db', tmp_path)}"
+    record = json.loads((folder / "record.json").read_text("utf-8"))
+    migrate(database_url(url))
     if not target.startswith("sqlite"):
-        migrate(database_url(url))
         upkeep.copy(database_url(url), database_url(target))
         url = target
-    return Api(app=open_app(url)), json.loads((request.param / "record.json").read_text("utf-8"))
+    return url, record
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request, tmp_path, new_database, open_app):
+    url, record = restored(request.param, tmp_path, new_database())
+    if "app" in record:  # its URL names a port that is no longer ours
+        operate(url, apps.update, record["app"]["id"], webhook_url=None)
+    return Api(app=open_app(url)), record
 
 
 def test_there_is_a_release_to_hold_to():
@@ -63,3 +74,19 @@ def test_every_unfinished_game_goes_on_with_its_old_tokens(release):
     assert games["rematch"].play_out({1: anna["token"], 2: bela["token"]})["status"] == "finished"
     assert ok(api.get(f"/v1/players/{anna['id']}"))["stats"]["kockapoker"]["games"] == 2
     assert len(ok(api.get(f"/v1/players/{bela['id']}/games", token=bela["token"]))["games"]) == 2
+
+
+@pytest.mark.parametrize("folder", RELEASES[1:], ids=lambda folder: folder.name)  # the first had no apps
+def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(folder, tmp_path, new_database, open_app):
+    url, record = restored(folder, tmp_path, new_database())
+    app = SimpleNamespace(**record["app"])
+    with Receiver() as receiver:
+        operate(url, apps.update, app.id, webhook_url=receiver.url)
+        api = Api(app=open_app(url))
+        messages = receiver.messages(app, app.messages)
+    labelled = [message["type"] for message in messages if message["data"]["game"]["external_id"]]
+    assert labelled == ["game.turn"] * 30 + ["game.finished"]
+    for path, then in app.reads.items():
+        assert as_known(ok(api.get(path, token=app.key)), then) == then, path
+    again = ok(api.post(**app.creation["request"], token=app.key), 201)
+    assert as_known(again, app.creation["answer"]) == app.creation["answer"]
