@@ -70,7 +70,7 @@ def polls(site, stack, player, token=None, headers=None, count=6):
         stack.enter_context(Call(server, my_turn(player, "&wait=30"), headers)) for server in servers[:count]
     ]
     time.sleep(0.3)
-    assert not any(call.is_answered for call in calls)
+    assert [call.response.read() for call in calls if call.is_answered] == []
     return calls
 
 

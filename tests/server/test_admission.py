@@ -115,3 +115,19 @@ def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
         ok(first.write("chance"))
         assert {table.read()["version"] for table in others} == {2}
     assert {line["status"] for line in log_lines(server)} == {200, 201}
+
+
+def test_a_long_poll_goes_on_waiting_whenever_its_connection_began_to_be_watched(tmp_path):
+    """The race is with a request that leaves its pool at that very moment, so here most do."""
+    eager = "from kockapoker import cli; from kockapoker.server import admission; "
+    eager += "admission._WATCHED_FROM = 0.002; cli.main()"
+    with Server(tmp_path, command=[sys.executable, "-c", eager]) as server, Api(server.url) as api:
+        table = api.new_game()
+        with ExitStack() as stack:
+            polls = []
+            for number in range(300):
+                polls.append(stack.enter_context(Call(server, f"{table.path}/events?after=2&wait=30")))
+                time.sleep(number % 4 / 1000)
+            wait_until(lambda: server.log.count('/events"') == len(polls))
+            ok(table.roll({}))
+            assert {len(poll.json()["events"]) for poll in polls} == {1}

@@ -85,6 +85,11 @@ class Ticket:
 
         self._timer = asyncio.get_running_loop().call_later(_WATCHED_FROM, watch)
 
+    def hand_over_watching(self, receive: Receive) -> asyncio.Task[None]:
+        """For a response that is held open. A second `receive` could be told of a false disconnect."""
+        gone, self._gone = self._gone, None
+        return gone or asyncio.create_task(disconnect(receive))
+
     def check_client(self) -> None:
         """From any thread."""
         if self._gone and self._gone.done():

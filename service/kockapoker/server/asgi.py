@@ -19,7 +19,7 @@ from kockapoker.api.streaming import Watch
 from kockapoker.app import App
 from kockapoker.play.tokens import is_app_key
 from kockapoker.rules.errors import ApiError
-from kockapoker.server.admission import Gone, Lines, Ticket, disconnect
+from kockapoker.server.admission import Gone, Lines, Ticket
 from kockapoker.server.bodies import read_body
 from kockapoker.server.environ import Message, Receive, make_environ
 from kockapoker.server.pools import GroupCommitPool, Pool
@@ -53,17 +53,19 @@ class AsgiAdapter:
             else:
                 with Ticket(budget, self._lines, account) as ticket:
                     started, body = await self._respond(environ, receive, ticket)
+                    if isinstance(body, Watch):
+                        gone = ticket.hand_over_watching(receive)
         except ApiError as error:
             started, body = _call(self._app.refusing(error), environ)
-        except Gone:
-            started, body = ["499", []], b""  # granian wants a response even for a client that has gone
+        except Gone:  # granian still wants a response
+            started, body = ["503", [("Retry-After", "2")]], b""
         size = len(body) if isinstance(body, bytes) else 0
         budget.charge(account, _SECONDS_A_REQUEST + size * _SECONDS_A_BYTE)
         if isinstance(body, bytes):
             await send(_start(started))
             await send({"type": "http.response.body", "body": body})
         else:
-            await self._hold(body, started, receive, send)
+            await self._hold(body, started, gone, send)
 
     def _is_immediate(self, environ: WSGIEnvironment) -> bool:
         """Whether it can be served on the event loop. Looking up an app's key may take the database."""
@@ -109,10 +111,9 @@ class AsgiAdapter:
             return self._reads
         return self._moves if "group commit" in needs else self._writes
 
-    async def _hold(self, watch: Watch, started: list[Any], receive: Receive, send: Send) -> None:
+    async def _hold(self, watch: Watch, started: list[Any], gone: asyncio.Task[None], send: Send) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
         watch.on_wake = lambda: loop.call_soon_threadsafe(woken.set)
-        gone = loop.create_task(disconnect(receive))
         gone.add_done_callback(lambda task: woken.set())
         self._waiting.add(woken)
         has_begun = False
@@ -124,10 +125,11 @@ class AsgiAdapter:
                         await send(_start(started))
                         has_begun = True
                     await send({"type": "http.response.body", "body": piece, "more_body": not watch.done})
-            if not has_begun:  # granian wants a response even for a client that has gone
-                watch.end()
-                await send(_start(started))
-                await send({"type": "http.response.body"})
+            if not watch.done:  # granian wants a response even for a client that has gone
+                piece = watch.end()
+                if not has_begun:
+                    await send(_start(started))
+                await send({"type": "http.response.body", "body": piece})
         except RuntimeError:
             pass  # granian's word for a connection that has closed
         finally:
