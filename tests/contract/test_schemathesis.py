@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -52,7 +53,7 @@ def test_generated_requests_get_no_500_and_only_documented_answers(servers, tmp_
             f"--checks={','.join(CHECKS)}",
             "--phases=examples,coverage,fuzzing",
             "--seed=1",
-            "--max-examples=25",
+            f"--max-examples={10 if os.environ.get('SHORT') else 25}",
             "--generation-database=none",
             "--suppress-health-check=all",
             "--no-shrink",

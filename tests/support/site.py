@@ -9,13 +9,13 @@ from tests.support.server import Server
 
 
 class Site:
-    def __init__(self, folder, database_url):
+    def __init__(self, folder, database_url, env=None):
         self.database_url = database_url
         self.is_sqlite = database_url.startswith("sqlite")
         if self.is_sqlite:
-            self.servers = [Server(folder, database_url, workers=2)]
+            self.servers = [Server(folder, database_url, workers=2, env=env)]
         else:
-            self.servers = [Server(folder, database_url), Server(folder, database_url)]
+            self.servers = [Server(folder, database_url, env=env) for _ in range(2)]
         self.urls = [self.servers[0].url, self.servers[-1].url]
         self.apis = [Api(url) for url in self.urls]
         self.api, self.other = self.apis

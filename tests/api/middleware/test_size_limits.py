@@ -96,7 +96,8 @@ def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, he
 
 
 def test_a_body_that_stalls_is_given_up(tmp_path):
-    impatient = "from kockapoker import cli, server; server.bodies._BODY_SECONDS = 0.2; cli.main()"
+    impatient = "from kockapoker import cli; from kockapoker.server import bodies; "
+    impatient += "bodies._BODY_SECONDS = 0.2; cli.main()"
     with Server(tmp_path, command=[sys.executable, "-c", impatient]) as server:
         problem = ok(ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{"), 400)
     assert "did not arrive whole" in problem["detail"]
