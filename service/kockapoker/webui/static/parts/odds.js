@@ -32,7 +32,7 @@ export function oddsChart(table, { odds }) {
     {},
     h("h2", {}, t("odds")),
     h("p.quiet", {}, t("odds_about")),
-    h("ul.chart.odds", {}, table.game.players.map(line)),
+    h("ul.odds", {}, table.game.players.map(line)),
   );
 }
 
