@@ -11,12 +11,14 @@ from typing import Any
 from tqdm import tqdm
 
 from kockapoker import verify
+from kockapoker.app import App
 from kockapoker.cli import apps, moderation
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
 from kockapoker.rules.times import later
+from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
 from kockapoker.solver.files import OddsFile
 from kockapoker.solver.value_tables import ValueTables
@@ -27,8 +29,6 @@ from kockapoker.store.migrate import migrate
 
 def _serve(arguments: Arguments) -> None:
     """migrate the database, then serve the API and the web UI"""
-    from kockapoker.server.run import serve  # here, so that the other commands start without Flask
-
     serve(read_settings(), arguments.host, arguments.port, arguments.workers)
 
 
@@ -40,8 +40,6 @@ def _migrate(arguments: Arguments) -> None:
 
 def _openapi(arguments: Arguments) -> None:
     """print the OpenAPI document"""
-    from kockapoker.app import App
-
     sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"].document(""))
 
 
