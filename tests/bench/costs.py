@@ -7,6 +7,8 @@ from itertools import count
 from time import perf_counter
 from typing import NamedTuple
 
+from kockapoker.rules.rulesets import KOCKAPOKER
+from kockapoker.solver.files import OddsFile
 from tests.bench import dear_requests, filling
 from tests.bench.clients import OurTable
 from tests.bench.load import CONNECTIONS, cpu_seconds, percentile, progress
@@ -40,7 +42,9 @@ async def measure(options, folder, report):
     path = filling.fill(folder / "games.db", games, folder / "originals.db", originals, games // 4).path
     url, tables = f"sqlite:///{path}", str(folder / "tables")
     with Server(folder, url, env={"KOCKAPOKER_CACHE_DIR": tables}) as unlimited, Api(unlimited.url) as api:
-        if not options.quick:
+        if options.quick:
+            OddsFile(folder / "tables", KOCKAPOKER).build()
+        else:
             unlimited.run("build-tables")
         forms = dear_requests.prepare(api, options.quick)
     if missing := _OPERATIONS - {form.operation for form in forms}:

@@ -141,7 +141,7 @@ def prepare(api, quick):
         get("listEvents", "500 events", f"{longest}/events?limit=500"),
         get("streamEvents", "the longest game, from its start", f"{longest}/stream", {"Last-Event-ID": "0"}),
         get("getGameAdvice", "two rerolls left", f"{fresh.path}/advice"),
-        get("getOdds", "20 seats", f"{running.path}/odds"),
+        get("getOdds", "20 seats", f"{api.new_game(LONG_NAMES).path}/odds"),
         get("getReview", "20 seats", f"{reviewed}/review"),
         get("getSheetPdf", "20 long names", f"{longest}/sheet.pdf"),
         get("getSheetCsv", "20 long names", f"{longest}/sheet.csv"),
