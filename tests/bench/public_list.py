@@ -1,13 +1,13 @@
-"""A page of the public list, beside the baseline's."""
+"""A page of the public list, beside the baseline's: the same page again, and pages that are new."""
 
+import json
 from contextlib import ExitStack
-
-import httpx
+from itertools import cycle, islice
 
 from tests.bench import servers
-from tests.bench.load import alternate, reading
+from tests.bench.load import CONNECTIONS, alternate, reading, together
 from tests.bench.scale import PAGE, check_full_page
-from tests.bench.wire import HOST
+from tests.bench.wire import Http, request
 
 BOT = {"bot": "greedy"}
 KINDS = [{"players": [BOT, BOT]}, {"players": ["Anna", BOT]}, {"players": ["Anna"], "open_seats": 1}]
@@ -15,18 +15,33 @@ KINDS = [{"players": [BOT, BOT]}, {"players": ["Anna", BOT]}, {"players": ["Anna
 
 async def measure(options, folder, report):
     starts = {"ours": servers.ours} | ({} if options.ours_only else {"1.0.0": servers.baseline})
+    pages = 2 if options.quick else 120  # far more games than the workers remember
     with ExitStack() as stack:
-        sides = {}
-        for name, start in starts.items():
-            server = stack.enter_context(start(folder))
-            with httpx.Client(base_url=f"http://{HOST}:{server.port}", trust_env=False) as client:
-                for number in range(PAGE):
-                    body = KINDS[number % len(KINDS)] | {"visibility": "public"}
-                    client.post("/v1/games", json=body).raise_for_status()
-            await check_full_page(server, "/v1/games", "games")
-            sides[name] = reading(server, ["/v1/games"])
-        results = await alternate(sides, options.runs, options.seconds / 2)
-    ours, *others = report.add_loads("the public list", results).values()
-    for baseline in others:
-        ratio = ours.server_cpu / baseline.server_cpu
-        report.at_most(f"CPU time of a page of the public list, to commit {servers.BASELINE}", ratio, 0.5)
+        running = {name: stack.enter_context(start(folder)) for name, start in starts.items()}
+        paths = {name: await _fill(server, pages) for name, server in running.items()}
+        for title, count in (("the same page", 1), ("a page of games not seen before", pages)):
+            sides = {name: reading(server, paths[name][:count]) for name, server in running.items()}
+            results = await alternate(sides, options.runs, options.seconds / 2)
+            ours, *others = report.add_loads(f"the public list, {title}", results).values()
+            for baseline in others:
+                measure = f"CPU time of the public list, to commit {servers.BASELINE}: {title}"
+                report.at_most(measure, ours.server_cpu / baseline.server_cpu, 0.5)
+
+
+async def _fill(server, pages):
+    """Gives the path of each page."""
+    bodies = islice(cycle(json.dumps(kind | {"visibility": "public"}) for kind in KINDS), pages * PAGE)
+
+    async def create():
+        connection = await Http.open(server.port)
+        for body in bodies:
+            await connection.ask(request("POST", "/v1/games", body=body))
+        connection.close()
+
+    await together(create() for _ in range(CONNECTIONS))
+    paths, connection = ["/v1/games"], await Http.open(server.port)
+    while cursor := json.loads(await connection.ask(request("GET", paths[-1])))["next_cursor"]:
+        paths.append(f"/v1/games?cursor={cursor}")
+    connection.close()
+    await check_full_page(server, paths[-1], "games")
+    return paths

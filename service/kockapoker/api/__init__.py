@@ -1,1 +1,1 @@
-"""HTTP, and nothing else: reading requests, calling `play`, shaping answers."""
+"""HTTP, and nothing else: reading requests, calling `play`, building responses."""

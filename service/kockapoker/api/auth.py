@@ -6,6 +6,7 @@ What a token may do is for the use case to decide, in `play/access.py`.
 import re
 from functools import wraps
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 import orjson
 from flask import request
@@ -55,12 +56,13 @@ def game_command(view: View) -> View:
 
 def creation(own_token: str | None) -> Creation | None:
     """How this request to create something is known again: by an app's Idempotency-Key, or by its token."""
-    info = request_info(request.environ)
+    environ = request.environ
+    info = request_info(environ)
     if info.app and info.token:
         retries.check_no_token(own_token)
-        key = _idempotency_key()
-        return Creation(info.token, key, _fingerprint().decode()) if key else None
-    return Creation(own_token, None, _fingerprint().decode()) if own_token else None
+        key = _idempotency_key(environ)
+        return Creation(info.token, key, _fingerprint(environ).decode()) if key else None
+    return Creation(own_token, None, _fingerprint(environ).decode()) if own_token else None
 
 
 def calling_app() -> AppRecord | None:
@@ -90,24 +92,24 @@ def _required_bearer() -> str:
 
 
 def _command(game_id: str) -> Command:
-    key, token = _idempotency_key(), _required_bearer()
-    retry = Retry.of(game_id, token, key, _fingerprint()) if key else None
-    if_match = request.environ.get("HTTP_IF_MATCH")
+    environ = request.environ
+    key, token = _idempotency_key(environ), request_info(environ).token or _required_bearer()
+    retry = Retry.of(game_id, token, key, _fingerprint(environ)) if key else None
+    if_match = environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
     return Command(game_id, token, retry, versions)
 
 
-def _idempotency_key() -> str | None:
-    key: str | None = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+def _idempotency_key(environ: WSGIEnvironment) -> str | None:
+    key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
         raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
     return key
 
 
-def _fingerprint() -> bytes:
+def _fingerprint(environ: WSGIEnvironment) -> bytes:
     """The route and the body, however the body is laid out."""
-    environ = request.environ
     asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"].rstrip("/"), request_info(environ).json]
     return orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)

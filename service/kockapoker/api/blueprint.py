@@ -60,9 +60,7 @@ class Blueprint(SmorestBlueprint):
         `group_commit` is for a short view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
-        return lambda view: passing(
-            _within_storage(view), "service", lambda: state().service, errors=[Code.UNAVAILABLE], needs=needs
-        )
+        return lambda view: declare(_with_service(view), errors=[Code.UNAVAILABLE], needs=needs)
 
     def refuse_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
         """A route that declares no query, or no body, is as strict as one that does."""
@@ -110,10 +108,11 @@ def rate_limit(name: str) -> Decorator:
     return decorator
 
 
-def _within_storage(view: View) -> View:
+def _with_service(view: View) -> View:
     @wraps(view)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        limits, info = state().rate_limits, request_info(request.environ)
+        own, info = state(), request_info(request.environ)
+        limits, kwargs["service"] = own.rate_limits, own.service
         if info.method in ("GET", "HEAD"):
             return view(*args, **kwargs)
         limits.check("storage_mb", info)

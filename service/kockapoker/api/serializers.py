@@ -6,7 +6,7 @@ from kockapoker.language import translate
 from kockapoker.rules import fair, sheet
 from kockapoker.rules.categories import other_names
 from kockapoker.rules.dice import Dice
-from kockapoker.rules.game import Game, Status, Turn
+from kockapoker.rules.game import Game, Turn
 from kockapoker.rules.rulesets import RuleSet, example
 from kockapoker.rules.scoring import points, working
 from kockapoker.rules.text import _
@@ -15,8 +15,8 @@ from kockapoker.rules.turns import TurnRecord
 Json = dict[str, Any]
 
 
-def _standings(game: Game) -> list[Json]:
-    """The players without their sheets."""
+def _standings(game: Game) -> tuple[list[Json], list[int]]:
+    """The players without their sheets, and the winners."""
     rules = game.rules
     players: list[Json] = [
         {
@@ -26,14 +26,14 @@ def _standings(game: Game) -> list[Json]:
             "bot": seat.bot,
             "resigned": seat.resigned,
             "bonuses": (bonuses := sheet.bonuses(rules, seat.sheet, seat.joker_points)),
-            "total": sum(seat.sheet.values(), sum(bonuses.values())),
+            "total": sheet.add_up(seat.sheet, bonuses),
         }
         for seat in game.seats
     ]
     ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
     for player, rank in zip(players, ranks, strict=True):
         player["rank"] = rank
-    return players
+    return players, game.winners(ranks)
 
 
 def _with_sheets(game: Game, players: list[Json]) -> list[Json]:
@@ -44,7 +44,7 @@ def _with_sheets(game: Game, players: list[Json]) -> list[Json]:
 
 
 def serialize_players(game: Game) -> list[Json]:
-    return _with_sheets(game, _standings(game))
+    return _with_sheets(game, _standings(game)[0])
 
 
 def _on_the_table(game: Game, turn: Turn) -> Json:
@@ -60,8 +60,7 @@ def _on_the_table(game: Game, turn: Turn) -> Json:
 def serialize_summary(game: Game) -> Json:
     """For lists: without the dice and the sheets."""
     setup, turn, seed = game.setup, game.turn, game.seed
-    players = _standings(game)
-    is_finished = game.status is Status.FINISHED
+    players, winners = _standings(game)
     return {
         "id": game.id,
         "version": game.version,
@@ -77,7 +76,7 @@ def serialize_summary(game: Game) -> Json:
         "players": players,
         "turn": turn
         and {"number": turn.number, "round": turn.round, "seat": turn.seat, "deadline": turn.deadline},
-        "winners": [player["seat"] for player in players if player["rank"] == 1] if is_finished else [],
+        "winners": winners,
         "fairness": seed and {"commitment": fair.commitment(seed), "seed": seed if game.is_over else None},
         "rematch_id": game.rematch_id,
         "created_at": game.created_at,
@@ -95,9 +94,10 @@ def serialize_game(game: Game) -> Json:
 
 def serialize_scores(game: Game) -> Json:
     shown = ("seat", "name", "resigned", "sheet", "bonuses", "total", "rank")
-    players = [{name: player[name] for name in shown} for player in serialize_players(game)]
+    standings, winners = _standings(game)
+    players = [{name: player[name] for name in shown} for player in _with_sheets(game, standings)]
     rules = {"ruleset": game.rules.id, "house_rules": game.rules.house_rules and vars(game.rules.house_rules)}
-    return {**rules, "players": players, "winners": game.winners()}
+    return {**rules, "players": players, "winners": winners}
 
 
 def serialize_turn(game: Game, turn: TurnRecord) -> Json:

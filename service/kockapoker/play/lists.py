@@ -6,15 +6,14 @@ from typing import Any, TypeVar
 from sqlalchemy import Row
 
 from kockapoker.play.service import now
-from kockapoker.rules.game import Game, Status
+from kockapoker.rules.game import Status
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.store import apps, games, standings
 from kockapoker.store.database import Database
-from kockapoker.store.games import NEWEST, Place
+from kockapoker.store.games import NEWEST, Page, Place
 
-T = TypeVar("T", Game, Row[Any])
-
+R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
 # The last entry shown: its total, its player, its rank, and how many entries there were.
@@ -24,13 +23,13 @@ _TOP: BoardPlace = (1_000_000, "", 0, 0)
 
 def public_games(
     db: Database, status: str | None, after: Place | None, limit: int
-) -> tuple[Sequence[Game], Place | None]:
+) -> tuple[Page, Place | None]:
     return _page(games.public(db, status, after or NEWEST, limit + 1), limit)
 
 
 def own_games(
     db: Database, player_id: str, status: str | None, my_turn: bool, after: Place | None, limit: int
-) -> tuple[Sequence[Game], Place | None]:
+) -> tuple[Page, Place | None]:
     if not my_turn:
         return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)
     if status not in (None, Status.PLAYING):
@@ -40,7 +39,7 @@ def own_games(
 
 def app_games(
     db: Database, app_id: str, after: Place | None, limit: int, **filters: str
-) -> tuple[Sequence[Game], Place | None]:
+) -> tuple[Page, Place | None]:
     return _page(games.of_app(db, app_id, after or NEWEST, limit + 1, **filters), limit)
 
 
@@ -98,6 +97,6 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
     }
 
 
-def _page(found: Sequence[T], limit: int) -> tuple[Sequence[T], Place | None]:
+def _page(found: Sequence[R], limit: int) -> tuple[Sequence[R], Place | None]:
     page = found[:limit]
     return page, (page[-1].created_at, page[-1].id) if len(found) > limit else None

@@ -1,5 +1,6 @@
 """A game at one moment. Nothing here is ever changed in place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -99,11 +100,14 @@ class Game:
         """In seat order."""
         return sheet.ranks([None if seat.resigned else self.total(seat) for seat in self.seats])
 
-    def leaders(self) -> list[int]:
-        return [seat.number for seat, rank in zip(self.seats, self.ranks(), strict=True) if rank == 1]
+    def leaders(self, ranks: Sequence[int | None] = ()) -> list[int]:
+        """A caller who has the ranks already can give them."""
+        return [
+            seat.number for seat, rank in zip(self.seats, ranks or self.ranks(), strict=True) if rank == 1
+        ]
 
-    def winners(self) -> list[int]:
-        return self.leaders() if self.status == Status.FINISHED else []
+    def winners(self, ranks: Sequence[int | None] = ()) -> list[int]:
+        return self.leaders(ranks) if self.status == Status.FINISHED else []
 
     def options(self) -> dict[str, int]:
         """The categories that may be scored now."""

@@ -65,7 +65,11 @@ def bonuses(rules: RuleSet, sheet: Sheet, joker_points: int) -> dict[str, int]:
 
 
 def total(rules: RuleSet, sheet: Sheet, joker_points: int) -> int:
-    return sum(sheet.values()) + sum(bonuses(rules, sheet, joker_points).values())
+    return add_up(sheet, bonuses(rules, sheet, joker_points))
+
+
+def add_up(sheet: Sheet, earned: Mapping[str, int]) -> int:
+    return sum(sheet.values()) + sum(earned.values())
 
 
 def ranks(totals: Sequence[int | None]) -> list[int | None]:

@@ -46,13 +46,14 @@ class AsgiAdapter:
             await self._live(receive, send)
             return
         environ, budget = make_environ(scope), self._app.state.cpu_budget
-        account = budget.account(environ)
+        account, has_key = budget.account(environ), is_app_key(bearer(environ))
         try:
-            if self._is_immediate(environ) and not budget.delay(account):
+            # Looking up an app's key may take the database.
+            if not has_key and self._is_cached(environ) and not budget.delay(account):
                 started, body = _call(self._app, environ)
             else:
                 with Ticket(budget, self._lines, account) as ticket:
-                    started, body = await self._respond(environ, receive, ticket)
+                    started, body = await self._respond(environ, receive, ticket, has_key)
                     if isinstance(body, Watch):
                         gone = ticket.hand_over_watching(receive)
         except ApiError as error:
@@ -67,14 +68,13 @@ class AsgiAdapter:
         else:
             await self._hold(body, started, gone, send)
 
-    def _is_immediate(self, environ: WSGIEnvironment) -> bool:
-        """Whether it can be served on the event loop. Looking up an app's key may take the database."""
-        is_cached = self._app.is_cached(
-            environ["REQUEST_METHOD"], environ["PATH_INFO"], environ["QUERY_STRING"]
-        )
-        return is_cached and not (has_body(environ) or is_app_key(bearer(environ)))
+    def _is_cached(self, environ: WSGIEnvironment) -> bool:
+        asked = environ["REQUEST_METHOD"], environ["PATH_INFO"], environ["QUERY_STRING"]
+        return self._app.is_cached(*asked) and not has_body(environ)
 
-    async def _respond(self, environ: WSGIEnvironment, receive: Receive, ticket: Ticket) -> Response:
+    async def _respond(
+        self, environ: WSGIEnvironment, receive: Receive, ticket: Ticket, has_key: bool
+    ) -> Response:
         def job() -> Response:
             ticket.check_client()
             return _call(self._app, environ)
@@ -83,7 +83,7 @@ class AsgiAdapter:
             environ["wsgi.input"] = await read_body(environ, receive, ticket)
         else:
             ticket.watch_client(receive)
-        pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], is_app_key(bearer(environ)))
+        pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], has_key)
         await ticket.wait_for_turn(pool)
         if pool is self._moves and ticket.is_busy:  # a group is as slow as its dearest move
             pool = self._writes

@@ -91,7 +91,6 @@ def _load(settings: Settings, listening: Connection, lifeline: Connection) -> As
         signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides
     app = App(settings)  # before the root logger has a handler, so that the request log gets its own
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # no line shows them
     # The parent has migrated, and a respawned worker must come up during an outage too.
     app.open(migrating=False)
     gc.freeze()  # what start-up made stays, so collections need not walk it

@@ -27,6 +27,7 @@ def dump(document: object) -> str:
     return orjson.dumps(document).decode()
 
 
+@lru_cache(maxsize=1024)  # they stay the same from move to move
 def load_hashes(text: str) -> TokenHashes:
     return TokenHashes(**orjson.loads(text))
 

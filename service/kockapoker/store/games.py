@@ -1,10 +1,11 @@
 """Reading games and their events."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Column, Select, and_, bindparam, exists, select, tuple_
+from sqlalchemy import Column, Row, Select, and_, bindparam, exists, select, tuple_
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
@@ -15,6 +16,7 @@ from kockapoker.store.schema import app_games, events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id
 NEWEST: Place = ("9999", "")
+Page = Sequence[Row[str, str, str]]  # each game's `created_at`, `id` and `state`
 
 
 class RetryRecord(NamedTuple):
@@ -43,10 +45,10 @@ _EVENTS = (
 _PLACE = tuple_(bindparam("at"), bindparam("id"))
 
 
-def _page(created_at: Column[str], game_id: Column[str]) -> Select[Any]:
+def _page(created_at: Column[str], game_id: Column[str]) -> Select[str, str, str]:
     """Of games, newest first, by an index that ends with these two columns."""
     return (
-        select(games.c.state)
+        select(created_at.label("created_at"), games.c.id, games.c.state)
         .select_from(games if game_id.table is games else game_id.table.join(games))
         .where(tuple_(created_at, game_id) < _PLACE)
         .order_by(created_at.desc(), game_id.desc())
@@ -83,27 +85,27 @@ def events_between(db: Database, game_id: str, first: int, last: int) -> list[Ev
     return [orjson.loads(body) for (body,) in db.read(_EVENTS, id=game_id, first=first, last=last)]
 
 
-def public(db: Database, status: str | None, before: Place, limit: int) -> list[Game]:
+def public(db: Database, status: str | None, before: Place, limit: int) -> Page:
     return _read_page(db, _PUBLIC_BY_STATUS if status else _PUBLIC, before, limit, status=status)
 
 
-def of_player(db: Database, player_id: str, status: str | None, before: Place, limit: int) -> list[Game]:
+def of_player(db: Database, player_id: str, status: str | None, before: Place, limit: int) -> Page:
     statement = _OF_PLAYER_BY_STATUS if status else _OF_PLAYER
     return _read_page(db, statement, before, limit, player_id=player_id, status=status)
 
 
-def awaiting(db: Database, player_id: str, before: Place, limit: int) -> list[Game]:
+def awaiting(db: Database, player_id: str, before: Place, limit: int) -> Page:
     """The games in which it is this player's turn."""
     return _read_page(db, _AWAITING, before, limit, player_id=player_id)
 
 
-def of_app(db: Database, app_id: str, before: Place, limit: int, **filters: str) -> list[Game]:
+def of_app(db: Database, app_id: str, before: Place, limit: int, **filters: str) -> Page:
     """The filters are `status`, `external_id` and `player_id`."""
     return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
 
 
 @cache
-def _of_app(filters: frozenset[str]) -> Select[Any]:
+def _of_app(filters: frozenset[str]) -> Select[str, str, str]:
     """A player's games are found through their seats, and any others through the app."""
     own = [app_games.c[name] == bindparam(name) for name in sorted({"app_id", *filters} - {"player_id"})]
     if "player_id" not in filters:
@@ -113,11 +115,9 @@ def _of_app(filters: frozenset[str]) -> Select[Any]:
 
 
 def _read_page(
-    db: Database, statement: Select[Any], before: Place, limit: int, **values: object
-) -> list[Game]:
-    return [
-        load_game(state) for (state,) in db.read(statement, at=before[0], id=before[1], limit=limit, **values)
-    ]
+    db: Database, statement: Select[str, str, str], before: Place, limit: int, **values: object
+) -> Page:
+    return db.read(statement, at=before[0], id=before[1], limit=limit, **values)
 
 
 def naming(db: Database, player_id: str) -> list[str]:

@@ -1,8 +1,10 @@
 from datetime import datetime
 
 import pytest
+from sqlalchemy import update
 
-from tests.support.api import code, ok
+from kockapoker.store.schema import games
+from tests.support.api import Api, code, ok
 
 
 def test_three_people_play_fifteen_rounds_in_seat_order(api):
@@ -96,3 +98,19 @@ def test_public_games_are_listed_newest_first_a_page_at_a_time(own_api):
         pages.append(ok(own_api.get(f"/v1/games?limit=2&cursor={cursor}")))
     assert [[game["id"] for game in page["games"]] for page in pages] == [ids[:2], ids[2:4], ids[4:]]
     assert [game["id"] for game in ok(own_api.get("/v1/games?status=waiting"))["games"]] == ids[1::2]
+
+
+def test_a_list_shows_every_change_and_a_damaged_game_hides_no_other(open_app, new_database, caplog):
+    app = open_app(new_database())
+    api = Api(app=app)
+    sound, damaged = (api.new_game(visibility="public") for _game in range(2))
+
+    def listed():
+        return {game["id"]: game["version"] for game in ok(api.get("/v1/games"))["games"]}
+
+    assert listed() == listed() == {sound.id: 2, damaged.id: 2}
+    ok(sound.roll())
+    with app.db.begin() as connection:
+        connection.execute(update(games).where(games.c.id == damaged.id).values(state="{}"))
+    assert listed() == listed() == {sound.id: 3}
+    assert caplog.text.count(f"Game {damaged.id} is damaged") == 1

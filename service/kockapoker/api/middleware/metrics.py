@@ -31,7 +31,7 @@ class Metrics:
         )
         self._seconds = Histogram(
             "kockapoker_request_seconds",
-            "Time to an answer's start.",
+            "Time to a response's start.",
             ["route"],
             buckets=_BUCKETS,
             registry=registry,

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 
 import orjson
@@ -27,7 +27,7 @@ def set_up_request_log() -> None:
     """Like Flask's own logger, it goes to standard error unless the host application has a handler for it."""
     log.setLevel(log.level or logging.INFO)
     if not log.hasHandlers():
-        log.addHandler(_BatchingHandler())
+        log.addHandler(_handler)
         log.propagate = False
 
 
@@ -42,9 +42,13 @@ def log_request(info: RequestInfo, status: int, seconds: float) -> None:
         "code": info.error_code,
         "ms": int(seconds * 100_000) / 100,
     }
-    if log.isEnabledFor(logging.INFO):  # `log.info` would walk the stack to find its caller
-        line = orjson.dumps(entry, option=orjson.OPT_UTC_Z).decode()
-        log.handle(log.makeRecord(log.name, logging.INFO, "", 0, line, (), None))
+    if not log.isEnabledFor(logging.INFO):
+        return
+    line = orjson.dumps(entry, option=orjson.OPT_UTC_Z).decode()
+    if log.handlers == [_handler] and not (log.propagate or log.filters):
+        _handler.add(line)  # nobody else would see a record, and making one is slow
+    else:
+        log.info(line)
 
 
 class _BatchingHandler(logging.Handler):
@@ -55,12 +59,20 @@ class _BatchingHandler(logging.Handler):
         self._pid = 0  # of the process whose thread writes
 
     def emit(self, record: logging.LogRecord) -> None:
+        self.add(record.getMessage())
+
+    def add(self, line: str) -> None:
         if self._pid != os.getpid():
-            self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
-            self._writing = threading.Lock()
-            self._pid = os.getpid()
-            threading.Thread(target=self._run, name="request log", daemon=True).start()
-        self._waiting.append(f"{record.getMessage()}\n")
+            self._start()
+        self._waiting.append(f"{line}\n")
+
+    def _start(self) -> None:
+        with self.lock or nullcontext():
+            if self._pid != os.getpid():
+                self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
+                self._writing = threading.Lock()
+                self._pid = os.getpid()
+                threading.Thread(target=self._run, name="request log", daemon=True).start()
 
     def flush(self) -> None:
         if self._pid != os.getpid():
@@ -78,3 +90,6 @@ class _BatchingHandler(logging.Handler):
         while True:
             time.sleep(_FLUSH_SECONDS)
             self.flush()
+
+
+_handler = _BatchingHandler()

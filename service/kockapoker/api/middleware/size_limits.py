@@ -18,8 +18,8 @@ def check_sizes(environ: WSGIEnvironment) -> None:
     if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > LONGEST_URL:
         detail = _("Keep the path and the query within {bytes} bytes.", bytes=LONGEST_URL)
         raise HttpError(HttpCode.TOO_LARGE, 414, detail)
-    headers = "".join([name[5:] + value for name, value in environ.items() if name[:5] == "HTTP_"])
-    if len(headers + environ.get("CONTENT_TYPE", "")) > LONGEST_HEADERS:
+    sizes = [len(name) - 5 + len(environ[name]) for name in environ if name.startswith("HTTP_")]
+    if sum(sizes, len(environ.get("CONTENT_TYPE", ""))) > LONGEST_HEADERS:
         detail = _("Keep the headers within {bytes} bytes.", bytes=LONGEST_HEADERS)
         raise HttpError(HttpCode.TOO_LARGE, 431, detail)
     if has_body(environ):

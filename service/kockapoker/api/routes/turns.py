@@ -32,7 +32,7 @@ class ThrowInput(fields.Body):
     seat = fields.SEAT
 
     def load(self, data: Any, **options: Any) -> tuple[RollSpec, int | None]:
-        body = super().load(data, **options)
+        body = super().load(data, **options) if data else {}  # a first roll has none
         seat = body.pop("seat", None)
         return RollSpec(**body), seat
 

@@ -1,19 +1,24 @@
 """Paging through a list with `limit` and an opaque `cursor`."""
 
 import base64
+import logging
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from kockapoker.api.labels import labelled
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Parsed, Query
-from kockapoker.api.serializers import serialize_summary
-from kockapoker.rules.game import Game, Status
+from kockapoker.api.serializers import Json, serialize_summary
+from kockapoker.rules.game import Status
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.database import Database
-from kockapoker.store.games import Place
+from kockapoker.store.documents import load_game
+from kockapoker.store.games import Page, Place
+
+log = logging.getLogger(__name__)
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
 
@@ -53,8 +58,18 @@ class GamesQuery(PageQuery):
     cursor = cursor(str, str)
 
 
-def serialize_page(
-    db: Database, app: AppRecord | None, games: Sequence[Game], place: Place | None
-) -> dict[str, Any]:
-    summaries = labelled(db, app, list(map(serialize_summary, games)))
-    return {"games": summaries, "next_cursor": write_cursor(place)}
+def serialize_page(db: Database, app: AppRecord | None, rows: Page, place: Place | None) -> Json:
+    summaries = [summary for _at, game_id, state in rows if (summary := _summary(game_id, state))]
+    return {"games": labelled(db, app, summaries), "next_cursor": write_cursor(place)}
+
+
+@lru_cache(maxsize=1000)
+def _summary(game_id: str, state: str) -> Json | None:
+    """Lists are read again and again while few of their games change. Its key is the whole stored state,
+    so it is never stale. Callers share the result, and must not change it.
+    """
+    try:
+        return serialize_summary(load_game(state))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        log.error("Game %s is damaged, so lists leave it out", game_id)
+        return None
