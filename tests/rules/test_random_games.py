@@ -19,6 +19,7 @@ from kockapoker.rules.turns import turns_of
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import game_grid
+from kockapoker.store.documents import dump_game, load_game
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, Table, error_of
 
@@ -215,6 +216,7 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     for _ in range(5000):
         chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1])[0]()
         referee.check()
+        assert load_game(dump_game(table.game)) == table.game  # so a move may go on from either
         if chance.random() < 0.01:
             assert replay("game", table.game.seed, table.events) == table.game
         if referee.seat is None:

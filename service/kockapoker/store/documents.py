@@ -10,6 +10,9 @@ import orjson
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import HouseRules, rules_for
 
+_MOST_DUMPED = 1000
+_just_dumped: dict[str, Game] = {}  # by their whole text, so none can be stale
+
 
 @dataclass(frozen=True)
 class TokenHashes:
@@ -33,11 +36,20 @@ def load_hashes(text: str) -> TokenHashes:
 
 
 def dump_game(game: Game) -> str:
-    return dump(_as_document(game))
+    text = dump(_as_document(game))
+    if len(_just_dumped) >= _MOST_DUMPED:
+        _just_dumped.clear()
+    _just_dumped[text] = game
+    return text
 
 
 def load_game(text: str) -> Game:
     return _as_game(orjson.loads(text))
+
+
+def load_game_to_change(text: str) -> Game:
+    """A move mostly finds the very text that this process saved last, and then need not parse it."""
+    return _just_dumped.pop(text, None) or load_game(text)
 
 
 def dump_snapshot(game: Game) -> str:
@@ -62,7 +74,7 @@ def _as_document(game: Game) -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def _setup(text: bytes) -> Setup:
-    """Most games have one of a few, and it never changes in place."""
+    """Most games have one of a few, and dumping it for a key is quicker than building it."""
     setup = orjson.loads(text)
     ruleset, house_rules = setup.pop("rules")
     return Setup(rules_for(ruleset, house_rules and HouseRules(**house_rules)), **setup)

@@ -10,7 +10,7 @@ from sqlalchemy import Column, Row, Select, and_, bindparam, exists, select, tup
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.database import Database
-from kockapoker.store.documents import TokenHashes, load_game, load_hashes
+from kockapoker.store.documents import TokenHashes, load_game, load_game_to_change, load_hashes
 from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import app_games, events, games, seats
 
@@ -78,7 +78,8 @@ def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stor
     if not rows:
         return None
     state, locks, seq, request = rows[0]
-    return Stored(load_game(state), load_hashes(locks), RetryRecord(seq, request) if seq else None)
+    retry = RetryRecord(seq, request) if seq else None
+    return Stored(load_game_to_change(state), load_hashes(locks), retry)
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:
