@@ -1,4 +1,4 @@
-# Kockapóker on PostgreSQL, for nginx on the same machine to stand in front of. See docs/deploying.md.
+# Kockapóker on PostgreSQL, for nginx on the same machine to stand in front of. See docs/hosting.md.
 name: kockapoker
 
 services:

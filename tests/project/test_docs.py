@@ -56,3 +56,10 @@ def test_a_pages_links_lead_somewhere(name):
 def test_the_readme_lists_every_page():
     readme = PAGES["README.md"].read_text("utf-8")
     assert [name for name in PAGES if f"(docs/{name})" not in readme] == ["README.md"]
+
+
+def test_every_page_that_a_file_names_is_there():
+    command = ["git", "grep", "-Ioh", r"docs/[a-z-]*\.md"]
+    named = set(subprocess.check_output(command, cwd=ROOT, text=True).split())
+    assert "docs/hosting.md" in named
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -11,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import kockapoker
 from kockapoker.api.errors import KINDS
 from tests.support.api import ok
 from tests.support.contract import DOCUMENT, ROOT
@@ -68,10 +69,16 @@ def other_origin(tmp_path):
 
 @pytest.mark.browser
 def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other_origin, tmp_path):
-    snippet = re.search(r"```html\n(.*?)```", CLIENTS, re.DOTALL)[1]
+    snippet = (DOCS / "examples/play.html").read_text("utf-8")
     with make_server() as server:
         (tmp_path / "index.html").write_text(snippet.replace("http://localhost:8000", server.url), "utf-8")
         # In a process of its own, since a thread can run only one Playwright, and other tests keep theirs.
         done = run(sys.executable, ROOT / "tests/support/browsing.py", other_origin, typed="")
     assert (done.returncode, done.stderr) == (0, "")
     assert re.fullmatch(r"Anna \d+, Robot 1 \d+: finished\n", done.stdout)
+
+
+def test_the_python_lines_give_what_their_comments_say():
+    lines = re.findall(r"^(kockapoker\.score.*)  # (\d+)$", CLIENTS, re.MULTILINE)
+    assert len(lines) == 3
+    assert [eval(line, {"kockapoker": kockapoker}) for line, _said in lines] == [int(n) for _line, n in lines]

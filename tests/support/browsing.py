@@ -1,4 +1,4 @@
-"""Plays the page of docs/clients.md at the given address, and prints its last line."""
+"""Plays docs/examples/play.html at the given address, and prints its last line."""
 
 import shutil
 import sys
