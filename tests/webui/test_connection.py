@@ -70,6 +70,15 @@ def test_a_move_whose_response_was_lost_is_sent_again_and_played_once(device):
     assert len(phone.events("rolled")) == 1
 
 
+def test_a_creation_whose_response_was_lost_makes_no_second_game(device):
+    phone = device().set_up("Play together")
+    lose_responses(phone, "**/v1/games?*", times=1)
+    with phone.page.expect_response("**/v1/games?*") as retried:
+        phone.start()
+    assert retried.value.status == 200  # a new game would be 201
+    phone.play_turn()
+
+
 def test_a_guest_keeps_the_seat_when_the_response_to_joining_is_lost_and_the_page_reloads(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())

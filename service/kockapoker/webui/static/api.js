@@ -34,8 +34,9 @@ export const rulesOf = (game) => request("GET", url(`v1/rulesets/${game.ruleset}
 export const scores = (game, dice) =>
   request("GET", url("v1/scores", { dice, ruleset: game.ruleset, ...game.house_rules, explain: true }));
 
-// A creation sent twice leaves one unused game behind, and a join with its own token keeps its seat.
-export const create = (body) => request("POST", url("v1/games"), { body, patient: true });
+// With a token of its own, a creation or a join that is sent twice gets the same game or seat.
+export const create = (body) =>
+  request("POST", url("v1/games"), { body: { ...body, token: randomToken() }, patient: true });
 export const join = (id, body) => request("POST", gameUrl(id, "/players"), { body });
 
 export const game = (id) => request("GET", gameUrl(id));
