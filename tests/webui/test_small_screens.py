@@ -13,7 +13,7 @@ SIZES = [(320, 568), (360, 640), (568, 320), (1280, 720)]
 CUT_OFF = """(selector) => [...document.querySelectorAll(selector)]
     .filter((each) => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight)
     .map((each) => each.textContent)"""
-BROKEN_WORDS = """() => [...document.querySelectorAll(".tile-words")].flatMap(({firstChild: text}) =>
+BROKEN_WORDS = """(selector) => [...document.querySelectorAll(selector)].flatMap(({firstChild: text}) =>
     [...text.data.matchAll(/[^\\s-]+/g)].filter((word) => {
         const range = new Range();
         range.setStart(text, word.index), range.setEnd(text, word.index + word[0].length);
@@ -52,16 +52,19 @@ def test_names_labels_and_boxes_are_whole_on_every_screen(device):
 
     def check_board():
         assert phone.page.evaluate(CUT_OFF, ".standing-name") == []
-        assert phone.page.evaluate(BROKEN_WORDS) == []
+        assert phone.page.evaluate(BROKEN_WORDS, ".tile-words") == []
         assert phone.page.evaluate(COVERED) == 0
         heading = phone.heading.evaluate("h1 => h1.clientHeight / parseFloat(getComputedStyle(h1).fontSize)")
         assert heading > 1.35  # or the dots of Ö are clipped
 
+    def check_latest():
+        assert phone.page.evaluate(BROKEN_WORDS, ".latest-box") == []
+
     phone.start()
-    for _turn in range(6):
-        phone.skip_turn()
+    for category in ["chance"] * 3 + ["threes"] * 3:
+        phone.move("/turns/current/rolls"), phone.move("/scores", {"category": category})
     expect(phone.heading).to_have_text("Ödön Örs következik")
-    at_every_size(phone, "latest")
+    at_every_size(phone, "latest", check_latest)
     phone.throw()
     at_every_size(phone, "play", check_board)
     phone.tap("A teljes pontozólap")
