@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 from standardwebhooks import WebhookVerificationError
 
+from kockapoker import score
 from kockapoker.play import apps, webhooks
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
@@ -72,6 +73,17 @@ def test_a_start_a_resignation_an_undo_and_an_early_end_are_told_and_nothing_els
         *(("game.turn", s) for s in (1, 2, 1, 2)),
         ("game.abandoned", None),
     ]
+
+
+def test_a_correction_after_the_end_tells_the_new_result(app, receiver):
+    table = app.new_game("Anna", "Béla", dice_source="physical")
+    for category in score("12346"):
+        for seat in (1, 2):
+            ok(table.post("/scores", {"dice": "12346", "category": category, "seat": seat}))
+    ok(app.api.request("PUT", f"{table.path}/scores/2", {"dice": "11111", "category": "ones"}, token=app.key))
+    delivered_all(app)
+    results = [(m["type"], m["data"]["game"]["winners"]) for m in receiver.messages(app, 32)[30:]]
+    assert results == [("game.finished", [1, 2]), ("game.finished", [2])]
 
 
 @pytest.mark.slow

@@ -54,7 +54,7 @@ def save(
     if kinds & {"finished", "abandoned"} and _counts(game) and before and before.status == Status.PLAYING:
         writes += unfinished_writes([s.player_id for s in game.seats if s.player_id and not game.is_full(s)])
     if hashes.app:
-        writes += webhooks.message_writes(hashes.app, before, game)
+        writes += webhooks.message_writes(hashes.app, before, change)
     db.write(writes)
     return game
 

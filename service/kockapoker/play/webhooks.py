@@ -3,6 +3,7 @@
 import random
 
 from kockapoker.play import tokens
+from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.times import later
 from kockapoker.store import outbox
@@ -18,9 +19,10 @@ _LONGEST_DELAY = 3600
 _GIVE_UP_SECONDS = 3 * 86400
 
 
-def message_writes(app_id: str, before: Game | None, game: Game) -> list[Write]:
+def message_writes(app_id: str, before: Game | None, change: Change) -> list[Write]:
     """One message at most, for where a change ends. Bots have moved by then, so a turn is a person's."""
-    if game.is_over and not (before and before.is_over):
+    game, is_corrected = change.game, change.events[-1]["type"] == "corrected"
+    if game.is_over and (is_corrected or not (before and before.is_over)):  # a correction gives a new result
         kind = f"game.{game.status}"
     elif game.turn and not (before and before.turn and before.turn.number == game.turn.number):
         kind = "game.turn"
