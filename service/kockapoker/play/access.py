@@ -23,6 +23,7 @@ class Caller(NamedTuple):
     is_host: bool = False
     player: Player | None = None
     app: AppRecord | None = None
+    barred: Collection[int] = ()  # for a host token: the seats of an app's players
 
 
 def missing_token() -> ApiError:
@@ -44,7 +45,7 @@ def identify(service: Service, token: str, stored: Stored | None = None) -> Call
     """Without a game, only a player's token and an app's key are known."""
     hashed = token_hash(token)
     if stored and hashed == stored.hashes.host:
-        return Caller(stored.hashes.hosted, is_host=True)
+        return Caller(stored.hashes.hosted, is_host=True, barred=stored.hashes.app_seats)
     if stored and hashed in stored.hashes.seats:
         return Caller([stored.hashes.seats[hashed]])
     if app := service.app_keys.find(token):
@@ -64,6 +65,9 @@ def authenticate(service: Service, token: str | None, stored: Stored | None = No
         return caller
     if token.lower().startswith("bearer "):
         raise ApiError(Code.TOKEN_INVALID, _("The word Bearer came twice. In /docs, paste the token alone."))
+    if is_app_key(token):
+        detail = _("No app has this key. It was replaced or removed, or made for another database.")
+        raise ApiError(Code.TOKEN_INVALID, detail)
     raise unknown_token()
 
 
@@ -125,6 +129,12 @@ def moving_for(caller: Caller, seat: int | None) -> Collection[int]:
 def check_holds(caller: Caller, seat: int) -> None:
     if seat not in caller.seats:
         raise ApiError(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
+
+
+def check_may_revise(caller: Caller, seat: int) -> None:
+    """A host token outlives its app's key, so it has no say over that app's players."""
+    if not caller.is_host or seat in caller.barred:
+        check_holds(caller, seat)
 
 
 def check_may_free(seat: int, game: Game, caller: Caller) -> None:

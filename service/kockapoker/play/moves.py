@@ -53,9 +53,9 @@ def _revise(
 
     def permit(game: Game, caller: Caller) -> None:
         access.check_seated(game, caller)
-        for turn in () if caller.is_host else queries.turns(service.db, game):
+        for turn in () if caller.is_host and not caller.barred else queries.turns(service.db, game):
             if turn.number == number and turn.category:
-                access.check_holds(caller, turn.seat)
+                access.check_may_revise(caller, turn.seat)
 
     def move(change: Change, caller: Caller) -> Change:
         history.check_may_revise(change.game)

@@ -269,3 +269,17 @@ def test_an_app_has_limits_of_its_own_and_an_unknown_key_spends_the_addresss(ope
     for stream in streams:
         stream.close()
     served.close()
+
+
+def test_the_host_token_revises_the_real_dice_of_a_guest_but_not_of_the_apps_player(own_api):
+    app = App(own_api, own_api.database_url)
+    table = app.new_game("Guest", app.register("Anna"), dice_source="physical")
+    ok(table.write("ones", "22316"))
+    ok(table.post("/scores", {"seat": 2, "category": "ones", "dice": 22316}, token=app.key))
+
+    def revise(method, turn, token):
+        body = {"category": "twos", "dice": 22316} if method == "PUT" else None
+        return own_api.request(method, f"{table.path}/scores/{turn}", body, token=token)
+
+    assert code(revise("PUT", 2, table.host)) == code(revise("DELETE", 2, table.host)) == "not_allowed"
+    ok(revise("PUT", 1, table.host)), ok(revise("PUT", 2, app.key)), ok(revise("DELETE", 2, app.key))
