@@ -212,4 +212,5 @@ def _check_names(environment: Mapping[str, object]) -> None:
             continue
         if meant := get_close_matches(name.upper(), KNOWN, n=1, cutoff=0.75):
             raise SetupError(f"{variable} is no setting. Did you mean {PREFIX}{meant[0]}?")
-        log.warning("Ignoring %s: it is no setting.", variable)
+        option = f" Use serve --{name.lower()}." if name in ("HOST", "PORT", "WORKERS") else ""
+        log.warning("Ignoring %s: it is no setting.%s", variable, option)

@@ -225,3 +225,13 @@ def test_score_takes_house_rules():
 def test_score_names_what_is_wrong(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         score(*arguments)
+
+
+def test_an_error_leads_with_its_likely_cause(api):
+    table = api.new_game([{"bot": "greedy"}], ruleset="yatzy")
+    assert (
+        table.post("/scores", b"box=chance").json()["detail"].startswith("Check box: There is no such field")
+    )
+    paper = b"Category,Anna\nLarge straight,20\nUpper bonus,0\n"
+    assert "Give the sheet's ruleset" in api.post("/v1/sheets", paper).json()["detail"]
+    assert "No app has this key" in api.get("/v1/app/games", token="kpa_" + "0" * 40).json()["detail"]

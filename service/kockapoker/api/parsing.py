@@ -11,7 +11,7 @@ from webargs.flaskparser import FlaskParser
 from kockapoker.api.form_reader import is_form, read_form
 from kockapoker.api.json_reader import read_json
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.schemas.fields import FILE, MOST_ERRORS, BodyOrFile
+from kockapoker.api.schemas.fields import FILE, MISSING, MOST_ERRORS, BodyOrFile
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import printable
 
@@ -34,7 +34,9 @@ class Parser(FlaskParser):
 
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **options: Any) -> NoReturn:
         [messages] = error.messages_dict.values()  # by location
-        raise InvalidInput(dict(islice(_by_path(messages, ()), MOST_ERRORS))) from None
+        # A missing field comes last, since an unknown one is often its misspelling.
+        errors = sorted(islice(_by_path(messages, ()), MOST_ERRORS), key=lambda error: MISSING in error[1])
+        raise InvalidInput(dict(errors)) from None
 
 
 def _by_path(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:

@@ -70,11 +70,20 @@ def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
 
 
 def _errors(rules: RuleSet, column: Column) -> Errors:
+    """A bonus that these rules lack comes first: the rule set is then the likely cause of the rest."""
+    foreign = [bonus for bonus in column.bonuses if bonus not in sheet.bonuses(rules, {}, 0)]
+    for bonus in foreign:
+        reason = _(
+            "{rules} has no bonus called {bonus}. Give the sheet's ruleset, or leave it out.",
+            rules=rules.name,
+            bonus=quoted(bonus),
+        )
+        yield f"bonuses.{bonus}", reason
     for category, points in column.sheet.items():
         if error := _category_error(rules, category, points):
             yield f"sheet.{category}", error
     for bonus, points in column.bonuses.items():
-        if error := _bonus_error(rules, column.sheet, bonus, points):
+        if bonus not in foreign and (error := _bonus_error(rules, column.sheet, bonus, points)):
             yield f"bonuses.{bonus}", error
 
 
@@ -93,12 +102,6 @@ def _category_error(rules: RuleSet, category: str, points: int) -> Text | None:
 
 def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text | None:
     earned = sheet.bonuses(rules, filled, 0)
-    if bonus not in earned:
-        return _(
-            "{rules} has no bonus called {bonus}. Give the sheet's ruleset, or leave it out.",
-            rules=rules.name,
-            bonus=quoted(bonus),
-        )
     if bonus == UPPER_BONUS:
         if points == earned[bonus]:
             return None

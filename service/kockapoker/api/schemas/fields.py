@@ -22,7 +22,8 @@ Reader = Callable[[Any], Any]
 FILE = "file"
 MOST_ERRORS = 100  # in one response
 
-_MESSAGES: dict[str, Any] = {"required": _("This is needed. Add it."), "null": _("This cannot be null.")}
+MISSING = _("This is needed. Add it.")
+_MESSAGES: dict[str, Any] = {"required": MISSING, "null": _("This cannot be null.")}
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 
