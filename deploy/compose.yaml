@@ -5,6 +5,7 @@ services:
   kockapoker:
     build: ..
     command: [serve, --host, 0.0.0.0, --workers, "2"]
+    env_file: .env  # for your own settings
     environment:
       KOCKAPOKER_DATABASE_URL: postgresql://kockapoker@db/kockapoker
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
@@ -17,6 +18,9 @@ services:
     restart: unless-stopped
     read_only: true
     tmpfs: [/tmp]
+    volumes:
+      # The odds of house rules are built on first need. A new volume starts with the image's tables.
+      - tables:/opt/kockapoker/tables
     cap_drop: [ALL]
 
   db:
@@ -35,3 +39,4 @@ services:
 
 volumes:
   postgres:
+  tables:

@@ -1,7 +1,11 @@
+import sys
+
 import pytest
 
+from kockapoker import cli
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
 from kockapoker.solver.files import OddsFile, ValueTableFile
+from kockapoker.solver.value_tables import ValueTables
 from tests.support.database import command, said
 
 
@@ -22,3 +26,12 @@ def test_build_tables_names_a_folder_that_it_cannot_write_to(tmp_path):
     done = build(tmp_path, tmp_path / "file/cache")
     line = f"kockapoker: KOCKAPOKER_CACHE_DIR: cannot write to {tmp_path}/file/cache: Not a directory."
     assert (done.returncode, done.stderr.splitlines()[-1]) == (1, line)
+
+
+def test_build_tables_asks_for_the_odds_of_all_house_rules_and_draws_no_bar_into_a_log(monkeypatch, capsys):
+    built = []
+    monkeypatch.setattr(ValueTables, "build", lambda *arguments: None)
+    monkeypatch.setattr(OddsFile, "build", lambda file, progress: built.append(file.path))  # 12 take minutes
+    monkeypatch.setattr(sys, "argv", ["kockapoker", "build-tables", "--house-rules"])
+    cli.main()
+    assert (len(set(built)), capsys.readouterr().err) == (12, "")

@@ -86,7 +86,9 @@ def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(sou
 @pytest.mark.slow
 def test_a_wrong_target_url_is_explained(source):
     line = complaint(command(source, "copy-database", "mysql://anna:hunter2@127.0.0.1/games"))
-    assert line == "kockapoker: URL: start the URL with sqlite:// or postgresql://, not mysql://."
+    assert (
+        line == "kockapoker: The target's URL: start the URL with sqlite:// or postgresql://, not mysql://."
+    )
 
 
 def test_a_missing_database_is_named_and_not_created(tmp_path):

@@ -1,20 +1,19 @@
 """A table to play at, with no server and no database."""
 
 import json
-from itertools import product
 
 from kockapoker.rules import corrections, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, SERVER, Seat, Setup
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, every_house_rules
 from kockapoker.rules.turns import turns_of
 
 SEED = bytes(range(32)).hex()
 NOON = "2026-03-15T12:00:00.000000Z"
 EVERY_RULE_SET = [
-    *(rules_for("kockapoker", HouseRules(*house)) for house in product((1, 2, 3), *[(False, True)] * 2)),
+    *every_house_rules(),
     YATZY,
     YAHTZEE,
 ]

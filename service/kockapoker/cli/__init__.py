@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -16,12 +17,13 @@ from kockapoker.cli import apps, moderation
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, every_house_rules
 from kockapoker.rules.times import later
 from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
 from kockapoker.solver.files import OddsFile
 from kockapoker.solver.value_tables import ValueTables
+from kockapoker.solver.values import Progress
 from kockapoker.store import maintenance
 from kockapoker.store.engines import describe
 from kockapoker.store.migrate import migrate
@@ -60,7 +62,7 @@ def _copy_database(arguments: Arguments) -> None:
     try:
         target = database_url(arguments.url)
     except ValueError as error:
-        raise SetupError(f"URL: {error}.") from None
+        raise SetupError(f"The target's URL: {error}.") from None
     copied = maintenance.copy(read_settings().database_url, target)
     counts = ", ".join(_count(copied[f"{noun}s"], noun) for noun in ("game", "event", "player"))
     print(f"Copied {counts} to {describe(target)}.")
@@ -79,9 +81,14 @@ def _purge(arguments: Arguments) -> None:
 def _build_tables(arguments: Arguments) -> None:
     """build the coach's tables ahead of their first use"""
     folder = read_settings().cache_dir
-    steps = {rules.name: partial(ValueTables(folder).build, rules) for rules in RULESETS.values()}
-    for name, build in (steps | {"Odds": OddsFile(folder, KOCKAPOKER).build}).items():
-        with tqdm(desc=f"{name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    steps: list[tuple[str, Callable[[Progress], None]]] = [
+        (rules.name, partial(ValueTables(folder).build, rules)) for rules in RULESETS.values()
+    ]
+    with_odds = every_house_rules() if arguments.house_rules else [KOCKAPOKER]
+    steps += [("Odds", OddsFile(folder, rules).build) for rules in with_odds]
+    for name, build in steps:
+        # disable=None: no bar where the output is no terminal.
+        with tqdm(desc=f"{name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}", disable=None) as bar:
             try:
                 build(lambda done, total: _show(bar, done / total))
             except OSError as error:
@@ -130,7 +137,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add_status_option(command)
     command.add_argument("--dry-run", action="store_true", help="only say what would go")
-    add("build-tables", _build_tables)
+    add("build-tables", _build_tables).add_argument(
+        "--house-rules", action="store_true", help="also the odds of all house rules: 563 MB"
+    )
     apps.add_commands(commands)
     moderation.add_commands(commands)
     return parser

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import product
 from typing import Any
 
 from kockapoker.rules import patterns
@@ -164,6 +165,11 @@ def _with_house_rules(rules: RuleSet, house: HouseRules) -> RuleSet:
     return replace(
         rules, rolls_per_turn=house.rolls_per_turn, categories=tuple(by_id.values()), house_rules=house
     )
+
+
+def every_house_rules() -> list[RuleSet]:
+    switches = product((1, 2, 3), (False, True), (False, True))
+    return [rules_for(KOCKAPOKER.id, HouseRules(*house)) for house in switches]
 
 
 def read_rules(ruleset: object, house_rules: Mapping[str, object] | None = None) -> RuleSet:

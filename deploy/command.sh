@@ -1,0 +1,7 @@
+#!/bin/sh
+# For /usr/local/bin/kockapoker: runs a command with the service's user, folder and settings.
+exec sudo systemd-run --pipe --quiet --collect --uid=kockapoker --working-directory=/var/lib/kockapoker \
+  --setenv=KOCKAPOKER_DATABASE_URL=sqlite:////var/lib/kockapoker/games.db \
+  --setenv=KOCKAPOKER_CACHE_DIR=/var/cache/kockapoker \
+  --property=EnvironmentFile=-/etc/kockapoker.env \
+  /opt/kockapoker/bin/kockapoker "$@"
