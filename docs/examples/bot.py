@@ -8,7 +8,10 @@ import time
 
 import httpx
 
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
 url, player_id, token = sys.argv[1:]
+url = url if "://" in url else f"http://{url}"
 api = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=70)
 
 
@@ -60,5 +63,6 @@ while True:
         report(error)
         if error.response.status_code in (401, 403, 404):  # the token has ended, or the player is erased
             sys.exit(1)
-    except httpx.TransportError:  # there is nothing to lose: just ask again
+    except httpx.TransportError as error:  # there is nothing to lose: just ask again
+        print(f"Cannot reach {url}: {error}", file=sys.stderr)
         time.sleep(1)

@@ -24,6 +24,11 @@ dice = httpx.Client(
 chat = httpx.Client()
 
 HELP = "Say: new USER…, roll, keep FACES, or score CATEGORY."
+# By code, where the API's own words are for a programmer.
+WORDS = {
+    "not_your_turn": "It is not your turn.",
+    "keep_required": "Say keep and the faces that stay, or score CATEGORY.",
+}
 
 
 class Refused(Exception):
@@ -33,7 +38,8 @@ class Refused(Exception):
 def call(method, path, **options):
     response = dice.request(method, path, **options)
     if response.is_client_error and response.status_code != 429:
-        raise Refused(response.json()["detail"])
+        problem = response.json()
+        raise Refused(WORDS.get(problem["code"], problem["detail"]))
     return response.raise_for_status().json()  # after a 500 from us, the chat service sends its message again
 
 
@@ -44,12 +50,13 @@ def player_id(user):
 
 @app.post("/command")
 def command():
-    message = request.get_json()
+    message = {name: str(value) for name, value in request.get_json().items()}  # ids may be numbers
     verb, _space, rest = message["text"].strip().partition(" ")
+    verb = verb.lower()
     # With the message's id as the key, a message that comes twice is played once.
     once = {"Idempotency-Key": message["id"]}
     if verb == "new":
-        seats = [{"player_id": player_id(user)} for user in [message["user"], *rest.split()]]
+        seats = [{"player_id": player_id(user)} for user in dict.fromkeys([message["user"], *rest.split()])]
         call("POST", "/v1/games", json={"players": seats, "external_id": message["channel"]}, headers=once)
         return {"text": "The game is on."}
     if verb not in ("roll", "keep", "score"):

@@ -41,7 +41,7 @@ while [[ $(show .status) == playing ]]; do
     else "Type a box." end'
   while true; do
     read -rp '> ' typed || exit 0
-    if [[ $typed =~ ^keep\ *(.*) ]]; then
+    if [[ $typed =~ ^[Kk]eep\ *(.*) ]]; then
       move turns/current/rolls "$(jq -n --arg faces "${BASH_REMATCH[1]}" '{keep: ($faces | select(. != "") // [])}')" && break
     else
       move scores "$(jq -n --arg category "$typed" '{$category}')" && break

@@ -132,7 +132,13 @@ def test_the_bot_plays_all_its_games_on_one_connection(site):
     robi = app.register("Robi")
     tables = [app.new_game(robi, {"bot": "greedy"}) for _game in range(3)]
     real_dice = app.new_game(robi, "Anna", dice_source="physical")
-    command = [sys.executable, EXAMPLES / "bot.py", site.urls[-1], robi["id"], robi["token"]]
+    command = [
+        sys.executable,
+        EXAMPLES / "bot.py",
+        site.urls[-1].removeprefix("http://"),
+        robi["id"],
+        robi["token"],
+    ]
     with subprocess.Popen(command, env=environment(no_proxy="*"), stderr=subprocess.PIPE, text=True) as bot:
         try:
             wait_until(lambda: all(table.read()["status"] == "finished" for table in tables), 90)
