@@ -4,10 +4,11 @@ PORT ?= 8000
 WORKERS ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-PLAIN := not (slow or postgres or redis or browser or tools)# Long tests that run alike on both databases. The short form keeps one of the two runs.
+PLAIN := not (slow or postgres or redis or browser or tools)
+# Long tests that run alike on both databases. The short form keeps one of the two runs.
 REPEATS := test_schemathesis.py and sqlite or postgres and (test_busy.py or test_example_apps.py \
-  or test_examples.py or test_moderation_commands.py or test_plain_wsgi.py or test_stopping.py \
-  or test_storage_limit.py or test_verify.py or test_waiting.py)
+  or test_examples.py or test_moderation_commands.py or test_plain_wsgi.py or test_reading_sheets.py \
+  or test_stopping.py or test_storage_limit.py or test_verify.py or test_waiting.py)
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE

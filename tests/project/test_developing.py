@@ -24,6 +24,8 @@ def copy(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("pyproject.toml", "Makefile"):
         shutil.copy(ROOT / file, tmp_path)
+    if (ROOT / ".mypy_cache").is_dir():  # then mypy need not read every library again
+        shutil.copytree(ROOT / ".mypy_cache", tmp_path / ".mypy_cache")
     return tmp_path
 
 
