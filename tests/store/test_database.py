@@ -96,7 +96,7 @@ def test_changes_are_heard_after_a_purge_has_set_the_count_back(
     api = api_on(url)
     for _move in range(moves_before):
         ok(api.new_game().roll())
-    changes = Listener(open_database(url), None, set).changes()
+    changes = Listener(open_database(url), None, set()).changes()
     assert (next(changes), next(changes)) == (None, [])
 
     purge(database_url(url), "9999", dry_run=False)

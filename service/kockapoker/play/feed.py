@@ -25,9 +25,9 @@ class Feed:
     """A wake carries nothing, and may come for no reason: watchers read what is new for themselves."""
 
     def __init__(self, db: Database, direct: Database | None = None) -> None:
-        self._listener = Listener(db, direct, self._topics)
         self._lock = threading.Lock()
         self._watchers: dict[str, set[Wake]] = {}
+        self._listener = Listener(db, direct, self._watchers.keys())
         self._thread: threading.Thread | None = None
         self._linger_until = 0.0
         self._closed = threading.Event()
@@ -69,10 +69,6 @@ class Feed:
             if self._closed.is_set() or not (self._watchers or time.monotonic() < self._linger_until):
                 self._thread = None
             return self._thread is threading.current_thread()
-
-    def _topics(self) -> set[str]:
-        with self._lock:
-            return set(self._watchers)
 
     def _wake(self, topics: Iterable[str] | None) -> None:
         with self._lock:

@@ -3,7 +3,7 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator, Set
 from contextlib import ExitStack
 from itertools import count, islice
 from typing import Any
@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 Changes = Generator[list[str] | None, None, None]
 
 CHANNEL = "kockapoker"
-POLL_SECONDS = 0.01
+POLL_SECONDS = 0.01  # for a second after a watched game has changed
+_QUIET_POLL_SECONDS = 0.03
 _TICKS_A_LOOK = 20  # for removals
 _UNHEARD_POLL_SECONDS = 1
 _POLLS_BEFORE_LISTENING_AGAIN = 60
@@ -46,9 +47,9 @@ def announce_removal(connection: Connection, topics: list[str]) -> None:
 
 
 class Listener:
-    """`direct` is a way to PostgreSQL past its pooler. `watched` gives the ids that somebody waits for."""
+    """`direct` is a way to PostgreSQL past its pooler. `watched` is a live view of the ids waited for."""
 
-    def __init__(self, db: Database, direct: Database | None, watched: Callable[[], set[str]]) -> None:
+    def __init__(self, db: Database, direct: Database | None, watched: Set[str]) -> None:
         self._db, self._direct, self._watched = db, direct, watched
         # Of its own, since a pooler leaves a LISTEN on a connection that others get next.
         self._probe = f"{CHANNEL}_{secrets.token_hex(8)}"
@@ -63,7 +64,7 @@ class Listener:
         return self._poll_ticks() if self._db.is_sqlite else self._listen_or_poll()
 
     def _poll_ticks(self) -> Changes:
-        db = self._db
+        db, brisk_until = self._db, 0.0
         while True:
             removals = db.read(_REMOVALS)
             rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
@@ -75,14 +76,13 @@ class Listener:
                     break  # a purge has taken it, which may have set the count back
                 if polls % _TICKS_A_LOOK == 0 and db.read(_REMOVALS) != removals:
                     break
-                yield [
-                    topic
-                    for row in rows
-                    if row.tick > last
-                    for topic in (row.id, row.turn_player_id)
-                    if topic
+                topics = [
+                    topic for game, tick, player in rows if tick > last for topic in (game, player) if topic
                 ]
-                time.sleep(POLL_SECONDS)
+                if not self._watched.isdisjoint(topics):
+                    brisk_until = time.monotonic() + 1
+                yield topics
+                time.sleep(POLL_SECONDS if time.monotonic() < brisk_until else _QUIET_POLL_SECONDS)
 
     def _listen_or_poll(self) -> Changes:
         polls = self._poll_watched()
@@ -124,7 +124,7 @@ class Listener:
         watched: set[str] = set()
         seen: set[tuple[str, int, str | None]] = set()
         while True:
-            watched_before, watched = watched, self._watched()
+            watched_before, watched = watched, set(self._watched)
             seen_before, seen = seen, set(map(tuple, self._db.read(_WATCHED, topics=list(watched))))
             changed = {
                 topic for game, _version, player in seen ^ seen_before for topic in (game, player) if topic

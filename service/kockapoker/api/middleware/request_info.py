@@ -54,7 +54,10 @@ Observer = Callable[[RequestInfo, int, float], None]  # takes the status, and th
 
 
 def bearer(environ: WSGIEnvironment) -> str | None:
-    scheme, _space, token = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    if "HTTP_AUTHORIZATION" not in environ:
+        return None
+    header: str = environ["HTTP_AUTHORIZATION"]
+    scheme, _space, token = header.strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
 
 
