@@ -138,7 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     add_status_option(command)
     command.add_argument("--dry-run", action="store_true", help="only say what would go")
     add("build-tables", _build_tables).add_argument(
-        "--house-rules", action="store_true", help="also the odds of all house rules: 563 MB"
+        "--house-rules", action="store_true", help="also the odds of all house rules: 565 MB"
     )
     apps.add_commands(commands)
     moderation.add_commands(commands)
