@@ -6,7 +6,7 @@ from typing import Any
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code, Unavailable
-from kockapoker.rules.game import SERVER, Game, Status
+from kockapoker.rules.game import SERVER, Game
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import turns_of
 from kockapoker.solver import advice, odds, review
@@ -24,8 +24,7 @@ def check_odds(game: Game) -> None:
     if not has_distributions(game.rules):
         detail = _("Odds are for Kockapóker alone. The advice has the expected points of any rules.")
         raise ApiError(Code.NOT_AVAILABLE, detail)
-    if game.status != Status.FINISHED:
-        game.current_turn()
+    game.check_playing_or_finished()
 
 
 def odds_of(service: Service, game: Game) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from kockapoker.rules.dice import Dice
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Corrected, Undone
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import PHYSICAL, Game, Seat, Status
+from kockapoker.rules.game import PHYSICAL, Game, Seat
 from kockapoker.rules.rulesets import RuleSet, listing, read_category
 from kockapoker.rules.sheet import Sheet
 from kockapoker.rules.text import InvalidValue, _
@@ -17,7 +17,7 @@ from kockapoker.rules.turns import TurnRecord, turn_of
 
 def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
     game = change.game
-    _check_open(game)
+    game.check_playing_or_finished()
     if game.setup.dice_source != PHYSICAL:
         raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
     latest = next((turn for turn in reversed(turns) if turn.category), None)
@@ -37,7 +37,7 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
 def correct(change: Change, number: int, dice: Dice, category: str, turns: Sequence[TurnRecord]) -> Change:
     """Later turns keep their dice and categories, and are paid anew: a joker depends on what came before."""
     game, rules = change.game, change.game.rules
-    _check_open(game)
+    game.check_playing_or_finished()
     game.check_real_dice()
     if not (slip := turn_of(turns, number)).category:
         raise ApiError(
@@ -93,11 +93,6 @@ def _paid_anew(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]
         joker_points += sheet.joker_bonus(rules, column, turn.dice)
         column[turn.category] = offered[turn.category]
     return column, joker_points
-
-
-def _check_open(game: Game) -> None:
-    if game.status != Status.FINISHED:
-        game.current_turn()
 
 
 def _still_there(game: Game, number: int) -> Seat:

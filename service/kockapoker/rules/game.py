@@ -144,6 +144,10 @@ class Game:
         if self.status != Status.FINISHED:
             raise ApiError(Code.GAME_NOT_FINISHED, _("This needs a game that was played to its last round."))
 
+    def check_playing_or_finished(self) -> None:
+        if self.status != Status.FINISHED:
+            self.current_turn()
+
     def current_turn(self) -> Turn:
         self.check_not_over()
         if self.turn is None:
