@@ -1,6 +1,7 @@
 """Timed runs: clients step as fast as they are answered, while the server's CPU time is counted."""
 
 import asyncio
+import json
 import sys
 from contextlib import suppress
 from itertools import cycle
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from tests.bench.clients import SCRIPT, Reader
-from tests.bench.wire import Broken, request
+from tests.bench.wire import Broken, Http, request
 
 CONNECTIONS = 32
 PATIENCE = 120  # seconds; the peer never answers a move that it refuses
@@ -82,6 +83,20 @@ async def take_steps(clients, counts):
         await client.close()
 
     await together(map(take, clients, counts))
+
+
+async def create_games(server, requests):
+    """Untimed, on all connections. Gives the games' ids."""
+    game_ids, unsent = [], iter(requests)
+
+    async def create():
+        connection = await Http.open(server.port)
+        for message in unsent:
+            game_ids.append(json.loads(await connection.ask(message))["id"])
+        connection.close()
+
+    await together(create() for _ in range(CONNECTIONS))
+    return game_ids
 
 
 class Side(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from itertools import cycle, islice
 
 from tests.bench import servers
-from tests.bench.load import CONNECTIONS, alternate, reading, together
+from tests.bench.load import alternate, create_games, reading
 from tests.bench.scale import PAGE, check_full_page
 from tests.bench.wire import Http, request
 
@@ -31,14 +31,7 @@ async def measure(options, folder, report):
 async def _fill(server, pages):
     """Gives the path of each page."""
     bodies = islice(cycle(json.dumps(kind | {"visibility": "public"}) for kind in KINDS), pages * PAGE)
-
-    async def create():
-        connection = await Http.open(server.port)
-        for body in bodies:
-            await connection.ask(request("POST", "/v1/games", body=body))
-        connection.close()
-
-    await together(create() for _ in range(CONNECTIONS))
+    await create_games(server, (request("POST", "/v1/games", body=body) for body in bodies))
     paths, connection = ["/v1/games"], await Http.open(server.port)
     while cursor := json.loads(await connection.ask(request("GET", paths[-1])))["next_cursor"]:
         paths.append(f"/v1/games?cursor={cursor}")

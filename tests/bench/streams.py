@@ -1,6 +1,5 @@
 """What idle streams cost, and how soon a watcher hears of a move."""
 
-import json
 import resource
 from functools import partial
 from math import ceil
@@ -8,8 +7,8 @@ from statistics import median
 
 from tests.bench import servers
 from tests.bench.clients import NEW_GAME, OurTable, WatchedTable
-from tests.bench.load import CONNECTIONS, memory_bytes, percentile, playing, progress, together
-from tests.bench.wire import Broken, Http, Stream
+from tests.bench.load import CONNECTIONS, create_games, memory_bytes, percentile, playing, progress, together
+from tests.bench.wire import Broken, Stream
 
 # Every stream gets a comment at least every 20 s. At the default length, a run pays for all of them.
 LONGER = 10
@@ -21,7 +20,7 @@ async def measure(options, folder, report):
     # A new server for each run: one that has held streams keeps their memory, and goes on polling.
     serve = partial(servers.ours, folder, f"sqlite:///{folder}/streams.db", MAX_STREAMS_PER_ADDRESS=10000)
     with serve() as server:
-        game_ids = await _create_games(server, count)
+        game_ids = await create_games(server, [NEW_GAME] * count)
     seconds = options.seconds * (1 if options.quick else LONGER)
     without, idle, watched, sizes, delay_p99s = [], [], [], [], []
     for _ in range(ceil(options.runs / 2)):  # fewer, since they are long
@@ -60,19 +59,6 @@ async def _warmed_up(server, seconds):
     side = await playing(OurTable, server)
     await side.run(seconds)
     return side
-
-
-async def _create_games(server, count):
-    game_ids, numbers = [], iter(range(count))
-
-    async def create():
-        connection = await Http.open(server.port)
-        for _ in numbers:
-            game_ids.append(json.loads(await connection.ask(NEW_GAME))["id"])
-        connection.close()
-
-    await together(create() for _ in range(CONNECTIONS))
-    return game_ids
 
 
 async def _watch_all(server, game_ids):
