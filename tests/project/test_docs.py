@@ -59,7 +59,11 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_page_that_a_file_names_is_there():
-    command = ["git", "grep", "-Ioh", r"docs/[a-z-]*\.md"]
-    named = set(subprocess.check_output(command, cwd=ROOT, text=True).split())
+    files = [file for file in ROOT.iterdir() if file.is_file()]
+    for top in ("service", "migrations", "openapi", "deploy", "docs", "tests", ".ci"):
+        for folder, inner, names in os.walk(ROOT / top):
+            inner[:] = set(inner) - {"node_modules", "__pycache__"}
+            files += [Path(folder, name) for name in names]
+    named = {name.decode() for file in files for name in re.findall(rb"docs/[a-z-]*\.md", file.read_bytes())}
     assert "docs/hosting.md" in named
     assert [name for name in named if not (ROOT / name).exists()] == []
