@@ -1,6 +1,6 @@
 """One address cannot take a worker from the others."""
 
-import sys
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -12,7 +12,7 @@ from tests.support.api import Api, ok
 from tests.support.database import writers_held
 from tests.support.filling_up import memory_for_stalled_bodies
 from tests.support.hosting import SCORE, Wire, assert_limited, log_lines, settings
-from tests.support.server import Server, wait_until
+from tests.support.server import Server, command_with_constants, wait_until
 from tests.support.wire import Call, Stream, bearer
 
 pytestmark = pytest.mark.slow
@@ -68,8 +68,7 @@ def test_an_addresss_queue_is_its_own(server):
 
 def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(tmp_path):
     """Here a response costs 2 s, and a request waits for 1 s."""
-    dear = "server.asgi._SECONDS_A_REQUEST, server.admission.PATIENCE = 2, 1"
-    command = [sys.executable, "-c", f"from kockapoker import cli, server; {dear}; cli.main()"]
+    command = command_with_constants({"server.asgi._SECONDS_A_REQUEST": 2, "server.admission.PATIENCE": 1})
     server = Server(tmp_path, env=settings(PROXIES="1"), command=command)
     with server, client(server, "10.0.0.1") as api, client(server, "10.0.0.2") as other:
         table = api.new_game()
@@ -84,8 +83,7 @@ def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(t
 
 
 def test_a_stream_is_charged_for_what_it_reads_and_waits_past_its_share(tmp_path):
-    dear = "api.streaming._SECONDS_TO_SEND = 2.7"
-    command = [sys.executable, "-c", f"from kockapoker import api, cli; {dear}; cli.main()"]
+    command = command_with_constants({"api.streaming._SECONDS_TO_SEND": 2.7})
     with (
         Server(tmp_path, env=settings(PROXIES="1"), command=command) as server,
         client(server, "10.0.0.1") as api,
@@ -119,9 +117,8 @@ def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
 
 def test_a_long_poll_goes_on_waiting_whenever_its_connection_began_to_be_watched(tmp_path):
     """The race is with a request that leaves its pool at that very moment, so here most do."""
-    eager = "from kockapoker import cli; from kockapoker.server import admission; "
-    eager += "admission._WATCHED_FROM = 0.002; cli.main()"
-    with Server(tmp_path, command=[sys.executable, "-c", eager]) as server, Api(server.url) as api:
+    command = command_with_constants({"server.admission._WATCHED_FROM": 0.002})
+    with Server(tmp_path, command=command) as server, Api(server.url) as api:
         table = api.new_game()
         with ExitStack() as stack:
             polls = []
@@ -131,3 +128,10 @@ def test_a_long_poll_goes_on_waiting_whenever_its_connection_began_to_be_watched
             wait_until(lambda: server.log.count('/events"') == len(polls))
             ok(table.roll({}))
             assert {len(poll.json()["events"]) for poll in polls} == {1}
+
+
+def test_replacing_a_constant_that_does_not_exist_fails():
+    command = command_with_constants({"server.admission.NO_SUCH_CONSTANT": 1})
+    done = subprocess.run([*command, "--version"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "NO_SUCH_CONSTANT" in done.stderr

@@ -26,6 +26,16 @@ def environment(**settings):
     } | settings
 
 
+def command_with_constants(constants):
+    """Return the `kockapoker` command with some module constants replaced, by their dotted names.
+
+    The command fails to start if one of the names does not exist, so a rename cannot disable a test.
+    """
+    patches = [f"patch('kockapoker.{name}', {value!r}).start()" for name, value in constants.items()]
+    lines = ["from unittest.mock import patch", "from kockapoker import cli", *patches, "cli.main()"]
+    return [sys.executable, "-c", "\n".join(lines)]
+
+
 def wait_until(condition, seconds=30):
     """Gives the condition's first true value. The limit only keeps a broken test from hanging."""
     give_up = time.monotonic() + seconds

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.api import Api, code, ok
 from tests.support.hosting import KIB, SCORE, Wire, ask, listens, logged, settings
-from tests.support.server import Server, environment, free_port, wait_until
+from tests.support.server import Server, command_with_constants, environment, free_port, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -96,9 +96,8 @@ def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, he
 
 
 def test_a_body_that_stalls_is_given_up(tmp_path):
-    impatient = "from kockapoker import cli; from kockapoker.server import bodies; "
-    impatient += "bodies._BODY_SECONDS = 0.2; cli.main()"
-    with Server(tmp_path, command=[sys.executable, "-c", impatient]) as server:
+    command = command_with_constants({"server.bodies._BODY_SECONDS": 0.2})
+    with Server(tmp_path, command=command) as server:
         problem = ok(ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{"), 400)
     assert "did not arrive whole" in problem["detail"]
 
