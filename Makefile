@@ -5,10 +5,8 @@ WORKERS ?= 1
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (slow or postgres or redis or browser or tools)
-# Long tests that run alike on both databases. The short form keeps one of the two runs.
-REPEATS := test_schemathesis.py and sqlite or postgres and (test_busy.py or test_example_apps.py \
-  or test_examples.py or test_moderation_commands.py or test_plain_wsgi.py or test_reading_sheets.py \
-  or test_stopping.py or test_storage_limit.py or test_verify.py or test_waiting.py)
+# The short form runs a test that is marked short_run_database on the named database only.
+FULL_ONLY := short_run_database(name='sqlite') and postgres or short_run_database(name='postgres') and not postgres
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -22,7 +20,7 @@ test: .venv/test  ## The quick tests that need only Python and SQLite
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(PLAIN)" $(ARGS)
 
 test-services: .venv/ci  ## The slow ones, and those for which .ci/run installs something; SHORT=1 as in CI
-	$(BIN)/pytest -q -n 3 --dist worksteal -m "not ($(PLAIN))" $(if $(SHORT),-k "not ($(REPEATS))") $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist worksteal -m "not ($(PLAIN))$(if $(SHORT), and not ($(FULL_ONLY)))" $(ARGS)
 
 lint: .venv/ci
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ import pytest
 from tests.support.contract import DOCUMENT, ROOT
 from tests.support.server import Server, environment
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.short_run_database(name="postgres")]
 
 OPERATIONS = {
     operation["operationId"]

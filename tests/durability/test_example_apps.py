@@ -23,7 +23,7 @@ from tests.support.database import sql
 from tests.support.server import environment, wait_until
 from tests.support.site import Site
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 EXAMPLES = ROOT / "docs/examples"
 GAMES = int(os.environ.get("WEBHOOK_GAMES", "10"))

@@ -9,7 +9,7 @@ from tests.support.api import Api, ok
 from tests.support.processes import check_log, database_of
 from tests.support.wire import Call, Stream, bearer
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,8 @@ from tests.support.contract import DOCUMENT, ROOT
 from tests.support.playing import play_with_rerolls
 from tests.support.server import environment
 
+pytestmark = pytest.mark.short_run_database(name="sqlite")
+
 DOCS = ROOT / "docs"
 CLIENTS = (DOCS / "clients.md").read_text("utf-8")
 

@@ -13,7 +13,7 @@ from tests.support.api import Api, ok
 from tests.support.playing import play_with_rerolls, wait_for
 from tests.support.processes import database_of
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from tests.support.api import Api, ok
 from tests.support.filling_up import FILLERS, bytes_until_refused
 from tests.support.hosting import SCORE, assert_limited
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 NO_OTHER = dict.fromkeys(["LIMIT_REQUESTS", "LIMIT_GAMES", "LIMIT_REGISTRATIONS"], "1000000/minute")
 

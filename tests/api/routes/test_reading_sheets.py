@@ -9,6 +9,8 @@ import pytest
 from kockapoker.rules.rulesets import RULESETS
 from tests.support.api import ok
 
+pytestmark = pytest.mark.short_run_database(name="sqlite")
+
 CLEAN = [
     ["Kategória", "Győző", "Béla"],
     ["Kettesek", "4", "0"],
