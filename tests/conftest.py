@@ -9,7 +9,7 @@ from kockapoker.app import App
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.settings import database_url, read_settings
 from kockapoker.solver.files import OddsFile
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api
 from tests.support.hosting import METRICS_TOKEN, settings

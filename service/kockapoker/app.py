@@ -10,28 +10,28 @@ from werkzeug.exceptions import HTTPException
 from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
 from kockapoker.api.errors import register_error_handlers, with_checks
+from kockapoker.api.limits.cpu_budget import CpuBudget
+from kockapoker.api.limits.rate_limits import RateLimits
+from kockapoker.api.limits.size_limits import check_sizes
+from kockapoker.api.limits.stream_limits import StreamLimits
 from kockapoker.api.middleware.cache import ResponseCache
-from kockapoker.api.middleware.cpu_budget import CpuBudget
 from kockapoker.api.middleware.headers import with_common_headers
 from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.rate_limits import RateLimits
 from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
 from kockapoker.api.middleware.request_log import log_request, set_up_request_log
-from kockapoker.api.middleware.size_limits import check_sizes
 from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
 from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
 from kockapoker.api.state import State
-from kockapoker.api.stream_limits import StreamLimits
-from kockapoker.api.webhook_sender import WebhookSender
-from kockapoker.play.background import BackgroundJobs
-from kockapoker.play.clock import Clock
+from kockapoker.jobs.runner import BackgroundJobs
+from kockapoker.jobs.turn_clock import Clock
+from kockapoker.jobs.webhook_sender import WebhookSender
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.migrate import migrate
 from kockapoker.webui import routes as webui
 

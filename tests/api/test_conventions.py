@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kockapoker.api import json_reader
+from kockapoker.api.parsers import json_reader
 from tests.support.api import code, ok
 from tests.support.contract import DOCUMENT
 

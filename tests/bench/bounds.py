@@ -3,8 +3,8 @@
 from kockapoker.settings import read_settings
 from tests.bench.servers import Running
 from tests.support.api import Api
-from tests.support.filling_up import FILLERS, bytes_until_refused, memory_for_stalled_bodies
 from tests.support.hosting import settings
+from tests.support.resource_exhaustion import FILLERS, bytes_until_refused, memory_for_stalled_bodies
 from tests.support.server import Server
 
 _NO_OTHER = dict.fromkeys(["LIMIT_REQUESTS", "LIMIT_GAMES", "LIMIT_REGISTRATIONS"], "1000000/minute")

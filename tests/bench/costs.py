@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.solver.files import OddsFile
-from tests.bench import dear_requests, filling
+from tests.bench import expensive_requests, filling
 from tests.bench.clients import OurTable
 from tests.bench.load import CONNECTIONS, cpu_seconds, percentile, progress
 from tests.bench.wire import HOST, Broken
@@ -33,7 +33,7 @@ _addresses = ("10.0.{}.{}".format(*divmod(number, 256)) for number in count(1))
 class Screened(NamedTuple):
     rate: float  # CPU seconds a second, once the burst is over
     p99: float
-    form: dear_requests.Form
+    form: expensive_requests.Form
 
 
 async def measure(options, folder, report):
@@ -46,9 +46,9 @@ async def measure(options, folder, report):
             OddsFile(folder / "tables", KOCKAPOKER).build()
         else:
             unlimited.run("build-tables")
-        forms = dear_requests.prepare(api, options.quick)
+        forms = expensive_requests.prepare(api, options.quick)
     if missing := _OPERATIONS - {form.operation for form in forms}:
-        raise Broken(f"dear_requests.py has no form of {', '.join(sorted(missing))}")
+        raise Broken(f"expensive_requests.py has no form of {', '.join(sorted(missing))}")
 
     env = settings(PROXIES="1", METRICS_TOKEN=METRICS_TOKEN, CACHE_DIR=tables)
     with Server(folder, url, env=env) as server:

@@ -21,7 +21,7 @@ from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
 from kockapoker.store import schema
-from kockapoker.store.database import Database, Write
+from kockapoker.store.db.database import Database, Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.migrate import migrate
 from kockapoker.store.saving import Retry, game_writes

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from kockapoker.settings import database_url
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from tests.support.api import Api, code, ok
 from tests.support.database import sql, whole_games, writers_held
 from tests.support.postgres import Postgres

@@ -1,10 +1,1 @@
-import pytest
-
-from tests.support.api import Api
-
-
-@pytest.fixture
-def api(server):
-    """Here, of a real server."""
-    with Api(server.url) as client:
-        yield client
+from tests.support.real_server_api import api  # noqa: F401

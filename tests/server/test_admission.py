@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.api import Api, ok
 from tests.support.database import writers_held
-from tests.support.filling_up import memory_for_stalled_bodies
 from tests.support.hosting import SCORE, Wire, assert_limited, log_lines, settings
+from tests.support.resource_exhaustion import memory_for_stalled_bodies
 from tests.support.server import Server, command_with_constants, wait_until
 from tests.support.wire import Call, Stream, bearer
 
@@ -83,7 +83,7 @@ def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(t
 
 
 def test_a_stream_is_charged_for_what_it_reads_and_waits_past_its_share(tmp_path):
-    command = command_with_constants({"api.streaming._SECONDS_TO_SEND": 2.7})
+    command = command_with_constants({"api.live.watch._SECONDS_TO_SEND": 2.7})
     with (
         Server(tmp_path, env=settings(PROXIES="1"), command=command) as server,
         client(server, "10.0.0.1") as api,

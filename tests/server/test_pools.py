@@ -7,8 +7,9 @@ from sqlalchemy import insert
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.server import pools
-from kockapoker.store import players, schema, write_lock
-from kockapoker.store.database import Write
+from kockapoker.store import players, schema
+from kockapoker.store.db import write_lock
+from kockapoker.store.db.database import Write
 
 
 @pytest.fixture

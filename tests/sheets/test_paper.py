@@ -4,9 +4,9 @@ import pytest
 
 from kockapoker.language import translate
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.paper import Column, add_up
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
 from kockapoker.rules.sheet import bonuses
+from kockapoker.sheets.paper import Column, add_up
 from tests.support.rules import Table
 
 SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}

@@ -12,7 +12,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from kockapoker.language import translate
 from kockapoker.rules import seating
 from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
-from kockapoker.sheets import lettering
+from kockapoker.sheets import fonts
 from kockapoker.sheets.grid import blank_grid, game_grid
 from kockapoker.sheets.pdf import to_pdf
 from tests.support.rules import EVERY_RULE_SET, Table, describe
@@ -89,11 +89,11 @@ def test_a_name_prints_as_far_as_the_font_goes(name, printed):
 @settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(st.text(max_size=40) | st.text("WM‱Ǆ -i", min_size=40, max_size=40))
 def test_any_name_stays_inside_the_narrowest_heading(name):
-    known, shown = lettering.load_fonts(), lettering.printable(name)
-    lines, size = lettering.lines_to_fit(shown, lettering.BOLD, 15, 17 * mm, 12 * mm)
+    known, shown = fonts.load_fonts(), fonts.printable(name)
+    lines, size = fonts.lines_to_fit(shown, fonts.BOLD, 15, 17 * mm, 12 * mm)
     assert set(shown) <= known
-    assert all(stringWidth(line, lettering.BOLD, size) <= 17 * mm for line in lines)
-    assert len(lines) * size * lettering.LEADING <= 12 * mm
+    assert all(stringWidth(line, fonts.BOLD, size) <= 17 * mm for line in lines)
+    assert len(lines) * size * fonts.LEADING <= 12 * mm
 
 
 @pytest.mark.parametrize(

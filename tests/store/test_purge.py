@@ -6,7 +6,8 @@ from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.times import later
 from kockapoker.settings import database_url
-from kockapoker.store import maintenance, write_lock
+from kockapoker.store import maintenance
+from kockapoker.store.db import write_lock
 from tests.support.api import code, ok
 from tests.support.database import command, contents, said, sql, whole_games
 from tests.support.sample import Sample

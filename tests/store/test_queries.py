@@ -8,7 +8,7 @@ from sqlalchemy import insert
 
 from kockapoker.settings import database_url
 from kockapoker.store import apps, changes, games, outbox, players, saving, schema, standings
-from kockapoker.store.database import Database, Write
+from kockapoker.store.db.database import Database, Write
 from kockapoker.store.migrate import migrate
 from tests.support.database import sql
 

@@ -11,7 +11,7 @@ from kockapoker.play import apps
 from kockapoker.play.service import Service
 from kockapoker.settings import database_url
 from kockapoker.solver.value_tables import ValueTables
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from tests.support.api import Table, ok
 from tests.support.contract import ROOT, validate
 from tests.support.server import wait_until

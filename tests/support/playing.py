@@ -1,4 +1,5 @@
-from tests.support.api import ok
+from kockapoker.rules import audit
+from tests.support.api import Table, ok
 
 
 def play_with_rerolls(table, chance):
@@ -23,3 +24,12 @@ def wait_for(table, kind, count=1):
         assert news, f"gave up waiting for {kind}"
         events += news
     return events
+
+
+def verified(table):
+    audit.check(table.read(), table.events())
+    return table.read()
+
+
+def rematch_of(table, **body):
+    return Table(table.api, table.created | ok(table.post("/rematch", body), 201))

@@ -15,9 +15,9 @@ from werkzeug.http import parse_etags
 from kockapoker.api.blueprint import View, declare, passing
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
-from kockapoker.play import access, players, queries, retries
+from kockapoker.play import access, idempotency, players, queries
 from kockapoker.play.commands import Command
-from kockapoker.play.retries import Creation
+from kockapoker.play.idempotency import Creation
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.store.apps import AppRecord
@@ -59,7 +59,7 @@ def creation(own_token: str | None) -> Creation | None:
     environ = request.environ
     info = request_info(environ)
     if info.app and info.token:
-        retries.check_no_token(own_token)
+        idempotency.check_no_token(own_token)
         key = _idempotency_key(environ)
         return Creation(info.token, key, _fingerprint(environ).decode()) if key else None
     return Creation(own_token, None, _fingerprint(environ).decode()) if own_token else None

@@ -9,7 +9,7 @@ from flask import Flask, request
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.parsing import Parser
+from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from flask import current_app
 
-from kockapoker.api.middleware.cpu_budget import CpuBudget
+from kockapoker.api.limits.cpu_budget import CpuBudget
+from kockapoker.api.limits.rate_limits import RateLimits
+from kockapoker.api.limits.stream_limits import StreamLimits
 from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.rate_limits import RateLimits
-from kockapoker.api.stream_limits import StreamLimits
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.settings import Settings

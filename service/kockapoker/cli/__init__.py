@@ -25,7 +25,7 @@ from kockapoker.solver.files import OddsFile
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.solver.values import Progress
 from kockapoker.store import maintenance
-from kockapoker.store.engines import describe
+from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
 
 

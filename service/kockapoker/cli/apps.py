@@ -13,7 +13,7 @@ from kockapoker.play import apps
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.store import maintenance
 from kockapoker.store.apps import listed
-from kockapoker.store.engines import describe
+from kockapoker.store.db.engines import describe
 
 _DEFAULT_FACTOR = 100
 

@@ -10,7 +10,7 @@ from kockapoker.play.service import Service
 from kockapoker.settings import read_settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from kockapoker.play.tokens import is_app_key, token_hash
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 
 REMEMBERED_SECONDS = 2.0
 

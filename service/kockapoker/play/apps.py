@@ -10,7 +10,7 @@ from kockapoker.play.tokens import token_hash
 from kockapoker.rules.times import later
 from kockapoker.settings import SetupError
 from kockapoker.store import apps, outbox
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.games import NEWEST
 
 _PLAYERS_AT_ONCE = 500

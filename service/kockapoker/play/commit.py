@@ -12,7 +12,7 @@ from kockapoker.rules.game import SERVER, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver import bots
-from kockapoker.store.database import Write
+from kockapoker.store.db.database import Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.saving import Retry, game_writes
 from kockapoker.store.standings import Result, result_writes, unfinished_writes

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.play import access, players, queries, retries, tokens
+from kockapoker.play import access, idempotency, players, queries, tokens
 from kockapoker.play.commit import save, with_bot_moves
-from kockapoker.play.retries import Creation
+from kockapoker.play.idempotency import Creation
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import seating
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Game, Seat, Setup
 from kockapoker.rules.seating import SeatSpec
-from kockapoker.store import apps, creations
+from kockapoker.store import apps, idempotency_records
 from kockapoker.store.apps import Labels
 from kockapoker.store.documents import TokenHashes
 
@@ -48,7 +48,7 @@ def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int
 @retry_on_conflict
 def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creation | None) -> Created:
     app = access.creating_app(service, bearer)
-    if creation and (record := retries.earlier(service, creation)):
+    if creation and (record := idempotency.earlier(service, creation)):
         game = queries.game(service.db, str(record.game_id))
         if creation.key:
             game = queries.as_it_was(service.db, game, record.version or game.version)
@@ -66,7 +66,7 @@ def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creat
     hashes = TokenHashes(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
-    along = [creations.record_write(record)] if creation else []
+    along = [idempotency_records.record_write(record)] if creation else []
     along += [apps.label_write(app.id, game, spec.labels)] if app else []
     return Created(save(service, None, change, hashes, along=along), secrets, is_new=True)
 

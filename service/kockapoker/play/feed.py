@@ -11,7 +11,7 @@ from contextlib import closing
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store.changes import Listener
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 
 log = logging.getLogger(__name__)
 

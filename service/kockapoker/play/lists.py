@@ -10,7 +10,7 @@ from kockapoker.rules.game import Status
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import later
 from kockapoker.store import apps, games, standings
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.games import NEWEST, Page, Place
 
 R = TypeVar("R", Row[Any], Row[str, str, str])

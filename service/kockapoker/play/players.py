@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from kockapoker.play import access, queries, retries, tokens
+from kockapoker.play import access, idempotency, queries, tokens
 from kockapoker.play.access import Caller
 from kockapoker.play.commit import commit
-from kockapoker.play.retries import Creation
+from kockapoker.play.idempotency import Creation
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
 from kockapoker.rules.errors import ApiError, Code, InvalidInput, Unavailable
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
-from kockapoker.store import apps, creations, games, players
-from kockapoker.store.database import Database
+from kockapoker.store import apps, games, idempotency_records, players
+from kockapoker.store.db.database import Database
 from kockapoker.store.players import Player
 from kockapoker.store.saving import erasure_writes
 from kockapoker.store.usage import is_time_up
@@ -30,11 +30,15 @@ class Registered(NamedTuple):
 @retry_on_conflict
 def register(service: Service, name: str, creation: Creation | None) -> Registered:
     """With `creation`, its secret becomes the player's token."""
-    if creation and (record := retries.earlier(service, creation)):
+    if creation and (record := idempotency.earlier(service, creation)):
         return Registered(find(service.db, str(record.player_id)), creation.secret, is_new=False)
     token = creation.secret if creation else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
-    along = [creations.record_write(creation.new_record()._replace(player_id=player.id))] if creation else []
+    along = (
+        [idempotency_records.record_write(creation.new_record()._replace(player_id=player.id))]
+        if creation
+        else []
+    )
     players.add(service.db, player, now(), *along)
     return Registered(player, token, is_new=True)
 

@@ -10,7 +10,7 @@ from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord, turn_of, turns_of
 from kockapoker.store import games, migrate
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.games import Stored
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from kockapoker.rules.events import Change
 from kockapoker.rules.game import Seat
 from kockapoker.rules.names import name_key
 from kockapoker.store import apps, players
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.saving import game_writes
 
 

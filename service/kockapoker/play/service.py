@@ -11,8 +11,8 @@ from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.rules.times import stamp
 from kockapoker.solver.value_tables import ValueTables
-from kockapoker.store.database import Database
-from kockapoker.store.errors import Conflict
+from kockapoker.store.db.database import Database
+from kockapoker.store.db.errors import Conflict
 
 log = logging.getLogger(__name__)
 

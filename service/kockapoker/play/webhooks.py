@@ -7,7 +7,7 @@ from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.times import later
 from kockapoker.store import outbox
-from kockapoker.store.database import Write
+from kockapoker.store.db.database import Write
 from kockapoker.store.documents import dump_snapshot
 
 TIMEOUT_SECONDS = 15

@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from typing import Self
 from weakref import WeakValueDictionary
 
-from kockapoker.api.middleware.cpu_budget import Account, CpuBudget, over_share
+from kockapoker.api.limits.cpu_budget import Account, CpuBudget, over_share
 from kockapoker.server.environ import Receive
 from kockapoker.server.pools import Overloaded
-from kockapoker.store.engines import PATIENCE
+from kockapoker.store.db.timeouts import PATIENCE
 
 # Large bodies that are held at once: of one address, and of all. Each has up to 256 KiB.
 _OWN_BODIES, _ALL_BODIES = 4, 32

@@ -12,10 +12,10 @@ from functools import lru_cache
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from kockapoker.api.limits.size_limits import has_body
+from kockapoker.api.live.watch import Watch
 from kockapoker.api.middleware.cache import join_body
 from kockapoker.api.middleware.request_info import bearer
-from kockapoker.api.middleware.size_limits import has_body
-from kockapoker.api.streaming import Watch
 from kockapoker.app import App
 from kockapoker.play.tokens import is_app_key
 from kockapoker.rules.errors import ApiError

@@ -6,7 +6,7 @@ from io import BytesIO
 from wsgiref.types import WSGIEnvironment
 
 from kockapoker.api.errors import HttpCode, HttpError
-from kockapoker.api.middleware.size_limits import LARGEST_BODY, declared_length
+from kockapoker.api.limits.size_limits import LARGEST_BODY, declared_length
 from kockapoker.rules.text import _
 from kockapoker.server.admission import Ticket
 from kockapoker.server.environ import Receive

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
-from kockapoker.store.database import Database
-from kockapoker.store.engines import PATIENCE
-from kockapoker.store.group_commit import GroupCommit
+from kockapoker.store.db.database import Database
+from kockapoker.store.db.group_commit import GroupCommit
+from kockapoker.store.db.timeouts import PATIENCE
 
 T = TypeVar("T")
 

@@ -23,7 +23,7 @@ from kockapoker.api.middleware.metrics import FOLDER_VARIABLE
 from kockapoker.app import App
 from kockapoker.server.asgi import AsgiAdapter
 from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings, SetupError
-from kockapoker.store.engines import describe
+from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
 
 _CONNECTIONS_BESIDE_STREAMS = 4096

@@ -10,8 +10,8 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.paper_rows import kind_of
 from kockapoker.rules.text import _
+from kockapoker.sheets.paper_rows import kind_of
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 50  # that hold anything
 _CHARSET = re.compile(r"(?i)(windows-|cp|iso-8859-|latin-?)[0-9]{1,4}")  # Python has slow codecs too

@@ -8,13 +8,13 @@ from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MOST_SEATS
 from kockapoker.rules.names import read_name
-from kockapoker.rules.paper import Column
-from kockapoker.rules.paper_rows import Row, RowError, as_column, kind_of, read_points, read_rows
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.spelling import plain
 from kockapoker.rules.text import InvalidValue, Text, _
 from kockapoker.sheets.csv_cells import Cells, Line, read_cells
 from kockapoker.sheets.headings import read_heading
+from kockapoker.sheets.paper import Column
+from kockapoker.sheets.paper_rows import Row, RowError, as_column, kind_of, read_points, read_rows
 
 # Headings, as `plain` gives them: above the labels, and of columns that are no player's.
 _CORNER = re.compile("|category|kategoria|box|rovat|names?|nev|players?|jatekos(ok)?")

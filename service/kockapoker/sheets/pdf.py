@@ -14,10 +14,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from kockapoker.language import translate
 from kockapoker.rules.text import _
-from kockapoker.sheets import lettering
+from kockapoker.sheets import fonts
 from kockapoker.sheets.drawing import BLUE, CREAM, FACE_COLOURS, GREY, INK, LINE, RED, die, star
+from kockapoker.sheets.fonts import BOLD, LEADING, REGULAR
 from kockapoker.sheets.grid import Column, Grid, Kind, Row
-from kockapoker.sheets.lettering import BOLD, LEADING, REGULAR
 
 MOST_COLUMNS_A_PAGE = 6  # which leaves each box 19 mm wide
 
@@ -36,7 +36,7 @@ _ONE_AT_A_TIME = threading.Lock()
 def to_pdf(grid: Grid) -> bytes:
     file = BytesIO()
     with _ONE_AT_A_TIME:
-        lettering.load_fonts()
+        fonts.load_fonts()
         # Invariant: without a time stamp inside, the same sheet is always the same bytes.
         canvas = Canvas(
             file,
@@ -152,8 +152,8 @@ class _Page:
             bottom += 3 * mm
         if not column.name:
             return
-        name = lettering.printable(column.name) or self._say(_("Player no. {seat}", seat=column.number))
-        lines, size = lettering.lines_to_fit(name, BOLD, 15, self.box_width - 2 * mm, top - bottom)
+        name = fonts.printable(column.name) or self._say(_("Player no. {seat}", seat=column.number))
+        lines, size = fonts.lines_to_fit(name, BOLD, 15, self.box_width - 2 * mm, top - bottom)
         for index, line in enumerate(lines):
             y = (top + bottom) / 2 + ((len(lines) - 1) / 2 - index) * size * LEADING
             self._centred(middle, y, line, BOLD, size, GREY if column.resigned else BLUE)
@@ -180,7 +180,7 @@ class _Page:
     def _text(
         self, x: float, y: float, text: str, font: str, size: float, colour: Color, width: float = A4[0]
     ) -> None:
-        self.canvas.setFont(font, lettering.size_to_fit(text, font, size, width))
+        self.canvas.setFont(font, fonts.size_to_fit(text, font, size, width))
         self.canvas.setFillColor(colour)
         self.canvas.drawString(x, y, text)
 

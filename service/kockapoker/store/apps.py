@@ -7,9 +7,9 @@ import orjson
 from sqlalchemy import Row, bindparam, delete, func, insert, select, tuple_, update
 
 from kockapoker.rules.game import Game
-from kockapoker.store.database import Database, Write
+from kockapoker.store.db.database import Database, Write
+from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.documents import dump
-from kockapoker.store.errors import key_violation_is_conflict
 from kockapoker.store.games import Place
 from kockapoker.store.outbox import take_turn
 from kockapoker.store.schema import app_games, app_players, apps, outbox, players

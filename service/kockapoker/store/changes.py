@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, func, select, text
 
 from kockapoker.rules.errors import Unavailable
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.schema import games
 
 log = logging.getLogger(__name__)

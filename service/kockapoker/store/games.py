@@ -9,9 +9,9 @@ from sqlalchemy import Column, Row, Select, and_, bindparam, exists, select, tup
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, load_game, load_game_to_change, load_hashes
-from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import app_games, events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id

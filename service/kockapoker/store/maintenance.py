@@ -13,8 +13,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, Select, delete, func, insert, inspect, select
 
 from kockapoker.settings import SetupError
-from kockapoker.store.database import Database
-from kockapoker.store.engines import begin_writing, describe, is_sqlite
+from kockapoker.store.db.database import Database
+from kockapoker.store.db.engines import begin_writing, describe, is_sqlite
 from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
 from kockapoker.store.schema import events, games, metadata
 

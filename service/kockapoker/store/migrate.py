@@ -14,8 +14,8 @@ from sqlalchemy import URL, Connection, column, select, table, update
 from sqlalchemy.exc import DBAPIError
 
 from kockapoker.settings import SetupError
-from kockapoker.store import engines, errors
-from kockapoker.store.database import Database
+from kockapoker.store.db import engines, errors
+from kockapoker.store.db.database import Database
 
 _LOCK_NUMBER = 0x6B6F636B61  # any number that all instances agree on
 _versions = table("alembic_version", column("version_num"))

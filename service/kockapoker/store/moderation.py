@@ -9,7 +9,7 @@ from sqlalchemy import Row, Select, delete, select
 
 from kockapoker.rules.game import PUBLIC, UNLISTED
 from kockapoker.store.changes import announce_removal
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.schema import app_players, events, games, players
 
 _ROWS_AT_ONCE = 200

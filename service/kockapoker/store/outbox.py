@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, cast, delete, exists, func, insert, select, update
 
-from kockapoker.store.database import Database, Write
-from kockapoker.store.precompiled import Precompiled
+from kockapoker.store.db.database import Database, Write
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.schema import app_games, apps, games, outbox
 
 _LOCK_NUMBER = 0x6F7574626F78  # any number that all instances agree on

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from kockapoker.store.database import Database, Write
-from kockapoker.store.errors import key_violation_is_conflict
+from kockapoker.store.db.database import Database, Write
+from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.schema import app_players, creations, players
 
 

@@ -10,9 +10,9 @@ from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, Game
 from kockapoker.store.changes import CHANNEL, LAST_TICK
-from kockapoker.store.database import Database, Write
+from kockapoker.store.db.database import Database, Write
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, dump, dump_game
-from kockapoker.store.precompiled import Precompiled
 from kockapoker.store.schema import app_games, events, games, seats
 from kockapoker.store.usage import count_stored
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row, bindparam, case, delete, exists, func, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from kockapoker.store.database import Database, Write
+from kockapoker.store.db.database import Database, Write
 from kockapoker.store.schema import bests, players, stats
 
 

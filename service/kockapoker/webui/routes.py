@@ -8,7 +8,7 @@ import segno
 from flask import Blueprint, Response, abort, request
 
 from kockapoker.api.blueprint import rate_limit
-from kockapoker.api.parsing import Parser
+from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.responses import json_response, request_language
 from kockapoker.api.schemas import fields
 from kockapoker.api.state import state

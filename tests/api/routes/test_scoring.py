@@ -1,5 +1,6 @@
 import pytest
 
+from kockapoker import score
 from tests.support.api import code, ok
 
 ROLL = [2, 2, 3, 1, 6]
@@ -96,3 +97,8 @@ def test_every_label_and_alias_shown_is_accepted(api, lang):
             for name in (category["label"], *category["aliases"]):
                 asked = {"dice": ROLL, "ruleset": ruleset["id"], "category": name}
                 assert list(ok(api.post("/v1/scores", asked))["points"]) == [category["id"]]
+
+
+def test_every_categorys_example_pays(api):
+    for rules in ok(api.get("/v1/rulesets"))["rulesets"]:
+        assert all(score(each["example"], rules["id"])[each["id"]] for each in rules["categories"])

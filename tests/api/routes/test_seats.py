@@ -112,3 +112,17 @@ def test_a_rematch_is_made_once_and_every_token_keeps_exactly_its_rights(api):
     assert code(again.roll()) == "not_your_turn"
     again.play_turn(guest)
     again.play_turn()
+
+
+def test_a_token_is_told_its_seats(api):
+    anna, stranger, table = api.register("Cili"), api.register("Dani"), api.new_game(open_seats=1)
+    ok(table.join(bearer=anna["token"]), 201)
+    tokens = [table.host, table.seats[1], anna["token"], stranger["token"]]
+    rights = [ok(api.get(f"{table.path}/me", token=token)) for token in tokens]
+    assert [(each["seats"], each["is_host"]) for each in rights] == [
+        ([1, 2], True),
+        ([2], False),
+        ([3], False),
+        ([], False),
+    ]
+    assert code(api.get(f"{table.path}/me", token="nobody's")) == "token_invalid"

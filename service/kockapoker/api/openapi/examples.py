@@ -10,10 +10,11 @@ import orjson
 
 from kockapoker.api import serializers
 from kockapoker.api.serializers import serialize_game
-from kockapoker.rules import moves, paper, seating, sheet
+from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.game import PHYSICAL, Seat, Setup
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.rules.turns import turns_of
+from kockapoker.sheets import paper
 from kockapoker.sheets.terminal import to_text
 
 _GAME_ID, _SEED, _AT = "6f1c2a9e04b7d3358ac1e072", "5a" * 32, "2026-01-01T12:00:00.000000Z"

@@ -8,10 +8,10 @@ from flask import Response, request
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.live.watch import LongPoll, Stream, Watch
 from kockapoker.api.responses import PRIVATE, json_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.state import state
-from kockapoker.api.streaming import LongPoll, Stream, Watch
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import InvalidInput

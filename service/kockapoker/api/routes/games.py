@@ -3,10 +3,10 @@
 from flask import Response
 from marshmallow import fields as marshmallow
 
+from kockapoker.api.app_fields import game_for_caller, move_response
 from kockapoker.api.auth import calling_app, creation, game_command, token_optional
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.features import check_enabled, feature
-from kockapoker.api.labels import game_for_caller, move_response
 from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules

@@ -3,15 +3,15 @@
 from flask import Response
 from marshmallow import fields as marshmallow
 
+from kockapoker.api.app_fields import player_for_caller
 from kockapoker.api.auth import calling_app, creation, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint, rate_limit
 from kockapoker.api.features import feature
-from kockapoker.api.labels import player_for_caller
+from kockapoker.api.live.turn_poll import turn_response
 from kockapoker.api.responses import PRIVATE, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RULESET
-from kockapoker.api.turn_poll import turn_response
-from kockapoker.play import lists, players, retries
+from kockapoker.play import idempotency, lists, players
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
@@ -116,7 +116,7 @@ def register_player(body: Args, service: Service, token: str | None) -> Response
     To make a retry safe, send a `token` of your own; or, with an app's key, an `external_id`.
     """
     if token and calling_app():
-        retries.check_no_token(body.get("token"))
+        idempotency.check_no_token(body.get("token"))
         if "external_id" not in body:
             raise InvalidInput({"external_id": [_("With an app's key, give your own id for this user.")]})
         player, shown, is_new = players.register_for_app(service, token, body["name"], body["external_id"])

@@ -2,9 +2,9 @@
 
 from flask import Response, request
 
+from kockapoker.api.app_fields import move_response
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.labels import move_response
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores

@@ -2,9 +2,9 @@
 
 from flask import Response, request
 
+from kockapoker.api.app_fields import game_for_caller, move_response
 from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.labels import game_for_caller, move_response
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, responses

@@ -8,9 +8,9 @@ from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
 from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules
 from kockapoker.rules.game import MOST_SEATS
-from kockapoker.rules.paper import add_up
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
+from kockapoker.sheets.paper import add_up
 from kockapoker.sheets.pdf import to_pdf
 
 blp = Blueprint("Paper", __name__, description="For a table that plays on paper. These need no game.")

@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Response
 
+from kockapoker.api.app_fields import move_response
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.labels import move_response
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.serializers import serialize_turn

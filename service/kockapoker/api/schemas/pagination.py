@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from kockapoker.api.labels import labelled
+from kockapoker.api.app_fields import labelled
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Parsed, Query
 from kockapoker.api.serializers import Json, serialize_summary
 from kockapoker.rules.game import Status
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import AppRecord
-from kockapoker.store.database import Database
+from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_game
 from kockapoker.store.games import Page, Place
 

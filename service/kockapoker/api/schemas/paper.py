@@ -7,16 +7,16 @@ from typing import Any
 
 from marshmallow import ValidationError
 
-from kockapoker.api.form_reader import is_form
+from kockapoker.api.parsers.form_reader import is_form
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MOST_SEATS
-from kockapoker.rules.paper import Column
-from kockapoker.rules.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _, printable
+from kockapoker.sheets.paper import Column
+from kockapoker.sheets.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
 
 _MOST_ROWS = 50
 _POINTS = {"type": "integer", "minimum": 0, "maximum": 10_000}

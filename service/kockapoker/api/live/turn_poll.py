@@ -1,0 +1,81 @@
+"""The long poll for the games that wait for a player."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Response, request
+from werkzeug.datastructures import ETags
+
+from kockapoker.api.errors import problem_response
+from kockapoker.api.live.watch import Watch
+from kockapoker.api.middleware.cache import join_body
+from kockapoker.api.responses import PRIVATE, dumps, json_response
+from kockapoker.api.state import state
+from kockapoker.rules.errors import ApiError, Unavailable
+
+Page = dict[str, Any]
+
+
+def turn_response(player_id: str, read_page: Callable[[], Page], wait: int) -> Response:
+    """At once if there is news, or no time to wait."""
+    page, known = read_page(), request.if_none_match
+    if not wait or request.method == "HEAD" or _is_news(page, known):
+        return _response(page, known)
+    return _Deferred(_TurnPoll(player_id, read_page, page, wait))
+
+
+class _TurnPoll(Watch):
+    def __init__(self, player_id: str, read_page: Callable[[], Page], page: Page, wait: int) -> None:
+        # A game that comes into the list names the player. One that leaves it has to be watched itself.
+        super().__init__(state(), [player_id, *(game["id"] for game in page["games"])], wait)
+        self._read_page, self._page = read_page, page
+        self._known, self._environ = request.if_none_match, request.environ
+        self.start_response: StartResponse
+
+    def end(self) -> bytes:
+        return self._send(_response(self._page, self._known))
+
+    _when_due = end
+
+    def _news(self) -> bytes:
+        try:
+            self._page = self._read_page()
+        except Unavailable:
+            raise
+        except ApiError as error:  # the token has ended, or the player is erased
+            return self._send(problem_response(error, self._environ))
+        return self.end() if _is_news(self._page, self._known) else b""
+
+    def _send(self, response: Response) -> bytes:
+        self.done = True
+        return join_body(response(self._environ, self.start_response))
+
+
+class _Deferred(Response):
+    """Its status and ETag are not known yet. WSGI allows starting a response as late as its first piece."""
+
+    def __init__(self, poll: _TurnPoll) -> None:
+        super().__init__()
+        self._poll = poll
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Watch:
+        self._poll.start_response = start_response
+        return self._poll
+
+
+def _etag(page: Page) -> str:
+    versions = [(game["id"], game["version"]) for game in page["games"]]
+    return hashlib.sha256(dumps([versions, page["next_cursor"]])).hexdigest()[:24]
+
+
+def _is_news(page: Page, known: ETags) -> bool:
+    return not known.contains_weak(_etag(page)) if known else bool(page["games"])
+
+
+def _response(page: Page, known: ETags) -> Response:
+    headers = PRIVATE | {"ETag": f'"{_etag(page)}"'}
+    if known.contains_weak(_etag(page)):
+        return Response(status=304, headers=headers)
+    return json_response(page, 200, headers)

@@ -1,0 +1,104 @@
+"""A query, or a body such as `a=b&c=d`, as what a schema loads."""
+
+import re
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from marshmallow import Schema, fields
+
+from kockapoker.api.parsers.json_reader import NOT_UTF8, read_json
+from kockapoker.api.schemas.fields import Parsed, Texts
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import _, printable
+
+_FORM = re.compile(rb"[\s&]*[A-Za-z_][\w.%\[\]-]*=")
+_INNER = re.compile(r"(\w+)(?:\.(.+)|\[(.+)\])")  # house_rules.rolls_per_turn, or metadata[thread]
+_MOST_VALUES = {"query": 200, "body": 2000}
+
+
+def is_form(body: bytes) -> bool:
+    return _FORM.match(body) is not None
+
+
+def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
+    """A repeated name stays a list, for its field to join or to refuse."""
+    pairs = [pair for pair in content.split(b"&") if pair]
+    if len(pairs) > (most := _MOST_VALUES[location]):
+        raise InvalidInput({location: [_("This holds more than {most} values. Send fewer.", most=most)]})
+    form: dict[str, Texts] = {}
+    for pair in pairs:
+        name, _equals, value = pair.partition(b"=")
+        key = _decode(name, location)
+        form.setdefault(key, Texts()).append(_decode(value, key))
+    if location == "body":
+        return _as_document(form, schema)
+    return {name: _for_field(schema.fields.get(name), texts) for name, texts in form.items()}
+
+
+def _decode(part: bytes, place: str) -> str:
+    try:
+        return unquote_to_bytes(part.replace(b"+", b" ")).decode()
+    except UnicodeDecodeError:
+        raise InvalidInput({printable(place): [NOT_UTF8]}) from None
+
+
+def _for_field(field: fields.Field[Any] | None, texts: Texts) -> object:
+    """marshmallow's own fields take a text, or a plain list."""
+    if isinstance(field, Parsed):
+        return texts
+    return list(texts) if texts[1:] or isinstance(field, fields.List) else texts[0]
+
+
+def _as_document(form: dict[str, Texts], schema: Schema) -> dict[str, Any]:
+    """What a query cannot say goes as JSON, as in players={"bot": "optimal"}, or under a dotted name."""
+    document: dict[str, Any] = {}
+    inner: dict[str, dict[str, Any]] = {}
+    for name, texts in form.items():
+        name = name.removesuffix("[]")
+        field = schema.fields.get(name)
+        if name in document:
+            raise _twice(name)
+        if isinstance(field, fields.List):
+            document[name] = [item for text in texts for item in _items(text, name)]
+        elif field and _is_object(field) and len(texts) == 1:
+            document[name] = _json_or_text(texts[0])
+        elif field is None and (place := _place_of(name, schema)):
+            outer, key = place
+            if key in inner.setdefault(outer, {}) or texts[1:]:
+                raise _twice(name)
+            inner[outer][key] = texts[0]
+        else:
+            document[name] = _for_field(field, texts)
+    if twice := document.keys() & inner.keys():
+        raise _twice(twice.pop())
+    return document | inner
+
+
+def _is_object(field: fields.Field[Any]) -> bool:
+    return isinstance(field, fields.Nested) or field.metadata.get("type") == "object"
+
+
+def _place_of(name: str, schema: Schema) -> tuple[str, str] | None:
+    """The object that it belongs in, and its name there. House rules stand alone too, as in a query."""
+    if (found := _INNER.fullmatch(name)) and (field := schema.fields.get(found[1])) and _is_object(field):
+        return found[1], found[2] or found[3]
+    for outer, field in schema.fields.items():
+        if isinstance(field, fields.Nested) and name in field.schema.fields:
+            return outer, name
+    return None
+
+
+def _items(text: str, name: str) -> list[Any]:
+    """players=["Anna", "Béla"] is no name, but throws=[2,2,3,1,6] is one throw."""
+    if re.match(r'\s*\[\s*["{\[]', text):
+        items: list[Any] = read_json(f'{{"{name}": {text}}}'.encode())[name]
+        return items
+    return [_json_or_text(text)]
+
+
+def _json_or_text(text: str) -> Any:
+    return read_json(text.encode()) if text.lstrip().startswith("{") else text
+
+
+def _twice(name: str) -> InvalidInput:
+    return InvalidInput({printable(name): [_("This is given more than once. Give it once.")]})

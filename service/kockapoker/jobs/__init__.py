@@ -1,0 +1,1 @@
+"""Background jobs: the turn clock, the webhook sender, and the runner that starts them."""

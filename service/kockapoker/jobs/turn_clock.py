@@ -1,0 +1,46 @@
+"""The turn clock. Every process runs one; the save's version check lets only one of them win."""
+
+import logging
+import threading
+import time
+
+from kockapoker.jobs.job import Job
+from kockapoker.play import queries
+from kockapoker.play.commit import commit
+from kockapoker.play.service import Service, now
+from kockapoker.rules import moves
+from kockapoker.rules.errors import ApiError
+from kockapoker.rules.events import Change
+from kockapoker.store import games
+from kockapoker.store.db.errors import Conflict
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.2
+_SECONDS_AFTER_A_FAILURE = 600  # a damaged game stays overdue, and must not fill the log
+
+
+class Clock(Job):
+    def __init__(self, service: Service) -> None:
+        super().__init__("clock", TICK_SECONDS)
+        self._service = service
+        self._resting_until: dict[str, float] = {}  # by game
+
+    def work(self, stopping: threading.Event) -> None:
+        for game_id in games.overdue(self._service.db, now()):
+            if stopping.is_set():
+                return
+            if time.monotonic() >= self._resting_until.get(game_id, 0):
+                self._time_out(game_id)
+
+    def _time_out(self, game_id: str) -> None:
+        try:
+            stored = queries.for_change(self._service.db, game_id)
+            turn, moment = stored.game.turn, now()
+            if turn and turn.deadline and turn.deadline <= moment:
+                commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.hashes)
+        except (Conflict, ApiError):
+            pass  # if it is still overdue, the next tick tries again
+        except Exception:  # it must go on for the other games
+            self._resting_until[game_id] = time.monotonic() + _SECONDS_AFTER_A_FAILURE
+            log.exception("The clock could not finish a turn of game %s", game_id)

@@ -1,0 +1,49 @@
+"""Making it safe to send a creation again.
+
+Its secrets are derived from a secret of the caller's and a stored nonce, so they can be shown twice and are
+still stored only as hashes.
+"""
+
+from typing import NamedTuple
+
+from kockapoker.play import access, commands, tokens
+from kockapoker.play.service import Service
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.text import _
+from kockapoker.store import idempotency_records
+from kockapoker.store.idempotency_records import CreationRecord
+
+
+class Creation(NamedTuple):
+    """How a request to create something is known again."""
+
+    secret: str  # an app's key, or the caller's own token
+    key: str | None  # with an app's key: the Idempotency-Key
+    request: str  # the route and the body
+
+    def new_record(self) -> CreationRecord:
+        record_id = tokens.derive(self.secret, "record", self.key or "")
+        return CreationRecord(
+            record_id, tokens.derive(self.secret, "request", self.request), tokens.new_token()
+        )
+
+
+def earlier(service: Service, creation: Creation) -> CreationRecord | None:
+    """The record of this very request, if it came before. Refuses a key or a token that had another use."""
+    new = creation.new_record()
+    # In this order, or the player of a racing twin would be taken for somebody else.
+    is_taken = not creation.key and access.identify(service, creation.secret)
+    record = idempotency_records.find(service.db, new.id)
+    if record and record.request == new.request:
+        return record
+    if record and creation.key:
+        raise commands.key_reused()
+    if record or is_taken:
+        raise access.token_in_use()
+    return None
+
+
+def check_no_token(token: str | None) -> None:
+    """For a request with an app's key."""
+    if token is not None:
+        raise InvalidInput({"token": [_("With an app's key, the service makes the tokens. Leave it out.")]})

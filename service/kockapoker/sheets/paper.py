@@ -1,0 +1,143 @@
+"""Adding up a sheet that was kept on paper, and finding the entries that no dice can give."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from kockapoker.rules import sheet
+from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
+from kockapoker.rules.dice import DICE, FACES
+from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.names import check_names_differ
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.scoring import possible_points
+from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
+from kockapoker.rules.text import Text, _, quoted
+from kockapoker.sheets.paper_rows import TOTAL
+
+Errors = Iterator[tuple[str, Text]]  # a path below the player, and what is wrong there
+
+
+class Column(NamedTuple):
+    """One player's part of a paper sheet."""
+
+    name: str
+    sheet: Sheet
+    bonuses: Mapping[str, int]  # as they are written
+    total: int | None = None
+    resigned: bool = False
+
+    @classmethod
+    def of(cls, name: str, written: Mapping[str, int], resigned: bool) -> "Column":
+        """From what `paper_rows.as_column` gives."""
+        bonuses = {bonus: written[bonus] for bonus in (UPPER_BONUS, JOKER_BONUS) if bonus in written}
+        filled = {category: points for category, points in written.items() if category in LABELS}
+        return cls(name, filled, bonuses, written.get(TOTAL), resigned)
+
+
+def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
+    """Raises InvalidInput with every error. A wrong total is none: finding it is what this is for."""
+    check_names_differ([column.name for column in columns])
+    errors = {
+        f"players.{index}.{path}": [_("{name}: {fault}", name=column.name, fault=reason)]
+        for index, column in enumerate(columns)
+        for path, reason in _errors(rules, column)
+    }
+    if errors:
+        raise InvalidInput(errors)
+    players = [_added(rules, column) for column in columns]
+    ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
+    is_full = all(column.resigned or len(column.sheet) == len(rules.categories) for column in columns)
+    return {
+        "ruleset": rules.id,
+        "house_rules": rules.house_rules and vars(rules.house_rules),
+        "players": [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)],
+        "winners": [number for number, rank in enumerate(ranks, 1) if is_full and rank == 1],
+    }
+
+
+def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
+    joker_points = column.bonuses.get(JOKER_BONUS, 0)
+    total = sheet.total(rules, column.sheet, joker_points)
+    return {
+        "name": column.name,
+        "resigned": column.resigned,
+        "sheet": {category: column.sheet.get(category) for category in rules.category_ids},
+        "bonuses": sheet.bonuses(rules, column.sheet, joker_points),
+        "total": total,
+        "written_total": column.total,
+        "total_is_right": None if column.total is None else column.total == total,
+    }
+
+
+def _errors(rules: RuleSet, column: Column) -> Errors:
+    """A bonus that these rules lack comes first: the rule set is then the likely cause of the rest."""
+    foreign = [bonus for bonus in column.bonuses if bonus not in sheet.bonuses(rules, {}, 0)]
+    for bonus in foreign:
+        reason = _(
+            "{rules} has no bonus called {bonus}. Give the sheet's ruleset, or leave it out.",
+            rules=rules.name,
+            bonus=quoted(bonus),
+        )
+        yield f"bonuses.{bonus}", reason
+    for category, points in column.sheet.items():
+        if error := _category_error(rules, category, points):
+            yield f"sheet.{category}", error
+    for bonus, points in column.bonuses.items():
+        if bonus not in foreign and (error := _bonus_error(rules, column.sheet, bonus, points)):
+            yield f"bonuses.{bonus}", error
+
+
+def _category_error(rules: RuleSet, category: str, points: int) -> Text | None:
+    possible = possible_points(rules, category)
+    if points in possible:
+        return None
+    return _(
+        "No throw gives {points} in {box} ({id}). Possible: {possible}.",
+        points=points,
+        box=rules.categories[rules.category_ids.index(category)].label,
+        id=category,
+        possible=_listed(sorted(possible)),
+    )
+
+
+def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text | None:
+    earned = sheet.bonuses(rules, filled, 0)
+    if bonus == UPPER_BONUS:
+        if points == earned[bonus]:
+            return None
+        return _(
+            "Ones to sixes add up to {subtotal}, so the upper bonus is {right}, not {points}.",
+            subtotal=sheet.upper_total(filled),
+            right=earned[bonus],
+            points=points,
+        )
+    possible = [jokers * rules.joker_bonus for jokers in range(_most_jokers(rules, filled) + 1)]
+    if points in possible:
+        return None
+    return _(
+        "This sheet cannot have earned an extra Yahtzee bonus of {points}. Possible: {possible}.",
+        points=points,
+        possible=_listed(possible),
+    )
+
+
+def _most_jokers(rules: RuleSet, filled: Sheet) -> int:
+    """How many categories hold what a joker would have scored there, had it come after the 50."""
+    if not filled.get(FIVE_OF_A_KIND):
+        return 0
+
+    def could_hold_a_joker(category: str) -> bool:
+        # As the last category to be scored, it is open to every joker that it ever was open to.
+        before = {other: paid for other, paid in filled.items() if other != category}
+        offers = (sheet.options(rules, before, (face,) * DICE) for face in FACES)
+        return any(offered.get(category) == filled[category] for offered in offers)
+
+    return sum(could_hold_a_joker(category) for category in filled if category != FIVE_OF_A_KIND)
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    """A long unbroken run is shortened to its ends: 0, 5–30."""
+    tail = [number for number in numbers if number]
+    if len(tail) > DICE and tail[-1] - tail[0] == len(tail) - 1:
+        return f"{'0, ' * (0 in numbers)}{tail[0]}–{tail[-1]}"
+    return ", ".join(map(str, numbers))

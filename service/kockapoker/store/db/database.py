@@ -1,0 +1,169 @@
+"""Connections and transactions. An outage comes out as `Unavailable`, and a wrong statement as a bug."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy import URL, Connection, Executable, exc
+
+from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.text import _
+from kockapoker.store.db import engines, errors
+from kockapoker.store.db.errors import Conflict, StatementBug
+from kockapoker.store.db.precompiled import Precompiled
+from kockapoker.store.db.write_lock import WriteLock
+from kockapoker.store.usage import CPU_USAGE
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Statement = Executable | Precompiled
+Rows = Sequence[Mapping[str, object]]
+
+
+class Write(NamedTuple):
+    """A statement that is made beforehand, so that nothing is worked out under the write lock."""
+
+    statement: Statement
+    rows: Rows = ({},)  # it runs once for each
+    may_conflict: bool = False  # if it matches no row or violates a key, somebody else got there first
+
+
+# Set by a GroupCommit, which takes a transaction's writes and gives their error, if any.
+SAVE_LATER: ContextVar[Callable[[Sequence[Write]], Exception | None] | None] = ContextVar(
+    "save_later", default=None
+)
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.engine = engines.make_engine(url, limit_waits=True)
+        self.is_sqlite = engines.is_sqlite(url)
+        self._driver = self.engine.dialect.loaded_dbapi
+        self._errors = (self._driver.Error, exc.SQLAlchemyError)
+        self._write_lock = WriteLock(url.database if self.is_sqlite else None)
+        self._next_complaint = 0.0
+        self._resting_until = 0.0
+        self._writable_until = 0.0
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """Outside a transaction: each statement stands alone."""
+        with self._checkout(self.engine.connect) as connection:
+            try:
+                yield connection
+            except self._errors as error:
+                raise self._translate(error, connection) from None
+
+    @contextmanager
+    def begin(self, single_statement: bool = False) -> Iterator[Connection]:
+        """A write transaction, durable once the block ends. On SQLite all other writers wait for it."""
+        try:
+            self._write_lock.acquire()
+        except OSError as error:
+            raise self._unavailable(error) from None
+        try:
+            with self.connect() as connection:
+                # A single statement commits by itself, and so saves two round trips.
+                if not single_statement or engines.is_pooled(connection):
+                    engines.begin_writing(connection)
+                yield connection
+                connection.commit()
+        finally:
+            self._write_lock.release()
+
+    def read(self, statement: Statement, **values: object) -> Sequence[Any]:
+        """All the rows of one statement."""
+        may_be_stale = not self.is_sqlite  # after a restart of PostgreSQL, every pooled connection is dead
+        is_raw = isinstance(statement, Precompiled)
+        while True:
+            connection: Any = self._checkout(self.engine.raw_connection if is_raw else self.engine.connect)
+            try:
+                return list(self._execute(connection, statement, [values]).fetchall())
+            except self._errors as error:
+                if not (may_be_stale and errors.is_outage(error, self._driver)):
+                    raise self._translate(error, connection) from None
+                connection.invalidate()
+                self.engine.dispose()
+                may_be_stale = False
+            finally:
+                connection.close()
+
+    def write(self, writes: Sequence[Write]) -> None:
+        """All of them durably, or none.
+
+        In a group commit this suspends its caller while other requests run in the same thread,
+        so hold no lock and no connection across it.
+        """
+        if not (save_later := SAVE_LATER.get()):
+            self.write_now(writes)
+            return
+        usage = CPU_USAGE.get()
+        suspended_at = time.thread_time() if usage else 0.0
+        error = save_later(writes)
+        if usage:
+            usage.others_seconds += time.thread_time() - suspended_at
+        if error:
+            raise error
+
+    def write_now(self, writes: Sequence[Write]) -> None:
+        with self.begin(single_statement=sum(len(write.rows) for write in writes) == 1) as connection:
+            for statement, rows, may_conflict in writes:
+                if not may_conflict:
+                    self._execute(connection, statement, rows)
+                    continue
+                with errors.key_violation_is_conflict():
+                    if self._execute(connection, statement, rows).rowcount == 0:
+                        raise Conflict
+
+    def check_writable(self, harmless: Executable) -> None:
+        """A full or read-only database still serves reads. Anybody may ask, so a yes stands for a second."""
+        if time.monotonic() > self._writable_until:
+            self.write([Write(harmless)])
+            self._writable_until = time.monotonic() + 1
+
+    def close(self) -> None:
+        """Lets go of every file and connection. The next use opens them again."""
+        self.engine.dispose()
+        self._write_lock.close()
+
+    def forget_parent(self) -> None:
+        """After a fork: what the parent had open stays the parent's."""
+        self.engine.dispose(close=False)
+        self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)
+
+    def _checkout(self, connect: Callable[[], T]) -> T:
+        started = time.monotonic()
+        if started < self._resting_until:
+            raise self._unavailable(TimeoutError("connecting timed out a moment ago"))
+        try:
+            return connect()
+        except self._errors as error:
+            # After a slow failure the queue behind it is refused at once, instead of each waiting as long.
+            if time.monotonic() - started > 1:
+                self._resting_until = time.monotonic() + 1
+            raise self._unavailable(error) from None
+
+    def _execute(self, connection: Any, statement: Statement, rows: Rows) -> Any:
+        if isinstance(statement, Precompiled):
+            raw = connection.connection if isinstance(connection, Connection) else connection
+            return statement.execute(raw.cursor(), self.engine.dialect, rows)
+        return connection.execute(statement, rows, execution_options={"preserve_rowcount": True})
+
+    def _translate(self, error: Exception, connection: Connection) -> Exception:
+        if errors.is_lost_race(error):
+            return Conflict()
+        if not errors.is_outage(error, self._driver):
+            return StatementBug(f"{errors.describe(error)}\n{getattr(error, 'statement', '')}")
+        connection.invalidate()
+        return self._unavailable(error)
+
+    def _unavailable(self, error: BaseException) -> Unavailable:
+        self._writable_until = 0.0
+        if time.monotonic() > self._next_complaint:
+            self._next_complaint = time.monotonic() + 5
+            log.error("The database is unavailable: %s", errors.describe(error))
+        return Unavailable(_("The database is not available. Send the same request again in a moment."))

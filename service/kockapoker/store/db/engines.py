@@ -1,0 +1,106 @@
+"""How each kind of database is connected to."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from kockapoker.store.db.timeouts import PATIENCE, POSTGRES_TIMEOUT_SETTINGS
+
+CONNECTIONS = 16  # at most, in one process
+
+# A database host that vanishes must become an error, not a wait without end.
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": "3",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+    "client_encoding": "utf8",
+    "application_name": "kockapoker",
+}
+
+
+def is_sqlite(url: URL) -> bool:
+    return url.get_backend_name() == "sqlite"
+
+
+def describe(url: URL) -> str:
+    """Where the data lives, without a password."""
+    if is_sqlite(url):
+        return str(url.database)
+    place = {name: value for name, value in url.query.items() if name in ("host", "port")}
+    return unquote(url.set(drivername="postgresql", query=place).render_as_string(hide_password=True))
+
+
+def make_engine(url: URL, limit_waits: bool = False) -> Engine:
+    """Connections autocommit: we say BEGIN ourselves, since SQLite needs BEGIN IMMEDIATE."""
+    options: dict[str, Any] = {
+        "isolation_level": "AUTOCOMMIT",
+        "pool_size": 8,
+        "max_overflow": CONNECTIONS - 8,
+        "pool_timeout": PATIENCE,
+        "pool_use_lifo": True,
+        "pool_reset_on_return": None,
+        "hide_parameters": True,  # they hold seeds and names
+    }
+    if is_sqlite(url):
+        engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    # Behind a pooler, a prepared statement would be on another connection the next time.
+    url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
+    engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
+    if limit_waits:
+        from kockapoker.store.db import postgres
+
+        event.listen(engine, "do_connect", postgres.connect)
+        event.listen(engine, "checkout", postgres.check_open)
+    return engine
+
+
+def is_pooled(connection: Connection) -> bool:
+    """Whether it leads to a pooler such as PgBouncer, where nothing may outlast a transaction."""
+    return bool(connection.info.get("is_pooled"))
+
+
+def begin_writing(connection: Connection) -> None:
+    if is_pooled(connection):
+        connection.exec_driver_sql(
+            "; ".join(["BEGIN", *(f"SET LOCAL {each}" for each in POSTGRES_TIMEOUT_SETTINGS)])
+        )
+    else:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else "BEGIN")
+
+
+def create_sqlite_file(path: Path) -> None:
+    """Readable by its owner alone, since it holds the seeds of running games."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Only a new file: closing an existing one would drop the locks that SQLite holds on it.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+
+
+def switch_to_wal(path: Path) -> None:
+    """The switch ignores the busy timeout, so processes that start together have to try again."""
+    give_up = time.monotonic() + 2 * PATIENCE
+    while True:
+        try:
+            with closing(sqlite3.connect(path)) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+                return
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > give_up:
+                raise
+            time.sleep(0.02)
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    # Without fullfsync, a sync on macOS stops at the disk's cache. Other systems ignore it.
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "fullfsync=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,31 @@
+"""The retry records of creating a game or a player."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select
+
+from kockapoker.store.db.database import Database, Write
+from kockapoker.store.schema import creations
+
+
+class CreationRecord(NamedTuple):
+    id: str
+    request: str
+    nonce: str
+    game_id: str | None = None
+    version: int | None = None
+    player_id: str | None = None
+
+
+_BY_ID = select(*(creations.c[name] for name in CreationRecord._fields)).where(
+    creations.c.id == bindparam("id")
+)
+
+
+def find(db: Database, record_id: str) -> CreationRecord | None:
+    return next(map(CreationRecord._make, db.read(_BY_ID, id=record_id)), None)
+
+
+def record_write(record: CreationRecord) -> Write:
+    """Of racing twins, all but one get a Conflict."""
+    return Write(insert(creations), [record._asdict()], may_conflict=True)

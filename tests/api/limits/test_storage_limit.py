@@ -1,0 +1,40 @@
+import pytest
+
+from kockapoker.settings import read_settings
+from tests.support.api import Api, ok
+from tests.support.hosting import SCORE, assert_limited
+from tests.support.resource_exhaustion import FILLERS, bytes_until_refused
+
+pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+
+NO_OTHER = dict.fromkeys(["LIMIT_REQUESTS", "LIMIT_GAMES", "LIMIT_REGISTRATIONS"], "1000000/minute")
+
+
+@pytest.fixture
+def url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def api(open_app, url):
+    app = open_app(url, RATE_LIMITS="on", LIMIT_STORAGE_MB="1/day", PROXIES="1", **NO_OTHER)
+    yield Api(app=app)
+    app.close()
+
+
+@pytest.mark.parametrize("filler", FILLERS)
+def test_an_address_stores_no_more_than_its_limit_says(api, url, filler):
+    assert 100_000 < bytes_until_refused(api, url, filler) <= 1_000_000
+    assert_limited(api.post("/v1/games", {"players": ["Anna"]}), 86400)
+    ok(api.get("/v1/games")), ok(api.get(SCORE)), ok(api.post("/v1/scores", {"dice": 22316}))
+    ok(api.post("/v1/games", {"players": ["Anna"]}, headers={"X-Forwarded-For": "10.0.0.1"}), 201)
+
+
+def test_the_default_keeps_an_address_under_300_mb_a_day_on_two_workers():
+    [rate] = read_settings({}).limit_storage_mb
+    assert 2 * rate.amount * 86400 / rate.get_expiry() <= 300
+
+
+def test_a_timed_game_pays_for_what_its_clock_can_write(api):
+    body = {"players": ["Anna", *[{"bot": "random"}] * 19], "turn_seconds": 600}
+    assert [api.post("/v1/games", body).status_code for _game in range(5)] == [201] * 4 + [429]

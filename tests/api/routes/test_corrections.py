@@ -1,0 +1,78 @@
+"""Previewing scores for real dice, and correcting a turn that was entered wrongly."""
+
+import pytest
+
+from kockapoker import score
+from kockapoker.rules import history
+from tests.support.api import code, ok
+from tests.support.playing import verified
+
+
+@pytest.fixture
+def yahtzee(api):
+    return api.new_game(["Anna"], ruleset="yahtzee", dice_source="physical")
+
+
+def test_other_faces_are_priced_on_this_sheet_and_change_nothing(yahtzee):
+    for category, dice in (("yahtzee", 66666), ("fours", 44441), ("sixes", 66661), ("fives", 55551)):
+        ok(yahtzee.write(category, dice))
+    before = ok(yahtzee.roll({"dice": 44123}))
+    joker = yahtzee.read("/turns/current?dice=44444")
+    assert (joker["joker"], joker["options"]["large_straight"], joker["rolls_left"]) == (True, 40, 2)
+    assert joker["option_bonuses"] == dict.fromkeys(joker["options"], 100)
+    assert yahtzee.read("/turns/current?dice=33333")["option_bonuses"] == {"threes": 135}
+    assert (before["turn"]["joker"], before["turn"]["option_bonuses"]) == (False, {"threes": 35})
+    assert yahtzee.read() == before
+
+
+def test_advice_on_other_faces_is_that_of_the_position(api):
+    table = api.new_game(dice_source="physical")
+    for query in ("dice=22316", "dice=22316&rolls_left=0"):
+        assert table.read(f"/advice?{query}") == ok(api.get(f"/v1/advice?{query}"))
+    for query in ("rolls_left=0", "dice=22316&rolls_left=2"):
+        assert list(ok(api.get(f"{table.path}/advice?{query}"), 422)["errors"]) == ["rolls_left"]
+    for part in ("advice", "turns/current"):
+        assert code(api.get(f"{api.new_game().path}/{part}?dice=22316")) == "wrong_dice_source"
+
+
+def test_an_old_turn_is_corrected_even_after_the_end_and_the_winner_follows(api):
+    table = api.new_game(dice_source="physical")
+    ok(table.write("ones", "11123")), ok(table.write("twos", "11123")), ok(table.write("chance", "11123"))
+    first = ok(table.correct(2, "Ones", "11123", table.seats[1], key="again"))
+    assert (first["players"][1]["sheet"]["twos"], first["turn"]["number"]) == (None, 4)
+    ok(table.write("chance", "11123"))
+    for category in score("11123").keys() - {"ones", "chance"}:
+        ok(table.write(category, "11123")), ok(table.write(category, "11123"))
+    assert table.read()["winners"] == [1, 2]
+    game = ok(table.correct(4, "chance", "66666"))
+    assert (game["status"], game["winners"], table.events()[-1]["winners"]) == ("finished", [2], [2])
+    assert (table.read("/turns/4")["dice"], table.read("/turns/4")["points"]) == ([6] * 5, 30)
+    assert "Chance,8,30" in api.get(f"{table.path}/sheet.csv").text
+    assert ok(table.correct(2, "Ones", "11123", table.seats[1], key="again")) == first
+    assert verified(table) == game
+
+
+def test_a_correction_pays_a_later_joker_anew_and_names_a_turn_that_it_would_make_illegal(yahtzee):
+    for category, dice in (("chance", 66666), ("fours", 44123), ("large_straight", 44444)):
+        ok(yahtzee.write(category, dice))
+    player = ok(yahtzee.correct(1, "yahtzee", 66666))["players"][0]
+    assert (player["sheet"]["large_straight"], player["total"]) == (40, 50 + 8 + 40 + 100)
+    before = yahtzee.read()
+    for refused, cause in (("ones", "box_not_allowed"), ("large_straight", "box_filled")):
+        problem = ok(yahtzee.correct(2, refused, 44123), 409)
+        assert (problem["code"], "turn 3" in problem["detail"].lower()) == (cause, True)
+    assert yahtzee.read() == before
+    assert ok(yahtzee.delete("/scores/3"))["players"][0]["total"] == 58
+
+
+def test_who_may_correct_what(api, monkeypatch):
+    table, thrown = api.new_game(dice_source="physical"), api.new_game()
+    ok(table.write("ones", "11123")), ok(table.write("ones", "11123")), thrown.play_turn()
+    assert code(table.correct(1, "twos", 22222, table.seats[1])) == "not_allowed"
+    assert [code(table.correct(number, "twos", 22222)) for number in (3, 4)] == ["cannot_undo", "not_found"]
+    assert code(thrown.correct(1, "twos", 22222)) == "wrong_dice_source"
+    ok(table.delete("/players/2"))
+    assert code(table.correct(2, "twos", 22222)) == "cannot_undo"
+    monkeypatch.setattr(history, "MOST_EVENTS", 2)
+    timed = api.new_game(adjustable_clock=True)
+    assert code(table.correct(1, "twos", 22222)) == code(timed.set_clock(60)) == "history_full"

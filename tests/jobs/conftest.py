@@ -1,0 +1,1 @@
+from tests.support.real_server_api import api  # noqa: F401
