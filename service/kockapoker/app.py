@@ -1,6 +1,7 @@
 """Puts the Flask application together."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -9,13 +10,12 @@ from werkzeug.exceptions import HTTPException
 
 from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
-from kockapoker.api.errors import register_error_handlers, with_checks
-from kockapoker.api.limits.cpu_budget import CpuBudget
-from kockapoker.api.limits.rate_limits import RateLimits
+from kockapoker.api.errors import register_error_handlers
+from kockapoker.api.limits.factory import create_limits
 from kockapoker.api.limits.size_limits import check_sizes
-from kockapoker.api.limits.stream_limits import StreamLimits
 from kockapoker.api.middleware.cache import ResponseCache
-from kockapoker.api.middleware.headers import with_common_headers
+from kockapoker.api.middleware.checks import with_checks
+from kockapoker.api.middleware.headers import with_common_headers, with_default_no_store
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
 from kockapoker.api.middleware.request_log import log_request, set_up_request_log
@@ -28,7 +28,6 @@ from kockapoker.jobs.turn_clock import Clock
 from kockapoker.jobs.webhook_sender import WebhookSender
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.db.database import Database
@@ -44,15 +43,13 @@ class App(Flask):
         self.db = Database(settings.database_url)
         service = Service(self.db, ValueTables(settings.cache_dir))
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
-        limits = RateLimits(settings), CpuBudget(settings, service.app_keys), StreamLimits(settings)
+        limits = create_limits(settings, service.app_keys)
         feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
         self.state = State(settings, service, feed, *limits, metrics)
         self.extensions["kockapoker"] = self.state
         self._background = BackgroundJobs(self.db, Clock(service), WebhookSender(self.db))
         self._prefix = settings.url_prefix.encode().decode("latin-1")
-        self.needs = lru_cache(maxsize=1024)(self._needs)  # a game's paths come again and again
-        # flask-smorest's decorators each ask, at every request, whether the view is a coroutine.
-        self.ensure_sync = lru_cache(maxsize=1024)(self.ensure_sync)  # type: ignore[method-assign]
+        self._cache = ResponseCache()
         self._add_routes(settings)
         self._add_middleware(settings)
 
@@ -72,15 +69,7 @@ class App(Flask):
         is_held = self._cache.holds(method, local_path(path, self._prefix), query)
         return is_held and not self.state.rate_limits.may_block
 
-    def refusing(self, error: ApiError) -> WSGIApplication:
-        """For a server that does not let a request in. It never blocks."""
-
-        def refuse(environ: WSGIEnvironment) -> None:
-            raise error
-
-        return self._observed(with_checks(self._cache, refuse))
-
-    def _needs(self, method: str, path: str) -> list[str]:
+    def needs(self, method: str, path: str) -> list[str]:
         """What the route of this request declares: see `Blueprint.uses_database`."""
         try:
             endpoint, _values = self.url_map.bind("localhost").match(local_path(path, self._prefix), method)
@@ -125,15 +114,23 @@ class App(Flask):
             info.app = self.state.service.app_keys.find(info.token)
 
     def _add_middleware(self, settings: Settings) -> None:
-        self._observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
+        observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
         if settings.request_log:
             set_up_request_log()
-            self._observers.append(log_request)
-        cpu, limits = self.state.cpu_budget, self.state.rate_limits
-        self._cache = ResponseCache(self.wsgi_app)
-        checked = with_checks(self._cache, cpu.check, self._identify_app, limits.check_request, check_sizes)
-        self.wsgi_app = self._observed(with_url_prefix(limits.with_quota(checked), self._prefix))  # type: ignore[method-assign,assignment]
+            observers.append(log_request)
+        cpu_budget, rate_limits = self.state.cpu_budget, self.state.rate_limits
+        checks = [cpu_budget.check, self._identify_app, rate_limits.check_request, check_sizes]
 
-    def _observed(self, app: WSGIApplication) -> WSGIApplication:
-        informed = with_request_info(with_common_headers(app), self.state.settings.proxies, self._observers)
-        return self.state.cpu_budget.metered(informed)
+        # A request passes through this list from top to bottom, and its response from bottom to top.
+        middleware: list[Callable[[WSGIApplication], WSGIApplication]] = [
+            cpu_budget.metered,
+            partial(with_request_info, proxies=settings.proxies, observers=observers),
+            with_common_headers,
+            rate_limits.with_quota,
+            with_default_no_store,
+            partial(with_url_prefix, prefix=self._prefix),
+            partial(with_checks, checks=checks),
+            self._cache.wrap,
+        ]
+        for wrap in reversed(middleware):
+            self.wsgi_app = wrap(self.wsgi_app)  # type: ignore[method-assign,assignment]

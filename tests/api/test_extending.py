@@ -110,6 +110,22 @@ def test_a_bad_range_on_a_static_file_is_416(client):
     assert response.headers["Content-Range"].startswith("bytes */")
 
 
+def test_a_view_that_returns_a_dict_gets_no_store_and_the_quota_headers(open_app, tmp_path):
+    app = open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on")
+    app.add_url_rule("/plain", "plain", lambda: {})
+    app.add_url_rule("/own", "own", lambda: ({}, {"cache-control": "private, max-age=5"}))
+    app.add_url_rule("/shared", "shared", lambda: ({}, {"Cache-Control": "public, max-age=5"}))
+    responses = [app.test_client().get(path) for path in ("/plain", "/openapi.json", "/own", "/shared")]
+    assert [
+        (each.headers.getlist("Cache-Control"), each.headers.get("RateLimit-Remaining")) for each in responses
+    ] == [
+        (["no-store"], "5999"),
+        (["no-store"], "5998"),
+        (["private, max-age=5"], "5997"),
+        (["public, max-age=5"], None),
+    ]
+
+
 def test_a_plain_flask_route_reads_its_body(client):
     assert client.post("/echo", json={"name": "Győző"}).json == {"name": "Győző"}
     assert client.post("/form", data={"name": "Győző"}).json == {"name": "Győző"}

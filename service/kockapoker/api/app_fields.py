@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from flask import Response, request
 
+from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.responses import etag, json_response
 from kockapoker.api.serializers import Json, serialize_game
 from kockapoker.api.state import state
-from kockapoker.play.commands import Outcome
+from kockapoker.play.commit import Outcome
 from kockapoker.rules.game import Game
 from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord
@@ -35,5 +36,6 @@ def player_for_caller(player: Player) -> Json:
 
 
 def move_response(outcome: Outcome, status: int = 200) -> Response:
+    report_stored_bytes(outcome.stored_bytes)
     replayed = {"Idempotency-Replayed": "true"} if outcome.replayed else {}
     return json_response(game_for_caller(outcome.game), status, etag(outcome.game) | replayed)

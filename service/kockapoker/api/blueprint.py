@@ -5,22 +5,20 @@ from enum import StrEnum
 from functools import partial, wraps
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.api.limits.views import with_storage_limit
 from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
-from kockapoker.store.usage import STORED_BYTES, count_stored
 
 Args = dict[str, Any]  # what `arguments` passes to a view
 View = Callable[..., Any]
 Decorator = Callable[[View], View]
 
 _ANY_QUERY, _NO_BODY = Query(), Body()
-_USUAL_BYTES = 500  # for a change that does not count its own rows
 
 
 class Blueprint(SmorestBlueprint):
@@ -60,7 +58,13 @@ class Blueprint(SmorestBlueprint):
         `group_commit` is for a short view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
-        return lambda view: declare(_with_service(view), errors=[Code.UNAVAILABLE], needs=needs)
+        return lambda view: passing(
+            with_storage_limit(view),
+            "service",
+            lambda: state().service,
+            errors=[Code.UNAVAILABLE],
+            needs=needs,
+        )
 
     def refuse_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
         """A route that declares no query, or no body, is as strict as one that does."""
@@ -92,34 +96,3 @@ def passing(view: View, name: str, get: Callable[[], object], **facts: Sequence[
         return view(*args, **kwargs, **{name: get()})
 
     return declare(wrapper, **facts)
-
-
-def rate_limit(name: str) -> Decorator:
-    """Counts a request against the setting KOCKAPOKER_LIMIT_`NAME` too."""
-
-    def decorator(view: View) -> View:
-        @wraps(view)
-        def wrapper(*args: Any, **kwargs: Any) -> Any:
-            state().rate_limits.spend(name, request_info(request.environ))
-            return view(*args, **kwargs)
-
-        return wrapper
-
-    return decorator
-
-
-def _with_service(view: View) -> View:
-    @wraps(view)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
-        own, info = state(), request_info(request.environ)
-        limits, kwargs["service"] = own.rate_limits, own.service
-        if info.method in ("GET", "HEAD"):
-            return view(*args, **kwargs)
-        limits.check("storage_mb", info)
-        STORED_BYTES.set(0)
-        response = view(*args, **kwargs)
-        count_stored(len(info.body) + (0 if STORED_BYTES.get() else _USUAL_BYTES), rows=0)
-        limits.charge("storage_mb", info, STORED_BYTES.get())
-        return response
-
-    return wrapper

@@ -1,16 +1,15 @@
 """Every error as RFC 9457 problem+json."""
 
 import logging
-from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
 
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import PRIVATE, dumps, request_language, translated
+from kockapoker.api.responses import dumps, request_language, translated
 from kockapoker.language import translate
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.text import _
@@ -116,7 +115,7 @@ def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
     """Needs no request context, so middleware can use it."""
     request_info(environ).error_code = error.code.value
     language = request_language(Request(environ, populate_request=False))
-    document, headers = problem(error, language), PRIVATE | translated(language)
+    document, headers = problem(error, language), translated(language)
     if error.retry_after is not None:
         headers["Retry-After"] = str(error.retry_after)
     if document["status"] == 401:
@@ -124,26 +123,10 @@ def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
     return Response(dumps(document), document["status"], headers, content_type=CONTENT_TYPE)
 
 
-def with_checks(app: WSGIApplication, *checks: Callable[[WSGIEnvironment], None]) -> WSGIApplication:
-    """Middleware that refuses a request before it reaches the cache or Flask."""
-
-    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            for check in checks:
-                check(environ)
-        except ApiError as error:
-            return problem_response(error, environ)(environ, start_response)
-        except Exception as error:
-            return _handle_bug(error, environ)(environ, start_response)
-        return app(environ, start_response)
-
-    return middleware
-
-
 def register_error_handlers(app: Flask) -> None:
     app.register_error_handler(ApiError, lambda error: problem_response(error, request.environ))
     app.register_error_handler(HTTPException, _handle_http_exception)
-    app.register_error_handler(Exception, lambda error: _handle_bug(error, request.environ))
+    app.register_error_handler(Exception, lambda error: internal_error_response(error, request.environ))
 
 
 def _handle_http_exception(exception: HTTPException) -> Response:
@@ -165,6 +148,6 @@ def _handle_http_exception(exception: HTTPException) -> Response:
     return response
 
 
-def _handle_bug(exception: Exception, environ: WSGIEnvironment) -> Response:
+def internal_error_response(exception: Exception, environ: WSGIEnvironment) -> Response:
     log.error("Request %s failed", request_info(environ).id, exc_info=exception)
     return problem_response(ApiError(HttpCode.INTERNAL_ERROR, _DETAILS[500]), environ)

@@ -16,7 +16,6 @@ from kockapoker.rules.text import InvalidValue
 
 Headers = dict[str, str]
 
-PRIVATE: Headers = {"Cache-Control": "no-store"}
 CACHEABLE: Headers = {"Cache-Control": "public, max-age=3600"}
 
 _LANG = re.compile(r"(?:^|&)lang=([^&]{0,40})")
@@ -27,7 +26,7 @@ def dumps(document: Any) -> bytes:
     return orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def json_response(document: Any, status: int = 200, headers: Headers = PRIVATE) -> Response:
+def json_response(document: Any, status: int = 200, headers: Headers | None = None) -> Response:
     return Response(dumps(document), status, headers, content_type="application/json")
 
 
@@ -51,7 +50,7 @@ def translated(language: str) -> Headers:
 
 
 def etag(game: Game) -> Headers:
-    return PRIVATE | {"ETag": f'"{game.version}"'}
+    return {"ETag": f'"{game.version}"'}
 
 
 def location(path: str) -> Headers:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
-from kockapoker.play.commit import commit
+from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
@@ -24,11 +24,6 @@ class Command(NamedTuple):
     versions: Container[str] | None = None  # If-Match
 
 
-class Outcome(NamedTuple):
-    game: Game
-    replayed: bool = False
-
-
 Permit = Callable[[Game, Caller], None]
 Move = Callable[[Change, Caller], Change]
 
@@ -40,7 +35,7 @@ def execute(service: Service, command: Command, permit: Permit, move: Move) -> O
         return Outcome(queries.as_it_was(service.db, stored.game, stored.retry.version), replayed=True)
     caller = admit(service, command, stored, permit)
     change = move(Change(stored.game, now()), caller)
-    return Outcome(commit(service, stored.game, change, stored.hashes, command.retry))
+    return commit(service, stored.game, change, stored.hashes, command.retry)
 
 
 def key_reused() -> ApiError:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kockapoker.play import webhooks
 from kockapoker.play.access import only_for
@@ -20,6 +21,14 @@ from kockapoker.store.standings import Result, result_writes, unfinished_writes
 _chance = random.SystemRandom()
 
 
+class Outcome(NamedTuple):
+    """The result of a command: the game after it, and an estimate of how much it added to the database."""
+
+    game: Game
+    stored_bytes: int = 0
+    replayed: bool = False
+
+
 def commit(
     service: Service,
     before: Game | None,
@@ -27,7 +36,7 @@ def commit(
     hashes: TokenHashes,
     retry: Retry | None = None,
     along: Sequence[Write] = (),
-) -> Game:
+) -> Outcome:
     """Lets the bots move, and saves it all."""
     return save(service, before, with_bot_moves(service, change), hashes, retry, along)
 
@@ -39,7 +48,7 @@ def save(
     hashes: TokenHashes,
     retry: Retry | None = None,
     along: Sequence[Write] = (),
-) -> Game:
+) -> Outcome:
     """With the writes `along`, its statistics and its webhook. Raises Conflict if `before` is stale.
 
     In a group commit this suspends its caller, so no lock may be held across it.
@@ -56,7 +65,7 @@ def save(
     if hashes.app:
         writes += webhooks.message_writes(hashes.app, before, change)
     db.write(writes)
-    return game
+    return Outcome(game, sum(write.stored_bytes for write in writes))
 
 
 def with_bot_moves(service: Service, change: Change) -> Change:

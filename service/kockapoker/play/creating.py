@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kockapoker.play import access, idempotency, players, queries, tokens
-from kockapoker.play.commit import save, with_bot_moves
+from kockapoker.play.commit import Outcome, save, with_bot_moves
 from kockapoker.play.idempotency import Creation
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import seating
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import SERVER, Game, Seat, Setup
+from kockapoker.rules.game import SERVER, Seat, Setup
 from kockapoker.rules.seating import SeatSpec
-from kockapoker.store import apps, idempotency_records
+from kockapoker.store import apps
 from kockapoker.store.apps import Labels
 from kockapoker.store.documents import TokenHashes
 
@@ -31,7 +31,7 @@ class Secrets(NamedTuple):
 
 
 class Created(NamedTuple):
-    game: Game
+    outcome: Outcome
     secrets: Secrets
     is_new: bool
 
@@ -52,31 +52,32 @@ def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creat
         game = queries.game(service.db, str(record.game_id))
         if creation.key:
             game = queries.as_it_was(service.db, game, record.version or game.version)
-        return Created(game, _secrets(spec, creation, record.nonce), is_new=False)
+        return Created(Outcome(game), _secrets(spec, creation, record.nonce), is_new=False)
 
     specs = [_named(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
     seats = seating.first_seats(spec.setup, specs, spec.open_seats)
     change = begin(service, spec.setup, seats, spec.open_seats)
-    game, source = change.game, creation or Creation(tokens.new_token(), None, "")
-    record = source.new_record()._replace(game_id=game.id, version=game.version)
-    secrets = _secrets(spec, source, record.nonce)
+    game, nonce = change.game, tokens.new_token()
+    secrets = _secrets(spec, creation, nonce)
     guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
     invite = secrets.invite_code and tokens.invite_hash(game.id, secrets.invite_code)
     app_seats = [seat.number for seat in seats if app and seat.player_id]
     hashes = TokenHashes(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
-    along = [idempotency_records.record_write(record)] if creation else []
+    along = [creation.record_write(nonce, game_id=game.id, version=game.version)] if creation else []
     along += [apps.label_write(app.id, game, spec.labels)] if app else []
     return Created(save(service, None, change, hashes, along=along), secrets, is_new=True)
 
 
-def _secrets(spec: GameSpec, creation: Creation, nonce: str) -> Secrets:
+def _secrets(spec: GameSpec, creation: Creation | None, nonce: str) -> Secrets:
+    """Return a game's tokens. An idempotent request derives them, so that a retry gets the same ones."""
+
     def derive(label: str) -> str:
-        return tokens.derive(creation.secret, label, nonce)
+        return tokens.derive(creation.secret, label, nonce) if creation else tokens.new_token()
 
     return Secrets(
-        derive("host") if creation.key else creation.secret,
+        creation.secret if creation and not creation.key else derive("host"),
         [None if seat.bot or seat.player_id else derive(f"seat {n}") for n, seat in enumerate(spec.seats, 1)],
         tokens.as_invite_code(derive("invite")) if spec.open_seats else None,
     )

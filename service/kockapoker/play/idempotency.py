@@ -4,13 +4,14 @@ Its secrets are derived from a secret of the caller's and a stored nonce, so the
 still stored only as hashes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kockapoker.play import access, commands, tokens
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.store import idempotency_records
+from kockapoker.store.db.database import Write
 from kockapoker.store.idempotency_records import CreationRecord
 
 
@@ -21,20 +22,27 @@ class Creation(NamedTuple):
     key: str | None  # with an app's key: the Idempotency-Key
     request: str  # the route and the body
 
-    def new_record(self) -> CreationRecord:
-        record_id = tokens.derive(self.secret, "record", self.key or "")
-        return CreationRecord(
-            record_id, tokens.derive(self.secret, "request", self.request), tokens.new_token()
+    @property
+    def record_id(self) -> str:
+        return tokens.derive(self.secret, "record", self.key or "")
+
+    @property
+    def request_hash(self) -> str:
+        return tokens.derive(self.secret, "request", self.request)
+
+    def record_write(self, nonce: str, **created: Any) -> Write:
+        """Return the write that stores this request's record. `created` names the new game or player."""
+        return idempotency_records.record_write(
+            CreationRecord(self.record_id, self.request_hash, nonce, **created)
         )
 
 
 def earlier(service: Service, creation: Creation) -> CreationRecord | None:
     """The record of this very request, if it came before. Refuses a key or a token that had another use."""
-    new = creation.new_record()
     # In this order, or the player of a racing twin would be taken for somebody else.
     is_taken = not creation.key and access.identify(service, creation.secret)
-    record = idempotency_records.find(service.db, new.id)
-    if record and record.request == new.request:
+    record = idempotency_records.find(service.db, creation.record_id)
+    if record and record.request == creation.request_hash:
         return record
     if record and creation.key:
         raise commands.key_reused()

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from kockapoker.play import access, players, queries, tokens
 from kockapoker.play.access import Caller
-from kockapoker.play.commit import commit
+from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import history, seating
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import PUBLIC, Game
+from kockapoker.rules.game import PUBLIC
 from kockapoker.rules.text import _
 from kockapoker.store.games import Stored
 
 
 class Joined(NamedTuple):
-    game: Game
+    outcome: Outcome
     seat: int
     token: str | None
     is_new: bool
@@ -54,7 +54,7 @@ def join(
         if held is None and access.identify(service, token, stored):
             raise access.token_in_use()
     if held is not None:
-        return Joined(game, held, token, is_new=False)
+        return Joined(Outcome(game), held, token, is_new=False)
     if name is None:
         raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
     if not (caller.app and player):

@@ -5,7 +5,8 @@ from functools import partial
 
 from kockapoker.play import access, queries
 from kockapoker.play.access import Caller
-from kockapoker.play.commands import Command, Outcome, execute
+from kockapoker.play.commands import Command, execute
+from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
 from kockapoker.rules import corrections, history, moves, seating
 from kockapoker.rules.dice import Dice

@@ -12,11 +12,11 @@ from kockapoker.rules import erasure
 from kockapoker.rules.errors import ApiError, Code, InvalidInput, Unavailable
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
-from kockapoker.store import apps, games, idempotency_records, players
+from kockapoker.store import apps, games, players
+from kockapoker.store.db.cpu_usage import is_time_up
 from kockapoker.store.db.database import Database
 from kockapoker.store.players import Player
 from kockapoker.store.saving import erasure_writes
-from kockapoker.store.usage import is_time_up
 
 _NO_SUCH_PLAYER = _("No player has this id. Use the id that you got on registering.")
 
@@ -34,11 +34,7 @@ def register(service: Service, name: str, creation: Creation | None) -> Register
         return Registered(find(service.db, str(record.player_id)), creation.secret, is_new=False)
     token = creation.secret if creation else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
-    along = (
-        [idempotency_records.record_write(creation.new_record()._replace(player_id=player.id))]
-        if creation
-        else []
-    )
+    along = [creation.record_write(tokens.new_token(), player_id=player.id)] if creation else []
     players.add(service.db, player, now(), *along)
     return Registered(player, token, is_new=True)
 
@@ -103,25 +99,30 @@ def replace_token(service: Service, player_id: str, token: str, wanted: str | No
 
 
 @retry_on_conflict
-def erase(service: Service, player_id: str) -> None:
-    """Game by game, and the player last: if it is cut short, the same request finishes it."""
+def erase(service: Service, player_id: str) -> int:
+    """Erase a player from each of their games, then delete them. Return the bytes of the events added.
+
+    The player is deleted last, so the same request can finish an erasure that was interrupted.
+    """
+    stored_bytes = 0
     for game_id in games.naming(service.db, player_id):
-        _erase_from(service, game_id, player_id)
+        stored_bytes += _erase_from(service, game_id, player_id)
         if is_time_up():
             raise Unavailable(
                 _("This player has many games, and some are left. Send the same request again.")
             )
     players.remove(service.db, player_id)
+    return stored_bytes
 
 
 @retry_on_conflict
-def _erase_from(service: Service, game_id: str, player_id: str) -> None:
+def _erase_from(service: Service, game_id: str, player_id: str) -> int:
     stored = games.find_for_change(service.db, game_id, None)
     if stored is None:  # purged meanwhile
-        return
+        return 0
     history = queries.history(service.db, stored.game)
     change, rewritten = erasure.erase(Change(stored.game, now()), player_id, history)
     if not rewritten:  # a twin of this request was quicker
-        return
+        return 0
     along = erasure_writes(game_id, player_id, rewritten)
-    commit(service, stored.game, change, stored.hashes, along=along)
+    return commit(service, stored.game, change, stored.hashes, along=along).stored_bytes

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from kockapoker.play import access, commands, creating, queries
-from kockapoker.play.commands import Command, Outcome
-from kockapoker.play.commit import save
+from kockapoker.play.commands import Command
+from kockapoker.play.commit import Outcome, save
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules import seating
 from kockapoker.rules.event_types import Rematched
@@ -39,8 +39,7 @@ def rematch(
     along = game_writes(db, old, told, stored.hashes, command.retry)
     if (app_id := stored.hashes.app) and (labels := apps.labels_of(db, app_id, [old.id])):
         along.append(apps.label_write(app_id, change.game, labels[old.id]))
-    game = save(service, None, change, replace(stored.hashes, invite=None), command.retry, along)
-    return Outcome(game), True
+    return save(service, None, change, replace(stored.hashes, invite=None), command.retry, along), True
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

@@ -1,8 +1,9 @@
 """Event sourcing: what each event does to a game. Live moves and replays both go through `apply`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple, TypeVar, assert_never, cast
+from typing import Any, NamedTuple, assert_never, cast
 
 from kockapoker.rules.event_types import Event, EventType, Scored, Undone
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
@@ -10,7 +11,6 @@ from kockapoker.rules.rulesets import HouseRules, rules_for
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import later
 
-T = TypeVar("T", Game, Seat, Setup, Turn)
 Changed = dict[str, Any]  # the fields of `Game` that an event changes
 
 
@@ -49,7 +49,7 @@ def begin(game_id: str, seed: str | None, created: Event) -> Game:
 
 
 def apply(game: Game, event: Event) -> Game:
-    return _replace(game, version=event["seq"], updated_at=event["at"], **_effect(game, event))
+    return replace(game, version=event["seq"], updated_at=event["at"], **_effect(game, event))
 
 
 def replay(game_id: str, seed: str | None, events: Sequence[Event]) -> Game:
@@ -60,20 +60,20 @@ def _effect(game: Game, event: Event) -> Changed:
     match event["type"]:
         case "rolled":
             turn = game.current_turn()
-            return {"turn": _replace(turn, dice=tuple(event["dice"]), rolls=turn.rolls + 1)}
+            return {"turn": replace(turn, dice=tuple(event["dice"]), rolls=turn.rolls + 1)}
         case "scored":
             return _scored(game, event)
         case "timed_out":
-            return {"turn": _replace(game.current_turn(), timed_out=True)}
+            return {"turn": replace(game.current_turn(), timed_out=True)}
         case "undone":
             return _undone(game, event)
         case "corrected":
             joker_points = event["bonuses"].get(JOKER_BONUS, 0)
             return {"seats": _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)}
         case "clock_changed":
-            setup = _replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
+            setup = replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
             deadline = later(event["at"], setup.turn_seconds) if setup.turn_seconds else None
-            return {"setup": setup, "turn": game.turn and _replace(game.turn, deadline=deadline)}
+            return {"setup": setup, "turn": game.turn and replace(game.turn, deadline=deadline)}
         case "joined":
             seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
             open_seats = tuple(number for number in game.open_seats if number != event["seat"])
@@ -102,13 +102,8 @@ def _effect(game: Game, event: Event) -> Changed:
             assert_never(event)
 
 
-def _replace(part: T, **fields: Any) -> T:
-    """As `dataclasses.replace`, in half its time."""
-    return type(part)(**vars(part) | fields)
-
-
 def _with_seat(game: Game, number: int | None, **fields: Any) -> tuple[Seat, ...]:
-    return tuple(_replace(seat, **fields) if seat.number == number else seat for seat in game.seats)
+    return tuple(replace(seat, **fields) if seat.number == number else seat for seat in game.seats)
 
 
 def _open_turn(game: Game, number: int, seat: Seat, at: str) -> Turn:

@@ -8,13 +8,13 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.limits.size_limits import has_body
 from kockapoker.api.live.watch import Watch
 from kockapoker.api.middleware.cache import join_body
+from kockapoker.api.middleware.checks import reject
 from kockapoker.api.middleware.request_info import bearer
 from kockapoker.app import App
 from kockapoker.play.tokens import is_app_key
@@ -57,7 +57,8 @@ class AsgiAdapter:
                     if isinstance(body, Watch):
                         gone = ticket.hand_over_watching(receive)
         except ApiError as error:
-            started, body = _call(self._app.refusing(error), environ)
+            reject(environ, error)
+            started, body = _call(self._app, environ)
         except Gone:  # granian still wants a response
             started, body = ["503", [("Retry-After", "2")]], b""
         size = len(body) if isinstance(body, bytes) else 0
@@ -187,10 +188,5 @@ def _call(app: WSGIApplication, environ: WSGIEnvironment) -> Response:
 
 
 def _start(started: list[Any]) -> Message:
-    headers = list(map(_encode, started[1]))
+    headers = [(name.encode(), value.encode("latin-1")) for name, value in started[1]]
     return {"type": "http.response.start", "status": int(started[0][:3]), "headers": headers}
-
-
-@lru_cache(maxsize=256)  # most are the same in every response
-def _encode(header: tuple[str, str]) -> tuple[bytes, bytes]:
-    return header[0].encode(), header[1].encode("latin-1")

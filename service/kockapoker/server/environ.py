@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
 from io import BytesIO
 from typing import Any
 from urllib.parse import unquote
@@ -38,7 +37,6 @@ def make_environ(scope: Message) -> WSGIEnvironment:
     return environ
 
 
-@lru_cache(maxsize=128)
 def _key(name: bytes) -> str:
     key = name.decode("latin-1").upper().translate(_SWAPPED)
     return key if key in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{key}"

@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import orjson
 
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import HouseRules, rules_for
-
-_MOST_DUMPED = 1000
-_just_dumped: dict[str, Game] = {}  # by their whole text, so none can be stale
 
 
 @dataclass(frozen=True)
@@ -30,26 +26,16 @@ def dump(document: object) -> str:
     return orjson.dumps(document).decode()
 
 
-@lru_cache(maxsize=1024)  # they stay the same from move to move
 def load_hashes(text: str) -> TokenHashes:
     return TokenHashes(**orjson.loads(text))
 
 
 def dump_game(game: Game) -> str:
-    text = dump(_as_document(game))
-    if len(_just_dumped) >= _MOST_DUMPED:
-        _just_dumped.clear()
-    _just_dumped[text] = game
-    return text
+    return dump(_as_document(game))
 
 
 def load_game(text: str) -> Game:
     return _as_game(orjson.loads(text))
-
-
-def load_game_to_change(text: str) -> Game:
-    """A move mostly finds the very text that this process saved last, and then need not parse it."""
-    return _just_dumped.pop(text, None) or load_game(text)
 
 
 def dump_snapshot(game: Game) -> str:
@@ -72,16 +58,13 @@ def _as_document(game: Game) -> dict[str, Any]:
     return vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}}
 
 
-@lru_cache(maxsize=256)
-def _setup(text: bytes) -> Setup:
-    """Most games have one of a few, and dumping it for a key is quicker than building it."""
-    setup = orjson.loads(text)
+def _as_setup(setup: dict[str, Any]) -> Setup:
     ruleset, house_rules = setup.pop("rules")
     return Setup(rules_for(ruleset, house_rules and HouseRules(**house_rules)), **setup)
 
 
 def _as_game(game: dict[str, Any]) -> Game:
-    game["setup"] = _setup(orjson.dumps(game["setup"]))
+    game["setup"] = _as_setup(game["setup"])
     game["seats"] = tuple([Seat(**seat) for seat in game["seats"]])
     game["open_seats"] = tuple(game["open_seats"])
     game["status"] = Status(game["status"])

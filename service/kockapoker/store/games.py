@@ -11,7 +11,7 @@ from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.precompiled import Precompiled
-from kockapoker.store.documents import TokenHashes, load_game, load_game_to_change, load_hashes
+from kockapoker.store.documents import TokenHashes, load_game, load_hashes
 from kockapoker.store.schema import app_games, events, games, seats
 
 Place = tuple[str, str]  # in a list of games: the time of creation, and the id
@@ -79,7 +79,7 @@ def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stor
         return None
     state, locks, seq, request = rows[0]
     retry = RetryRecord(seq, request) if seq else None
-    return Stored(load_game_to_change(state), load_hashes(locks), retry)
+    return Stored(load_game(state), load_hashes(locks), retry)
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:

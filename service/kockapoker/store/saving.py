@@ -14,7 +14,7 @@ from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, dump, dump_game
 from kockapoker.store.schema import app_games, events, games, seats
-from kockapoker.store.usage import count_stored
+from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class Retry(NamedTuple):
@@ -94,21 +94,30 @@ def game_writes(
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))
-    count_stored(sum(len(event["body"]) for event in event_rows), len(event_rows))
+    event_bytes = estimate_disk_bytes(sum(len(event["body"]) for event in event_rows), len(event_rows))
+    insert_events = Write(_INSERT_EVENT, event_rows, stored_bytes=event_bytes)
     if before is None:
-        _count_new_game(game, len(f"{row['state']}{row['locks']}{event_rows[0]['body']}".encode()))
+        game_bytes = _new_game_bytes(
+            game, len(f"{row['state']}{row['locks']}{event_rows[0]['body']}".encode())
+        )
         listed_at = game.created_at if game.setup.visibility == PUBLIC else None
         row |= {"id": game.id, "listed_at": listed_at, "tick": None}
-        writes = [Write(_INSERT_GAME, [row]), Write(_INSERT_EVENT, event_rows), *_seat_writes(None, game)]
+        writes = [
+            Write(_INSERT_GAME, [row], stored_bytes=game_bytes),
+            insert_events,
+            *_seat_writes(None, game),
+        ]
         if awaited:  # nobody watches a new game yet, but its first player may be waiting for a turn
             writes.append(Write(_TICK_NEW if db.is_sqlite else _NOTIFY_NEW, [{"game": game.id}]))
         return writes
     row |= {"game_id": game.id, "read_version": before.version}
     if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
-        writes = [Write(statement, [row], may_conflict=True), Write(_INSERT_EVENT, event_rows)]
+        writes = [Write(statement, [row], may_conflict=True), insert_events]
     else:
-        writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True)]
+        writes = [
+            Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True, stored_bytes=event_bytes)
+        ]
     if game.status != before.status:  # which the lists of a player's and an app's games have copies of
         copies = [_SEATS_STATUS] if any(seat.player_id for seat in before.seats) else []
         copies += [_APP_GAME_STATUS] if hashes.app else []
@@ -123,12 +132,12 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
     ]
 
 
-def _count_new_game(game: Game, content_bytes: int) -> None:
+def _new_game_bytes(game: Game, content_bytes: int) -> int:
     """The clock's turns are no request's, so a game with a clock pays for them at once."""
     seat_count = len(game.seats) + len(game.open_seats)
     may_be_timed = game.setup.turn_seconds or game.setup.adjustable_clock
     clocked_turns = seat_count * len(game.rules.categories) if may_be_timed else 0
-    count_stored(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
+    return estimate_disk_bytes(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
 
 
 def _event_row(game_id: str, event: Event, retry: Retry | None) -> dict[str, Any]:

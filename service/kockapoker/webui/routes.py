@@ -7,7 +7,7 @@ from pathlib import Path
 import segno
 from flask import Blueprint, Response, abort, request
 
-from kockapoker.api.blueprint import rate_limit
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.responses import json_response, request_language
 from kockapoker.api.schemas import fields
@@ -51,7 +51,7 @@ def file(name: str) -> Response:
 def strings() -> Response:
     chosen = request_language()
     texts = {key: translate(text, chosen) for key, text in TEXTS.items()}
-    response = json_response({"language": chosen, "texts": texts}, 200, {})
+    response = json_response({"language": chosen, "texts": texts})
     response.vary.add("Accept-Language")
     return _revalidated(response)
 
@@ -62,7 +62,7 @@ def qr() -> Response:
     """A POST, so that the invite code in the link reaches no log and no cache."""
     picture, link = io.BytesIO(), Parser().parse(_LINK)["text"]
     segno.make_qr(link, error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
-    return Response(picture.getvalue(), mimetype="image/svg+xml", headers={"Cache-Control": "no-store"})
+    return Response(picture.getvalue(), mimetype="image/svg+xml")
 
 
 def _read_link(text: object) -> bytes:

@@ -17,8 +17,8 @@ from kockapoker.api.middleware.request_info import bearer
 from kockapoker.play.app_keys import AppKeys
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
-from kockapoker.settings import Settings
-from kockapoker.store.usage import CPU_USAGE, CpuUsage
+from kockapoker.settings import Rates
+from kockapoker.store.db.cpu_usage import CPU_USAGE, CpuUsage
 
 # A flood must not make a load balancer drop the instance.
 PROBES = ("/healthz", "/readyz", "/healthz/", "/readyz/")
@@ -59,13 +59,18 @@ class _Overhead:
         return seconds * self._factor
 
 
+def share_of_a_core(request_rates: Rates) -> float:
+    """Return the part of a core that one address may use, given the limit on its requests."""
+    fastest = max(rate.amount / rate.get_expiry() for rate in request_rates)
+    return _SHARE * max(1, fastest / 100)
+
+
 class CpuBudget:
     """Each worker counts by itself, with Redis too: it is that worker's time that is shared out."""
 
-    def __init__(self, settings: Settings, app_keys: AppKeys) -> None:
-        fastest = max(rate.amount / rate.get_expiry() for rate in settings.limit_requests)
-        self._share = _SHARE * max(1, fastest / 100) if settings.rate_limits else math.inf
-        self._proxies, self._app_keys = settings.proxies, app_keys
+    def __init__(self, share: float, proxies: int, app_keys: AppKeys) -> None:
+        self._share = share
+        self._proxies, self._app_keys = proxies, app_keys
         self._paid_until: dict[str, float] = {}
         self._prune_at = _FEWEST_KEPT
         self._overhead: _Overhead | None = None
@@ -77,8 +82,6 @@ class CpuBudget:
 
     def account(self, environ: WSGIEnvironment) -> Account | None:
         """None if the caller may use the whole worker. It never blocks, so it knows only remembered keys."""
-        if self._share >= 1:
-            return None
         if app := self._app_keys.remembered(bearer(environ)):
             share = self._share * app.limit_factor
             return Account(f"app {app.id}", share) if share < 1 else None
@@ -88,8 +91,6 @@ class CpuBudget:
         return Account(address, self._share)
 
     def charge(self, account: Account | None, seconds: float) -> None:
-        if self._share >= 1:
-            return
         now = time.monotonic()
         with self._lock:
             if self._overhead:
@@ -128,7 +129,20 @@ class CpuBudget:
                 CPU_USAGE.reset(outer)
                 self.charge(account, time.thread_time() - started - usage.others_seconds)
 
-        return middleware if self._share < 1 else app
+        return middleware
+
+
+class UnlimitedCpuBudget(CpuBudget):
+    """A null object that measures nothing and lets every client use the whole worker."""
+
+    def account(self, environ: WSGIEnvironment) -> None:
+        return None
+
+    def charge(self, account: Account | None, seconds: float) -> None:
+        pass
+
+    def metered(self, app: WSGIApplication) -> WSGIApplication:
+        return app
 
 
 def over_share(seconds: float) -> ApiError:

@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -14,10 +14,11 @@ from limits.storage import RedisStorage, Storage
 from kockapoker.api.errors import HttpCode
 from kockapoker.api.limits.cpu_budget import PROBES
 from kockapoker.api.limits.rate_limit_storage import BoundedStorage
+from kockapoker.api.middleware.headers import find_header
 from kockapoker.api.middleware.request_info import Count, RequestInfo, request_info
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
-from kockapoker.settings import Settings
+from kockapoker.settings import Rates
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,6 @@ T = TypeVar("T")
 
 _REDIS_PATIENCE = 0.25
 _REDIS_REST = 5  # seconds without asking, after a failure
-_PRIVATE = {("Cache-Control", "no-store"), ("Cache-Control", "private, no-cache")}
 _UNITS = {"storage_mb": 1_000_000}  # that limit counts bytes
 
 
@@ -38,12 +38,13 @@ class _Rate(NamedTuple):
 class RateLimits:
     """It uses the library's storages directly, since its strategies don't give the count."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, rates: Mapping[str, Rates], redis_url: str = "") -> None:
+        """Enforce the given rates, by the name of their limit. A limit that has none allows everything."""
+        self._configured = rates
         self._rates = cache(self._make_rates)
         self._local = BoundedStorage()
-        self.may_block = bool(settings.rate_limits and settings.redis_url)
-        self._shared = _redis_storage(settings.redis_url) if self.may_block else None
+        self.may_block = bool(redis_url)
+        self._shared = _redis_storage(redis_url) if redis_url else None
         self._ask_redis_from = 0.0
 
     def check_request(self, environ: WSGIEnvironment) -> None:
@@ -79,20 +80,20 @@ class RateLimits:
                 if counts := request_info(environ).counts:
                     if status.startswith("5"):
                         counts = list(map(self._refund, counts))
-                    if not _PRIVATE.isdisjoint(headers):
+                    if not _may_be_cached_publicly(headers):
                         headers = [*headers, *_quota_headers(min(counts))]
                 return start_response(status, headers, *rest)
 
             return app(environ, start)
 
-        return middleware if self._settings.rate_limits else app
+        return middleware
 
     def _refund(self, count: Count) -> Count:
         self._ask(_add, count.key, count.window, -1)
         return count._replace(remaining=count.remaining + 1)
 
     def _make_rates(self, name: str, factor: int) -> list[_Rate]:
-        rates = getattr(self._settings, f"limit_{name}") if self._settings.rate_limits else []
+        rates = self._configured.get(name, [])
         factor *= _UNITS.get(name, 1)
         return [_Rate(f"{rate.key_for(name)}/", rate.amount * factor, rate.get_expiry()) for rate in rates]
 
@@ -123,6 +124,12 @@ def _full_until(storage: Storage, key: str, limit: int) -> float | None:
 
 def _seconds_until(moment: float) -> int:
     return max(1, math.ceil(moment - time.time()))
+
+
+def _may_be_cached_publicly(headers: list[tuple[str, str]]) -> bool:
+    """Return whether a shared cache may store the response, and so show one client's quota to another."""
+    cache_control = find_header(headers, "cache-control")
+    return "no-store" not in cache_control and "private" not in cache_control
 
 
 def _quota_headers(count: Count) -> list[tuple[str, str]]:

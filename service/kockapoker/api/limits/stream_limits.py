@@ -10,24 +10,25 @@ from kockapoker.api.errors import HttpCode
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.rules.errors import ApiError, Unavailable
 from kockapoker.rules.text import _
-from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings
+from kockapoker.settings import DEFAULT_MAX_STREAMS
 
 
 class StreamLimits:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, max_streams: int | None, max_per_address: int = sys.maxsize) -> None:
+        self._max_streams = max_streams
+        self._max_per_address = max_per_address
         self._by_client: Counter[str] = Counter()
         self._count = 0
         self._lock = threading.Lock()
 
     def acquire(self, environ: WSGIEnvironment) -> str:
         """Takes a place. Gives the client, for `release`."""
-        info, settings = request_info(environ), self._settings
+        info = request_info(environ)
         client, factor = info.account
-        own = settings.max_streams_per_address * factor
-        most = _default_limit(environ) if settings.max_streams is None else settings.max_streams
+        own = self._max_per_address * factor
+        most = _default_limit(environ) if self._max_streams is None else self._max_streams
         with self._lock:
-            if settings.rate_limits and self._by_client[client] >= own:
+            if self._by_client[client] >= own:
                 detail = (
                     _("Your app holds {most} streams already. Close one first.", most=own)
                     if info.app

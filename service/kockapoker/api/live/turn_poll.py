@@ -11,7 +11,7 @@ from werkzeug.datastructures import ETags
 from kockapoker.api.errors import problem_response
 from kockapoker.api.live.watch import Watch
 from kockapoker.api.middleware.cache import join_body
-from kockapoker.api.responses import PRIVATE, dumps, json_response
+from kockapoker.api.responses import dumps, json_response
 from kockapoker.api.state import state
 from kockapoker.rules.errors import ApiError, Unavailable
 
@@ -75,7 +75,7 @@ def _is_news(page: Page, known: ETags) -> bool:
 
 
 def _response(page: Page, known: ETags) -> Response:
-    headers = PRIVATE | {"ETag": f'"{_etag(page)}"'}
+    headers = {"ETag": f'"{_etag(page)}"'}
     if known.contains_weak(_etag(page)):
         return Response(status=304, headers=headers)
     return json_response(page, 200, headers)

@@ -1,6 +1,7 @@
 """Gives the responses that a view has marked `cacheable` again, without Flask."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -11,18 +12,22 @@ _LONGEST_QUERY = 200
 
 
 class ResponseCache:
-    def __init__(self, app: WSGIApplication) -> None:
-        self._app = app
+    def __init__(self) -> None:
         # By path and query: the route, the status, the headers and the body.
         self._entries: dict[tuple[str, str], tuple[str | None, str, list[tuple[str, str]], bytes]] = {}
 
     def holds(self, method: str, path: str, query: str) -> bool:
         return method == "GET" and (path, query) in self._entries
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def wrap(self, app: WSGIApplication) -> WSGIApplication:
+        return partial(self._respond, app)
+
+    def _respond(
+        self, app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
+    ) -> Iterable[bytes]:
         key, info = (environ["PATH_INFO"], environ.get("QUERY_STRING", "")), request_info(environ)
         if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _LONGEST_QUERY or info.has_unknown_key:
-            return self._app(environ, start_response)
+            return app(environ, start_response)
         if entry := self._entries.get(key):
             info.route, status, headers, content = entry
             start_response(status, headers)
@@ -33,7 +38,7 @@ class ResponseCache:
             started.extend(arguments)
             return start_response(*arguments)
 
-        body = self._app(environ, start)
+        body = app(environ, start)
         if not info.cacheable:
             return body
         if len(self._entries) >= MOST_ENTRIES:

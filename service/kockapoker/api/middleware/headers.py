@@ -1,4 +1,4 @@
-"""CORS, the security headers and X-Request-Id, on every response."""
+"""Middleware that adds the CORS, security, caching and X-Request-Id headers to responses."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -41,3 +41,25 @@ def with_common_headers(app: WSGIApplication) -> WSGIApplication:
         return app(environ, start)
 
     return middleware
+
+
+def with_default_no_store(app: WSGIApplication) -> WSGIApplication:
+    """Forbid caching of any response that has no `Cache-Control` header of its own."""
+
+    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
+            if not find_header(headers, "cache-control"):
+                headers = [*headers, ("Cache-Control", "no-store")]
+            return start_response(status, headers, *rest)
+
+        return app(environ, start)
+
+    return middleware
+
+
+def find_header(headers: list[tuple[str, str]], lowercase_name: str) -> str:
+    """Return the value of a response header, or an empty string."""
+    for name, value in headers:
+        if name.lower() == lowercase_name:
+            return value
+    return ""

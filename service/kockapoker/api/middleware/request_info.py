@@ -38,6 +38,7 @@ class RequestInfo:
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
     counts: list[Count] = field(default_factory=list)
+    stored_bytes: int = 0
     cacheable: bool = False  # set by a view if the same path and query always get this response
 
     @property

@@ -2,7 +2,8 @@
 
 from flask import Response
 
-from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import conditional_response, json_response
 from kockapoker.api.routes.advice import Advice, Move
 from kockapoker.api.routes.turns import SupposedDice

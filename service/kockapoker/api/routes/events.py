@@ -9,7 +9,7 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.live.watch import LongPoll, Stream, Watch
-from kockapoker.api.responses import PRIVATE, json_response
+from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.state import state
 from kockapoker.play import queries
@@ -38,7 +38,7 @@ class EventList(responses.Base):
 
 
 def _waiting(watch: Watch, content_type: str) -> Response:
-    unbuffered = PRIVATE | {"X-Accel-Buffering": "no"}  # nginx then passes each piece on at once
+    unbuffered = {"X-Accel-Buffering": "no"}  # nginx then passes each piece on at once
     return Response(watch, 200, unbuffered, content_type=content_type, direct_passthrough=True)
 
 
@@ -80,5 +80,5 @@ def stream_events(service: Service, game_id: str) -> Response:
     after = int(last["seq"]) if last["seq"] else None
     shown = after if last["game"] else None  # the version of the last whole game that the client has had
     if shown and shown <= game.version and queries.as_it_was(service.db, game, shown).is_over:
-        return Response(status=204, headers=PRIVATE)
+        return Response(status=204)
     return _waiting(Stream(state(), game.id, after), "text/event-stream; charset=utf-8")

@@ -5,8 +5,9 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import game_for_caller, move_response
 from kockapoker.api.auth import calling_app, creation, game_command, token_optional
-from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
+from kockapoker.api.limits.views import rate_limit, report_stored_bytes
 from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
@@ -177,7 +178,9 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
         fields.refuse_without_key(body, "external_id", "metadata")
     labels = Labels(body.get("external_id"), body.get("metadata", {}))
     spec = creating.GameSpec(setup, body["players"], body["open_seats"], labels)
-    game, secrets, is_new = creating.create(service, spec, token, creation(body.get("token")))
+    outcome, secrets, is_new = creating.create(service, spec, token, creation(body.get("token")))
+    game = outcome.game
+    report_stored_bytes(outcome.stored_bytes)
     shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
     headers = etag(game) | location(f"/v1/games/{game.id}")
     if not is_new and calling_app():

@@ -8,7 +8,7 @@ from flask import Response
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Blueprint, passing
 from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.responses import PRIVATE, json_response
+from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import responses
 from kockapoker.api.state import state
 from kockapoker.play import queries
@@ -73,6 +73,4 @@ def get_metrics(metrics: Metrics, token: str) -> Response:
     """
     if not metrics.opens_for(token):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
-    return Response(
-        metrics.report(_backlog()), 200, PRIVATE, content_type="text/plain; version=0.0.4; charset=utf-8"
-    )
+    return Response(metrics.report(_backlog()), content_type="text/plain; version=0.0.4; charset=utf-8")

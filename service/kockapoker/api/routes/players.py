@@ -5,10 +5,11 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import player_for_caller
 from kockapoker.api.auth import calling_app, creation, token_optional, token_required
-from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
+from kockapoker.api.limits.views import rate_limit, report_stored_bytes
 from kockapoker.api.live.turn_poll import turn_response
-from kockapoker.api.responses import PRIVATE, json_response, location
+from kockapoker.api.responses import json_response, location
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RULESET
 from kockapoker.play import idempotency, lists, players
@@ -124,7 +125,7 @@ def register_player(body: Args, service: Service, token: str | None) -> Response
         fields.refuse_without_key(body, "external_id")
         player, shown, is_new = players.register(service, body["name"], creation(body.get("token")))
     registered = player_for_caller(player) | ({"token": shown} if shown else {})
-    return json_response(registered, 201 if is_new else 200, PRIVATE | location(f"/v1/players/{player.id}"))
+    return json_response(registered, 201 if is_new else 200, location(f"/v1/players/{player.id}"))
 
 
 @blp.route("/v1/players/<player_id>")
@@ -156,8 +157,8 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 
     Resigns their seats, and wipes their name from all games, events and replays. The games stay whole.
     """
-    players.erase(service, players.own(service, player_id, token).id)
-    return Response(status=204, headers=PRIVATE)
+    report_stored_bytes(players.erase(service, players.own(service, player_id, token).id))
+    return Response(status=204)
 
 
 @blp.route("/v1/players/<player_id>/token", methods=["POST"])

@@ -5,7 +5,8 @@ from typing import Any
 from flask import Response, request
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses

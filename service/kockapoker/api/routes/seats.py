@@ -5,6 +5,7 @@ from flask import Response, request
 from kockapoker.api.app_fields import game_for_caller, move_response
 from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.responses import conditional_response, etag, json_response, location
 from kockapoker.api.schemas import fields, responses
@@ -83,13 +84,15 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     """
     limits, info = state().rate_limits, request_info(request.environ)
     try:
-        game, seat, seat_token, is_new = lobby.join(
+        outcome, seat, seat_token, is_new = lobby.join(
             service, game_id, token, lambda: limits.check("wrong_invites", info), **body
         )
     except ApiError as error:
         if "invite_code" in body and error.code == Code.WRONG_INVITE_CODE:
             limits.charge("wrong_invites", info)
         raise
+    game = outcome.game
+    report_stored_bytes(outcome.stored_bytes)
     joined = {"seat": seat, "token": seat_token, "game": game_for_caller(game)}
     path = f"/v1/games/{game.id}/players/{seat}"
     return json_response(joined, 201 if is_new else 200, etag(game) | location(path))

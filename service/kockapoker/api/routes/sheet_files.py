@@ -2,8 +2,9 @@
 
 from flask import Response
 
-from kockapoker.api.blueprint import Blueprint, rate_limit
-from kockapoker.api.responses import PRIVATE, request_language
+from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.limits.views import rate_limit
+from kockapoker.api.responses import request_language
 from kockapoker.api.routes.sheets import BINARY, file_response
 from kockapoker.play import queries
 from kockapoker.play.service import Service
@@ -24,7 +25,7 @@ blp = Blueprint(
 def get_sheet_pdf(service: Service, game_id: str) -> Response:
     """Get a game's sheet as PDF"""
     pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language()))
-    return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', PRIVATE)
+    return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"')
 
 
 @blp.route("/v1/games/<game_id>/sheet.csv")
@@ -38,7 +39,7 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
 def get_sheet_csv(service: Service, game_id: str) -> Response:
     """Get a game's sheet as CSV"""
     content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language()))
-    return file_response(content, content_type, 'attachment; filename="kockapoker.csv"', PRIVATE)
+    return file_response(content, content_type, 'attachment; filename="kockapoker.csv"')
 
 
 @blp.route("/v1/games/<game_id>/sheet.txt")
@@ -50,6 +51,4 @@ def get_sheet_text(service: Service, game_id: str) -> Response:
     With the dice on the table, and in brackets what each box would pay.
     """
     text = to_text(queries.game(service.db, game_id), request_language())
-    return file_response(
-        text.encode(), "text/plain; charset=utf-8", 'inline; filename="kockapoker.txt"', PRIVATE
-    )
+    return file_response(text.encode(), "text/plain; charset=utf-8", 'inline; filename="kockapoker.txt"')

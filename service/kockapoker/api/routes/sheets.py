@@ -2,7 +2,8 @@
 
 from flask import Response, request
 
-from kockapoker.api.blueprint import Args, Blueprint, rate_limit
+from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import CACHEABLE, Headers, json_response, request_language, translated
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
@@ -38,9 +39,11 @@ class AddedSheet(responses.Rules):
 BINARY = {"type": "string", "format": "binary"}
 
 
-def file_response(content: bytes, content_type: str, disposition: str, caching: Headers) -> Response:
+def file_response(
+    content: bytes, content_type: str, disposition: str, caching: Headers | None = None
+) -> Response:
     described = translated(request_language()) | {"Content-Disposition": disposition}
-    return Response(content, 200, caching | described, content_type=content_type)
+    return Response(content, 200, (caching or {}) | described, content_type=content_type)
 
 
 @blp.route("/v1/sheets", methods=["POST"])

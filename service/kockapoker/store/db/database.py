@@ -12,10 +12,10 @@ from sqlalchemy import URL, Connection, Executable, exc
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.store.db import engines, errors
+from kockapoker.store.db.cpu_usage import CPU_USAGE
 from kockapoker.store.db.errors import Conflict, StatementBug
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.db.write_lock import WriteLock
-from kockapoker.store.usage import CPU_USAGE
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ class Write(NamedTuple):
     statement: Statement
     rows: Rows = ({},)  # it runs once for each
     may_conflict: bool = False  # if it matches no row or violates a key, somebody else got there first
+    stored_bytes: int = 0  # An estimate of how much it adds to the database, for the storage limit.
 
 
 # Set by a GroupCommit, which takes a transaction's writes and gives their error, if any.
@@ -111,7 +112,7 @@ class Database:
 
     def write_now(self, writes: Sequence[Write]) -> None:
         with self.begin(single_statement=sum(len(write.rows) for write in writes) == 1) as connection:
-            for statement, rows, may_conflict in writes:
+            for statement, rows, may_conflict, _stored_bytes in writes:
                 if not may_conflict:
                     self._execute(connection, statement, rows)
                     continue
