@@ -24,7 +24,7 @@ from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
 from kockapoker.api.state import State
 from kockapoker.jobs.runner import BackgroundJobs
-from kockapoker.jobs.turn_clock import Clock
+from kockapoker.jobs.turn_clock import TurnClock
 from kockapoker.jobs.webhook_sender import WebhookSender
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
@@ -47,7 +47,7 @@ class App(Flask):
         feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
         self.state = State(settings, service, feed, *limits, metrics)
         self.extensions["kockapoker"] = self.state
-        self._background = BackgroundJobs(self.db, Clock(service), WebhookSender(self.db))
+        self._background = BackgroundJobs(self.db, TurnClock(service), WebhookSender(self.db))
         self._prefix = settings.url_prefix.encode().decode("latin-1")
         self._cache = ResponseCache()
         self._add_routes(settings)
@@ -100,9 +100,9 @@ class App(Flask):
             info.route = rule.rule
             if isinstance(blp := self.blueprints.get(rule.endpoint.rpartition(".")[0]), Blueprint):
                 locations = declared(self, rule.endpoint, info.method, "locations")
-                blp.refuse_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
+                blp.reject_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
                 if info.token and info.has_unknown_key and not self.state.settings.scoring_only:
-                    auth.refuse_unknown_key(
+                    auth.reject_unknown_app_key(
                         declared(self, rule.endpoint, info.method, "security"), info.token
                     )
 
@@ -114,7 +114,7 @@ class App(Flask):
             info.app = self.state.service.app_keys.find(info.token)
 
     def _add_middleware(self, settings: Settings) -> None:
-        observers: list[Observer] = [self.state.metrics.count] if self.state.metrics else []
+        observers: list[Observer] = [self.state.metrics.record_request] if self.state.metrics else []
         if settings.request_log:
             set_up_request_log()
             observers.append(log_request)

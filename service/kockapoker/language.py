@@ -5,7 +5,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from kockapoker.rules.text import InvalidValue, Listing, Text, _
+from kockapoker.rules.text import InvalidValue, LabelList, Text, _
 
 LANGUAGES = ("en", "hu")
 LOCALE = Path(__file__).parent / "locale"
@@ -42,6 +42,6 @@ def translate(text: str, language: str) -> str:
 
 
 def _translated(value: object, language: str) -> object:
-    if isinstance(value, Listing) and language != LANGUAGES[0]:
+    if isinstance(value, LabelList) and language != LANGUAGES[0]:
         return ", ".join(translate(label, language) for label in value.labels)
     return translate(value, language) if isinstance(value, Text) else value

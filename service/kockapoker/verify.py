@@ -18,7 +18,7 @@ _MOST_BYTES = 4 * 1024 * 1024
 _LONGEST_WAIT = 60
 
 
-class Failed(Exception):
+class VerificationError(Exception):
     """The game doesn't hold, or could not be checked."""
 
 
@@ -28,9 +28,11 @@ def verify(url: str, commitment: str | None = None) -> str:
     try:
         game = _fetch(url)
         if game["status"] not in ("finished", "abandoned"):
-            raise Failed("This game is not over, so its seed is still secret. Try again when it is finished.")
+            raise VerificationError(
+                "This game is not over, so its seed is still secret. Try again when it is finished."
+            )
         if commitment and commitment.lower() != (game["fairness"] or {}).get("commitment"):
-            raise Failed("The game's commitment is not the one that you noted.")
+            raise VerificationError("The game's commitment is not the one that you noted.")
         events: list[Any] = []
         while len(events) < game["version"] and (
             page := _fetch(f"{url}/events?after={len(events)}&limit=500")["events"]
@@ -38,9 +40,9 @@ def verify(url: str, commitment: str | None = None) -> str:
             events += page
         audit.check(game, events[: game["version"]])
     except audit.Discrepancy as error:
-        raise Failed(str(error)) from None
+        raise VerificationError(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
-        raise Failed(f"{url} does not answer with a sound game.") from None
+        raise VerificationError(f"{url} does not answer with a sound game.") from None
     rolls, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
     if game["fairness"] is None:
         return f"OK: all {scores} scores hold. The dice were real ones, so the throws cannot be checked."
@@ -51,7 +53,7 @@ def _game_url(typed: str) -> str:
     """Takes the web UI's link to a game too, since that is the one that players have."""
     found = _GAME_URL.fullmatch(_WEB_UI_LINK.sub(r"/v1/games/\1", typed.strip()))
     if found is None:
-        raise Failed("Give a game's http or https URL, such as http://localhost:8000/v1/games/ID.")
+        raise VerificationError("Give a game's http or https URL, such as http://localhost:8000/v1/games/ID.")
     return (found["scheme"] or "http://") + found["rest"]
 
 
@@ -64,6 +66,6 @@ def _fetch(url: str, may_wait: bool = True) -> Any:
             time.sleep(min(int(error.headers.get("Retry-After", 1)), _LONGEST_WAIT))
             return _fetch(url, may_wait=False)
         advice = "Check the game's id." if error.code == 404 else "The game could not be checked."
-        raise Failed(f"{url} answers with status {error.code}. {advice}") from None
+        raise VerificationError(f"{url} answers with status {error.code}. {advice}") from None
     except (OSError, HTTPException) as error:
-        raise Failed(f"Cannot reach {url}: {getattr(error, 'reason', error)}") from None
+        raise VerificationError(f"Cannot reach {url}: {getattr(error, 'reason', error)}") from None

@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from kockapoker.api.limits.size_limits import LARGEST_BODY
+from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
 from kockapoker.rules.rulesets import RULESETS
 from tests.bench.wire import HOST
 from tests.support.api import Table, ok
@@ -178,7 +178,7 @@ def prepare(api, quick):
         Form(None, "the largest QR code", 200, "POST", "/table/qr", {"text": "x" * 500}),
         Form(None, "4,000 chunks", 422, "POST", "/v1/scores", chunks, {"Transfer-Encoding": "chunked"}),
         Form(None, "7,000 empty lists", 422, "POST", "/v1/games", {"players": [[]] * 7000}),
-        Form(None, "a body of 4 MB", 413, "POST", "/v1/games", b" " * 16 * LARGEST_BODY),
+        Form(None, "a body of 4 MB", 413, "POST", "/v1/games", b" " * 16 * MAX_BODY_BYTES),
         # Last, since it can be done once.
         Form("erasePlayer", "in 500 games", 204, "DELETE", theirs, None, _as(owner["token"])),
     ]

@@ -18,13 +18,13 @@ from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, UNLISTED, Game, Seat, Setup
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import RULESETS
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store import schema
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.migrate import migrate
-from kockapoker.store.saving import Retry, game_writes
+from kockapoker.store.saving import IdempotencyHashes, game_writes
 from kockapoker.store.standings import Result, result_writes
 
 GAMES_A_DAY = 200
@@ -63,7 +63,7 @@ def fill(path, count, originals_path, originals, player_count=None):
     chance, end = random.Random(count), now()
     player_ids = [tokens.new_id() for _ in range(player_count or count // GAMES_A_PLAYER)]
     copies = [
-        Copy(tokens.new_id(), chance.choice(originals), later(end, -age * 86400 / GAMES_A_DAY), players)
+        Copy(tokens.new_id(), chance.choice(originals), add_seconds(end, -age * 86400 / GAMES_A_DAY), players)
         for age in range(count, 0, -1)
         for players in [chance.sample(player_ids, 2)]
     ]
@@ -105,8 +105,10 @@ def _play(db, visibility, player_ids):
         if turn.rolls < game.rules.rolls_per_turn:
             change = moves.roll(change, [turn.seat], RollSpec(keep=turn.dice and turn.dice[:2]))
         else:
-            change = moves.score(change, [turn.seat], sheet.best_paying(game.options()))
-        writes += game_writes(db, game, change, locks, Retry(random.randbytes(16), random.randbytes(16)))
+            change = moves.score(change, [turn.seat], sheet.highest_scoring(game.options()))
+        writes += game_writes(
+            db, game, change, locks, IdempotencyHashes(random.randbytes(16), random.randbytes(16))
+        )
     db.write(writes)
     return game
 

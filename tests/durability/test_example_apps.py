@@ -28,7 +28,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 EXAMPLES = ROOT / "docs/examples"
 GAMES = int(os.environ.get("WEBHOOK_GAMES", "10"))
 KILLS = 1 if GAMES < 100 else 5
-PATIENCE = 900  # only keeps a broken test from hanging
+DB_TIMEOUT_SECONDS = 900  # only keeps a broken test from hanging
 
 
 class Chat:
@@ -59,12 +59,12 @@ class Chat:
     def play(self, channel):
         """Gives what was announced."""
         self.say(channel, f"anna-{channel}", f"new béla-{channel}")
-        heard = [self.news[channel].get(timeout=PATIENCE)]
+        heard = [self.news[channel].get(timeout=DB_TIMEOUT_SECONDS)]
         while turn := re.fullmatch(r"Round \d+: your turn, (.*)\.", heard[-1]):
             category = re.search(r": (\w+)", self.say(channel, turn[1], "roll"))[1]
             assert self.say(channel, turn[1], f"score {category}").startswith("You have")
             self.turns_played += 1
-            heard.append(self.news[channel].get(timeout=PATIENCE))
+            heard.append(self.news[channel].get(timeout=DB_TIMEOUT_SECONDS))
         return heard
 
 
@@ -94,10 +94,10 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
         games = [users.submit(chat.play, channel) for channel in channels]
         for kill in range(1, KILLS + 1):
             share = kill / (KILLS + 1)
-            wait_until(lambda share=share: chat.turns_played >= share * 30 * GAMES, PATIENCE)
+            wait_until(lambda share=share: chat.turns_played >= share * 30 * GAMES, DB_TIMEOUT_SECONDS)
             site.crash()
         heard = [game.result() for game in games]
-        wait_until(lambda: app.operate(apps.find).waiting == 0, PATIENCE)
+        wait_until(lambda: app.operate(apps.find).waiting == 0, DB_TIMEOUT_SECONDS)
         assert sql(site.database_url, "SELECT status, count(*) FROM games GROUP BY status") == [
             ("finished", GAMES)
         ]

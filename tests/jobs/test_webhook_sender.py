@@ -6,7 +6,7 @@ from standardwebhooks import WebhookVerificationError
 
 from kockapoker import score
 from kockapoker.play import apps, webhooks
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store import maintenance
 from tests.support.api import Api, ok
@@ -195,7 +195,7 @@ def test_retries_come_within_5_seconds_at_first_then_back_off_with_jitter_for_th
         now = due
     assert max(delays[:5]) < 5
     assert 1800 <= min(delays[20:]) < max(delays) <= 3600
-    assert later(NOON, 3 * 86400) <= now <= later(NOON, 3 * 86400 + 3600)
+    assert add_seconds(NOON, 3 * 86400) <= now <= add_seconds(NOON, 3 * 86400 + 3600)
 
 
 def test_a_new_secret_signs_from_then_on(app, receiver):

@@ -68,7 +68,9 @@ def test_an_addresss_queue_is_its_own(server):
 
 def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(tmp_path):
     """Here a response costs 2 s, and a request waits for 1 s."""
-    command = command_with_constants({"server.asgi._SECONDS_A_REQUEST": 2, "server.admission.PATIENCE": 1})
+    command = command_with_constants(
+        {"server.asgi._CPU_SECONDS_PER_REQUEST": 2, "server.admission.DB_TIMEOUT_SECONDS": 1}
+    )
     server = Server(tmp_path, env=settings(PROXIES="1"), command=command)
     with server, client(server, "10.0.0.1") as api, client(server, "10.0.0.2") as other:
         table = api.new_game()
@@ -83,7 +85,7 @@ def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(t
 
 
 def test_a_stream_is_charged_for_what_it_reads_and_waits_past_its_share(tmp_path):
-    command = command_with_constants({"api.live.watch._SECONDS_TO_SEND": 2.7})
+    command = command_with_constants({"api.live.watch._CPU_SECONDS_PER_SEND": 2.7})
     with (
         Server(tmp_path, env=settings(PROXIES="1"), command=command) as server,
         client(server, "10.0.0.1") as api,
@@ -117,7 +119,7 @@ def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
 
 def test_a_long_poll_goes_on_waiting_whenever_its_connection_began_to_be_watched(tmp_path):
     """The race is with a request that leaves its pool at that very moment, so here most do."""
-    command = command_with_constants({"server.admission._WATCHED_FROM": 0.002})
+    command = command_with_constants({"server.admission._DISCONNECT_CHECK_AFTER_SECONDS": 0.002})
     with Server(tmp_path, command=command) as server, Api(server.url) as api:
         table = api.new_game()
         with ExitStack() as stack:

@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import kockapoker
-from kockapoker.api.errors import KINDS
+from kockapoker.api.errors import PROBLEM_TYPES
 from tests.support.api import ok
 from tests.support.contract import DOCUMENT, ROOT
 from tests.support.playing import play_with_rerolls
@@ -56,7 +56,9 @@ def test_the_terminal_game_is_played_to_its_end(server, api):
 
 def test_the_guide_lists_every_error_code_and_event_type():
     rows = re.findall(r"^\| (\d{3})[\d, ]* \| `(\w+)`", CLIENTS, re.MULTILINE)
-    assert {code: int(status) for status, code in rows} == {code: kind.status for code, kind in KINDS.items()}
+    assert {code: int(status) for status, code in rows} == {
+        code: kind.status for code, kind in PROBLEM_TYPES.items()
+    }
     types = DOCUMENT["components"]["schemas"]["Event"]["discriminator"]["mapping"]
     assert [kind for kind in types if f"`{kind}`" not in CLIENTS] == []
 

@@ -15,5 +15,5 @@ def test_the_open_file_limit_is_raised_where_the_hard_one_is_refused_as_on_macos
 
     monkeypatch.setattr(resource, "getrlimit", lambda kind: (256, resource.RLIM_INFINITY))
     monkeypatch.setattr(resource, "setrlimit", set_limit)
-    run._allow_many_files()
+    run._raise_open_file_limit()
     assert granted == [24576]

@@ -59,7 +59,7 @@ def new_pool(request, db):
 def test_a_full_queue_refuses_a_job_and_takes_one_again_later(new_pool):
     async def run():
         pool, free, ran = new_pool(), threading.Event(), []
-        pool.most_jobs = 3
+        pool.max_jobs = 3
         jobs = [start(pool, free.wait), *(start(pool, ran.append, number) for number in range(3))]
         with pytest.raises(pools.Overloaded):
             await jobs.pop()
@@ -72,7 +72,7 @@ def test_a_full_queue_refuses_a_job_and_takes_one_again_later(new_pool):
 
 
 def test_a_job_that_has_waited_too_long_never_runs(new_pool, monkeypatch):
-    monkeypatch.setattr(pools, "PATIENCE", -1)
+    monkeypatch.setattr(pools, "DB_TIMEOUT_SECONDS", -1)
     ran = []
 
     async def run():
@@ -84,7 +84,7 @@ def test_a_job_that_has_waited_too_long_never_runs(new_pool, monkeypatch):
 
 
 def test_the_wait_for_a_frozen_writer_ends_in_an_error(db, frozen_writer, monkeypatch):
-    monkeypatch.setattr(write_lock, "PATIENCE", 0.1)
+    monkeypatch.setattr(write_lock, "DB_TIMEOUT_SECONDS", 0.1)
     with pytest.raises(Unavailable):
         register(db)
     frozen_writer.close()

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from kockapoker.rules.audit import Discrepancy, check
-from kockapoker.verify import Failed, verify
+from kockapoker.verify import VerificationError, verify
 from tests.support.api import Api, ok
 from tests.support.playing import play_with_rerolls, wait_for
 from tests.support.processes import database_of
@@ -65,7 +65,7 @@ def forged(server, table, forge, seq=None):
 
 
 def complaint(url, **options):
-    with pytest.raises(Failed) as failure:
+    with pytest.raises(VerificationError) as failure:
         verify(url, **options)
     return str(failure.value)
 

@@ -33,7 +33,7 @@ def test_over_2000_games_seats_win_as_often_as_they_were_said_to(odds_dir, optim
     own = ValueTables(odds_dir).distributions(KOCKAPOKER)
     outcomes = defaultdict(list)
     for seed, change in enumerate(optimal_games):
-        point = odds.course(own, change.game, change.events)[5 + seed % 20]
+        point = odds.odds_by_turn(own, change.game, change.events)[5 + seed % 20]
         for seat, win in point["win"].items():
             outcomes[round(win * 5 - 0.5)].append((win, int(seat) in change.game.winners()))
     assert len(outcomes[3]) > 500  # those given 60 to 80%

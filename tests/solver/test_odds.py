@@ -106,7 +106,7 @@ def test_late_positions_agree_with_a_plain_recursive_program(distributions):
 def test_the_chance_of_first_place_is_that_of_counting_every_ending(own):
     change = play(own.table, ["optimal", "optimal", "optimal"], 5)
     written = [event for event in change.events if event["type"] == "scored"]
-    for point in odds.course(own, change.game, change.events)[-7:]:
+    for point in odds.odds_by_turn(own, change.game, change.events)[-7:]:
         endings = {}
         for seat in (1, 2, 3):
             sheet = {e["category"]: e["points"] for e in written[: point["turn"]] if e["seat"] == seat}

@@ -160,7 +160,7 @@ def test_files_are_named_by_what_the_rules_pay_and_allow(folder, monkeypatch):
         {"upper_bonus": 36},
         {"upper_target": 62},
         {"joker_bonus": 50},
-        {"categories": (*categories, replace(last, pays=20))},
+        {"categories": (*categories, replace(last, fixed_points=20))},
         {"categories": (last, *categories)},
     ]
     paths = [ValueTableFile(folder, replace(YAHTZEE, **change)).path for change in [{}, *changes]]

@@ -4,7 +4,7 @@ import pytest
 
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store import maintenance
 from kockapoker.store.db import write_lock
@@ -14,7 +14,7 @@ from tests.support.sample import Sample
 
 
 def age(url, table, days):
-    sql(url, f"UPDATE games SET updated_at = '{later(now(), -days * 86400)}' WHERE id = '{table.id}'")
+    sql(url, f"UPDATE games SET updated_at = '{add_seconds(now(), -days * 86400)}' WHERE id = '{table.id}'")
 
 
 @pytest.mark.slow
@@ -48,9 +48,9 @@ def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
         moving.play_turn()
         return purge_batch(*arguments)
 
-    monkeypatch.setattr(maintenance, "_GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(maintenance, "_GAMES_PER_BATCH", 2)
     monkeypatch.setattr(maintenance, "_purge_batch", purge_after_a_move)
-    removed = maintenance.purge(database_url(url), later(now(), -86400), dry_run=False)
+    removed = maintenance.purge(database_url(url), add_seconds(now(), -86400), dry_run=False)
     assert (removed["games"], removed["events"]) == (4, 8)
     assert list(whole_games(url)) == [moving.id]
 
@@ -77,7 +77,7 @@ def test_purge_takes_only_the_given_statuses(own_api):
 def test_purge_queues_at_the_workers_write_lock(tmp_path, api_on, monkeypatch):
     url = f"sqlite:///{tmp_path}/games.db"
     table = api_on(url).new_game()
-    monkeypatch.setattr(write_lock, "PATIENCE", 0.1)
+    monkeypatch.setattr(write_lock, "DB_TIMEOUT_SECONDS", 0.1)
     with (tmp_path / "games.db-lock").open("ab") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         with pytest.raises(Unavailable):

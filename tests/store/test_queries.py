@@ -109,7 +109,7 @@ QUERIES = {
         PAGE,
         "ix_seats_player_by_status",
     ),
-    "my turn": (games._AWAITING, PAGE, "ix_games_turn"),
+    "my turn": (games._WAITING_FOR_PLAYER, PAGE, "ix_games_turn"),
     "an app's games": (games._of_app(frozenset()), OF_APP, "ix_app_games_listed"),
     "an app's games by status": (games._of_app(frozenset(["status"])), OF_APP, "ix_app_games_by_status"),
     "a channel's games by status": (
@@ -121,7 +121,7 @@ QUERIES = {
     "an app's players": (apps._PLAYER_PAGE, OF_APP, "ix_app_players_listed"),
     "an app's player": (apps._PLAYER_BY_EXTERNAL_ID, OF_APP, "ix_app_players_external"),
     "due webhooks": (outbox._DUE, {"app": "a0", "now": moment(5), "limit": 32}, "ix_outbox_due"),
-    "games to erase from": (games._NAMING, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
+    "games to erase from": (games._IDS_WITH_PLAYER, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
     "a game to change": (
         games._FOR_CHANGE.statement,
         {"id": "g1", "retry_key": b"k"},
@@ -158,7 +158,7 @@ def test_a_period_of_any_size_gives_each_players_best_in_order(db, since):
         if row["finished_at"] > since:
             best[row["player_id"]] = max(row["total"], best.get(row["player_id"], 0))
     found, below = [], (1_000_000, "")
-    while page := standings.board(db, "yatzy", since, below, 500):
+    while page := standings.leaderboard(db, "yatzy", since, below, 500):
         found += [(entry.total, entry.player_id) for entry in page]
         below = found[-1]
     assert found == sorted(((total, player_id) for player_id, total in best.items()), reverse=True)

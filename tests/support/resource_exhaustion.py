@@ -7,7 +7,7 @@ from itertools import count
 
 import psutil
 
-from kockapoker.api.limits.size_limits import LARGEST_BODY
+from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
 from tests.support.api import Table
 from tests.support.database import sql
 
@@ -88,7 +88,7 @@ def memory_for_stalled_bodies(server, addresses, meanwhile):
         for address in addresses:
             connection = held.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             head = f"POST /v1/scores HTTP/1.1\r\nHost: test\r\nX-Forwarded-For: {address}\r\n"
-            request = f"{head}Content-Length: {LARGEST_BODY}\r\n\r\n".encode() + b" " * (LARGEST_BODY - 1)
+            request = f"{head}Content-Length: {MAX_BODY_BYTES}\r\n\r\n".encode() + b" " * (MAX_BODY_BYTES - 1)
             connection.setblocking(False)
             connection.send(request)  # as much as the system takes
             most = max(most, worker.memory_info().rss)

@@ -72,7 +72,7 @@ class Table:
 
     def play_turn(self):
         self.roll(dice=None if self.game.seed else (1, 2, 3, 4, 6))
-        return self.write(sheet.best_paying(self.game.options()))
+        return self.write(sheet.highest_scoring(self.game.options()))
 
     def play_out(self):
         while self.game.turn:

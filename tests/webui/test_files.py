@@ -6,7 +6,7 @@ from string import Formatter
 import httpx
 import pytest
 
-from kockapoker.webui.routes import LONGEST_LINK, STATIC, TEXTS
+from kockapoker.webui.routes import MAX_LINK_BYTES, STATIC, TEXTS
 
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -69,7 +69,7 @@ def test_every_text_is_translated_and_keeps_its_blanks(client):
         assert blanks(hungarian[key]) == blanks(english), key
 
 
-@pytest.mark.parametrize("text", ["http://192.168.1.2:8000/#game=a&invite=B", "x" * LONGEST_LINK, "<ő>🎲"])
+@pytest.mark.parametrize("text", ["http://192.168.1.2:8000/#game=a&invite=B", "x" * MAX_LINK_BYTES, "<ő>🎲"])
 def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
     response = client.post("/table/qr", json={"text": text})
     assert response.headers["Content-Type"].startswith("image/svg+xml")
@@ -88,7 +88,7 @@ def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
         '{"text": "\\u0000"}',
         '{"text": "\\ud800"}',
         '{"text": "a", "size": 9}',
-        pytest.param(f'{{"text": "{"ő" * (LONGEST_LINK // 2 + 1)}"}}', id="too long"),
+        pytest.param(f'{{"text": "{"ő" * (MAX_LINK_BYTES // 2 + 1)}"}}', id="too long"),
         '{"text"',
     ],
 )

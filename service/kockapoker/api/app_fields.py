@@ -17,16 +17,18 @@ from kockapoker.store.db.database import Database
 from kockapoker.store.players import Player
 
 
-def labelled(db: Database, app: AppRecord | None, games: Sequence[Json]) -> Sequence[Json]:
+def with_app_fields(db: Database, app: AppRecord | None, games: Sequence[Json]) -> Sequence[Json]:
     if not (app and games):
         return games
-    labels = apps.labels_of(db, app.id, [game["id"] for game in games])
+    labels = apps.app_fields_of(db, app.id, [game["id"] for game in games])
     return [game | labels[game["id"]]._asdict() if game["id"] in labels else game for game in games]
 
 
 def game_for_caller(game: Game) -> Json:
     app = request_info(request.environ).app
-    return labelled(state().service.db, app, [serialize_game(game)])[0] if app else serialize_game(game)
+    return (
+        with_app_fields(state().service.db, app, [serialize_game(game)])[0] if app else serialize_game(game)
+    )
 
 
 def player_for_caller(player: Player) -> Json:

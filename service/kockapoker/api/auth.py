@@ -12,16 +12,16 @@ import orjson
 from flask import request
 from werkzeug.http import parse_etags
 
-from kockapoker.api.blueprint import View, declare, passing
+from kockapoker.api.blueprint import View, declare, inject_argument
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
 from kockapoker.play import access, idempotency, players, queries
 from kockapoker.play.commands import Command
-from kockapoker.play.idempotency import Creation
+from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.store.apps import AppRecord
-from kockapoker.store.saving import Retry
+from kockapoker.store.saving import IdempotencyHashes
 
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
 _REQUIRED = [Code.TOKEN_REQUIRED, Code.TOKEN_INVALID]
@@ -30,12 +30,12 @@ _BEARER: dict[str, list[str]] = {"token": []}
 
 def token_optional(view: View) -> View:
     """Passes `token` to the view, or None."""
-    return passing(view, "token", _bearer, security=[{}, _BEARER], errors=[Code.TOKEN_INVALID])
+    return inject_argument(view, "token", _bearer, security=[{}, _BEARER], errors=[Code.TOKEN_INVALID])
 
 
 def token_required(view: View) -> View:
     """Passes `token` to the view."""
-    return passing(view, "token", _required_bearer, security=[_BEARER], errors=_REQUIRED)
+    return inject_argument(view, "token", _required_bearer, security=[_BEARER], errors=_REQUIRED)
 
 
 def game_command(view: View) -> View:
@@ -54,22 +54,22 @@ def game_command(view: View) -> View:
     )
 
 
-def creation(own_token: str | None) -> Creation | None:
+def idempotent_request(own_token: str | None) -> IdempotentRequest | None:
     """How this request to create something is known again: by an app's Idempotency-Key, or by its token."""
     environ = request.environ
     info = request_info(environ)
     if info.app and info.token:
         idempotency.check_no_token(own_token)
         key = _idempotency_key(environ)
-        return Creation(info.token, key, _fingerprint(environ).decode()) if key else None
-    return Creation(own_token, None, _fingerprint(environ).decode()) if own_token else None
+        return IdempotentRequest(info.token, key, _fingerprint(environ).decode()) if key else None
+    return IdempotentRequest(own_token, None, _fingerprint(environ).decode()) if own_token else None
 
 
 def calling_app() -> AppRecord | None:
     return request_info(request.environ).app
 
 
-def refuse_unknown_key(security: list[object], token: str) -> None:
+def reject_unknown_app_key(security: list[object], token: str) -> None:
     """Open routes ignore a token, but an app must hear that its key has ended. The others check anyway."""
     service, game_id = state().service, (request.view_args or {}).get("game_id")
     if security != [_BEARER]:
@@ -94,7 +94,7 @@ def _required_bearer() -> str:
 def _command(game_id: str) -> Command:
     environ = request.environ
     key, token = _idempotency_key(environ), request_info(environ).token or _required_bearer()
-    retry = Retry.of(game_id, token, key, _fingerprint(environ)) if key else None
+    retry = IdempotencyHashes.of(game_id, token, key, _fingerprint(environ)) if key else None
     if_match = environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too: a proxy that compresses a response weakens its ETag.

@@ -58,7 +58,7 @@ class Blueprint(SmorestBlueprint):
         `group_commit` is for a short view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
-        return lambda view: passing(
+        return lambda view: inject_argument(
             with_storage_limit(view),
             "service",
             lambda: state().service,
@@ -66,7 +66,7 @@ class Blueprint(SmorestBlueprint):
             needs=needs,
         )
 
-    def refuse_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
+    def reject_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
         """A route that declares no query, or no body, is as strict as one that does."""
         if has_query and "query" not in locations and method != "OPTIONS":
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
@@ -88,7 +88,7 @@ def declared(app: Flask, endpoint: str | None, method: str, name: str) -> list[A
     return getattr(view, name, [])
 
 
-def passing(view: View, name: str, get: Callable[[], object], **facts: Sequence[object]) -> View:
+def inject_argument(view: View, name: str, get: Callable[[], object], **facts: Sequence[object]) -> View:
     """The view with one more keyword argument, and with more declared."""
 
     @wraps(view)

@@ -9,7 +9,7 @@ from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
 
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import dumps, request_language, translated
+from kockapoker.api.responses import dumps, language_headers, request_language
 from kockapoker.language import translate
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.text import _
@@ -30,51 +30,51 @@ class HttpCode(StrEnum):
     INTERNAL_ERROR = auto()
 
 
-class Kind(NamedTuple):
+class ProblemType(NamedTuple):
     status: int
     title: str
 
 
-KINDS: dict[StrEnum, Kind] = {
-    HttpCode.MALFORMED_JSON: Kind(400, _("The body is not JSON")),
-    Code.TOKEN_REQUIRED: Kind(401, _("A token is needed")),
-    Code.TOKEN_INVALID: Kind(401, _("The token is unknown")),
-    Code.NOT_ALLOWED: Kind(403, _("This token may not do that")),
-    Code.WRONG_INVITE_CODE: Kind(403, _("The invite code is wrong")),
-    HttpCode.DISABLED: Kind(403, _("This is turned off here")),
-    Code.NOT_FOUND: Kind(404, _("Not found")),
-    HttpCode.METHOD_NOT_ALLOWED: Kind(405, _("Method not allowed")),
-    Code.GAME_NOT_STARTED: Kind(409, _("The game has not started")),
-    Code.GAME_OVER: Kind(409, _("The game is over")),
-    Code.NOT_YOUR_TURN: Kind(409, _("It is not your turn")),
-    Code.NO_ROLLS_LEFT: Kind(409, _("No throw is left")),
-    Code.NOT_ROLLED: Kind(409, _("The dice are not thrown yet")),
-    Code.KEEP_REQUIRED: Kind(409, _("A reroll must say what stays")),
-    Code.DICE_NOT_ON_TABLE: Kind(409, _("Those dice are not on the table")),
-    Code.NOTHING_TO_ROLL: Kind(409, _("No die is left to throw")),
-    Code.BOX_FILLED: Kind(409, _("That box is filled")),
-    Code.BOX_NOT_ALLOWED: Kind(409, _("A joker cannot go into that box")),
-    Code.GAME_FULL: Kind(409, _("The game is full")),
-    Code.NAME_TAKEN: Kind(409, _("The name is taken")),
-    Code.WRONG_DICE_SOURCE: Kind(409, _("This game uses other dice")),
-    Code.CANNOT_UNDO: Kind(409, _("That cannot be taken back")),
-    Code.GAME_NOT_FINISHED: Kind(409, _("The game is not finished")),
-    Code.GAME_ALREADY_STARTED: Kind(409, _("The game has started already")),
-    Code.NO_PLAYERS: Kind(409, _("Nobody is at the table")),
-    Code.CANNOT_RESIGN: Kind(409, _("This seat cannot resign")),
-    Code.HISTORY_FULL: Kind(409, _("The game's history is full")),
-    Code.NOT_AVAILABLE: Kind(409, _("These rules do not offer that")),
-    Code.STALE_VERSION: Kind(412, _("The game has moved on")),
-    HttpCode.TOO_LARGE: Kind(413, _("The request is too large")),
-    Code.INVALID_INPUT: Kind(422, _("The input is not valid")),
-    Code.IDEMPOTENCY_KEY_REUSED: Kind(422, _("The key belongs to another request")),
-    HttpCode.RATE_LIMITED: Kind(429, _("Too many requests")),
-    HttpCode.INTERNAL_ERROR: Kind(500, _("Something went wrong on the server")),
-    Code.UNAVAILABLE: Kind(503, _("Not available just now")),
+PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
+    HttpCode.MALFORMED_JSON: ProblemType(400, _("The body is not JSON")),
+    Code.TOKEN_REQUIRED: ProblemType(401, _("A token is needed")),
+    Code.TOKEN_INVALID: ProblemType(401, _("The token is unknown")),
+    Code.NOT_ALLOWED: ProblemType(403, _("This token may not do that")),
+    Code.WRONG_INVITE_CODE: ProblemType(403, _("The invite code is wrong")),
+    HttpCode.DISABLED: ProblemType(403, _("This is turned off here")),
+    Code.NOT_FOUND: ProblemType(404, _("Not found")),
+    HttpCode.METHOD_NOT_ALLOWED: ProblemType(405, _("Method not allowed")),
+    Code.GAME_NOT_STARTED: ProblemType(409, _("The game has not started")),
+    Code.GAME_OVER: ProblemType(409, _("The game is over")),
+    Code.NOT_YOUR_TURN: ProblemType(409, _("It is not your turn")),
+    Code.NO_ROLLS_LEFT: ProblemType(409, _("No throw is left")),
+    Code.NOT_ROLLED: ProblemType(409, _("The dice are not thrown yet")),
+    Code.KEEP_REQUIRED: ProblemType(409, _("A reroll must say what stays")),
+    Code.DICE_NOT_ON_TABLE: ProblemType(409, _("Those dice are not on the table")),
+    Code.NOTHING_TO_ROLL: ProblemType(409, _("No die is left to throw")),
+    Code.BOX_FILLED: ProblemType(409, _("That box is filled")),
+    Code.BOX_NOT_ALLOWED: ProblemType(409, _("A joker cannot go into that box")),
+    Code.GAME_FULL: ProblemType(409, _("The game is full")),
+    Code.NAME_TAKEN: ProblemType(409, _("The name is taken")),
+    Code.WRONG_DICE_SOURCE: ProblemType(409, _("This game uses other dice")),
+    Code.CANNOT_UNDO: ProblemType(409, _("That cannot be taken back")),
+    Code.GAME_NOT_FINISHED: ProblemType(409, _("The game is not finished")),
+    Code.GAME_ALREADY_STARTED: ProblemType(409, _("The game has started already")),
+    Code.NO_PLAYERS: ProblemType(409, _("Nobody is at the table")),
+    Code.CANNOT_RESIGN: ProblemType(409, _("This seat cannot resign")),
+    Code.HISTORY_FULL: ProblemType(409, _("The game's history is full")),
+    Code.NOT_AVAILABLE: ProblemType(409, _("These rules do not offer that")),
+    Code.STALE_VERSION: ProblemType(412, _("The game has moved on")),
+    HttpCode.TOO_LARGE: ProblemType(413, _("The request is too large")),
+    Code.INVALID_INPUT: ProblemType(422, _("The input is not valid")),
+    Code.IDEMPOTENCY_KEY_REUSED: ProblemType(422, _("The key belongs to another request")),
+    HttpCode.RATE_LIMITED: ProblemType(429, _("Too many requests")),
+    HttpCode.INTERNAL_ERROR: ProblemType(500, _("Something went wrong on the server")),
+    Code.UNAVAILABLE: ProblemType(503, _("Not available just now")),
 }
 # For `abort`: a status's first code. A 400, 409 or 412 can mean anything, so it is `invalid_input`.
 _BY_STATUS = {
-    kind.status: code for code, kind in reversed(KINDS.items()) if kind.status not in (400, 409, 412)
+    kind.status: code for code, kind in reversed(PROBLEM_TYPES.items()) if kind.status not in (400, 409, 412)
 }
 _BY_STATUS |= dict.fromkeys((414, 431), HttpCode.TOO_LARGE)
 _DETAILS = {
@@ -93,7 +93,7 @@ class HttpError(ApiError):
 
 
 def problem(error: ApiError, language: str) -> dict[str, Any]:
-    kind = KINDS[error.code]
+    kind = PROBLEM_TYPES[error.code]
     document: dict[str, Any] = {
         "type": f"urn:kockapoker:problem:{error.code}",
         "title": translate(kind.title, language),
@@ -115,7 +115,7 @@ def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
     """Needs no request context, so middleware can use it."""
     request_info(environ).error_code = error.code.value
     language = request_language(Request(environ, populate_request=False))
-    document, headers = problem(error, language), translated(language)
+    document, headers = problem(error, language), language_headers(language)
     if error.retry_after is not None:
         headers["Retry-After"] = str(error.retry_after)
     if document["status"] == 401:

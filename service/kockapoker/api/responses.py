@@ -45,7 +45,7 @@ def request_language(asked: Request = request) -> str:
     return LANGUAGES[0]
 
 
-def translated(language: str) -> Headers:
+def language_headers(language: str) -> Headers:
     return {"Content-Language": language, "Vary": "Accept-Language"}
 
 

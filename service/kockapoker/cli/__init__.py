@@ -18,7 +18,7 @@ from kockapoker.cli.arguments import Arguments, add_command, add_status_option, 
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, every_house_rules
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
 from kockapoker.solver.files import OddsFile
@@ -70,7 +70,7 @@ def _copy_database(arguments: Arguments) -> None:
 
 def _purge(arguments: Arguments) -> None:
     """remove old games; statistics and the leaderboard stay"""
-    since = later(now(), -arguments.older_than * 86400)
+    since = add_seconds(now(), -arguments.older_than * 86400)
     removed = maintenance.purge(read_settings().database_url, since, arguments.dry_run, arguments.status)
     print(
         f"{'Would remove' if arguments.dry_run else 'Removed'} {_count(removed['games'], 'game')}, "
@@ -149,7 +149,7 @@ def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)
-    except (SetupError, Unavailable, verify.Failed) as error:
+    except (SetupError, Unavailable, verify.VerificationError) as error:
         sys.exit(f"kockapoker: {error}")
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,7 +12,7 @@ from kockapoker.cli.common import open_service, print_json
 from kockapoker.play import apps
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.store import maintenance
-from kockapoker.store.apps import listed
+from kockapoker.store.apps import list_apps
 from kockapoker.store.db.engines import describe
 
 _DEFAULT_FACTOR = 100
@@ -31,7 +31,7 @@ def _create(arguments: Arguments) -> None:
 def _list(arguments: Arguments) -> None:
     """show each app, with its waiting webhooks and their last failure"""
     with open_service() as service:
-        for app in listed(service.db):
+        for app in list_apps(service.db):
             print_json(_described(app))
 
 

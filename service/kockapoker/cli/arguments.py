@@ -46,10 +46,10 @@ def name_argument(text: str) -> str:
         raise argparse.ArgumentTypeError(error.reason) from None
 
 
-def between(least: int, most: int) -> Callable[[str], int]:
+def between(minimum: int, maximum: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not (text.isascii() and text.isdigit() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}, not {text!r}")
+        if not (text.isascii() and text.isdigit() and minimum <= int(text) <= maximum):
+            raise argparse.ArgumentTypeError(f"give a whole number from {minimum} to {maximum}, not {text!r}")
         return int(text)
 
     return read

@@ -30,7 +30,7 @@ class BackgroundJobs:
         if self._is_wanted and self._pid != os.getpid():
             with self._lock:
                 if self._pid != os.getpid():
-                    self._db.forget_parent()
+                    self._db.reset_after_fork()
                     for job in self._jobs:
                         job.start()
                     self._pid = os.getpid()

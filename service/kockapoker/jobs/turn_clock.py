@@ -20,7 +20,7 @@ TICK_SECONDS = 0.2
 _SECONDS_AFTER_A_FAILURE = 600  # a damaged game stays overdue, and must not fill the log
 
 
-class Clock(Job):
+class TurnClock(Job):
     def __init__(self, service: Service) -> None:
         super().__init__("clock", TICK_SECONDS)
         self._service = service

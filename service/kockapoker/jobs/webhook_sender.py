@@ -22,7 +22,7 @@ from kockapoker.jobs.job import Job
 from kockapoker.play import webhooks
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.store import apps, outbox
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.errors import Conflict
@@ -82,7 +82,9 @@ class WebhookSender(Job):
         if not (ended or wanted):
             return []
         attempts, moment = [task.result() for task in ended], now()
-        messages = outbox.exchange(self._db, attempts, wanted, moment, later(moment, webhooks.LEASE_SECONDS))
+        messages = outbox.settle_and_lease(
+            self._db, attempts, wanted, moment, add_seconds(moment, webhooks.LEASE_SECONDS)
+        )
         for task in ended:
             del sending[task]
         return [(ready[message.app_id], message) for message in messages]
@@ -116,7 +118,7 @@ async def _attempt(session: "ClientSession", receiver: Row[Any], message: Row[An
 
 def _body(message: Row[Any]) -> bytes:
     game = load_snapshot(message.state, message.current_state)
-    summary = serialize_summary(game) | apps.read_labels(message)._asdict()
+    summary = serialize_summary(game) | apps.read_app_fields(message)._asdict()
     return orjson.dumps({"type": message.type, "timestamp": message.queued_at, "data": {"game": summary}})
 
 

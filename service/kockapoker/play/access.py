@@ -12,7 +12,7 @@ from kockapoker.rules.text import _
 from kockapoker.store import players
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.documents import TokenHashes
-from kockapoker.store.games import Stored
+from kockapoker.store.games import StoredGame
 from kockapoker.store.players import Player
 
 
@@ -23,7 +23,7 @@ class Caller(NamedTuple):
     is_host: bool = False
     player: Player | None = None
     app: AppRecord | None = None
-    barred: Collection[int] = ()  # for a host token: the seats of an app's players
+    excluded_seats: Collection[int] = ()  # for a host token: the seats of an app's players
 
 
 def missing_token() -> ApiError:
@@ -41,11 +41,11 @@ def token_in_use() -> ApiError:
     return InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
 
 
-def identify(service: Service, token: str, stored: Stored | None = None) -> Caller | None:
+def identify(service: Service, token: str, stored: StoredGame | None = None) -> Caller | None:
     """Without a game, only a player's token and an app's key are known."""
     hashed = token_hash(token)
     if stored and hashed == stored.hashes.host:
-        return Caller(stored.hashes.hosted, is_host=True, barred=stored.hashes.app_seats)
+        return Caller(stored.hashes.hosted, is_host=True, excluded_seats=stored.hashes.app_seats)
     if stored and hashed in stored.hashes.seats:
         return Caller([stored.hashes.seats[hashed]])
     if app := service.app_keys.find(token):
@@ -58,7 +58,7 @@ def identify(service: Service, token: str, stored: Stored | None = None) -> Call
     return None
 
 
-def authenticate(service: Service, token: str | None, stored: Stored | None = None) -> Caller:
+def authenticate(service: Service, token: str | None, stored: StoredGame | None = None) -> Caller:
     if token is None:
         raise missing_token()
     if caller := identify(service, token, stored):
@@ -77,7 +77,7 @@ def app_of(service: Service, token: str) -> AppRecord:
     raise ApiError(Code.NOT_ALLOWED, _("This is for apps. Send an app's key as the token."))
 
 
-def creating_app(service: Service, token: str | None) -> AppRecord | None:
+def app_for_creation(service: Service, token: str | None) -> AppRecord | None:
     """The database is asked anew: an app that has just been removed must leave nothing behind."""
     app = service.app_keys.find(token, fresh=True)
     if app is None and is_app_key(token):
@@ -85,32 +85,32 @@ def creating_app(service: Service, token: str | None) -> AppRecord | None:
     return app
 
 
-def check_speaks_for(caller: Caller, player: Player) -> None:
+def check_may_act_for(caller: Caller, player: Player) -> None:
     if caller.app and caller.app.id != player.app_id:
         raise ApiError(Code.NOT_ALLOWED, _("This player is not your app's. Register your own with your key."))
     if not (caller.app or (caller.player and caller.player.id == player.id)):
         raise ApiError(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
 
 
-def check_may_sit(player: Player, app_id: str | None) -> None:
+def check_may_take_seat(player: Player, app_id: str | None) -> None:
     """`app_id` is the game's."""
     if player.app_id not in (None, app_id):
         raise ApiError(Code.NOT_ALLOWED, _("An app's player sits only in games that the app has created."))
 
 
-def check_own_game(caller: Caller) -> None:
+def check_app_owns_game(caller: Caller) -> None:
     if caller.app and not caller.is_host:
         raise ApiError(Code.NOT_ALLOWED, _("This game is not your app's. Create your own with your key."))
 
 
 def check_seated(game: Game, caller: Caller) -> None:
-    check_own_game(caller)
+    check_app_owns_game(caller)
     if not (caller.seats or caller.is_host):
         raise ApiError(Code.NOT_ALLOWED, _("You hold no seat in this game. Join it first."))
 
 
 def check_host(game: Game, caller: Caller) -> None:
-    check_own_game(caller)
+    check_app_owns_game(caller)
     if not caller.is_host:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
 
@@ -122,25 +122,25 @@ def check_may_move(seat: int | None, game: Game, caller: Caller) -> None:
         raise InvalidInput({"seat": [_("With an app's key, name the seat that this move is for.")]})
 
 
-def moving_for(caller: Caller, seat: int | None) -> Collection[int]:
+def movable_seats(caller: Caller, seat: int | None) -> Collection[int]:
     return caller.seats if seat is None else {seat}.intersection(caller.seats)
 
 
-def check_holds(caller: Caller, seat: int) -> None:
+def check_holds_seat(caller: Caller, seat: int) -> None:
     if seat not in caller.seats:
         raise ApiError(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
 
 
 def check_may_revise(caller: Caller, seat: int) -> None:
     """A host token outlives its app's key, so it has no say over that app's players."""
-    if not caller.is_host or seat in caller.barred:
-        check_holds(caller, seat)
+    if not caller.is_host or seat in caller.excluded_seats:
+        check_holds_seat(caller, seat)
 
 
-def check_may_free(seat: int, game: Game, caller: Caller) -> None:
+def check_may_vacate(seat: int, game: Game, caller: Caller) -> None:
     game.seat(seat)
     if not (caller.is_host and game.status == Status.WAITING):
-        check_holds(caller, seat)
+        check_holds_seat(caller, seat)
 
 
 def check_may_rematch(game: Game, caller: Caller) -> None:
@@ -151,8 +151,8 @@ def check_may_rematch(game: Game, caller: Caller) -> None:
         )
 
 
-def only_for(hashes: TokenHashes, seats: Collection[int]) -> TokenHashes:
-    """A seat that was given up takes its token, and the host's and the app's rights to it, along."""
+def restrict_to_seats(hashes: TokenHashes, seats: Collection[int]) -> TokenHashes:
+    """A seat that was given up takes its token, and the host's and the app's rights to it, extra_writes."""
     return replace(
         hashes,
         seats={hashed: seat for hashed, seat in hashes.seats.items() if seat in seats},

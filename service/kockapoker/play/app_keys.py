@@ -8,7 +8,7 @@ from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database
 
-REMEMBERED_SECONDS = 2.0
+CACHE_SECONDS = 2.0
 
 
 class AppKeys:
@@ -17,7 +17,7 @@ class AppKeys:
         # By hash. It holds only keys that were valid, so it stays small.
         self._known: dict[str, tuple[AppRecord, float]] = {}
 
-    def remembered(self, token: str | None) -> AppRecord | None:
+    def find_cached(self, token: str | None) -> AppRecord | None:
         """Without asking the database. It may have ended, so it grants no right."""
         known = self._known.get(token_hash(token)) if token and is_app_key(token) else None
         return known[0] if known else None
@@ -36,7 +36,7 @@ class AppKeys:
                 raise
             return app  # so that its scoring goes on; nothing else works now anyway
         if app:
-            self._known[hashed] = app, asked_at + REMEMBERED_SECONDS
+            self._known[hashed] = app, asked_at + CACHE_SECONDS
         else:
             self._known.pop(hashed, None)
         return app

@@ -7,11 +7,11 @@ from sqlalchemy import Row
 from kockapoker.play import players, tokens, webhooks
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.settings import SetupError
 from kockapoker.store import apps, outbox
 from kockapoker.store.db.database import Database
-from kockapoker.store.games import NEWEST
+from kockapoker.store.games import FIRST_PAGE
 
 _PLAYERS_AT_ONCE = 500
 
@@ -25,7 +25,7 @@ def create(db: Database, name: str, webhook_url: str | None, limit_factor: int) 
 
 
 def find(db: Database, app_id: str) -> Row[Any]:
-    found = apps.listed(db, app_id) if tokens.is_id(app_id) else []
+    found = apps.list_apps(db, app_id) if tokens.is_id(app_id) else []
     if not found:
         raise SetupError(f"No app has the id {app_id!r}. `kockapoker apps list` shows them.")
     return found[0]
@@ -35,7 +35,9 @@ def find(db: Database, app_id: str) -> Row[Any]:
 def update(db: Database, app_id: str, **values: object) -> None:
     apps.change(db, find(db, app_id).id, **values)
     if values.get("webhook_url"):
-        outbox.hurry(db, app_id, now(), later(now(), webhooks.LEASE_SECONDS))  # the receiver may be mended
+        outbox.retry_now(
+            db, app_id, now(), add_seconds(now(), webhooks.LEASE_SECONDS)
+        )  # the receiver may be mended
 
 
 def rotate_key(db: Database, app_id: str) -> str:
@@ -54,7 +56,7 @@ def rotate_webhook_secret(db: Database, app_id: str) -> str:
 def remove(service: Service, app_id: str) -> None:
     """The key goes first and the app last: if it is cut short, the same command finishes it."""
     update(service.db, app_id, key_hash=token_hash(tokens.new_token()), webhook_url=None)
-    while page := apps.player_page(service.db, app_id, NEWEST, _PLAYERS_AT_ONCE):
+    while page := apps.player_page(service.db, app_id, FIRST_PAGE, _PLAYERS_AT_ONCE):
         for player in page:
             players.erase(service, player.id)
     apps.remove(service.db, app_id)

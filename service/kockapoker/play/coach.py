@@ -32,7 +32,7 @@ def odds_of(service: Service, game: Game) -> dict[str, Any]:
     return {"players": odds.odds(service.value_tables.distributions(game.rules), game)}
 
 
-def look_back(service: Service, game: Game) -> dict[str, Any]:
+def review_game(service: Service, game: Game) -> dict[str, Any]:
     game.check_finished()
     if game.setup.dice_source != SERVER:
         detail = _("A review needs every throw and what was kept, so it is for the server's dice alone.")
@@ -54,4 +54,4 @@ def look_back(service: Service, game: Game) -> dict[str, Any]:
         for seat in game.seats
         if not seat.resigned
     ]
-    return {"players": players, "odds": distributions and odds.course(distributions, game, events)}
+    return {"players": players, "odds": distributions and odds.odds_by_turn(distributions, game, events)}

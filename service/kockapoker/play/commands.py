@@ -11,8 +11,8 @@ from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
-from kockapoker.store.games import Stored
-from kockapoker.store.saving import Retry
+from kockapoker.store.games import StoredGame
+from kockapoker.store.saving import IdempotencyHashes
 
 
 class Command(NamedTuple):
@@ -20,22 +20,24 @@ class Command(NamedTuple):
 
     game_id: str
     token: str
-    retry: Retry | None = None  # from Idempotency-Key
+    idempotency: IdempotencyHashes | None = None  # from Idempotency-Key
     versions: Container[str] | None = None  # If-Match
 
 
-Permit = Callable[[Game, Caller], None]
+PermissionCheck = Callable[[Game, Caller], None]
 Move = Callable[[Change, Caller], Change]
 
 
 @retry_on_conflict
-def execute(service: Service, command: Command, permit: Permit, move: Move) -> Outcome:
+def execute(service: Service, command: Command, permit: PermissionCheck, move: Move) -> Outcome:
     stored = read(service, command)
-    if stored.retry and is_repeat(service, command, stored):
-        return Outcome(queries.as_it_was(service.db, stored.game, stored.retry.version), replayed=True)
-    caller = admit(service, command, stored, permit)
+    if stored.earlier_request and is_replay(service, command, stored):
+        return Outcome(
+            queries.game_at_version(service.db, stored.game, stored.earlier_request.version), replayed=True
+        )
+    caller = check_preconditions(service, command, stored, permit)
     change = move(Change(stored.game, now()), caller)
-    return commit(service, stored.game, change, stored.hashes, command.retry)
+    return commit(service, stored.game, change, stored.hashes, command.idempotency)
 
 
 def key_reused() -> ApiError:
@@ -43,26 +45,34 @@ def key_reused() -> ApiError:
     return ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
 
 
-def read(service: Service, command: Command) -> Stored:
-    return queries.for_change(service.db, command.game_id, command.retry.key if command.retry else None)
+def read(service: Service, command: Command) -> StoredGame:
+    return queries.for_change(
+        service.db, command.game_id, command.idempotency.key if command.idempotency else None
+    )
 
 
-def is_repeat(service: Service, command: Command, stored: Stored) -> bool:
+def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
     """Whether this very request was carried out before."""
-    if not (command.retry and stored.retry and stored.retry.request == command.retry.request):
+    if not (
+        command.idempotency
+        and stored.earlier_request
+        and stored.earlier_request.request == command.idempotency.request
+    ):
         return False
     if access.identify(service, command.token, stored):
         return True
     # Leaving ends a seat's token, and its response can get lost like any other.
-    [last] = queries.events(service.db, stored.game, stored.retry.version - 1, 1)
+    [last] = queries.events(service.db, stored.game, stored.earlier_request.version - 1, 1)
     return bool(last["type"] == "left")
 
 
-def admit(service: Service, command: Command, stored: Stored, permit: Permit) -> Caller:
+def check_preconditions(
+    service: Service, command: Command, stored: StoredGame, permit: PermissionCheck
+) -> Caller:
     """The checks that come before the rules, in the order in which their errors are reported."""
     caller = access.authenticate(service, command.token, stored)
     permit(stored.game, caller)
-    if stored.retry:
+    if stored.earlier_request:
         raise key_reused()
     if command.versions is not None and str(stored.game.version) not in command.versions:
         detail = _(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kockapoker.play import webhooks
-from kockapoker.play.access import only_for
+from kockapoker.play.access import restrict_to_seats
 from kockapoker.play.service import Service
 from kockapoker.rules import moves
 from kockapoker.rules.events import Change
@@ -15,7 +15,7 @@ from kockapoker.rules.rulesets import RULESETS
 from kockapoker.solver import bots
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import TokenHashes
-from kockapoker.store.saving import Retry, game_writes
+from kockapoker.store.saving import IdempotencyHashes, game_writes
 from kockapoker.store.standings import Result, result_writes, unfinished_writes
 
 _chance = random.SystemRandom()
@@ -34,11 +34,11 @@ def commit(
     before: Game | None,
     change: Change,
     hashes: TokenHashes,
-    retry: Retry | None = None,
-    along: Sequence[Write] = (),
+    idempotency: IdempotencyHashes | None = None,
+    extra_writes: Sequence[Write] = (),
 ) -> Outcome:
     """Lets the bots move, and saves it all."""
-    return save(service, before, with_bot_moves(service, change), hashes, retry, along)
+    return save(service, before, with_bot_moves(service, change), hashes, idempotency, extra_writes)
 
 
 def save(
@@ -46,18 +46,18 @@ def save(
     before: Game | None,
     change: Change,
     hashes: TokenHashes,
-    retry: Retry | None = None,
-    along: Sequence[Write] = (),
+    idempotency: IdempotencyHashes | None = None,
+    extra_writes: Sequence[Write] = (),
 ) -> Outcome:
-    """With the writes `along`, its statistics and its webhook. Raises Conflict if `before` is stale.
+    """With the writes `extra_writes`, its statistics and its webhook. Raises Conflict if `before` is stale.
 
     In a group commit this suspends its caller, so no lock may be held across it.
     """
     db, game = service.db, change.game
     kinds = {event["type"] for event in change.events}
     if kinds & {"left", "created"}:  # a rematch leaves out the seats that resigned
-        hashes = only_for(hashes, [seat.number for seat in game.seats])
-    writes = [*game_writes(db, before, change, hashes, retry), *along]
+        hashes = restrict_to_seats(hashes, [seat.number for seat in game.seats])
+    writes = [*game_writes(db, before, change, hashes, idempotency), *extra_writes]
     if "finished" in kinds and _counts(game):
         writes += result_writes(db, _results(game, hashes))
     if kinds & {"finished", "abandoned"} and _counts(game) and before and before.status == Status.PLAYING:

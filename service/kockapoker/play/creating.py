@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kockapoker.play import access, idempotency, players, queries, tokens
 from kockapoker.play.commit import Outcome, save, with_bot_moves
-from kockapoker.play.idempotency import Creation
+from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import seating
@@ -13,7 +13,7 @@ from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Seat, Setup
 from kockapoker.rules.seating import SeatSpec
 from kockapoker.store import apps
-from kockapoker.store.apps import Labels
+from kockapoker.store.apps import AppFields
 from kockapoker.store.documents import TokenHashes
 
 
@@ -21,7 +21,7 @@ class GameSpec(NamedTuple):
     setup: Setup
     seats: Sequence[SeatSpec]
     open_seats: int
-    labels: Labels  # kept for an app alone
+    labels: AppFields  # kept for an app alone
 
 
 class Secrets(NamedTuple):
@@ -46,16 +46,18 @@ def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int
 
 
 @retry_on_conflict
-def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creation | None) -> Created:
-    app = access.creating_app(service, bearer)
-    if creation and (record := idempotency.earlier(service, creation)):
+def create(
+    service: Service, spec: GameSpec, bearer: str | None, creation: IdempotentRequest | None
+) -> Created:
+    app = access.app_for_creation(service, bearer)
+    if creation and (record := idempotency.find_record(service, creation)):
         game = queries.game(service.db, str(record.game_id))
         if creation.key:
-            game = queries.as_it_was(service.db, game, record.version or game.version)
+            game = queries.game_at_version(service.db, game, record.version or game.version)
         return Created(Outcome(game), _secrets(spec, creation, record.nonce), is_new=False)
 
     specs = [_named(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
-    seats = seating.first_seats(spec.setup, specs, spec.open_seats)
+    seats = seating.initial_seats(spec.setup, specs, spec.open_seats)
     change = begin(service, spec.setup, seats, spec.open_seats)
     game, nonce = change.game, tokens.new_token()
     secrets = _secrets(spec, creation, nonce)
@@ -65,12 +67,12 @@ def create(service: Service, spec: GameSpec, bearer: str | None, creation: Creat
     hashes = TokenHashes(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
-    along = [creation.record_write(nonce, game_id=game.id, version=game.version)] if creation else []
-    along += [apps.label_write(app.id, game, spec.labels)] if app else []
-    return Created(save(service, None, change, hashes, along=along), secrets, is_new=True)
+    extra_writes = [creation.record_write(nonce, game_id=game.id, version=game.version)] if creation else []
+    extra_writes += [apps.app_fields_write(app.id, game, spec.labels)] if app else []
+    return Created(save(service, None, change, hashes, extra_writes=extra_writes), secrets, is_new=True)
 
 
-def _secrets(spec: GameSpec, creation: Creation | None, nonce: str) -> Secrets:
+def _secrets(spec: GameSpec, creation: IdempotentRequest | None, nonce: str) -> Secrets:
     """Return a game's tokens. An idempotent request derives them, so that a retry gets the same ones."""
 
     def derive(label: str) -> str:
@@ -88,6 +90,6 @@ def _named(service: Service, seat: SeatSpec, index: int, bearer: str | None) -> 
     if seat.player_id is None:
         return seat
     caller = access.authenticate(service, bearer)
-    player = players.to_seat(service, caller, seat.player_id, f"players.{index}.player_id")
-    access.check_may_sit(player, caller.app.id if caller.app else None)
+    player = players.find_for_seat(service, caller, seat.player_id, f"players.{index}.player_id")
+    access.check_may_take_seat(player, caller.app.id if caller.app else None)
     return seat._replace(name=seat.name or player.name)

@@ -12,10 +12,10 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.store import idempotency_records
 from kockapoker.store.db.database import Write
-from kockapoker.store.idempotency_records import CreationRecord
+from kockapoker.store.idempotency_records import IdempotencyRecord
 
 
-class Creation(NamedTuple):
+class IdempotentRequest(NamedTuple):
     """How a request to create something is known again."""
 
     secret: str  # an app's key, or the caller's own token
@@ -33,11 +33,11 @@ class Creation(NamedTuple):
     def record_write(self, nonce: str, **created: Any) -> Write:
         """Return the write that stores this request's record. `created` names the new game or player."""
         return idempotency_records.record_write(
-            CreationRecord(self.record_id, self.request_hash, nonce, **created)
+            IdempotencyRecord(self.record_id, self.request_hash, nonce, **created)
         )
 
 
-def earlier(service: Service, creation: Creation) -> CreationRecord | None:
+def find_record(service: Service, creation: IdempotentRequest) -> IdempotencyRecord | None:
     """The record of this very request, if it came before. Refuses a key or a token that had another use."""
     # In this order, or the player of a racing twin would be taken for somebody else.
     is_taken = not creation.key and access.identify(service, creation.secret)

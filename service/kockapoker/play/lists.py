@@ -8,56 +8,58 @@ from sqlalchemy import Row
 from kockapoker.play.service import now
 from kockapoker.rules.game import Status
 from kockapoker.rules.rulesets import RULESETS
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.store import apps, games, standings
 from kockapoker.store.db.database import Database
-from kockapoker.store.games import NEWEST, Page, Place
+from kockapoker.store.games import FIRST_PAGE, Cursor, Page
 
 R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
 # The last entry shown: its total, its player, its rank, and how many entries there were.
-BoardPlace = tuple[int, str, int, int]
-_TOP: BoardPlace = (1_000_000, "", 0, 0)
+LeaderboardCursor = tuple[int, str, int, int]
+_TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 
 
 def public_games(
-    db: Database, status: str | None, after: Place | None, limit: int
-) -> tuple[Page, Place | None]:
-    return _page(games.public(db, status, after or NEWEST, limit + 1), limit)
+    db: Database, status: str | None, after: Cursor | None, limit: int
+) -> tuple[Page, Cursor | None]:
+    return _page(games.public(db, status, after or FIRST_PAGE, limit + 1), limit)
 
 
 def own_games(
-    db: Database, player_id: str, status: str | None, my_turn: bool, after: Place | None, limit: int
-) -> tuple[Page, Place | None]:
+    db: Database, player_id: str, status: str | None, my_turn: bool, after: Cursor | None, limit: int
+) -> tuple[Page, Cursor | None]:
     if not my_turn:
-        return _page(games.of_player(db, player_id, status, after or NEWEST, limit + 1), limit)
+        return _page(games.of_player(db, player_id, status, after or FIRST_PAGE, limit + 1), limit)
     if status not in (None, Status.PLAYING):
         return [], None
-    return _page(games.awaiting(db, player_id, after or NEWEST, limit + 1), limit)
+    return _page(games.waiting_for_player(db, player_id, after or FIRST_PAGE, limit + 1), limit)
 
 
 def app_games(
-    db: Database, app_id: str, after: Place | None, limit: int, **filters: str
-) -> tuple[Page, Place | None]:
-    return _page(games.of_app(db, app_id, after or NEWEST, limit + 1, **filters), limit)
+    db: Database, app_id: str, after: Cursor | None, limit: int, **filters: str
+) -> tuple[Page, Cursor | None]:
+    return _page(games.of_app(db, app_id, after or FIRST_PAGE, limit + 1, **filters), limit)
 
 
 def app_players(
-    db: Database, app_id: str, external_id: str | None, after: Place | None, limit: int
-) -> tuple[Sequence[Row[Any]], Place | None]:
+    db: Database, app_id: str, external_id: str | None, after: Cursor | None, limit: int
+) -> tuple[Sequence[Row[Any]], Cursor | None]:
     if external_id is None:
-        return _page(apps.player_page(db, app_id, after or NEWEST, limit + 1), limit)
+        return _page(apps.player_page(db, app_id, after or FIRST_PAGE, limit + 1), limit)
     player = apps.player_by_external_id(db, app_id, external_id)
     return [player] if player else [], None
 
 
 def leaderboard(
-    db: Database, app_id: str | None, ruleset: str, period: str, after: BoardPlace | None, limit: int
-) -> tuple[list[dict[str, Any]], BoardPlace | None]:
+    db: Database, app_id: str | None, ruleset: str, period: str, after: LeaderboardCursor | None, limit: int
+) -> tuple[list[dict[str, Any]], LeaderboardCursor | None]:
     since = _start_of(period)
     total, player_id, rank, shown = after or _TOP
-    bests = standings.board(db, standings.board_of(ruleset, app_id), since, (total, player_id), limit + 1)
+    bests = standings.leaderboard(
+        db, standings.leaderboard_key(ruleset, app_id), since, (total, player_id), limit + 1
+    )
     entries = []
     for best in bests[:limit]:
         shown += 1
@@ -71,7 +73,9 @@ def own_entry(
     db: Database, app_id: str | None, ruleset: str, period: str, player_id: str
 ) -> list[dict[str, Any]]:
     """One, or none."""
-    found = standings.entry(db, standings.board_of(ruleset, app_id), _start_of(period), player_id)
+    found = standings.leaderboard_entry(
+        db, standings.leaderboard_key(ruleset, app_id), _start_of(period), player_id
+    )
     return [
         {"rank": own.ahead + 1, "player_id": player_id, "name": own.name, "total": own.total} for own in found
     ]
@@ -79,7 +83,7 @@ def own_entry(
 
 def _start_of(period: str) -> str:
     days = PERIOD_DAYS[period]
-    return later(now(), -days * 86400) if days else ""
+    return add_seconds(now(), -days * 86400) if days else ""
 
 
 def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
@@ -97,6 +101,6 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
     }
 
 
-def _page(found: Sequence[R], limit: int) -> tuple[Sequence[R], Place | None]:
+def _page(found: Sequence[R], limit: int) -> tuple[Sequence[R], Cursor | None]:
     page = found[:limit]
     return page, (page[-1].created_at, page[-1].id) if len(found) > limit else None

@@ -14,7 +14,7 @@ from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC
 from kockapoker.rules.text import _
-from kockapoker.store.games import Stored
+from kockapoker.store.games import StoredGame
 
 
 class Joined(NamedTuple):
@@ -42,10 +42,10 @@ def join(
     stored = queries.for_change(service.db, game_id)
     game, hashes = stored.game, stored.hashes
     caller = access.authenticate(service, bearer, stored) if bearer or player_id else Caller()
-    access.check_own_game(caller)
-    player = players.to_seat(service, caller, player_id, "player_id") if player_id else caller.player
+    access.check_app_owns_game(caller)
+    player = players.find_for_seat(service, caller, player_id, "player_id") if player_id else caller.player
     if player:
-        access.check_may_sit(player, hashes.app)
+        access.check_may_take_seat(player, hashes.app)
         token, name = None, name or player.name
         held = next((seat.number for seat in game.seats if seat.player_id == player.id), None)
     else:
@@ -69,7 +69,7 @@ def join(
     return Joined(commit(service, game, change, hashes), seat, token, is_new=True)
 
 
-def _check_invite(stored: Stored, code: str | None, before_guess: Callable[[], None]) -> None:
+def _check_invite(stored: StoredGame, code: str | None, before_guess: Callable[[], None]) -> None:
     game, invite = stored.game, stored.hashes.invite
     # A game that never had an open seat has no code, and the rules say that it is full.
     if game.setup.visibility == PUBLIC or invite is None:

@@ -20,7 +20,7 @@ def roll(service: Service, command: Command, spec: RollSpec, seat: int | None = 
     """With `seat`, the move is made only if it is that seat's turn."""
 
     def move(change: Change, caller: Caller) -> Change:
-        return moves.roll(change, access.moving_for(caller, seat), spec)
+        return moves.roll(change, access.movable_seats(caller, seat), spec)
 
     return execute(service, command, partial(access.check_may_move, seat), move)
 
@@ -29,7 +29,7 @@ def score(
     service: Service, command: Command, category: str, dice: Dice | None = None, seat: int | None = None
 ) -> Outcome:
     def move(change: Change, caller: Caller) -> Change:
-        return moves.score(change, access.moving_for(caller, seat), category, dice)
+        return moves.score(change, access.movable_seats(caller, seat), category, dice)
 
     return execute(service, command, partial(access.check_may_move, seat), move)
 
@@ -54,7 +54,7 @@ def _revise(
 
     def permit(game: Game, caller: Caller) -> None:
         access.check_seated(game, caller)
-        for turn in () if caller.is_host and not caller.barred else queries.turns(service.db, game):
+        for turn in () if caller.is_host and not caller.excluded_seats else queries.turns(service.db, game):
             if turn.number == number and turn.category:
                 access.check_may_revise(caller, turn.seat)
 
@@ -87,4 +87,4 @@ def leave(service: Service, command: Command, seat: int) -> Outcome:
         history.check_may_leave(change.game)
         return seating.leave(change, seat)
 
-    return execute(service, command, partial(access.check_may_free, seat), move)
+    return execute(service, command, partial(access.check_may_vacate, seat), move)

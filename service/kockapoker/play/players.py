@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kockapoker.play import access, idempotency, queries, tokens
 from kockapoker.play.access import Caller
 from kockapoker.play.commit import commit
-from kockapoker.play.idempotency import Creation
+from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
@@ -28,20 +28,20 @@ class Registered(NamedTuple):
 
 
 @retry_on_conflict
-def register(service: Service, name: str, creation: Creation | None) -> Registered:
+def register(service: Service, name: str, creation: IdempotentRequest | None) -> Registered:
     """With `creation`, its secret becomes the player's token."""
-    if creation and (record := idempotency.earlier(service, creation)):
+    if creation and (record := idempotency.find_record(service, creation)):
         return Registered(find(service.db, str(record.player_id)), creation.secret, is_new=False)
     token = creation.secret if creation else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
-    along = [creation.record_write(tokens.new_token(), player_id=player.id)] if creation else []
-    players.add(service.db, player, now(), *along)
+    extra_writes = [creation.record_write(tokens.new_token(), player_id=player.id)] if creation else []
+    players.add(service.db, player, now(), *extra_writes)
     return Registered(player, token, is_new=True)
 
 
 @retry_on_conflict
 def register_for_app(service: Service, key: str, name: str, external_id: str) -> Registered:
-    app = access.creating_app(service, key)
+    app = access.app_for_creation(service, key)
     if app is None:
         raise access.unknown_token()
     if known := apps.player_by_external_id(service.db, app.id, external_id):
@@ -59,26 +59,26 @@ def find(db: Database, player_id: str) -> Player:
     return player
 
 
-def own(service: Service, player_id: str, token: str) -> Player:
+def find_authorized(service: Service, player_id: str, token: str) -> Player:
     """The player, for the holder of their token, or of their app's key."""
     player = find(service.db, player_id)
     if token_hash(token) != player.token_hash:
-        access.check_speaks_for(access.authenticate(service, token), player)
+        access.check_may_act_for(access.authenticate(service, token), player)
     return player
 
 
-def to_seat(service: Service, caller: Caller, player_id: str, field: str) -> Player:
+def find_for_seat(service: Service, caller: Caller, player_id: str, field: str) -> Player:
     """The player whom a request names in `field`, if the caller may seat them."""
     player = players.find(service.db, player_id)
     if player is None:
         raise InvalidInput({field: [_NO_SUCH_PLAYER]})
-    access.check_speaks_for(caller, player)
+    access.check_may_act_for(caller, player)
     return player
 
 
 @retry_on_conflict
 def rename(service: Service, player_id: str, token: str, name: str) -> Player:
-    player = own(service, player_id, token)
+    player = find_authorized(service, player_id, token)
     players.rename(service.db, player, name)
     return player._replace(name=name)
 
@@ -90,7 +90,7 @@ def rename_as_operator(db: Database, player_id: str, name: str) -> None:
 
 @retry_on_conflict
 def replace_token(service: Service, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
-    player = own(service, player_id, token)
+    player = find_authorized(service, player_id, token)
     new = wanted or tokens.new_token()
     if token_hash(new) != player.token_hash and access.identify(service, new):
         raise access.token_in_use()
@@ -105,7 +105,7 @@ def erase(service: Service, player_id: str) -> int:
     The player is deleted last, so the same request can finish an erasure that was interrupted.
     """
     stored_bytes = 0
-    for game_id in games.naming(service.db, player_id):
+    for game_id in games.ids_with_player(service.db, player_id):
         stored_bytes += _erase_from(service, game_id, player_id)
         if is_time_up():
             raise Unavailable(
@@ -124,5 +124,5 @@ def _erase_from(service: Service, game_id: str, player_id: str) -> int:
     change, rewritten = erasure.erase(Change(stored.game, now()), player_id, history)
     if not rewritten:  # a twin of this request was quicker
         return 0
-    along = erasure_writes(game_id, player_id, rewritten)
-    return commit(service, stored.game, change, stored.hashes, along=along).stored_bytes
+    extra_writes = erasure_writes(game_id, player_id, rewritten)
+    return commit(service, stored.game, change, stored.hashes, extra_writes=extra_writes).stored_bytes

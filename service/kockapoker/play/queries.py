@@ -11,7 +11,7 @@ from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord, turn_of, turns_of
 from kockapoker.store import games, migrate
 from kockapoker.store.db.database import Database
-from kockapoker.store.games import Stored
+from kockapoker.store.games import StoredGame
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def game(db: Database, game_id: str) -> Game:
     return _found(games.find(db, game_id) if is_id(game_id) else None)
 
 
-def for_change(db: Database, game_id: str, retry_key: bytes | None = None) -> Stored:
+def for_change(db: Database, game_id: str, retry_key: bytes | None = None) -> StoredGame:
     return _found(games.find_for_change(db, game_id, retry_key) if is_id(game_id) else None)
 
 
@@ -49,7 +49,7 @@ def turn(db: Database, game: Game, number: int) -> TurnRecord:
     return turn_of(turns(db, game), number)
 
 
-def as_it_was(db: Database, game: Game, version: int) -> Game:
+def game_at_version(db: Database, game: Game, version: int) -> Game:
     return game if version == game.version else replay(game.id, game.seed, events(db, game, 0, version))
 
 

@@ -24,22 +24,28 @@ def rematch(
     db = service.db
     stored = commands.read(service, command)
     old = stored.game
-    if old.rematch_id and command.retry and commands.is_repeat(service, command, stored):
+    if old.rematch_id and command.idempotency and commands.is_replay(service, command, stored):
         # The record stands in both games; the new one's tells which version was sent.
-        new = queries.for_change(db, old.rematch_id, command.retry.key)
-        first = queries.as_it_was(db, new.game, new.retry.version) if new.retry else new.game
+        new = queries.for_change(db, old.rematch_id, command.idempotency.key)
+        first = (
+            queries.game_at_version(db, new.game, new.earlier_request.version)
+            if new.earlier_request
+            else new.game
+        )
         return Outcome(first, replayed=True), True
-    commands.admit(service, command, stored, access.check_may_rematch)
+    commands.check_preconditions(service, command, stored, access.check_may_rematch)
     if old.rematch_id:  # even if a turn has been taken back since
         return Outcome(queries.game(db, old.rematch_id)), False
     seats = seating.rematch_seats(old)
     setup = seating.rematch_setup(old, first_seat, clock_waits)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0)
     told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
-    along = game_writes(db, old, told, stored.hashes, command.retry)
-    if (app_id := stored.hashes.app) and (labels := apps.labels_of(db, app_id, [old.id])):
-        along.append(apps.label_write(app_id, change.game, labels[old.id]))
-    return save(service, None, change, replace(stored.hashes, invite=None), command.retry, along), True
+    extra_writes = game_writes(db, old, told, stored.hashes, command.idempotency)
+    if (app_id := stored.hashes.app) and (labels := apps.app_fields_of(db, app_id, [old.id])):
+        extra_writes.append(apps.app_fields_write(app_id, change.game, labels[old.id]))
+    return save(
+        service, None, change, replace(stored.hashes, invite=None), command.idempotency, extra_writes
+    ), True
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 from kockapoker.play.app_keys import AppKeys
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
-from kockapoker.rules.times import stamp
+from kockapoker.rules.times import format_timestamp
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.errors import Conflict
@@ -30,7 +30,7 @@ class Service:
 
 
 def now() -> str:
-    return stamp(datetime.now(UTC))
+    return format_timestamp(datetime.now(UTC))
 
 
 def retry_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:

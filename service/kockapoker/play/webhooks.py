@@ -5,7 +5,7 @@ import random
 from kockapoker.play import tokens
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.store import outbox
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import dump_snapshot
@@ -34,8 +34,8 @@ def message_writes(app_id: str, before: Game | None, change: Change) -> list[Wri
 
 def retry_at(failures: int, queued_at: str, now: str) -> str | None:
     """None once it is time to give up."""
-    if now >= later(queued_at, _GIVE_UP_SECONDS):
+    if now >= add_seconds(queued_at, _GIVE_UP_SECONDS):
         return None
     doublings = min(max(failures - len(_FIRST_DELAYS), 0), 16)
     delay = _FIRST_DELAYS[min(failures, len(_FIRST_DELAYS)) - 1] * 2**doublings
-    return later(now, min(delay, _LONGEST_DELAY) * random.uniform(0.5, 1))
+    return add_seconds(now, min(delay, _LONGEST_DELAY) * random.uniform(0.5, 1))

@@ -8,7 +8,7 @@ from kockapoker.rules import corrections, fair, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.event_types import Event
-from kockapoker.rules.events import Change, apply, begin
+from kockapoker.rules.events import Change, apply, initial_state
 from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
@@ -25,7 +25,7 @@ def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
     if [event["seq"] for event in events] != list(range(1, shown["version"] + 1)):
         raise Discrepancy("The game's events are not all there.")
     created: Mapping[str, Any] = events[0]
-    game = begin(shown["id"], _seed(shown, created), events[0])
+    game = initial_state(shown["id"], _seed(shown, created), events[0])
     for name in _SETTINGS:
         if shown.get(name) != created.get(name) and (name in created or shown.get(name)):
             raise Discrepancy(f"The game was created with another {name}: {created.get(name)!r}.")

@@ -1,6 +1,6 @@
 """The categories of a sheet, under every name that players use for them."""
 
-from kockapoker.rules.spelling import plain
+from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import InvalidValue, _
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
@@ -101,7 +101,7 @@ def _by_name() -> dict[str, str]:
     names = {
         category: [category, *other_names(category), *_SHORT[category].split(",")] for category in LABELS
     }
-    return {plain(name): category for category in names for name in names[category]}
+    return {normalize(name): category for category in names for name in names[category]}
 
 
 _BY_NAME = _by_name()
@@ -111,4 +111,4 @@ def find_category(typed: object) -> str | None:
     """The id of the category that goes by this name, in any rule set."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
-    return typed if typed in LABELS else _BY_NAME.get(plain(typed))
+    return typed if typed in LABELS else _BY_NAME.get(normalize(typed))

@@ -9,7 +9,7 @@ from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Corrected, Undone
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Seat
-from kockapoker.rules.rulesets import RuleSet, listing, read_category
+from kockapoker.rules.rulesets import RuleSet, label_list, read_category
 from kockapoker.rules.sheet import Sheet
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.rules.turns import TurnRecord, turn_of
@@ -54,8 +54,8 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
         detail = _(
             "Turn {turn} has filled the {box} box. Choose one of: {boxes}.",
             turn=next(turn.number for turn in own if turn.category == category),
-            box=listing(rules, [category]),
-            boxes=listing(rules, free),
+            box=label_list(rules, [category]),
+            boxes=label_list(rules, free),
         )
         raise ApiError(Code.BOX_FILLED, detail)
     mended = [replace(turn, dice=dice, category=category) if turn is slip else turn for turn in own]
@@ -87,7 +87,7 @@ def _paid_anew(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]
             detail = _(
                 "The dice of turn {turn} would be a joker, which must go into: {boxes}.",
                 turn=turn.number,
-                boxes=listing(rules, offered),
+                boxes=label_list(rules, offered),
             )
             raise ApiError(Code.BOX_NOT_ALLOWED, detail)
         joker_points += sheet.joker_bonus(rules, column, turn.dice)

@@ -44,7 +44,7 @@ def read_roll(typed: object) -> Dice:
     return dice
 
 
-def spell(dice: Iterable[int]) -> str:
+def format_dice(dice: Iterable[int]) -> str:
     return " ".join(map(str, dice))
 
 

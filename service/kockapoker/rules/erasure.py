@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import assert_never
 
 from kockapoker.rules import seating
-from kockapoker.rules.event_types import Erased, Event, Left, Named
+from kockapoker.rules.event_types import Erased, Event, Left, SeatOccupant
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Status
 from kockapoker.rules.names import numbered_name
@@ -27,7 +27,7 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
     return change.then(Erased(type="erased", seat=seat.number if seat else None, name=name)), rewritten
 
 
-def _naming(event: Event, player_id: str) -> Sequence[Named]:
+def _naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
     """The parts of an event that hold this player's name."""
     match event["type"]:
         case "created":

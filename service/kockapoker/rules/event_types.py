@@ -19,13 +19,13 @@ class _OfTurn(_Stamped):
     seat: int
 
 
-class Named(TypedDict):
+class SeatOccupant(TypedDict):
     seat: int
     name: str
     player_id: str | None
 
 
-class FirstSeat(Named):
+class InitialSeat(SeatOccupant):
     bot: str | None
 
 
@@ -37,14 +37,14 @@ class Created(_Stamped):
     turn_seconds: int | None
     visibility: str
     open_seats: int
-    players: list[FirstSeat]
+    players: list[InitialSeat]
     commitment: str | None
     adjustable_clock: NotRequired[bool]  # version 1.0.0 wrote none of these
     first_seat: NotRequired[int | str | None]
     clock_waits: NotRequired[bool]
 
 
-class Joined(_Stamped, Named):
+class Joined(_Stamped, SeatOccupant):
     type: Literal["joined"]
 
 

@@ -9,7 +9,7 @@ from kockapoker.rules.event_types import Event, EventType, Scored, Undone
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import HouseRules, rules_for
 from kockapoker.rules.sheet import JOKER_BONUS
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 
 Changed = dict[str, Any]  # the fields of `Game` that an event changes
 
@@ -27,7 +27,7 @@ class Change(NamedTuple):
         return Change(apply(self.game, event), self.at, (*self.events, event))
 
 
-def begin(game_id: str, seed: str | None, created: Event) -> Game:
+def initial_state(game_id: str, seed: str | None, created: Event) -> Game:
     """The game as its first event leaves it."""
     if created["type"] != "created":
         raise ValueError("a game begins with its creation")
@@ -53,7 +53,7 @@ def apply(game: Game, event: Event) -> Game:
 
 
 def replay(game_id: str, seed: str | None, events: Sequence[Event]) -> Game:
-    return reduce(apply, events[1:], begin(game_id, seed, events[0]))
+    return reduce(apply, events[1:], initial_state(game_id, seed, events[0]))
 
 
 def _effect(game: Game, event: Event) -> Changed:
@@ -72,7 +72,7 @@ def _effect(game: Game, event: Event) -> Changed:
             return {"seats": _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)}
         case "clock_changed":
             setup = replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
-            deadline = later(event["at"], setup.turn_seconds) if setup.turn_seconds else None
+            deadline = add_seconds(event["at"], setup.turn_seconds) if setup.turn_seconds else None
             return {"setup": setup, "turn": game.turn and replace(game.turn, deadline=deadline)}
         case "joined":
             seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
@@ -108,7 +108,7 @@ def _with_seat(game: Game, number: int | None, **fields: Any) -> tuple[Seat, ...
 
 def _open_turn(game: Game, number: int, seat: Seat, at: str) -> Turn:
     seconds = None if game.setup.clock_waits and not seat.sheet else game.setup.turn_seconds
-    return Turn(number, len(seat.sheet) + 1, seat.number, later(at, seconds) if seconds else None)
+    return Turn(number, len(seat.sheet) + 1, seat.number, add_seconds(at, seconds) if seconds else None)
 
 
 def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:

@@ -18,6 +18,6 @@ def roll(seed: str, turn: int, count: int, salt: str, current: Dice | None, hold
     return tuple(current[i] if current and hold[i] else number // 6**i % 6 + 1 for i in range(DICE))
 
 
-def first_place(key: bytes, seats: int) -> int:
+def first_seat_index(key: bytes, seats: int) -> int:
     """Which of so many seats begins, from 0."""
     return int.from_bytes(hmac.digest(key, b"first", "sha256")) % seats

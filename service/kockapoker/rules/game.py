@@ -11,7 +11,7 @@ from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet
 from kockapoker.rules.text import _
 
-MOST_SEATS = 20
+MAX_SEATS = 20
 SERVER, PHYSICAL = "server", "physical"
 UNLISTED, PUBLIC = "unlisted", "public"
 RANDOM = "random"  # as `first_seat`

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from kockapoker.rules import fair, seating, sheet
-from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, spell
+from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, format_dice
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Turn
-from kockapoker.rules.rulesets import listing, read_category
+from kockapoker.rules.rulesets import label_list, read_category
 from kockapoker.rules.text import InvalidValue, _
 
 TIMEOUTS_TO_RESIGN = 3
@@ -84,25 +84,25 @@ def time_out(change: Change) -> Change:
     change = change.then(TimedOut(type="timed_out", turn=turn.number, seat=turn.seat))
     if turn.dice is None:
         change = roll(change, [turn.seat], RollSpec())
-    change = score(change, [turn.seat], sheet.best_paying(change.game.options()))
+    change = score(change, [turn.seat], sheet.highest_scoring(change.game.options()))
     seat = change.game.seat(turn.seat)
     if seat.timeouts >= TIMEOUTS_TO_RESIGN and not change.game.is_full(seat):
         change = seating.resign(change, turn.seat, "timed_out")
     return change
 
 
-def supposing(game: Game, dice: Dice | None, rolls_left: int | None = None) -> Game:
+def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -> Game:
     """The game as if real dice showed these faces. It is only for asking about them."""
     if dice is None and rolls_left is None:
         return game
-    turn, most = game.current_turn(), game.rules.rolls_per_turn
+    turn, maximum = game.current_turn(), game.rules.rolls_per_turn
     game.check_real_dice()
     if dice is None:
         raise InvalidInput({"rolls_left": [_("This goes with dice. Add them, or leave it out.")]})
-    if rolls_left is not None and rolls_left >= most:
-        reason = _("Give a whole number from {least} to {most}.", least=0, most=most - 1)
+    if rolls_left is not None and rolls_left >= maximum:
+        reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=maximum - 1)
         raise InvalidInput({"rolls_left": [reason]})
-    rolls = max(turn.rolls, 1) if rolls_left is None else most - rolls_left
+    rolls = max(turn.rolls, 1) if rolls_left is None else maximum - rolls_left
     return replace(game, turn=replace(turn, dice=dice, rolls=rolls))
 
 
@@ -137,7 +137,7 @@ def _hold(current: Dice | None, spec: RollSpec) -> Hold:
     if hold is None:
         detail = _(
             "The dice show {dice}. To reroll, say what stays with keep or hold; keep [] rerolls all five.",
-            dice=spell(current),
+            dice=format_dice(current),
         )
         raise ApiError(Code.KEEP_REQUIRED, detail)
     if all(hold):
@@ -155,7 +155,11 @@ def _places(current: Dice, keep: Dice) -> Hold:
         hold.append(wanted[face] > 0)
         wanted[face] -= 1
     if sum(hold) < len(keep):
-        detail = _("The dice show {dice}, so {keep} cannot be kept.", dice=spell(current), keep=spell(keep))
+        detail = _(
+            "The dice show {dice}, so {keep} cannot be kept.",
+            dice=format_dice(current),
+            keep=format_dice(keep),
+        )
         raise ApiError(Code.DICE_NOT_ON_TABLE, detail)
     return tuple(hold)
 
@@ -164,11 +168,11 @@ def _points(game: Game, column: sheet.Sheet, dice: Dice, category: str) -> int:
     offered = sheet.options(game.rules, column, dice)
     if category in offered:
         return offered[category]
-    listed = listing(game.rules, offered)
+    listed = label_list(game.rules, offered)
     if category in column:
         detail = _(
             "The {box} box is filled. Choose one of: {boxes}.",
-            box=listing(game.rules, [category]),
+            box=label_list(game.rules, [category]),
             boxes=listed,
         )
         raise ApiError(Code.BOX_FILLED, detail)

@@ -8,7 +8,7 @@ from itertools import count
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import InvalidValue, _
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 
 _BIDI_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # Unicode files these as letters and symbols, but they draw nothing.
@@ -35,10 +35,10 @@ def read_name(typed: object) -> str:
     if not isinstance(typed, str):
         raise InvalidValue(_('Give a name as text, such as "Anna".'))
     name = typed.strip()
-    if len(name) <= LONGEST_NAME * _MOST_MARKS_A_LETTER:  # anything longer cannot shrink enough
+    if len(name) <= MAX_NAME_LENGTH * _MOST_MARKS_A_LETTER:  # anything longer cannot shrink enough
         name = unicodedata.normalize("NFC", name)
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise InvalidValue(_("A name has 1 to {most} characters.", most=LONGEST_NAME))
+    if not 1 <= len(name) <= MAX_NAME_LENGTH:
+        raise InvalidValue(_("A name has 1 to {maximum} characters.", maximum=MAX_NAME_LENGTH))
     if any(map(_is_control, name)):
         raise InvalidValue(_("A name cannot hold control characters, line breaks or direction overrides."))
     if not any(map(_is_visible, name)):

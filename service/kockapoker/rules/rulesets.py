@@ -10,8 +10,8 @@ from kockapoker.rules import patterns
 from kockapoker.rules.categories import EXAMPLES, IF_ZERO, LABELS, UPPER, find_category
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
-from kockapoker.rules.spelling import plain, whole_number
-from kockapoker.rules.text import InvalidValue, Listing, Text, _, quoted
+from kockapoker.rules.spelling import normalize, whole_number
+from kockapoker.rules.text import InvalidValue, LabelList, Text, _, quoted
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Category:
     id: str
     pattern: Pattern
     description: Text
-    pays: int | None = None  # None: the sum of the dice that count
+    fixed_points: int | None = None  # None: the sum of the dice that count
     own_label: Text | None = None
     own_if_zero: Text | None = None
 
@@ -77,12 +77,17 @@ _CATEGORIES = (
     Category("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
     Category("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),
     Category("four_of_a_kind", of_a_kind(4), _("Four equal dice: add up the four")),
-    Category("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50),
+    Category("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), fixed_points=50),
     Category(
         "small_straight", run((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)), _("Four in a row: 30 points"), 30
     ),
-    Category("large_straight", run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)), _("Five in a row: 40 points"), pays=40),
-    Category("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), pays=25),
+    Category(
+        "large_straight",
+        run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)),
+        _("Five in a row: 40 points"),
+        fixed_points=40,
+    ),
+    Category("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), fixed_points=25),
     Category("chance", patterns.anything, _("Any dice: add up all five")),
 )
 
@@ -99,19 +104,23 @@ YATZY = RuleSet(
             "small_straight",
             run((1, 2, 3, 4, 5)),
             _("1, 2, 3, 4, 5: 15 points"),
-            pays=15,
+            fixed_points=15,
             own_if_zero=_("These are not 1, 2, 3, 4, 5, so it is 0."),
         ),
         Category(
             "large_straight",
             run((2, 3, 4, 5, 6)),
             _("2, 3, 4, 5, 6: 20 points"),
-            pays=20,
+            fixed_points=20,
             own_if_zero=_("These are not 2, 3, 4, 5, 6, so it is 0."),
         ),
         Category("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
         Category(
-            "five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), pays=50, own_label=_("Yatzy")
+            "five_of_a_kind",
+            of_a_kind(5),
+            _("Five equal dice: 50 points"),
+            fixed_points=50,
+            own_label=_("Yatzy"),
         ),
     ),
     upper_bonus=50,
@@ -174,8 +183,8 @@ def every_house_rules() -> list[RuleSet]:
 
 def read_rules(ruleset: object, house_rules: Mapping[str, object] | None = None) -> RuleSet:
     """As a caller spells them."""
-    known = {plain(name): name for name in RULESETS}
-    rules = rules_for(known.get(plain(str(ruleset)), str(ruleset)))
+    known = {normalize(name): name for name in RULESETS}
+    rules = rules_for(known.get(normalize(str(ruleset)), str(ruleset)))
     if house_rules is None:
         return rules
     if not isinstance(house_rules, Mapping) or house_rules.keys() - vars(HouseRules()).keys():
@@ -191,7 +200,7 @@ def _house_rule(name: str, value: object) -> Any:
     if not is_count and isinstance(value, bool):
         return value
     right = (
-        _("Give a whole number from {least} to {most}.", least=1, most=3)
+        _("Give a whole number from {minimum} to {maximum}.", minimum=1, maximum=3)
         if is_count
         else _("Give true or false.")
     )
@@ -203,9 +212,9 @@ def example(category: Category) -> Dice:
     return next(dice for dice in EXAMPLES[category.id] if category.pattern(dice))
 
 
-def listing(rules: RuleSet, category_ids: Collection[str]) -> Listing:
+def label_list(rules: RuleSet, category_ids: Collection[str]) -> LabelList:
     """In sheet order."""
-    return Listing({each.id: each.label for each in rules.categories if each.id in category_ids})
+    return LabelList({each.id: each.label for each in rules.categories if each.id in category_ids})
 
 
 def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = None) -> str:
@@ -213,12 +222,12 @@ def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = 
     category = find_category(typed)
     if category in rules.category_ids:
         return category
-    known = listing(rules, offered or rules.category_ids)
+    known = label_list(rules, offered or rules.category_ids)
     if category is None:
         raise InvalidValue(
             _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=known)
         )
-    lacking = Listing({category: LABELS[category]})
+    lacking = LabelList({category: LABELS[category]})
     raise InvalidValue(
         _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=lacking, boxes=known)
     )

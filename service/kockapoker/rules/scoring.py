@@ -35,12 +35,12 @@ def _points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
 
 
 def _pay(category: Category, counted: Dice) -> int:
-    return category.pays if counted and category.pays else sum(counted)
+    return category.fixed_points if counted and category.fixed_points else sum(counted)
 
 
 def _working(category: Category, counted: Dice) -> str:
-    if counted and category.pays:
-        return f"{', '.join(map(str, counted))} → {category.pays}"
+    if counted and category.fixed_points:
+        return f"{', '.join(map(str, counted))} → {category.fixed_points}"
     if len(counted) < 2:
         return str(sum(counted))
     return f"{' + '.join(map(str, counted))} = {sum(counted)}"

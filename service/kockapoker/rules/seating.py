@@ -16,8 +16,8 @@ from kockapoker.rules.event_types import (
     Resigned,
     Started,
 )
-from kockapoker.rules.events import Change, begin
-from kockapoker.rules.game import MOST_SEATS, PHYSICAL, RANDOM, Game, Seat, Setup, Status
+from kockapoker.rules.events import Change, initial_state
+from kockapoker.rules.game import MAX_SEATS, PHYSICAL, RANDOM, Game, Seat, Setup, Status
 from kockapoker.rules.names import check_names_differ, name_key, numbered_name
 from kockapoker.rules.text import _
 
@@ -30,10 +30,10 @@ class SeatSpec(NamedTuple):
     player_id: str | None = None
 
 
-def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
+def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
     """The seats of a new game, if its set-up allows them."""
-    if not 1 <= len(specs) + open_seats <= MOST_SEATS:
-        reason = _("A game has 1 to {most} seats: players and open_seats together.", most=MOST_SEATS)
+    if not 1 <= len(specs) + open_seats <= MAX_SEATS:
+        reason = _("A game has 1 to {maximum} seats: players and open_seats together.", maximum=MAX_SEATS)
         raise InvalidInput({"players": [reason]})
     for index, spec in enumerate(specs):
         if spec.player_id and any(other.player_id == spec.player_id for other in specs[:index]):
@@ -49,7 +49,7 @@ def first_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> lis
         if getattr(setup, name) and setup.dice_source == PHYSICAL:
             raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
     if isinstance(setup.first_seat, int) and setup.first_seat > len(specs) + open_seats:
-        reason = _('Give a seat from 1 to {most}, or "random".', most=len(specs) + open_seats)
+        reason = _('Give a seat from 1 to {maximum}, or "random".', maximum=len(specs) + open_seats)
         raise InvalidInput({"first_seat": [reason]})
     return seats
 
@@ -77,7 +77,7 @@ def create(
         "first_seat": setup.first_seat,
         "clock_waits": setup.clock_waits,
     }
-    change = Change(begin(game_id, seed, created), at, (created,))
+    change = Change(initial_state(game_id, seed, created), at, (created,))
     return change if open_seats else start(change)
 
 
@@ -109,7 +109,7 @@ def _first_place(change: Change) -> int:
     if wanted == RANDOM:
         # Real dice have no seed. The id is random, and nobody can pick the microsecond of the start.
         key = bytes.fromhex(game.seed) if game.seed else f"{game.id} {change.at}".encode()
-        return fair.first_place(key, len(game.seats))
+        return fair.first_seat_index(key, len(game.seats))
     return next((place for place, seat in enumerate(game.seats) if seat.number >= int(wanted or 0)), 0)
 
 

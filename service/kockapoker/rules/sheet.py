@@ -28,10 +28,10 @@ def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
     if own_category in empty:
         return {own_category: empty[own_category]}
     lower = [category for category in rules.categories if category.id in empty and category.id not in UPPER]
-    return {category.id: category.pays or empty[category.id] for category in lower} or empty
+    return {category.id: category.fixed_points or empty[category.id] for category in lower} or empty
 
 
-def best_paying(offered: Mapping[str, int]) -> str:
+def highest_scoring(offered: Mapping[str, int]) -> str:
     """The first in sheet order among equals."""
     return max(offered, key=offered.__getitem__)
 

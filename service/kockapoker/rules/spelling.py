@@ -24,7 +24,7 @@ def whole_number(typed: object) -> int | None:
         return None
 
 
-def plain(word: str) -> str:
+def normalize(word: str) -> str:
     """Without case, accents, spaces and punctuation. Empty for a text that is too long to be a word."""
     if len(word) > _LONGEST_WORD:
         return ""
@@ -37,7 +37,7 @@ def read_choice(typed: object, choices: Collection[str]) -> str:
         if typed in choices:
             return typed
         for choice in choices:
-            if plain(choice) == plain(typed):
+            if normalize(choice) == normalize(typed):
                 return choice
     raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(choices)))
 

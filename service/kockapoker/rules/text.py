@@ -38,7 +38,7 @@ def quoted(typed: str) -> str:
     return f"'{printable(typed)}'"
 
 
-class Listing(str):
+class LabelList(str):
     """Ids in English, which programs and their authors know; in another language, their labels."""
 
     labels: list[Text]

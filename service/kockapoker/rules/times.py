@@ -3,9 +3,9 @@
 from datetime import UTC, datetime, timedelta
 
 
-def stamp(moment: datetime) -> str:
+def format_timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def later(moment: str, seconds: float) -> str:
-    return stamp(datetime.fromisoformat(moment) + timedelta(seconds=seconds))
+def add_seconds(moment: str, seconds: float) -> str:
+    return format_timestamp(datetime.fromisoformat(moment) + timedelta(seconds=seconds))

@@ -7,7 +7,7 @@ from typing import assert_never
 from kockapoker.rules.dice import Dice, Hold
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event
-from kockapoker.rules.events import apply, begin
+from kockapoker.rules.events import apply, initial_state
 from kockapoker.rules.text import _
 
 
@@ -32,7 +32,7 @@ class TurnRecord:
 
 def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
     """Oldest first, the current one included. Turn n stands at index n - 1."""
-    game = begin("", None, events[0])
+    game = initial_state("", None, events[0])
     turns: list[TurnRecord] = []
     for event in events[1:]:
         match event["type"]:

@@ -19,7 +19,7 @@ from kockapoker.api.middleware.request_info import bearer
 from kockapoker.app import App
 from kockapoker.play.tokens import is_app_key
 from kockapoker.rules.errors import ApiError
-from kockapoker.server.admission import Gone, Lines, Ticket
+from kockapoker.server.admission import Admission, ClientDisconnected, Semaphores
 from kockapoker.server.bodies import read_body
 from kockapoker.server.environ import Message, Receive, make_environ
 from kockapoker.server.pools import GroupCommitPool, Pool
@@ -30,7 +30,7 @@ Response = tuple[list[Any], bytes | Watch]  # what `start_response` gets, and th
 _ORPHAN_SECONDS = 0.1  # a killed parent's pipe closes a moment before its children are handed on
 _LAST_SECONDS = 1.4
 # The CPU time of granian and of this adapter, roughly. The application measures its own.
-_SECONDS_A_REQUEST, _SECONDS_A_BYTE = 0.0005, 2e-9
+_CPU_SECONDS_PER_REQUEST, _SECONDS_A_BYTE = 0.0005, 2e-9
 
 
 class AsgiAdapter:
@@ -38,7 +38,7 @@ class AsgiAdapter:
         self._app = app
         self._wait_for_stop = wait_for_stop
         self._waiting: set[asyncio.Event] = set()
-        self._lines = Lines()
+        self._lines = Semaphores()
         self._stopping = False
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -52,17 +52,17 @@ class AsgiAdapter:
             if not has_key and self._is_cached(environ) and not budget.delay(account):
                 started, body = _call(self._app, environ)
             else:
-                with Ticket(budget, self._lines, account) as ticket:
+                with Admission(budget, self._lines, account) as ticket:
                     started, body = await self._respond(environ, receive, ticket, has_key)
                     if isinstance(body, Watch):
-                        gone = ticket.hand_over_watching(receive)
+                        gone = ticket.take_disconnect_task(receive)
         except ApiError as error:
             reject(environ, error)
             started, body = _call(self._app, environ)
-        except Gone:  # granian still wants a response
+        except ClientDisconnected:  # granian still wants a response
             started, body = ["503", [("Retry-After", "2")]], b""
         size = len(body) if isinstance(body, bytes) else 0
-        budget.charge(account, _SECONDS_A_REQUEST + size * _SECONDS_A_BYTE)
+        budget.charge(account, _CPU_SECONDS_PER_REQUEST + size * _SECONDS_A_BYTE)
         if isinstance(body, bytes):
             await send(_start(started))
             await send({"type": "http.response.body", "body": body})
@@ -74,21 +74,21 @@ class AsgiAdapter:
         return self._app.is_cached(*asked) and not has_body(environ)
 
     async def _respond(
-        self, environ: WSGIEnvironment, receive: Receive, ticket: Ticket, has_key: bool
+        self, environ: WSGIEnvironment, receive: Receive, ticket: Admission, has_key: bool
     ) -> Response:
         def job() -> Response:
-            ticket.check_client()
+            ticket.check_connected()
             return _call(self._app, environ)
 
         if has_body(environ):
             environ["wsgi.input"] = await read_body(environ, receive, ticket)
         else:
-            ticket.watch_client(receive)
+            ticket.watch_for_disconnect(receive)
         pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], has_key)
-        await ticket.wait_for_turn(pool)
+        await ticket.wait_for_pool(pool)
         if pool is self._moves and ticket.is_busy:  # a group is as slow as its dearest move
             pool = self._writes
-            await ticket.wait_for_turn(pool)
+            await ticket.wait_for_pool(pool)
         return await pool.run(job)
 
     def _make_pools(self) -> None:
@@ -142,9 +142,9 @@ class AsgiAdapter:
         woken.clear()
         if self._stopping:
             return watch.end()
-        if watch.behind:
+        if watch.should_read:
             return await asyncio.get_running_loop().run_in_executor(self._watches, watch.read)
-        timer = asyncio.get_running_loop().call_later(watch.patience(), woken.set)
+        timer = asyncio.get_running_loop().call_later(watch.seconds_until_timeout(), woken.set)
         await woken.wait()
         timer.cancel()
         return watch.idle()
@@ -152,7 +152,7 @@ class AsgiAdapter:
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._make_pools()
-        self._app.state.cpu_budget.own_the_process()
+        self._app.state.cpu_budget.include_process_overhead()
         # granian's worker freezes at its third stop signal, so Ctrl-C is left to the parent to pass on.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         loop = asyncio.get_running_loop()

@@ -6,12 +6,12 @@ from io import BytesIO
 from wsgiref.types import WSGIEnvironment
 
 from kockapoker.api.errors import HttpCode, HttpError
-from kockapoker.api.limits.size_limits import LARGEST_BODY, declared_length
+from kockapoker.api.limits.size_limits import MAX_BODY_BYTES, declared_length
 from kockapoker.rules.text import _
-from kockapoker.server.admission import Ticket
+from kockapoker.server.admission import Admission
 from kockapoker.server.environ import Receive
 
-_BODY_SECONDS = 30
+_BODY_TIMEOUT_SECONDS = 30
 _DRAIN_SECONDS = 10
 _DRAIN_PAUSE_SECONDS = 1
 _SMALL_BODY = 4096  # needs no place, so stalled uploads hold up no move
@@ -24,20 +24,20 @@ class _BrokenBody(BytesIO):
         raise OSError("the body did not arrive whole")
 
 
-async def read_body(environ: WSGIEnvironment, receive: Receive, ticket: Ticket) -> BytesIO:
+async def read_body(environ: WSGIEnvironment, receive: Receive, ticket: Admission) -> BytesIO:
     """Keeps no more than it takes to refuse the body."""
     declared, body, more, pieces, has_place = declared_length(environ), bytearray(), True, 0, False
     try:
-        async with asyncio.timeout(_BODY_SECONDS):
-            while more and (size := max(declared, len(body))) <= LARGEST_BODY:
+        async with asyncio.timeout(_BODY_TIMEOUT_SECONDS):
+            while more and (size := max(declared, len(body))) <= MAX_BODY_BYTES:
                 if size > _SMALL_BODY and not has_place:
                     await ticket.wait_for_memory()
                     has_place = True
                 if (pieces := pieces + 1) > _MOST_PIECES:
-                    detail = _("Send the body in at most {most} chunks.", most=_MOST_PIECES)
+                    detail = _("Send the body in at most {maximum} chunks.", maximum=_MOST_PIECES)
                     raise HttpError(HttpCode.TOO_LARGE, 413, detail)
                 if pieces > 2:
-                    await ticket.wait_for_share()
+                    await ticket.wait_for_cpu_budget()
                 message = await receive()
                 if message["type"] != "http.request":
                     return _BrokenBody()
@@ -47,7 +47,7 @@ async def read_body(environ: WSGIEnvironment, receive: Receive, ticket: Ticket) 
     except TimeoutError:
         return _BrokenBody()
     if not more:
-        ticket.watch_client(receive)
+        ticket.watch_for_disconnect(receive)
     elif body or "HTTP_EXPECT" not in environ:  # else the client waits to be asked
         if not has_place:
             await ticket.wait_for_memory()
@@ -55,12 +55,12 @@ async def read_body(environ: WSGIEnvironment, receive: Receive, ticket: Ticket) 
     return BytesIO(body)
 
 
-async def _drain(receive: Receive, ticket: Ticket) -> None:
+async def _drain(receive: Receive, ticket: Admission) -> None:
     """A client that is still sending sees a broken connection instead of the error, so let it finish."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_DRAIN_SECONDS):
             for _piece in range(_MOST_PIECES):
-                await ticket.wait_for_share()
+                await ticket.wait_for_cpu_budget()
                 message = await asyncio.wait_for(receive(), _DRAIN_PAUSE_SECONDS)
                 ticket.charge(2 * _SECONDS_A_PIECE + len(message.get("body", b"")) * _SECONDS_A_BYTE)
                 if not message.get("more_body"):

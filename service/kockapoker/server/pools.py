@@ -13,7 +13,7 @@ from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.group_commit import GroupCommit
-from kockapoker.store.db.timeouts import PATIENCE
+from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Overloaded(Unavailable):
 class Pool:
     """A ThreadPoolExecutor with a bounded queue. Keep its threads few: Python runs one at a time."""
 
-    most_jobs = 2000
+    max_jobs = 2000
 
     def __init__(self, name: str, threads: int) -> None:
         self._executor = ThreadPoolExecutor(threads, name)
@@ -38,11 +38,13 @@ class Pool:
         self._jobs = 0
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        if self._jobs >= self.most_jobs:
+        if self._jobs >= self.max_jobs:
             raise Overloaded
         self._jobs += 1
         try:
-            return await self._submit(partial(_unless_late, time.monotonic() + PATIENCE, function, arguments))
+            return await self._submit(
+                partial(_unless_late, time.monotonic() + DB_TIMEOUT_SECONDS, function, arguments)
+            )
         finally:
             self._jobs -= 1
 

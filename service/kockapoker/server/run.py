@@ -34,7 +34,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     address, port = _free_address(host, port)
     if not settings.scoring_only:
         migrate(settings.database_url)
-    _allow_many_files()
+    _raise_open_file_limit()
     server = Granian(
         "kockapoker",
         address=address,
@@ -117,7 +117,7 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
             time.sleep(0.05)
 
 
-def _allow_many_files() -> None:
+def _raise_open_file_limit() -> None:
     """Each stream is an open socket, and the usual soft limit is 1,024."""
     if sys.platform != "win32":
         import resource

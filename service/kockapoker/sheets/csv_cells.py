@@ -26,7 +26,7 @@ class Cells(NamedTuple):
     lines: list[Line]  # all of one length
     label_column: int
     separator: str
-    is_on_its_side: bool
+    is_transposed: bool
 
 
 def read_cells(content: bytes, charset: str | None) -> Cells:

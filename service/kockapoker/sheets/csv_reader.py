@@ -6,17 +6,17 @@ from contextlib import contextmanager
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.game import MOST_SEATS
+from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.names import read_name
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.spelling import plain
+from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import InvalidValue, Text, _
 from kockapoker.sheets.csv_cells import Cells, Line, read_cells
 from kockapoker.sheets.headings import read_heading
 from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import Row, RowError, as_column, kind_of, read_points, read_rows
 
-# Headings, as `plain` gives them: above the labels, and of columns that are no player's.
+# Headings, as `normalize` gives them: above the labels, and of columns that are no player's.
 _CORNER = re.compile("|category|kategoria|box|rovat|names?|nev|players?|jatekos(ok)?")
 _BESIDE = re.compile(
     "howtoscore|hints?|description|notes?|comments?|remarks?|leiras|megjegyzes|pontozas|#|no|index|sorszam"
@@ -62,7 +62,7 @@ def _header_and_body(cells: Cells) -> tuple[Line | None, list[Line]]:
         if index and all(_UNIT.fullmatch(cell) for cell in line.cells if cell) and not line.cells[labels]:
             return _header_and_body(cells._replace(lines=lines[:index] + lines[index + 1 :]))
         others = [cell for column, cell in enumerate(line.cells) if cell and column != labels]
-        is_corner = _CORNER.fullmatch(plain(line.cells[labels]))
+        is_corner = _CORNER.fullmatch(normalize(line.cells[labels]))
         if others and (is_corner or not any(map(_is_points, others))):
             return line, lines[index + 1 :]
     return None, [
@@ -78,7 +78,7 @@ def _player_columns(cells: Cells, header: Line | None, body: list[Line]) -> list
         filled = [line for line in boxes if line.cells[column]]
         is_before = column < cells.label_column
         has_words = filled and not any(_is_points(line.cells[column]) for line in filled)
-        is_beside = _BESIDE.fullmatch(plain(heading)) and (is_before or has_words)
+        is_beside = _BESIDE.fullmatch(normalize(heading)) and (is_before or has_words)
         # Unnamed words before the first player are hints; after one they may be a slip.
         is_unnamed = not heading and (is_before or not filled or (has_words and not players))
         if column == cells.label_column or is_beside or is_unnamed:
@@ -86,8 +86,8 @@ def _player_columns(cells: Cells, header: Line | None, body: list[Line]) -> list
         if header and not heading:
             raise _error(cells, filled[0], _("Some points stand under no name. Name each player's column."))
         players.append(column)
-    if not 1 <= len(players) <= MOST_SEATS:
-        raise InvalidInput({"body": [_("Give 1 to {most} players, each in a column.", most=MOST_SEATS)]})
+    if not 1 <= len(players) <= MAX_SEATS:
+        raise InvalidInput({"body": [_("Give 1 to {maximum} players, each in a column.", maximum=MAX_SEATS)]})
     return players
 
 
@@ -111,4 +111,4 @@ def _at(cells: Cells, line: Line) -> Iterator[None]:
 
 
 def _error(cells: Cells, line: Line, reason: Text) -> InvalidInput:
-    return InvalidInput({f"{'column' if cells.is_on_its_side else 'line'} {line.number}": [reason]})
+    return InvalidInput({f"{'column' if cells.is_transposed else 'line'} {line.number}": [reason]})

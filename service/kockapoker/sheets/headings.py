@@ -3,7 +3,7 @@
 import re
 
 from kockapoker.language import LANGUAGES, translate
-from kockapoker.rules.spelling import plain
+from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import _
 
 # After either separator too: a spreadsheet in the other locale starts a new cell there, quoted or not.
@@ -46,4 +46,4 @@ def _is_value(name: str) -> bool:
     if name.startswith("#") or name.lower() in ("true", "false", "igaz", "hamis"):
         return True
     words = re.findall(r"[^\W\d]+", name)
-    return any(map(str.isdigit, name)) and all(plain(word) in _IN_VALUES for word in words)
+    return any(map(str.isdigit, name)) and all(normalize(word) in _IN_VALUES for word in words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kockapoker.rules.categories import UPPER, find_category
 from kockapoker.rules.rulesets import RuleSet, read_category
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
-from kockapoker.rules.spelling import plain, whole_number
+from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 # A row is a category, a bonus, or one of these.
@@ -75,7 +75,7 @@ def kind_of(label: str) -> str | None:
     """By its words alone."""
     if len(label) > _LONGEST_CELL:
         return None
-    whole, bare = plain(label), plain(_NOTE.sub("", label))
+    whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM
     if category := find_category(label) or find_category(bare) or _BY_FACE.get(bare):
@@ -111,7 +111,7 @@ def _settle_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table
     if sums and "chance" not in kinds:
         above = rules.category_ids[rules.category_ids.index("chance") - 1]
         in_own_row = [index for index in sums if index and kinds[index - 1] == above]
-        own_label = [index for index in sums if plain(rows[index].label) != "sum"]
+        own_label = [index for index in sums if normalize(rows[index].label) != "sum"]
         chance = (in_own_row or own_label or sums)[0]
         if not in_own_row and (
             own_label[1:] or (not own_label and _may_be_a_total(rules, rows, kinds, is_table))
@@ -150,7 +150,7 @@ def _settle_totals(rows: Sequence[Row], kinds: list[str]) -> None:
     totals = [index for index, kind in enumerate(kinds) if kind == _SOME_TOTAL]
     kinds[:] = [IGNORED if kind == _SOME_TOTAL else kind for kind in kinds]
     # Like "Grand total", our Hungarian label wins over what is below it, if that is only more totals.
-    own = [i for i in totals if plain(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}]
+    own = [i for i in totals if normalize(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}]
     if (totals := own or totals) and TOTAL not in kinds:
         before, after = set(kinds[: totals[-1]]) - {IGNORED}, set(kinds[totals[-1] :]) - {IGNORED}
         if not (before and after and before <= {*UPPER, UPPER_BONUS} and after.isdisjoint(UPPER)):

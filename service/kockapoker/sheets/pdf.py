@@ -19,7 +19,7 @@ from kockapoker.sheets.drawing import BLUE, CREAM, FACE_COLOURS, GREY, INK, LINE
 from kockapoker.sheets.fonts import BOLD, LEADING, REGULAR
 from kockapoker.sheets.grid import Column, Grid, Kind, Row
 
-MOST_COLUMNS_A_PAGE = 6  # which leaves each box 19 mm wide
+MAX_COLUMNS_PER_PAGE = 6  # which leaves each box 19 mm wide
 
 _LEFT, _RIGHT = 12 * mm, A4[0] - 12 * mm
 _TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # of the table
@@ -59,7 +59,7 @@ def to_pdf(grid: Grid) -> bytes:
 
 def _share_out(columns: int) -> list[range]:
     """Evenly, so that seven players get pages of four and three, and nobody sits alone."""
-    pages = max(1, math.ceil(columns / MOST_COLUMNS_A_PAGE))
+    pages = max(1, math.ceil(columns / MAX_COLUMNS_PER_PAGE))
     starts = [math.ceil(columns * page / pages) for page in range(pages + 1)]
     return list(map(range, starts, starts[1:]))
 

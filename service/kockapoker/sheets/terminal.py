@@ -3,7 +3,7 @@
 import unicodedata
 
 from kockapoker.language import translate
-from kockapoker.rules.dice import spell
+from kockapoker.rules.dice import format_dice
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.sheets.grid import Row, game_grid
@@ -61,7 +61,7 @@ def _state(game: Game, language: str) -> str:
         "Round {round}, {name} has {dice}. Throws left: {left}. Brackets show what the dice would pay.",
         round=turn.round,
         name=name,
-        dice=spell(turn.dice),
+        dice=format_dice(turn.dice),
         left=left,
     )
     return translate(text, language)

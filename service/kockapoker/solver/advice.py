@@ -49,11 +49,13 @@ def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
     if not dice and rolls_left != most_rolls:
         raise InvalidInput({"rolls_left": [_("Before the first throw, all throws are left. Add the dice.")]})
     if rolls_left > most_rolls:
-        reason = _("Give a whole number from {least} to {most}.", least=0, most=most_rolls)
+        reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=most_rolls)
         raise InvalidInput({"rolls_left": [reason]})
-    most_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
-    if given.get("upper_total", 0) > most_upper:
-        reason = _("The filled upper boxes hold {most} at most. Name them all in filled.", most=most_upper)
+    max_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
+    if given.get("upper_total", 0) > max_upper:
+        reason = _(
+            "The filled upper boxes hold {maximum} at most. Name them all in filled.", maximum=max_upper
+        )
         raise InvalidInput({"upper_total": [reason]})
     if given.get("five_of_a_kind_scored") and FIVE_OF_A_KIND not in filled:
         raise InvalidInput({"five_of_a_kind_scored": [_("Name five_of_a_kind in filled too.")]})
@@ -73,10 +75,10 @@ def best_move(table: ValueTable, position: Position) -> Move:
     return _best_moves(table, position, 1)[1][0]
 
 
-def _best_moves(table: ValueTable, position: Position, most: int | None) -> tuple[float, list[Move]]:
+def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> tuple[float, list[Move]]:
     layout = layout_of(table.rules)
     row = layout.row(position.filled, position.five_of_a_kind_scored)
-    upper = min(position.upper_total, layout.most_upper)
+    upper = min(position.upper_total, layout.max_upper)
     earned = layout.upper_bonus[upper]
     if position.dice is None or row & layout.full == layout.full:
         return round(table.values.item(row, upper) - earned, DECIMALS), []
@@ -97,7 +99,7 @@ def _best_moves(table: ValueTable, position: Position, most: int | None) -> tupl
     expected = abs(worth - earned).round(DECIMALS).tolist()  # abs: noise must not turn 0.0 into -0.0
     loss = losses.tolist()
     moves: list[Move] = []
-    for i in order[:most]:
+    for i in order[:maximum]:
         if i < len(allowed):
             category, points = layout.entries[allowed[i]]
             move = {"action": "score", "category": category, "points": points}

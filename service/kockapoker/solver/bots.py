@@ -4,7 +4,7 @@ from random import Random
 
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.sheet import Sheet, best_paying, options
+from kockapoker.rules.sheet import Sheet, highest_scoring, options
 from kockapoker.solver import rolling
 from kockapoker.solver.advice import Move, best_move, position_of
 from kockapoker.solver.values import ValueTable
@@ -24,7 +24,7 @@ def choose(
         case "random":
             return chance.choice(_legal_moves(rules, sheet, dice, rolls_left))
         case "greedy":
-            return {"action": "score", "category": best_paying(options(rules, sheet, dice))}
+            return {"action": "score", "category": highest_scoring(options(rules, sheet, dice))}
         case "optimal":
             if table is None:
                 raise ValueError("the optimal bot needs the table of its rules")

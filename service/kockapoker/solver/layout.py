@@ -24,9 +24,9 @@ class Layout:
         self.bits = {category: 1 << place for place, category in enumerate(rules.category_ids)}
         self.full = sum(self.bits.values())
         self.scored_bit = self.full + 1 if rules.joker_bonus else 0
-        self.most_upper = rules.upper_target if rules.upper_bonus else 0
-        self.shape = (self.full + self.scored_bit + 1, self.most_upper + 1)
-        uppers = range(self.most_upper + 1)
+        self.max_upper = rules.upper_target if rules.upper_bonus else 0
+        self.shape = (self.full + self.scored_bit + 1, self.max_upper + 1)
+        uppers = range(self.max_upper + 1)
         self.upper_bonus = [sum(sheet.bonuses(rules, {UPPER[0]: upper}, 0).values()) for upper in uppers]
 
         entries = [(name, paid) for name in self.bits for paid in sorted(possible_points(rules, name))]
@@ -41,7 +41,7 @@ class Layout:
         # By upper and entry: how far on from the start of a row the entry leads, in the flattened table.
         rows = np.array([self.row([category], paid > 0) for category, paid in entries])
         gains = np.array([sheet.upper_total({category: paid}) for category, paid in entries])
-        self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.most_upper)
+        self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.max_upper)
 
         self._five_points = max(possible_points(rules, FIVE_OF_A_KIND))
         any_sheet = self.sheet_of(self.full)

@@ -35,7 +35,7 @@ def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
     ]
 
 
-def course(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
+def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
     """The odds before the first turn and after each, in a finished game with the server's dice."""
     sheets: dict[int, dict[str, int]] = {seat.number: {} for seat in game.seats}
     totals = {seat: _totals(distributions, {}, _START) for seat in sheets}

@@ -60,7 +60,7 @@ def _hopeful(layout: Layout, rows: Indexes) -> NDArray[np.bool]:
     to_come = np.zeros_like(rows)
     for category in layout.bits.keys() & UPPER:
         to_come[rows & layout.bits[category] == 0] += max(possible_points(layout.rules, category))
-    return np.greater_equal.outer(to_come, np.arange(layout.most_upper, -1, -1))
+    return np.greater_equal.outer(to_come, np.arange(layout.max_upper, -1, -1))
 
 
 def _jokers(layout: Layout, rows: Indexes) -> tuple[Indexes, Floats]:

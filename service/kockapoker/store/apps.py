@@ -10,8 +10,8 @@ from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.documents import dump
-from kockapoker.store.games import Place
-from kockapoker.store.outbox import take_turn
+from kockapoker.store.games import Cursor
+from kockapoker.store.outbox import lock_outbox
 from kockapoker.store.schema import app_games, app_players, apps, outbox, players
 
 
@@ -20,7 +20,7 @@ class AppRecord(NamedTuple):
     limit_factor: int
 
 
-class Labels(NamedTuple):
+class AppFields(NamedTuple):
     """What an app attaches to a game. Only that app is ever shown them."""
 
     external_id: str | None
@@ -50,7 +50,7 @@ def find_by_key(db: Database, key_hash: str) -> AppRecord | None:
     return next(map(AppRecord._make, db.read(_BY_KEY, key_hash=key_hash)), None)
 
 
-def listed(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
+def list_apps(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
     """All of them, or one: each with the number of its webhooks that are `waiting`."""
     statement = select(apps, _WAITING).order_by(apps.c.created_at)
     return db.read(statement if app_id is None else statement.where(apps.c.id == app_id))
@@ -63,7 +63,7 @@ def add(db: Database, **values: object) -> None:
 def change(db: Database, app_id: str, **values: object) -> None:
     """Turning the webhook off drops what waits. So does turning it on: a racing move may have left one."""
     with db.begin() as connection:
-        take_turn(connection)
+        lock_outbox(connection)
         old_url = connection.scalar(select(apps.c.webhook_url).where(apps.c.id == app_id))
         connection.execute(update(apps).where(apps.c.id == app_id).values(values))
         if not (old_url and values.get("webhook_url", old_url)):
@@ -76,17 +76,17 @@ def remove(db: Database, app_id: str) -> None:
         connection.execute(delete(apps).where(apps.c.id == app_id))
 
 
-def labels_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[str, Labels]:
+def app_fields_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[str, AppFields]:
     """For those of these games that are the app's."""
     rows = db.read(_LABELS, game_ids=list(game_ids))
-    return {row.game_id: read_labels(row) for row in rows if row.app_id == app_id}
+    return {row.game_id: read_app_fields(row) for row in rows if row.app_id == app_id}
 
 
-def read_labels(row: Row[Any]) -> Labels:
-    return Labels(row.external_id, orjson.loads(row.metadata))
+def read_app_fields(row: Row[Any]) -> AppFields:
+    return AppFields(row.external_id, orjson.loads(row.metadata))
 
 
-def label_write(app_id: str, game: Game, labels: Labels) -> Write:
+def app_fields_write(app_id: str, game: Game, labels: AppFields) -> Write:
     """For a new game. A Conflict if the app is removed meanwhile."""
     row = {"game_id": game.id, "app_id": app_id, "status": game.status.value, "created_at": game.created_at}
     row |= {"metadata": dump(labels.metadata)}
@@ -97,6 +97,6 @@ def player_by_external_id(db: Database, app_id: str, external_id: str) -> Row[An
     return next(iter(db.read(_PLAYER_BY_EXTERNAL_ID, app_id=app_id, external_id=external_id)), None)
 
 
-def player_page(db: Database, app_id: str, before: Place, limit: int) -> Sequence[Row[Any]]:
+def player_page(db: Database, app_id: str, before: Cursor, limit: int) -> Sequence[Row[Any]]:
     """Newest first."""
     return db.read(_PLAYER_PAGE, app_id=app_id, at=before[0], id=before[1], limit=limit)

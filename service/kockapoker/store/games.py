@@ -14,20 +14,20 @@ from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes
 from kockapoker.store.schema import app_games, events, games, seats
 
-Place = tuple[str, str]  # in a list of games: the time of creation, and the id
-NEWEST: Place = ("9999", "")
+Cursor = tuple[str, str]  # in a list of games: the time of creation, and the id
+FIRST_PAGE: Cursor = ("9999", "")
 Page = Sequence[Row[str, str, str]]  # each game's `created_at`, `id` and `state`
 
 
-class RetryRecord(NamedTuple):
+class EarlierRequest(NamedTuple):
     version: int  # of the first response
     request: bytes
 
 
-class Stored(NamedTuple):
+class StoredGame(NamedTuple):
     game: Game
     hashes: TokenHashes
-    retry: RetryRecord | None
+    earlier_request: EarlierRequest | None
 
 
 _GAME = select(games.c.state).where(games.c.id == bindparam("id"))
@@ -62,9 +62,11 @@ _OF_PLAYER = _page(seats.c.created_at, seats.c.game_id).where(
     seats.c.player_id == bindparam("player_id"), seats.c.seated
 )
 _OF_PLAYER_BY_STATUS = _OF_PLAYER.where(seats.c.status == bindparam("status"))
-_AWAITING = _page(games.c.turn_listed_at, games.c.id).where(games.c.turn_player_id == bindparam("player_id"))
+_WAITING_FOR_PLAYER = _page(games.c.turn_listed_at, games.c.id).where(
+    games.c.turn_player_id == bindparam("player_id")
+)
 _OF_APP = _page(app_games.c.created_at, app_games.c.game_id)
-_NAMING = select(seats.c.game_id).where(seats.c.player_id == bindparam("player_id"))
+_IDS_WITH_PLAYER = select(seats.c.game_id).where(seats.c.player_id == bindparam("player_id"))
 _OVERDUE = select(games.c.id).where(games.c.deadline <= bindparam("now")).order_by(games.c.deadline)
 
 
@@ -73,34 +75,34 @@ def find(db: Database, game_id: str) -> Game | None:
     return load_game(rows[0][0]) if rows else None
 
 
-def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stored | None:
+def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> StoredGame | None:
     rows = db.read(_FOR_CHANGE, id=game_id, retry_key=retry_key)
     if not rows:
         return None
     state, locks, seq, request = rows[0]
-    retry = RetryRecord(seq, request) if seq else None
-    return Stored(load_game(state), load_hashes(locks), retry)
+    retry = EarlierRequest(seq, request) if seq else None
+    return StoredGame(load_game(state), load_hashes(locks), retry)
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:
     return [orjson.loads(body) for (body,) in db.read(_EVENTS, id=game_id, first=first, last=last)]
 
 
-def public(db: Database, status: str | None, before: Place, limit: int) -> Page:
+def public(db: Database, status: str | None, before: Cursor, limit: int) -> Page:
     return _read_page(db, _PUBLIC_BY_STATUS if status else _PUBLIC, before, limit, status=status)
 
 
-def of_player(db: Database, player_id: str, status: str | None, before: Place, limit: int) -> Page:
+def of_player(db: Database, player_id: str, status: str | None, before: Cursor, limit: int) -> Page:
     statement = _OF_PLAYER_BY_STATUS if status else _OF_PLAYER
     return _read_page(db, statement, before, limit, player_id=player_id, status=status)
 
 
-def awaiting(db: Database, player_id: str, before: Place, limit: int) -> Page:
+def waiting_for_player(db: Database, player_id: str, before: Cursor, limit: int) -> Page:
     """The games in which it is this player's turn."""
-    return _read_page(db, _AWAITING, before, limit, player_id=player_id)
+    return _read_page(db, _WAITING_FOR_PLAYER, before, limit, player_id=player_id)
 
 
-def of_app(db: Database, app_id: str, before: Place, limit: int, **filters: str) -> Page:
+def of_app(db: Database, app_id: str, before: Cursor, limit: int, **filters: str) -> Page:
     """The filters are `status`, `external_id` and `player_id`."""
     return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
 
@@ -116,14 +118,14 @@ def _of_app(filters: frozenset[str]) -> Select[str, str, str]:
 
 
 def _read_page(
-    db: Database, statement: Select[str, str, str], before: Place, limit: int, **values: object
+    db: Database, statement: Select[str, str, str], before: Cursor, limit: int, **values: object
 ) -> Page:
     return db.read(statement, at=before[0], id=before[1], limit=limit, **values)
 
 
-def naming(db: Database, player_id: str) -> list[str]:
+def ids_with_player(db: Database, player_id: str) -> list[str]:
     """The ids of all games that hold this player's name."""
-    return [game_id for (game_id,) in db.read(_NAMING, player_id=player_id)]
+    return [game_id for (game_id,) in db.read(_IDS_WITH_PLAYER, player_id=player_id)]
 
 
 def overdue(db: Database, now: str) -> list[str]:

@@ -8,7 +8,7 @@ from kockapoker.store.db.database import Database, Write
 from kockapoker.store.schema import creations
 
 
-class CreationRecord(NamedTuple):
+class IdempotencyRecord(NamedTuple):
     id: str
     request: str
     nonce: str
@@ -17,15 +17,15 @@ class CreationRecord(NamedTuple):
     player_id: str | None = None
 
 
-_BY_ID = select(*(creations.c[name] for name in CreationRecord._fields)).where(
+_BY_ID = select(*(creations.c[name] for name in IdempotencyRecord._fields)).where(
     creations.c.id == bindparam("id")
 )
 
 
-def find(db: Database, record_id: str) -> CreationRecord | None:
-    return next(map(CreationRecord._make, db.read(_BY_ID, id=record_id)), None)
+def find(db: Database, record_id: str) -> IdempotencyRecord | None:
+    return next(map(IdempotencyRecord._make, db.read(_BY_ID, id=record_id)), None)
 
 
-def record_write(record: CreationRecord) -> Write:
+def record_write(record: IdempotencyRecord) -> Write:
     """Of racing twins, all but one get a Conflict."""
     return Write(insert(creations), [record._asdict()], may_conflict=True)

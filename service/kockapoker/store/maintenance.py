@@ -19,7 +19,7 @@ from kockapoker.store.migrate import as_setup_errors, check_current, connect, mi
 from kockapoker.store.schema import events, games, metadata
 
 _ROWS_AT_ONCE = 2000
-_GAMES_AT_ONCE = 50  # short transactions, so that play goes on beside a purge
+_GAMES_PER_BATCH = 50  # short transactions, so that play goes on beside a purge
 
 
 def backup(url: URL, target: Path) -> None:
@@ -74,9 +74,9 @@ def purge(url: URL, unchanged_since: str, dry_run: bool, statuses: Collection[st
     with _open(url) as connection:  # which may take longer than a server's statement
         ids = connection.scalars(select(games.c.id).where(*old)).all()
     with closing(Database(url)) as db:
-        for start in range(0, len(ids), _GAMES_AT_ONCE):
+        for start in range(0, len(ids), _GAMES_PER_BATCH):
             # Asked again under the lock, since a game may have moved meanwhile.
-            batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_AT_ONCE]), *old)
+            batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_PER_BATCH]), *old)
             begun = time.monotonic()
             removed.update(_purge_batch(db, batch, dry_run))
             if not dry_run:  # the lock has no queue: without a pause, waiting moves would seldom find it free

@@ -88,18 +88,18 @@ def backlog(db: Database) -> int:
     return int(db.read(_BACKLOG)[0][0])
 
 
-def take_turn(connection: Connection) -> None:
+def lock_outbox(connection: Connection) -> None:
     """Or a sender might park a message behind one that has just gone, or deadlock with the operator."""
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK_NUMBER)))
 
 
-def exchange(
+def settle_and_lease(
     db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], now: str, lease_until: str
 ) -> list[Row[Any]]:
     """Settles the attempts that have ended, and leases up to so many messages of each app."""
     with db.begin() as connection:
-        take_turn(connection)
+        lock_outbox(connection)
         _settle(connection, ended, now)
         due = [
             message
@@ -111,11 +111,11 @@ def exchange(
     return [message for message in due if not message.is_behind]
 
 
-def hurry(db: Database, app_id: str, now: str, later_than: str) -> None:
+def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
     """Makes the app's retries due. `later_than` spares the messages that are leased."""
     waiting = update(outbox).where(outbox.c.app_id == app_id, outbox.c.due_at > later_than)
     with db.begin() as connection:
-        take_turn(connection)
+        lock_outbox(connection)
         connection.execute(waiting.values(due_at=now))
 
 

@@ -38,10 +38,10 @@ def find_by_token(db: Database, token_hash: str) -> Player | None:
     return next(map(Player._make, db.read(_BY_TOKEN, token_hash=token_hash)), None)
 
 
-def add(db: Database, player: Player, now: str, *along: Write) -> None:
+def add(db: Database, player: Player, now: str, *extra_writes: Write) -> None:
     """A Conflict if the token or the external id is taken meanwhile, or the app is removed."""
     own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
-    writes = [Write(own, may_conflict=True), *along]
+    writes = [Write(own, may_conflict=True), *extra_writes]
     if player.app_id:
         row = {"player_id": player.id, "app_id": player.app_id, "external_id": player.external_id}
         writes.append(Write(insert(app_players).values(**row, created_at=now), may_conflict=True))

@@ -17,14 +17,14 @@ from kockapoker.store.schema import app_games, events, games, seats
 from kockapoker.store.sizes import estimate_disk_bytes
 
 
-class Retry(NamedTuple):
+class IdempotencyHashes(NamedTuple):
     """Hashes: of the game, the token and the Idempotency-Key; and of the route and the body."""
 
     key: bytes
     request: bytes
 
     @classmethod
-    def of(cls, game_id: str, token: str, key: str, request: bytes) -> "Retry":
+    def of(cls, game_id: str, token: str, key: str, request: bytes) -> "IdempotencyHashes":
         return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
@@ -77,7 +77,7 @@ _REWRITE_EVENT = (
 
 
 def game_writes(
-    db: Database, before: Game | None, change: Change, hashes: TokenHashes, retry: Retry | None
+    db: Database, before: Game | None, change: Change, hashes: TokenHashes, retry: IdempotencyHashes | None
 ) -> list[Write]:
     """Optimistic concurrency: they succeed only if the stored game is `before`, None for a new one."""
     game = change.game
@@ -140,7 +140,7 @@ def _new_game_bytes(game: Game, content_bytes: int) -> int:
     return estimate_disk_bytes(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
 
 
-def _event_row(game_id: str, event: Event, retry: Retry | None) -> dict[str, Any]:
+def _event_row(game_id: str, event: Event, retry: IdempotencyHashes | None) -> dict[str, Any]:
     key, request = retry or (None, None)
     return {
         "game_id": game_id,

@@ -106,7 +106,7 @@ bests = Table(
     "bests",
     metadata,
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
-    Column("ruleset", Text, primary_key=True),  # the leaderboard: see `standings.board_of`
+    Column("ruleset", Text, primary_key=True),  # the leaderboard: see `standings.leaderboard_key`
     Column("total", Integer, primary_key=True, autoincrement=False),
     Column("finished_at", Text, nullable=False),
     Index("ix_bests_board", "ruleset", "total", "player_id", "finished_at"),

@@ -103,7 +103,7 @@ _ENTRY = select(players.c.name, _own.c.total, _AHEAD.scalar_subquery().label("ah
 )
 
 
-def board_of(ruleset: str, app_id: str | None) -> str:
+def leaderboard_key(ruleset: str, app_id: str | None) -> str:
     """Each app's leaderboards have names of their own, so the public's indexes serve them as well."""
     return f"{app_id}/{ruleset}" if app_id else ruleset
 
@@ -112,7 +112,7 @@ def result_writes(db: Database, results: list[Result]) -> list[Write]:
     # In one order everywhere, or two games of the same players could deadlock.
     rows = [result._asdict() for result in sorted(results)]
     count = _COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES
-    on_boards = [row | {"ruleset": board_of(row["ruleset"], row["app_id"])} for row in rows]
+    on_boards = [row | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"])} for row in rows]
     return (
         [Write(count, rows), Write(_DROP_MATCHED, on_boards), Write(_INSERT_BEST, on_boards)] if rows else []
     )
@@ -126,7 +126,9 @@ def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:
     return {row.ruleset: row for row in db.read(_STATS, player_id=player_id)}
 
 
-def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int) -> Sequence[Row[Any]]:
+def leaderboard(
+    db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int
+) -> Sequence[Row[Any]]:
     """Each player's id, name and best total since then, highest first. An empty `since` is all time."""
     statement = (
         _WALKED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
@@ -134,6 +136,6 @@ def board(db: Database, ruleset: str, since: str, below: tuple[int, str], limit:
     return db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
 
 
-def entry(db: Database, ruleset: str, since: str, player_id: str) -> Sequence[Row[Any]]:
+def leaderboard_entry(db: Database, ruleset: str, since: str, player_id: str) -> Sequence[Row[Any]]:
     """The player's name and best total since then, and how many players are `ahead`."""
     return db.read(_ENTRY, ruleset=ruleset, since=since, player_id=player_id)

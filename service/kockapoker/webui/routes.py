@@ -18,7 +18,7 @@ from kockapoker.rules.text import InvalidValue, _
 STATIC = Path(__file__).parent / "static"
 # In English, by the key that the scripts use. The browser fills in the {names}.
 TEXTS: dict[str, str] = json.loads(STATIC.with_name("texts.json").read_bytes())
-LONGEST_LINK = 500  # bytes; a denser code is hard to scan from a phone's screen
+MAX_LINK_BYTES = 500  # bytes; a denser code is hard to scan from a phone's screen
 
 # Named here because the system's own list can be wrong (Windows may call .js text/plain),
 # and a browser refuses a module of the wrong type.
@@ -66,8 +66,8 @@ def qr() -> Response:
 
 
 def _read_link(text: object) -> bytes:
-    if not (isinstance(text, str) and text.isprintable() and 0 < len(text.encode()) <= LONGEST_LINK):
-        raise InvalidValue(_("Give a link of 1 to {most} printable bytes.", most=LONGEST_LINK))
+    if not (isinstance(text, str) and text.isprintable() and 0 < len(text.encode()) <= MAX_LINK_BYTES):
+        raise InvalidValue(_("Give a link of 1 to {maximum} printable bytes.", maximum=MAX_LINK_BYTES))
     return text.encode()
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from kockapoker.api.limits import cpu_budget
-from kockapoker.store.db.database import SAVE_LATER
+from kockapoker.store.db.database import DEFERRED_WRITE
 from tests.support.api import Api, ok
 from tests.support.apps import App
 from tests.support.hosting import SCORE, assert_limited
@@ -71,7 +71,7 @@ def test_a_caller_who_waits_as_told_gets_under_a_quarter_of_any_minute(
     open_app, tmp_path, clocks, seconds, seen
 ):
     budget = open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on").state.cpu_budget
-    budget.own_the_process()
+    budget.include_process_overhead()
     account, start = budget.account({"PATH_INFO": "/"}), clocks.wall
     while clocks.wall < start + 60:
         clocks.wall += seconds
@@ -91,9 +91,9 @@ def test_a_move_does_not_pay_for_the_others_of_its_group_commit(open_app, tmp_pa
 
     monkeypatch.setattr(time, "thread_time", lambda: cpu[0])
     monkeypatch.setattr(app.state.cpu_budget, "charge", lambda account, seconds: charged.append(seconds))
-    alone = SAVE_LATER.set(in_company)
+    alone = DEFERRED_WRITE.set(in_company)
     try:
         ok(table.roll())
     finally:
-        SAVE_LATER.reset(alone)
+        DEFERRED_WRITE.reset(alone)
     assert (cpu, charged) == ([5], [0])

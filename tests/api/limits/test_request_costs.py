@@ -63,7 +63,7 @@ def test_a_long_erasure_stops_and_goes_on_in_the_next_request(open_app, tmp_path
     anna, tables = api.register("Anna"), [api.new_game(open_seats=2) for _game in range(2)]
     for table in tables:
         ok(table.join("Panni", bearer=anna["token"]), 201)
-    monkeypatch.setattr(cpu_budget, "_LONGEST_REQUEST", 0)
+    monkeypatch.setattr(cpu_budget, "_MAX_REQUEST_CPU_SECONDS", 0)
     statuses = [api.delete(f"/v1/players/{anna['id']}", token=anna["token"]).status_code for _try in range(3)]
     assert statuses == [503, 503, 204]
     assert "Panni" not in str([table.events() for table in tables])

@@ -96,7 +96,7 @@ def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, he
 
 
 def test_a_body_that_stalls_is_given_up(tmp_path):
-    command = command_with_constants({"server.bodies._BODY_SECONDS": 0.2})
+    command = command_with_constants({"server.bodies._BODY_TIMEOUT_SECONDS": 0.2})
     with Server(tmp_path, command=command) as server:
         problem = ok(ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{"), 400)
     assert "did not arrive whole" in problem["detail"]

@@ -56,7 +56,7 @@ def reaches_flask(open_app, tmp_path):
 
 
 def test_the_cache_is_bounded_in_entries(reaches_flask, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_ENTRIES", 5)
+    monkeypatch.setattr(cache, "MAX_ENTRIES", 5)
     assert [reaches_flask(SCORE), reaches_flask(SCORE)] == [True, False]
     for face in range(1, 6):
         assert reaches_flask(f"/v1/scores?dice=1111{face}")

@@ -14,7 +14,7 @@ from kockapoker.api.errors import HttpCode
 from kockapoker.api.parsers.form_reader import read_form
 from kockapoker.api.parsers.json_reader import read_json
 from kockapoker.api.routes.games import NewGame
-from kockapoker.api.schemas.pagination import read_cursor, write_cursor
+from kockapoker.api.schemas.pagination import decode_cursor, encode_cursor
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.text import InvalidValue
@@ -32,7 +32,7 @@ values = st.recursive(
 @seeded
 @given(places)
 def test_a_cursor_reads_back_as_it_was_written(place):
-    assert read_cursor(write_cursor(place), (int, str)) == place
+    assert decode_cursor(encode_cursor(place), (int, str)) == place
 
 
 @seeded
@@ -42,13 +42,13 @@ def test_a_cursor_reads_back_as_it_was_written(place):
 )
 def test_any_other_cursor_is_refused_or_is_fit_for_the_database(cursor):
     try:
-        number, text = read_cursor(cursor, (int, str))
+        number, text = decode_cursor(cursor, (int, str))
     except InvalidValue:
         return
     assert 0 <= number < 2**31
     assert text.isascii()
     assert text.isprintable()
-    assert write_cursor((number, text)) == cursor
+    assert encode_cursor((number, text)) == cursor
 
 
 @seeded

@@ -15,7 +15,7 @@ LABELS = {"external_id": "channel 7", "metadata": {"thread": "42", "üres": ""}}
 
 @pytest.fixture
 def app(own_api, monkeypatch):
-    monkeypatch.setattr(app_keys, "REMEMBERED_SECONDS", 0)
+    monkeypatch.setattr(app_keys, "CACHE_SECONDS", 0)
     return App(own_api, own_api.database_url)
 
 
@@ -230,7 +230,7 @@ def test_a_removed_app_that_a_server_still_remembers_creates_nothing(own_api):
 def test_a_key_that_ends_in_mid_request_creates_no_game_that_is_nobodys(sqlite_db, tmp_path):
     service = Service(sqlite_db, ValueTables(tmp_path))
     with pytest.raises(ApiError) as refusal:
-        access.creating_app(service, "kpa_" + "0" * 40)  # which the middleware had still known
+        access.app_for_creation(service, "kpa_" + "0" * 40)  # which the middleware had still known
     assert refusal.value.code == "token_invalid"
 
 

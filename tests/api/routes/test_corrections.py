@@ -73,6 +73,6 @@ def test_who_may_correct_what(api, monkeypatch):
     assert code(thrown.correct(1, "twos", 22222)) == "wrong_dice_source"
     ok(table.delete("/players/2"))
     assert code(table.correct(2, "twos", 22222)) == "cannot_undo"
-    monkeypatch.setattr(history, "MOST_EVENTS", 2)
+    monkeypatch.setattr(history, "MAX_EVENTS", 2)
     timed = api.new_game(adjustable_clock=True)
     assert code(table.correct(1, "twos", 22222)) == code(timed.set_clock(60)) == "history_full"

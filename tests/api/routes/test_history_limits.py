@@ -7,8 +7,8 @@ from tests.support.api import code, ok
 @pytest.fixture
 def shorten(monkeypatch):
     def set_bounds():
-        monkeypatch.setattr(history, "MOST_EVENTS_WAITING", 10)
-        monkeypatch.setattr(history, "MOST_EVENTS", 40)
+        monkeypatch.setattr(history, "MAX_EVENTS_WAITING", 10)
+        monkeypatch.setattr(history, "MAX_EVENTS", 40)
 
     return set_bounds
 
@@ -23,7 +23,7 @@ def write_all(table):
 
 def test_the_bounds_leave_room_for_the_largest_table_and_hundreds_of_slips():
     longest_play = 20 * 15 * (3 + 1)
-    assert history.MOST_EVENTS - history.MOST_EVENTS_WAITING - longest_play >= 300
+    assert history.MAX_EVENTS - history.MAX_EVENTS_WAITING - longest_play >= 300
 
 
 def test_coming_and_going_ends_and_the_table_still_fills(api, shorten):

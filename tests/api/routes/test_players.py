@@ -2,7 +2,7 @@ from sqlalchemy import MetaData, select
 
 from kockapoker.play import commands
 from kockapoker.play.service import now
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store.migrate import connect
 from tests.support.api import Table, code, ok
@@ -115,7 +115,7 @@ def test_the_leaderboard_shows_each_players_best_of_the_period(own_api, monkeypa
     players = [own_api.register(name) for name in ("Anna", "Béla", "Csilla")]
     results = []
     for days_ago in (40, 20, 3, 0.5):
-        monkeypatch.setattr(commands, "now", lambda days=days_ago: later(now(), -days * 86400))
+        monkeypatch.setattr(commands, "now", lambda days=days_ago: add_seconds(now(), -days * 86400))
         results += [(days_ago, player) for player in play(own_api, *players)["players"]]
     for period, days in {"day": 1, "week": 7, "month": 30, "all": 99}.items():
         bests = {

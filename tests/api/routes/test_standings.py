@@ -1,5 +1,5 @@
 from kockapoker.play.service import now
-from kockapoker.rules.times import later
+from kockapoker.rules.times import add_seconds
 from kockapoker.store.standings import Result, result_writes
 from tests.support.api import Api, ok
 from tests.support.apps import App
@@ -44,7 +44,7 @@ def test_a_players_own_entry_is_the_one_on_the_board_of_each_period(open_app, ne
     ids = [api.register(f"Player {number}")["id"] for number in range(len(totals))]
     for player_id, own in zip(ids, totals, strict=True):
         for total, days in own:
-            result = Result(player_id, "kockapoker", total, 0, later(now(), -days * 86400))
+            result = Result(player_id, "kockapoker", total, 0, add_seconds(now(), -days * 86400))
             served.db.write(result_writes(served.db, [result]))
     ranks = {}
     for period in ("day", "week", "month", "all"):

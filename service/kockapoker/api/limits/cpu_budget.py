@@ -30,7 +30,7 @@ _BUSY_FROM = 0.25
 _BURST = 15
 _REFUSED_FROM = 60
 _LONGEST_DEBT = 75  # so that a flood's neighbours are served soon after it ends
-_LONGEST_REQUEST = 1.5  # seconds of CPU time
+_MAX_REQUEST_CPU_SECONDS = 1.5  # seconds of CPU time
 _BUSY_ENOUGH = 0.03  # of a core; below it, idling would pass for overhead
 _MOST_OVERHEAD = 3
 _FEWEST_KEPT = 10_000
@@ -76,13 +76,13 @@ class CpuBudget:
         self._overhead: _Overhead | None = None
         self._lock = threading.Lock()
 
-    def own_the_process(self) -> None:
+    def include_process_overhead(self) -> None:
         """For a server of our own, where no host application has a part in the process's CPU time."""
         self._overhead = _Overhead()
 
     def account(self, environ: WSGIEnvironment) -> Account | None:
         """None if the caller may use the whole worker. It never blocks, so it knows only remembered keys."""
-        if app := self._app_keys.remembered(bearer(environ)):
+        if app := self._app_keys.find_cached(bearer(environ)):
             share = self._share * app.limit_factor
             return Account(f"app {app.id}", share) if share < 1 else None
         address = address_of(environ, self._proxies)
@@ -115,19 +115,19 @@ class CpuBudget:
     def check(self, environ: WSGIEnvironment) -> None:
         account = self.account(environ)
         if account and not account.is_probe and (over := self.delay(account) + _BURST - _REFUSED_FROM) > 0:
-            raise over_share(over)
+            raise cpu_limit_error(over)
 
     def metered(self, app: WSGIApplication) -> WSGIApplication:
         def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
             account, started = self.account(environ), time.thread_time()
             outer = CPU_USAGE.set(
-                usage := CpuUsage(stop_at=started + _LONGEST_REQUEST if account else math.inf)
+                usage := CpuUsage(stop_at=started + _MAX_REQUEST_CPU_SECONDS if account else math.inf)
             )
             try:
                 return app(environ, start_response)
             finally:
                 CPU_USAGE.reset(outer)
-                self.charge(account, time.thread_time() - started - usage.others_seconds)
+                self.charge(account, time.thread_time() - started - usage.other_requests_seconds)
 
         return middleware
 
@@ -145,7 +145,7 @@ class UnlimitedCpuBudget(CpuBudget):
         return app
 
 
-def over_share(seconds: float) -> ApiError:
+def cpu_limit_error(seconds: float) -> ApiError:
     wait = max(1, math.ceil(seconds))
     detail = _("Your requests have used up their share of the server. Try again in {s} s.", s=wait)
     return ApiError(HttpCode.RATE_LIMITED, detail, retry_after=wait)

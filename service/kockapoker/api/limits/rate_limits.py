@@ -15,7 +15,7 @@ from kockapoker.api.errors import HttpCode
 from kockapoker.api.limits.cpu_budget import PROBES
 from kockapoker.api.limits.rate_limit_storage import BoundedStorage
 from kockapoker.api.middleware.headers import find_header
-from kockapoker.api.middleware.request_info import Count, RequestInfo, request_info
+from kockapoker.api.middleware.request_info import RateLimitUsage, RequestInfo, request_info
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 from kockapoker.settings import Rates
@@ -49,14 +49,14 @@ class RateLimits:
 
     def check_request(self, environ: WSGIEnvironment) -> None:
         if environ["PATH_INFO"] not in PROBES:
-            self.spend("requests", request_info(environ))
+            self.hit("requests", request_info(environ))
 
-    def spend(self, name: str, info: RequestInfo) -> None:
+    def hit(self, name: str, info: RequestInfo) -> None:
         """Counts one request, and refuses it if that is one too many."""
         client, factor = info.account
         for rate in self._rates(name, factor):
             count = self._ask(_count, rate, client)
-            info.counts.append(count)
+            info.rate_limit_usage.append(count)
             if count.remaining < 0:
                 raise _used_up(name, info, count.resets_at)
 
@@ -77,7 +77,7 @@ class RateLimits:
 
         def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
             def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
-                if counts := request_info(environ).counts:
+                if counts := request_info(environ).rate_limit_usage:
                     if status.startswith("5"):
                         counts = list(map(self._refund, counts))
                     if not _may_be_cached_publicly(headers):
@@ -88,7 +88,7 @@ class RateLimits:
 
         return middleware
 
-    def _refund(self, count: Count) -> Count:
+    def _refund(self, count: RateLimitUsage) -> RateLimitUsage:
         self._ask(_add, count.key, count.window, -1)
         return count._replace(remaining=count.remaining + 1)
 
@@ -112,10 +112,10 @@ def _add(storage: Storage, key: str, window: int, amount: int) -> int:
     return storage.incr(key, window, amount)
 
 
-def _count(storage: Storage, rate: _Rate, client: str) -> Count:
+def _count(storage: Storage, rate: _Rate, client: str) -> RateLimitUsage:
     key = rate.prefix + client
     remaining = rate.limit - storage.incr(key, rate.window)
-    return Count(remaining, rate.limit, storage.get_expiry(key), key, rate.window)
+    return RateLimitUsage(remaining, rate.limit, storage.get_expiry(key), key, rate.window)
 
 
 def _full_until(storage: Storage, key: str, limit: int) -> float | None:
@@ -132,7 +132,7 @@ def _may_be_cached_publicly(headers: list[tuple[str, str]]) -> bool:
     return "no-store" not in cache_control and "private" not in cache_control
 
 
-def _quota_headers(count: Count) -> list[tuple[str, str]]:
+def _quota_headers(count: RateLimitUsage) -> list[tuple[str, str]]:
     return [
         ("RateLimit-Limit", str(count.limit)),
         ("RateLimit-Remaining", str(max(0, count.remaining))),

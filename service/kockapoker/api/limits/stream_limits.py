@@ -26,16 +26,16 @@ class StreamLimits:
         info = request_info(environ)
         client, factor = info.account
         own = self._max_per_address * factor
-        most = _default_limit(environ) if self._max_streams is None else self._max_streams
+        maximum = _default_limit(environ) if self._max_streams is None else self._max_streams
         with self._lock:
             if self._by_client[client] >= own:
                 detail = (
-                    _("Your app holds {most} streams already. Close one first.", most=own)
+                    _("Your app holds {maximum} streams already. Close one first.", maximum=own)
                     if info.app
-                    else _("Your address holds {most} streams already. Close one first.", most=own)
+                    else _("Your address holds {maximum} streams already. Close one first.", maximum=own)
                 )
                 raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=5)
-            if self._count >= most:
+            if self._count >= maximum:
                 raise Unavailable(_("The server holds all the streams that it can. Try again soon."), 5)
             self._by_client[client] += 1
             self._count += 1

@@ -21,7 +21,7 @@ def rate_limit(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
     def decorator(view: Callable[P, T]) -> Callable[P, T]:
         @wraps(view)
         def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-            state().rate_limits.spend(name, request_info(request.environ))
+            state().rate_limits.hit(name, request_info(request.environ))
             return view(*args, **kwargs)
 
         return wrapper

@@ -23,11 +23,15 @@ HEARTBEAT_SECONDS = 15
 _LOOK_SECONDS = 120  # nothing announces a purge
 _RETRY_SECONDS = 1
 _EVENTS_AT_ONCE = 200
-_SECONDS_TO_SEND = 0.0004  # the CPU time of waking and writing, which no one thread's clock shows
+_CPU_SECONDS_PER_SEND = 0.0004  # the CPU time of waking and writing, which no one thread's clock shows
 
 
 class Watch(ABC):
-    """Until `done`: send `read()` if `behind`; else wait up to `patience()`, and send `idle()`."""
+    """A response that waits for changes.
+
+    Until `done`, the driver sends `read()` if `should_read`. Otherwise it waits for up to
+    `seconds_until_timeout()` and sends `idle()`.
+    """
 
     def __init__(self, state: State, topics: list[str], due_in: float) -> None:
         self._client: str | None = state.stream_limits.acquire(request.environ)
@@ -44,10 +48,10 @@ class Watch(ABC):
             state.metrics.streams.inc()
 
     @property
-    def behind(self) -> bool:
+    def should_read(self) -> bool:
         return time.monotonic() >= self._next_look and not self._state.cpu_budget.delay(self._account)
 
-    def patience(self) -> float:
+    def seconds_until_timeout(self) -> float:
         now = time.monotonic()
         look_in = max(self._next_look - now, self._state.cpu_budget.delay(self._account))
         return max(0.0, min(look_in, self._due - now))
@@ -68,7 +72,7 @@ class Watch(ABC):
         except ApiError:
             return self.end()
         finally:
-            self._state.cpu_budget.charge(self._account, time.thread_time() - started + _SECONDS_TO_SEND)
+            self._state.cpu_budget.charge(self._account, time.thread_time() - started + _CPU_SECONDS_PER_SEND)
 
     def close(self) -> None:
         client, self._client = self._client, None
@@ -85,10 +89,10 @@ class Watch(ABC):
         self.on_wake = woken.set
         while not self.done:
             woken.clear()
-            if self.behind:
+            if self.should_read:
                 piece = self.read()
             else:
-                woken.wait(self.patience())
+                woken.wait(self.seconds_until_timeout())
                 piece = self.idle()
             if piece:
                 yield piece

@@ -7,7 +7,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.request_info import request_info
 
-MOST_ENTRIES = 20_000  # all 7,776 rolls fit twice over
+MAX_ENTRIES = 20_000  # all 7,776 rolls fit twice over
 _LONGEST_QUERY = 200
 
 
@@ -41,7 +41,7 @@ class ResponseCache:
         body = app(environ, start)
         if not info.cacheable:
             return body
-        if len(self._entries) >= MOST_ENTRIES:
+        if len(self._entries) >= MAX_ENTRIES:
             self._entries = {}
         content = join_body(body)
         self._entries[key] = info.route, started[0], started[1], content

@@ -46,10 +46,10 @@ class Metrics:
         self._requests.labels("GET", "/metrics", 200)
         self._seconds.labels("/metrics")
 
-    def opens_for(self, token: str) -> bool:
+    def accepts_token(self, token: str) -> bool:
         return hmac.compare_digest(token.encode("latin-1", "replace"), self._token)
 
-    def count(self, info: RequestInfo, status: int, seconds: float) -> None:
+    def record_request(self, info: RequestInfo, status: int, seconds: float) -> None:
         """Labels come from fixed sets, so that no client can make them grow."""
         method, route = info.method if info.method in _METHODS else "other", info.route or "none"
         self._requests.labels(method, route, status).inc()

@@ -16,7 +16,7 @@ _KEY = "kockapoker.request"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 
-class Count(NamedTuple):
+class RateLimitUsage(NamedTuple):
     """Where a request has left one of its caller's rate limits."""
 
     remaining: int
@@ -37,7 +37,7 @@ class RequestInfo:
     json: dict[str, Any] | None = None  # the body, once it is parsed
     route: str | None = None  # the matched rule, which holds no id
     error_code: str | None = None
-    counts: list[Count] = field(default_factory=list)
+    rate_limit_usage: list[RateLimitUsage] = field(default_factory=list)
     stored_bytes: int = 0
     cacheable: bool = False  # set by a view if the same path and query always get this response
 

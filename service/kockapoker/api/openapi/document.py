@@ -11,7 +11,7 @@ import orjson
 from flask import Flask
 from werkzeug.routing import BaseConverter
 
-from kockapoker.api.errors import KINDS, HttpCode, problem
+from kockapoker.api.errors import PROBLEM_TYPES, HttpCode, problem
 from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.plugin import Plugin, error_response
 from kockapoker.api.openapi.webhooks import WEBHOOKS, Webhook
@@ -33,7 +33,7 @@ _CHOICES: dict[str, list[str]] = {
 }
 
 
-class Count(BaseConverter):
+class NumberConverter(BaseConverter):
     """A seat's or a turn's number: too short to overflow anything."""
 
     regex = "[0-9]{1,9}"
@@ -51,7 +51,7 @@ class Api(flask_smorest.Api):
 
     def __init__(self, app: Flask, scoring_only: bool) -> None:
         app.config.update(API_TITLE="Kockapóker", API_VERSION=version("kockapoker"), OPENAPI_VERSION="3.1.0")
-        app.url_map.converters["count"] = Count
+        app.url_map.converters["count"] = NumberConverter
         parts = ("scoring_guide.md" if scoring_only else "games_guide.md", "guide.md")
         guide = "\n".join(files(__package__).joinpath(part).read_text("utf-8") for part in parts)
         components = orjson.loads(files(__package__).joinpath("components.json").read_bytes())
@@ -61,12 +61,12 @@ class Api(flask_smorest.Api):
             "marshmallow_plugin": Plugin(app),
         }
         super().__init__(app, spec_kwargs=options)  # type: ignore[no-untyped-call]
-        self.register_converter(Count, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
+        self.register_converter(NumberConverter, lambda converter: {"type": "integer", "minimum": 1})  # type: ignore[no-untyped-call]
         if not scoring_only:
             for schema in EVENTS.values():
                 self.spec.components.schema(schema.__name__, schema=schema)
             self.spec.components.schema("Event", ANY_EVENT)
-        for code in KINDS:
+        for code in PROBLEM_TYPES:
             example = problem(ApiError(code, "(What to do instead.)"), "en")
             self.spec.components.example(code.value, {"value": example}, lazy=True)
         self.spec.components.response("TooLarge", error_response([HttpCode.TOO_LARGE]))

@@ -44,7 +44,7 @@ def _played(paper_sheet: dict[str, Any]) -> dict[str, Any]:
     real_dice = seating.create(_GAME_ID, None, Setup(KOCKAPOKER, PHYSICAL), seats, 0, _AT)
     started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
     rolled = moves.roll(started, [1], moves.RollSpec())
-    scored = moves.score(rolled, [1], sheet.best_paying(rolled.game.options()))
+    scored = moves.score(rolled, [1], sheet.highest_scoring(rolled.game.options()))
     players = serializers.serialize_players(scored.game)
     turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events)]
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}

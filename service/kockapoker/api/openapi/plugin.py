@@ -10,7 +10,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 
 from kockapoker.api.blueprint import declared
-from kockapoker.api.errors import CONTENT_TYPE, KINDS, HttpCode
+from kockapoker.api.errors import CONTENT_TYPE, PROBLEM_TYPES, HttpCode
 from kockapoker.api.schemas.fields import Query
 from kockapoker.rules.errors import Code
 
@@ -55,7 +55,7 @@ def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
     """For codes that share a status."""
     content = {"schema": "Problem", "examples": {code.value: code.value for code in codes}}
     response: dict[str, Any] = {
-        "description": "\n".join(f"- `{code}`: {KINDS[code].title}." for code in codes),
+        "description": "\n".join(f"- `{code}`: {PROBLEM_TYPES[code].title}." for code in codes),
         "content": {CONTENT_TYPE: content},
     }
     if codes[0] in (HttpCode.RATE_LIMITED, Code.UNAVAILABLE):
@@ -67,7 +67,9 @@ def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path
     codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}  # the last for an ended key
     codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
     codes |= {Code.NOT_FOUND} if "{" in path else set()
-    by_status = groupby((code for code in KINDS if code in codes), lambda code: KINDS[code].status)
+    by_status = groupby(
+        (code for code in PROBLEM_TYPES if code in codes), lambda code: PROBLEM_TYPES[code].status
+    )
     responses = operation.get("responses", {}) | dict.fromkeys((413, 414, 431), "TooLarge")
     responses |= {status: error_response(list(group)) for status, group in by_status}
     operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}

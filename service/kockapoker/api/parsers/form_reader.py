@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 from marshmallow import Schema, fields
 
 from kockapoker.api.parsers.json_reader import NOT_UTF8, read_json
-from kockapoker.api.schemas.fields import Parsed, Texts
+from kockapoker.api.schemas.fields import FormValues, Parsed
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, printable
 
@@ -23,13 +23,15 @@ def is_form(body: bytes) -> bool:
 def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
     """A repeated name stays a list, for its field to join or to refuse."""
     pairs = [pair for pair in content.split(b"&") if pair]
-    if len(pairs) > (most := _MOST_VALUES[location]):
-        raise InvalidInput({location: [_("This holds more than {most} values. Send fewer.", most=most)]})
-    form: dict[str, Texts] = {}
+    if len(pairs) > (maximum := _MOST_VALUES[location]):
+        raise InvalidInput(
+            {location: [_("This holds more than {maximum} values. Send fewer.", maximum=maximum)]}
+        )
+    form: dict[str, FormValues] = {}
     for pair in pairs:
         name, _equals, value = pair.partition(b"=")
         key = _decode(name, location)
-        form.setdefault(key, Texts()).append(_decode(value, key))
+        form.setdefault(key, FormValues()).append(_decode(value, key))
     if location == "body":
         return _as_document(form, schema)
     return {name: _for_field(schema.fields.get(name), texts) for name, texts in form.items()}
@@ -42,14 +44,14 @@ def _decode(part: bytes, place: str) -> str:
         raise InvalidInput({printable(place): [NOT_UTF8]}) from None
 
 
-def _for_field(field: fields.Field[Any] | None, texts: Texts) -> object:
+def _for_field(field: fields.Field[Any] | None, texts: FormValues) -> object:
     """marshmallow's own fields take a text, or a plain list."""
     if isinstance(field, Parsed):
         return texts
     return list(texts) if texts[1:] or isinstance(field, fields.List) else texts[0]
 
 
-def _as_document(form: dict[str, Texts], schema: Schema) -> dict[str, Any]:
+def _as_document(form: dict[str, FormValues], schema: Schema) -> dict[str, Any]:
     """What a query cannot say goes as JSON, as in players={"bot": "optimal"}, or under a dotted name."""
     document: dict[str, Any] = {}
     inner: dict[str, dict[str, Any]] = {}

@@ -9,7 +9,7 @@ from kockapoker.api.errors import HttpCode, HttpError
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import Text, _, printable
 
-DEEPEST = 16
+MAX_DEPTH = 16
 NOT_UTF8 = _("These bytes are not UTF-8. Save it as UTF-8.")
 
 # A string (even an unclosed one), a bracket, or a constant that Python reads and JSON lacks.
@@ -27,9 +27,9 @@ def read_json(body: bytes) -> dict[str, Any]:
     if brackets + text.count(",") > _MOST_VALUES:
         _check_tokens(text[:1000])  # if it is nested too deep, that is the better advice
         raise InvalidInput(
-            {"body": [_("This holds more than {most} values. Send fewer.", most=_MOST_VALUES)]}
+            {"body": [_("This holds more than {maximum} values. Send fewer.", maximum=_MOST_VALUES)]}
         )
-    if brackets > DEEPEST or "NaN" in text or "Infinity" in text:
+    if brackets > MAX_DEPTH or "NaN" in text or "Infinity" in text:
         _check_tokens(text)
     try:
         document = _DECODER.decode(text)
@@ -60,8 +60,8 @@ def _check_tokens(text: str) -> None:
     for token in _TOKEN.finditer(text):
         first = text[token.start()]
         depth += (first in "[{") - (first in "]}")
-        if depth > DEEPEST:
-            raise _malformed(text, token.start(), _("Nest it at most {levels} deep.", levels=DEEPEST))
+        if depth > MAX_DEPTH:
+            raise _malformed(text, token.start(), _("Nest it at most {levels} deep.", levels=MAX_DEPTH))
         if first in "NI-":
             raise _malformed(text, token.start(), _("JSON has no NaN or Infinity. Send a number."))
 

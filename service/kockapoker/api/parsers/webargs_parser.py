@@ -11,7 +11,7 @@ from webargs.flaskparser import FlaskParser
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.parsers.form_reader import is_form, read_form
 from kockapoker.api.parsers.json_reader import read_json
-from kockapoker.api.schemas.fields import FILE, MISSING, MOST_ERRORS, BodyOrFile
+from kockapoker.api.schemas.fields import FILE, MAX_ERRORS, MISSING, BodyOrFile
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import printable
 
@@ -35,7 +35,7 @@ class Parser(FlaskParser):
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **options: Any) -> NoReturn:
         [messages] = error.messages_dict.values()  # by location
         # A missing field comes last, since an unknown one is often its misspelling.
-        errors = sorted(islice(_by_path(messages, ()), MOST_ERRORS), key=lambda error: MISSING in error[1])
+        errors = sorted(islice(_by_path(messages, ()), MAX_ERRORS), key=lambda error: MISSING in error[1])
         raise InvalidInput(dict(errors)) from None
 
 

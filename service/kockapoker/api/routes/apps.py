@@ -58,4 +58,4 @@ def list_app_players(query: Args, service: Service, token: str) -> Response:
         service.db, app.id, query.get("external_id"), query.get("cursor"), query["limit"]
     )
     players = [{"id": row.id, "name": row.name, "external_id": row.external_id} for row in rows]
-    return json_response({"players": players, "next_cursor": pagination.write_cursor(place)})
+    return json_response({"players": players, "next_cursor": pagination.encode_cursor(place)})

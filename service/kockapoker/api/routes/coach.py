@@ -6,17 +6,17 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import conditional_response, json_response
 from kockapoker.api.routes.advice import Advice, Move
-from kockapoker.api.routes.turns import SupposedDice
+from kockapoker.api.routes.turns import DicePreviewQuery
 from kockapoker.api.schemas import fields, responses
 from kockapoker.play import coach, queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.rules.moves import supposing
+from kockapoker.rules.moves import preview_dice
 
 blp = Blueprint("Coach", __name__, description="Advice and odds during a game, and a review after it.")
 
 
-class GameAdviceQuery(SupposedDice):
+class GameAdviceQuery(DicePreviewQuery):
     rolls_left = fields.integer(0, 2, "With `dice`: the rerolls left. Unless given, those that the turn has.")
 
 
@@ -74,7 +74,7 @@ def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
 
     It never looks at the seed.
     """
-    game = supposing(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
+    game = preview_dice(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
     game.current_turn()  # its errors come before a 304
     return conditional_response(game, lambda: coach.advise(service, game))
 
@@ -105,4 +105,4 @@ def get_review(service: Service, game_id: str) -> Response:
 
     For a finished game with the server's dice.
     """
-    return json_response(coach.look_back(service, queries.game(service.db, game_id)))
+    return json_response(coach.review_game(service, queries.game(service.db, game_id)))

@@ -79,6 +79,6 @@ def stream_events(service: Service, game_id: str) -> Response:
     game = queries.game(service.db, game_id)
     after = int(last["seq"]) if last["seq"] else None
     shown = after if last["game"] else None  # the version of the last whole game that the client has had
-    if shown and shown <= game.version and queries.as_it_was(service.db, game, shown).is_over:
+    if shown and shown <= game.version and queries.game_at_version(service.db, game, shown).is_over:
         return Response(status=204)
     return _waiting(Stream(state(), game.id, after), "text/event-stream; charset=utf-8")

@@ -4,7 +4,7 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import game_for_caller, move_response
-from kockapoker.api.auth import calling_app, creation, game_command, token_optional
+from kockapoker.api.auth import calling_app, game_command, idempotent_request, token_optional
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
@@ -16,11 +16,11 @@ from kockapoker.play.commands import Command
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.rules.game import BOTS, MOST_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Setup
+from kockapoker.rules.game import BOTS, MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Setup
 from kockapoker.rules.seating import SeatSpec
-from kockapoker.rules.spelling import plain, whole_number
+from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, _
-from kockapoker.store.apps import Labels
+from kockapoker.store.apps import AppFields
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
@@ -60,18 +60,20 @@ def _read_seat(typed: object) -> SeatSpec:
 
 
 def _read_first_seat(typed: object) -> int | str:
-    if (number := whole_number(typed)) and 1 <= number <= MOST_SEATS:
+    if (number := whole_number(typed)) and 1 <= number <= MAX_SEATS:
         return number
-    if isinstance(typed, str) and plain(typed) == RANDOM:
+    if isinstance(typed, str) and normalize(typed) == RANDOM:
         return RANDOM
-    raise InvalidValue(_('Give a seat from 1 to {most}, or "random".', most=MOST_SEATS))
+    raise InvalidValue(_('Give a seat from 1 to {maximum}, or "random".', maximum=MAX_SEATS))
 
 
 def _read_clock(typed: object) -> int:
     seconds = whole_number(typed)
     if seconds is None or not (seconds == 0 or _SHORTEST_NEW_TURN <= seconds <= _A_WEEK):
         reason = _(
-            "Give {least} to {most} seconds, or 0 to stop the clock.", least=_SHORTEST_NEW_TURN, most=_A_WEEK
+            "Give {minimum} to {maximum} seconds, or 0 to stop the clock.",
+            minimum=_SHORTEST_NEW_TURN,
+            maximum=_A_WEEK,
         )
         raise InvalidValue(reason)
     return seconds
@@ -81,7 +83,7 @@ _FIRST_SEAT = fields.Parsed(
     _read_first_seat,
     {
         "anyOf": [
-            {"type": "integer", "minimum": 1, "maximum": MOST_SEATS},
+            {"type": "integer", "minimum": 1, "maximum": MAX_SEATS},
             {"type": "string", "enum": [RANDOM]},
         ]
     },
@@ -113,11 +115,11 @@ class NewGame(RulesInput):
             "A name, a bot, or a registered player.",
         ),
         0,
-        MOST_SEATS,
+        MAX_SEATS,
         "The seats, in throwing order. The host token moves for all but registered players.",
         load_default=list,
     )
-    open_seats = fields.integer(0, MOST_SEATS, "Seats that others fill by joining.", load_default=0)
+    open_seats = fields.integer(0, MAX_SEATS, "Seats that others fill by joining.", load_default=0)
     dice_source = fields.choice(
         [SERVER, PHYSICAL], "`physical`: real dice, and the service keeps the sheet.", load_default=SERVER
     )
@@ -175,10 +177,10 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
     if not calling_app():
-        fields.refuse_without_key(body, "external_id", "metadata")
-    labels = Labels(body.get("external_id"), body.get("metadata", {}))
+        fields.reject_app_only_fields(body, "external_id", "metadata")
+    labels = AppFields(body.get("external_id"), body.get("metadata", {}))
     spec = creating.GameSpec(setup, body["players"], body["open_seats"], labels)
-    outcome, secrets, is_new = creating.create(service, spec, token, creation(body.get("token")))
+    outcome, secrets, is_new = creating.create(service, spec, token, idempotent_request(body.get("token")))
     game = outcome.game
     report_stored_bytes(outcome.stored_bytes)
     shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}

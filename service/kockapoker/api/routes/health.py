@@ -6,7 +6,7 @@ from functools import partial
 from flask import Response
 
 from kockapoker.api.auth import token_required
-from kockapoker.api.blueprint import Blueprint, passing
+from kockapoker.api.blueprint import Blueprint, inject_argument
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import responses
@@ -64,13 +64,13 @@ def check_readiness(service: Service) -> Response:
 @blp.route("/metrics")
 @blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus's text format.")
 @blp.errors(Code.NOT_FOUND)
-@partial(passing, name="metrics", get=_metrics)  # its 404 comes before the token's 401
+@partial(inject_argument, name="metrics", get=_metrics)  # its 404 comes before the token's 401
 @token_required
 def get_metrics(metrics: Metrics, token: str) -> Response:
     """Read the metrics of all workers
 
     Only if `KOCKAPOKER_METRICS_TOKEN` is set, and sent as the bearer token.
     """
-    if not metrics.opens_for(token):
+    if not metrics.accepts_token(token):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
     return Response(metrics.report(_backlog()), content_type="text/plain; version=0.0.4; charset=utf-8")

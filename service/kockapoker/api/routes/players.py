@@ -4,7 +4,7 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import player_for_caller
-from kockapoker.api.auth import calling_app, creation, token_optional, token_required
+from kockapoker.api.auth import calling_app, idempotent_request, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
@@ -122,8 +122,8 @@ def register_player(body: Args, service: Service, token: str | None) -> Response
             raise InvalidInput({"external_id": [_("With an app's key, give your own id for this user.")]})
         player, shown, is_new = players.register_for_app(service, token, body["name"], body["external_id"])
     else:
-        fields.refuse_without_key(body, "external_id")
-        player, shown, is_new = players.register(service, body["name"], creation(body.get("token")))
+        fields.reject_app_only_fields(body, "external_id")
+        player, shown, is_new = players.register(service, body["name"], idempotent_request(body.get("token")))
     registered = player_for_caller(player) | ({"token": shown} if shown else {})
     return json_response(registered, 201 if is_new else 200, location(f"/v1/players/{player.id}"))
 
@@ -157,7 +157,7 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 
     Resigns their seats, and wipes their name from all games, events and replays. The games stay whole.
     """
-    report_stored_bytes(players.erase(service, players.own(service, player_id, token).id))
+    report_stored_bytes(players.erase(service, players.find_authorized(service, player_id, token).id))
     return Response(status=204)
 
 
@@ -195,7 +195,7 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
         raise InvalidInput({"wait": [_("Only the list of my_turn=true can be waited for. Add that.")]})
 
     def read_page() -> Args:
-        players.own(service, player_id, token)
+        players.find_authorized(service, player_id, token)
         page = lists.own_games(
             service.db, player_id, query.get("status"), my_turn, query.get("cursor"), query["limit"]
         )
@@ -221,4 +221,4 @@ def get_leaderboard(query: Args, service: Service, token: str | None) -> Respons
     if "player_id" in query:
         return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
     entries, place = lists.leaderboard(*board, query.get("cursor"), query["limit"])
-    return json_response({"entries": entries, "next_cursor": pagination.write_cursor(place)})
+    return json_response({"entries": entries, "next_cursor": pagination.encode_cursor(place)})

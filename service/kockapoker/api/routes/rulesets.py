@@ -4,7 +4,7 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import CACHEABLE, json_response, request_language, translated
+from kockapoker.api.responses import CACHEABLE, json_response, language_headers, request_language
 from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
@@ -59,7 +59,7 @@ def list_rulesets(query: Args) -> Response:
     language = request_language()
     chosen = RULESETS | {KOCKAPOKER.id: chosen_rules(query | {"ruleset": KOCKAPOKER.id})}
     rulesets = [serialize_ruleset(rules, language) for rules in chosen.values()]
-    return json_response({"rulesets": rulesets}, 200, CACHEABLE | translated(language))
+    return json_response({"rulesets": rulesets}, 200, CACHEABLE | language_headers(language))
 
 
 @blp.route("/v1/rulesets/<ruleset>", parameters=[_IN_PATH])
@@ -75,4 +75,4 @@ def get_ruleset(query: Args, ruleset: str) -> Response:
     except InvalidValue as error:
         raise ApiError(Code.NOT_FOUND, error.reason) from None
     rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language()
-    return json_response(serialize_ruleset(rules, language), 200, CACHEABLE | translated(language))
+    return json_response(serialize_ruleset(rules, language), 200, CACHEABLE | language_headers(language))

@@ -14,7 +14,7 @@ from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_batch, serialize_score
 from kockapoker.rules.rulesets import RULESETS
 
-MOST_ROLLS = 1000
+MAX_BATCH_SIZE = 1000
 
 blp = Blueprint("Scoring", __name__, description="What dice pay. These need no token and no game.")
 
@@ -36,7 +36,7 @@ class ScoreInput(RulesInput):
 
 class BatchInput(RulesInput):
     throws = fields.BoundedList(
-        fields.dice("Five faces."), 0, MOST_ROLLS, "The throws to score.", required=True
+        fields.dice("Five faces."), 0, MAX_BATCH_SIZE, "The throws to score.", required=True
     )
 
 

@@ -4,11 +4,11 @@ from flask import Response, request
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.responses import CACHEABLE, Headers, json_response, request_language, translated
+from kockapoker.api.responses import CACHEABLE, Headers, json_response, language_headers, request_language
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
 from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules
-from kockapoker.rules.game import MOST_SEATS
+from kockapoker.rules.game import MAX_SEATS
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
 from kockapoker.sheets.paper import add_up
@@ -19,7 +19,7 @@ blp = Blueprint("Paper", __name__, description="For a table that plays on paper.
 
 class BlankQuery(RulesQuery):
     players = fields.BoundedList(
-        fields.name("A name."), 0, MOST_SEATS, "Names for the columns.", load_default=list
+        fields.name("A name."), 0, MAX_SEATS, "Names for the columns.", load_default=list
     )
 
 
@@ -42,7 +42,7 @@ BINARY = {"type": "string", "format": "binary"}
 def file_response(
     content: bytes, content_type: str, disposition: str, caching: Headers | None = None
 ) -> Response:
-    described = translated(request_language()) | {"Content-Disposition": disposition}
+    described = language_headers(request_language()) | {"Content-Disposition": disposition}
     return Response(content, 200, (caching or {}) | described, content_type=content_type)
 
 

@@ -14,7 +14,7 @@ from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.rules.moves import RollSpec, supposing
+from kockapoker.rules.moves import RollSpec, preview_dice
 from kockapoker.rules.text import _
 
 blp = Blueprint("Turns", __name__, description="Throwing the dice, and what was thrown.")
@@ -41,7 +41,7 @@ class TurnsQuery(pagination.PageQuery):
     cursor = pagination.cursor(int)
 
 
-class SupposedDice(fields.Query):
+class DicePreviewQuery(fields.Query):
     dice = fields.dice_in_query("With physical dice: asks about these faces instead. It changes nothing.")
 
 
@@ -100,21 +100,21 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
 
     def page() -> Args:
         turns, end = queries.turns(service.db, game), start + query["limit"]
-        cursor = pagination.write_cursor([end] if turns[end:] else None)
+        cursor = pagination.encode_cursor([end] if turns[end:] else None)
         return {"turns": [serialize_turn(game, turn) for turn in turns[start:end]], "next_cursor": cursor}
 
     return conditional_response(game, page)
 
 
 @blp.route("/v1/games/<game_id>/turns/current")
-@blp.arguments(SupposedDice, location="query")
+@blp.arguments(DicePreviewQuery, location="query")
 @blp.response(200, Turn, description="The turn.")
 @blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
 def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
     """Read the current turn"""
-    game = supposing(queries.game(service.db, game_id), query.get("dice"))
+    game = preview_dice(queries.game(service.db, game_id), query.get("dice"))
     number = game.current_turn().number
     return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))
 

@@ -12,22 +12,22 @@ from kockapoker.language import LANGUAGES, read_language
 from kockapoker.rules.categories import find_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.game import MOST_SEATS
-from kockapoker.rules.names import LONGEST_NAME, read_name
+from kockapoker.rules.game import MAX_SEATS
+from kockapoker.rules.names import MAX_NAME_LENGTH, read_name
 from kockapoker.rules.spelling import read_choice, whole_number
 from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
 Reader = Callable[[Any], Any]
 
 FILE = "file"
-MOST_ERRORS = 100  # in one response
+MAX_ERRORS = 100  # in one response
 
 MISSING = _("This is needed. Add it.")
 _MESSAGES: dict[str, Any] = {"required": MISSING, "null": _("This cannot be null.")}
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 
-class Texts(list[str]):
+class FormValues(list[str]):
     """What a query or a form has for one name: a text for each time that it is given."""
 
 
@@ -54,8 +54,8 @@ class Body(Schema):
             field_obj.allow_none = True
 
     def load(self, data: Any, **options: Any) -> Any:
-        if isinstance(data, dict) and len(data) > MOST_ERRORS:  # nearly all unknown, and each an error
-            unknown = islice((name for name in data if name not in self.fields), MOST_ERRORS)
+        if isinstance(data, dict) and len(data) > MAX_ERRORS:  # nearly all unknown, and each an error
+            unknown = islice((name for name in data if name not in self.fields), MAX_ERRORS)
             data = {name: data[name] for name in (*unknown, *self.fields) if name in data}
         if isinstance(data, dict) and None in data.values():
             data = {
@@ -77,7 +77,7 @@ class BodyOrFile(Body):
 class Parsed(fields.Field[Any]):
     """A field that a plain function reads. `json_schema` documents it.
 
-    `from_query` turns `Texts` into what a JSON body would hold.
+    `from_query` turns `FormValues` into what a JSON body would hold.
     """
 
     def __init__(
@@ -92,11 +92,11 @@ class Parsed(fields.Field[Any]):
             metadata={**json_schema, "description": description}, error_messages=_MESSAGES, **options
         )
         self._reader = reader
-        self._from_query = from_query or only_one
+        self._from_query = from_query or single_value
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
         try:
-            return self._reader(self._from_query(value) if isinstance(value, Texts) else value)
+            return self._reader(self._from_query(value) if isinstance(value, FormValues) else value)
         except InvalidValue as error:
             raise ValidationError([error.reason]) from None
 
@@ -105,16 +105,22 @@ class BoundedList(fields.List[Any]):
     """A list whose length is checked before its items are."""
 
     def __init__(
-        self, item: fields.Field[Any], least: int, most: int, description: str, **options: Any
+        self, item: fields.Field[Any], minimum: int, maximum: int, description: str, **options: Any
     ) -> None:
-        metadata = {"description": description, "minItems": least, "maxItems": most}
+        metadata = {"description": description, "minItems": minimum, "maxItems": maximum}
         super().__init__(item, metadata=metadata, error_messages=_MESSAGES, **options)
-        self._least, self._most = least, most
+        self._minimum, self._maximum = minimum, maximum
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
-        if not (isinstance(value, list) and self._least <= len(value) <= self._most):
+        if not (isinstance(value, list) and self._minimum <= len(value) <= self._maximum):
             raise ValidationError(
-                [_("Give a list of {least} to {most} items.", least=self._least, most=self._most)]
+                [
+                    _(
+                        "Give a list of {minimum} to {maximum} items.",
+                        minimum=self._minimum,
+                        maximum=self._maximum,
+                    )
+                ]
             )
         return super()._deserialize(value, attr, data, **options)
 
@@ -123,20 +129,22 @@ def nested(schema: type[Schema], description: str, **options: Any) -> fields.Nes
     return fields.Nested(schema, metadata={"description": description}, error_messages=_MESSAGES, **options)
 
 
-def only_one(texts: list[str]) -> str:
+def single_value(texts: list[str]) -> str:
     if len(texts) > 1:
         raise InvalidValue(_("This is given more than once. Give it once."))
     return texts[0]
 
 
-def integer(least: int, most: int, description: str, **options: Any) -> Parsed:
+def integer(minimum: int, maximum: int, description: str, **options: Any) -> Parsed:
     def read(value: object) -> int:
         number = whole_number(value)
-        if number is None or not least <= number <= most:
-            raise InvalidValue(_("Give a whole number from {least} to {most}.", least=least, most=most))
+        if number is None or not minimum <= number <= maximum:
+            raise InvalidValue(
+                _("Give a whole number from {minimum} to {maximum}.", minimum=minimum, maximum=maximum)
+            )
         return number
 
-    return Parsed(read, {"type": "integer", "minimum": least, "maximum": most}, description, **options)
+    return Parsed(read, {"type": "integer", "minimum": minimum, "maximum": maximum}, description, **options)
 
 
 def boolean(description: str, **options: Any) -> Parsed:
@@ -163,11 +171,11 @@ def matching(pattern: str, advice: Text, description: str, **options: Any) -> Pa
     return Parsed(read, {"type": "string", "pattern": f"^{pattern}$"}, description, **options)
 
 
-def _faces_schema(least: int) -> dict[str, Any]:
+def _faces_schema(minimum: int) -> dict[str, Any]:
     face = {"type": "integer", "minimum": 1, "maximum": 6}
-    text = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(least - 1, 0)},4}} *$"}
-    number = {"type": "integer", "minimum": int("1" * max(least, 1)), "maximum": 66666}
-    return {"anyOf": [{"type": "array", "items": face, "minItems": least, "maxItems": DICE}, text, number]}
+    text = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(minimum - 1, 0)},4}} *$"}
+    number = {"type": "integer", "minimum": int("1" * max(minimum, 1)), "maximum": 66666}
+    return {"anyOf": [{"type": "array", "items": face, "minItems": minimum, "maxItems": DICE}, text, number]}
 
 
 def faces(description: str, **options: Any) -> Parsed:
@@ -193,7 +201,7 @@ def hold(description: str, **options: Any) -> Parsed:
     return Parsed(read, json_schema, description, from_query, **options)
 
 
-NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": LONGEST_NAME}
+NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
 CATEGORY_SCHEMA = {"type": "string", "minLength": 1, "example": "twos"}
 _DICE_TEXT = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
 
@@ -205,10 +213,14 @@ dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
 
 
-def _read_text(value: object, least: int, most: int) -> str:
-    if not (isinstance(value, str) and least <= len(value) <= most):
+def _read_text(value: object, minimum: int, maximum: int) -> str:
+    if not (isinstance(value, str) and minimum <= len(value) <= maximum):
         raise InvalidValue(
-            _("Give a text of {least} to {most} characters, in quotes.", least=least, most=most)
+            _(
+                "Give a text of {minimum} to {maximum} characters, in quotes.",
+                minimum=minimum,
+                maximum=maximum,
+            )
         )
     if re.search("[\0\ud800-\udfff]", value):  # no database or JSON library takes these
         raise InvalidValue(_("A text cannot hold a NUL character or half a surrogate pair."))
@@ -217,7 +229,7 @@ def _read_text(value: object, least: int, most: int) -> str:
 
 def _read_metadata(value: object) -> dict[str, str]:
     if not (isinstance(value, dict) and len(value) <= _MOST_METADATA):
-        raise InvalidValue(_("Give an object of up to {most} texts.", most=_MOST_METADATA))
+        raise InvalidValue(_("Give an object of up to {maximum} texts.", maximum=_MOST_METADATA))
     for key, text in value.items():
         try:
             _read_text(key, 1, 40)
@@ -238,11 +250,11 @@ _METADATA_SCHEMA = {
 }
 metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
 external_id = partial(
-    Parsed, partial(_read_text, least=1, most=255), {"type": "string", "minLength": 1, "maxLength": 255}
+    Parsed, partial(_read_text, minimum=1, maximum=255), {"type": "string", "minLength": 1, "maxLength": 255}
 )
 player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
 
-SEAT = integer(1, MOST_SEATS, "The move is made only if it is this seat's turn. An app's key needs it.")
+SEAT = integer(1, MAX_SEATS, "The move is made only if it is this seat's turn. An app's key needs it.")
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),
@@ -264,7 +276,7 @@ class Query(Schema):
     )
 
 
-def refuse_without_key(body: Mapping[str, object], *names: str) -> None:
+def reject_app_only_fields(body: Mapping[str, object], *names: str) -> None:
     for name in names:
         if name in body:
             raise InvalidInput({name: [_("This is for apps. Send an app's key as the token.")]})

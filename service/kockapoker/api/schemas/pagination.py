@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from kockapoker.api.app_fields import labelled
+from kockapoker.api.app_fields import with_app_fields
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Parsed, Query
 from kockapoker.api.serializers import Json, serialize_summary
@@ -16,7 +16,7 @@ from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_game
-from kockapoker.store.games import Page, Place
+from kockapoker.store.games import Cursor, Page
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +27,14 @@ class PageQuery(Query):
     limit = fields.integer(1, 500, "The most items to give.", load_default=50)
 
 
-def write_cursor(place: Sequence[int | str] | None) -> str | None:
+def encode_cursor(place: Sequence[int | str] | None) -> str | None:
     if place is None:
         return None
     return base64.urlsafe_b64encode(" ".join(map(str, place)).encode()).decode().rstrip("=")
 
 
-def read_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
-    """Only what `write_cursor` gives for values of these kinds, so nothing odd reaches the database."""
+def decode_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
+    """Only what `encode_cursor` gives for values of these kinds, so nothing odd reaches the database."""
     try:
         parts = base64.urlsafe_b64decode(cursor + "==").decode().split(" ")
         pairs = list(zip(kinds, parts, strict=True))
@@ -42,14 +42,14 @@ def read_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
         pairs = []
     if pairs and all(_PART[kind].fullmatch(part) for kind, part in pairs):
         place = tuple(kind(part) for kind, part in pairs)
-        if write_cursor(place) == cursor:
+        if encode_cursor(place) == cursor:
             return place
     raise InvalidValue(_("Give the next_cursor of this list's previous page, or leave it out."))
 
 
 def cursor(*kinds: type) -> Parsed:
     return Parsed(
-        lambda text: read_cursor(text, kinds), {"type": "string"}, "The previous page's `next_cursor`."
+        lambda text: decode_cursor(text, kinds), {"type": "string"}, "The previous page's `next_cursor`."
     )
 
 
@@ -58,9 +58,9 @@ class GamesQuery(PageQuery):
     cursor = cursor(str, str)
 
 
-def serialize_page(db: Database, app: AppRecord | None, rows: Page, place: Place | None) -> Json:
+def serialize_page(db: Database, app: AppRecord | None, rows: Page, place: Cursor | None) -> Json:
     summaries = [summary for _at, game_id, state in rows if (summary := _summary(game_id, state))]
-    return {"games": labelled(db, app, summaries), "next_cursor": write_cursor(place)}
+    return {"games": with_app_fields(db, app, summaries), "next_cursor": encode_cursor(place)}
 
 
 @lru_cache(maxsize=1000)

@@ -11,7 +11,7 @@ from kockapoker.api.parsers.form_reader import is_form
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.game import MOST_SEATS
+from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _, printable
@@ -60,16 +60,16 @@ class PaperColumn(fields.Body):
     total = _points("The total as it is written, to be checked.")
     written_total = _points("Stands for `total`, if that is not given.")
     resigned = fields.boolean("A resigned player has no rank.")
-    seat = fields.integer(1, MOST_SEATS, _AGAIN)
-    rank = fields.integer(1, MOST_SEATS, _AGAIN)
+    seat = fields.integer(1, MAX_SEATS, _AGAIN)
+    rank = fields.integer(1, MAX_SEATS, _AGAIN)
     total_is_right = fields.boolean(_AGAIN)
 
 
 class PaperSheet(RulesInput, fields.BodyOrFile):
     players = fields.BoundedList(
-        fields.nested(PaperColumn, "One column."), 1, MOST_SEATS, "The columns.", required=True
+        fields.nested(PaperColumn, "One column."), 1, MAX_SEATS, "The columns.", required=True
     )
-    winners = fields.BoundedList(fields.integer(1, MOST_SEATS, "A seat."), 0, MOST_SEATS, _AGAIN)
+    winners = fields.BoundedList(fields.integer(1, MAX_SEATS, "A seat."), 0, MAX_SEATS, _AGAIN)
 
     def is_file(self, body: bytes) -> bool:
         """Whatever is not meant as JSON or as a form, whatever its Content-Type."""

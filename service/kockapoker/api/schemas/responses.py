@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import EXCLUDE, Schema, fields, validate
 
-from kockapoker.api.errors import KINDS
+from kockapoker.api.errors import PROBLEM_TYPES
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Status
 from kockapoker.rules.rulesets import RULESETS
 
@@ -86,7 +86,7 @@ class Problem(Base):
     title = text("The kind of fault, for people.")
     status = integer("The HTTP status.")
     detail = text("What went wrong, and what to do instead.")
-    code = choice(KINDS, "What programs go by. It never changes with the language.")
+    code = choice(PROBLEM_TYPES, "What programs go by. It never changes with the language.")
     errors = mapping(
         fields.List(fields.String()), "With `invalid_input`: the faults, by field.", required=False
     )

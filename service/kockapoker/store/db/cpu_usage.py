@@ -8,7 +8,9 @@ from dataclasses import dataclass
 @dataclass(slots=True)
 class CpuUsage:
     stop_at: float  # by its thread's CPU clock
-    others_seconds: float = 0.0  # CPU time of its thread that went to other requests of a group commit
+    other_requests_seconds: float = (
+        0.0  # CPU time of its thread that went to other requests of a group commit
+    )
 
 
 CPU_USAGE: ContextVar[CpuUsage | None] = ContextVar("cpu_usage", default=None)

@@ -34,7 +34,7 @@ class Write(NamedTuple):
 
 
 # Set by a GroupCommit, which takes a transaction's writes and gives their error, if any.
-SAVE_LATER: ContextVar[Callable[[Sequence[Write]], Exception | None] | None] = ContextVar(
+DEFERRED_WRITE: ContextVar[Callable[[Sequence[Write]], Exception | None] | None] = ContextVar(
     "save_later", default=None
 )
 
@@ -99,14 +99,14 @@ class Database:
         In a group commit this suspends its caller while other requests run in the same thread,
         so hold no lock and no connection across it.
         """
-        if not (save_later := SAVE_LATER.get()):
+        if not (save_later := DEFERRED_WRITE.get()):
             self.write_now(writes)
             return
         usage = CPU_USAGE.get()
         suspended_at = time.thread_time() if usage else 0.0
         error = save_later(writes)
         if usage:
-            usage.others_seconds += time.thread_time() - suspended_at
+            usage.other_requests_seconds += time.thread_time() - suspended_at
         if error:
             raise error
 
@@ -131,7 +131,7 @@ class Database:
         self.engine.dispose()
         self._write_lock.close()
 
-    def forget_parent(self) -> None:
+    def reset_after_fork(self) -> None:
         """After a fork: what the parent had open stays the parent's."""
         self.engine.dispose(close=False)
         self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
-from kockapoker.store.db.timeouts import PATIENCE, POSTGRES_TIMEOUT_SETTINGS
+from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS, POSTGRES_TIMEOUT_SETTINGS
 
-CONNECTIONS = 16  # at most, in one process
+MAX_CONNECTIONS = 16  # at most, in one process
 
 # A database host that vanishes must become an error, not a wait without end.
 _POSTGRES_DEFAULTS = {
@@ -43,14 +43,16 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
         "pool_size": 8,
-        "max_overflow": CONNECTIONS - 8,
-        "pool_timeout": PATIENCE,
+        "max_overflow": MAX_CONNECTIONS - 8,
+        "pool_timeout": DB_TIMEOUT_SECONDS,
         "pool_use_lifo": True,
         "pool_reset_on_return": None,
         "hide_parameters": True,  # they hold seeds and names
     }
     if is_sqlite(url):
-        engine = create_engine(url, paramstyle="named", connect_args={"timeout": PATIENCE}, **options)
+        engine = create_engine(
+            url, paramstyle="named", connect_args={"timeout": DB_TIMEOUT_SECONDS}, **options
+        )
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
     # Behind a pooler, a prepared statement would be on another connection the next time.
@@ -88,7 +90,7 @@ def create_sqlite_file(path: Path) -> None:
 
 def switch_to_wal(path: Path) -> None:
     """The switch ignores the busy timeout, so processes that start together have to try again."""
-    give_up = time.monotonic() + 2 * PATIENCE
+    give_up = time.monotonic() + 2 * DB_TIMEOUT_SECONDS
     while True:
         try:
             with closing(sqlite3.connect(path)) as connection:

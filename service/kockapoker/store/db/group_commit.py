@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from greenlet import getcurrent, greenlet
 
 from kockapoker.rules.errors import Unavailable
-from kockapoker.store.db.database import SAVE_LATER, Database, Write
+from kockapoker.store.db.database import DEFERRED_WRITE, Database, Write
 
 Request = Callable[[], None]
 Save = Sequence[Write]  # one request's transaction
@@ -59,7 +59,7 @@ def _new_runner() -> greenlet:
     pause = getcurrent().switch
 
     def run() -> None:
-        SAVE_LATER.set(pause)  # each greenlet has context variables of its own
+        DEFERRED_WRITE.set(pause)  # each greenlet has context variables of its own
         while True:
             pause(None)()
 

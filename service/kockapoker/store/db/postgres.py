@@ -5,9 +5,9 @@ from typing import Any
 import psycopg
 from sqlalchemy.exc import DisconnectionError
 
-from kockapoker.store.db.timeouts import PATIENCE, POSTGRES_TIMEOUT_SETTINGS
+from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS, POSTGRES_TIMEOUT_SETTINGS
 
-_REPLY_SECONDS = PATIENCE + 2  # longer, so that PostgreSQL ends a lock wait by itself
+_REPLY_SECONDS = DB_TIMEOUT_SECONDS + 2  # longer, so that PostgreSQL ends a lock wait by itself
 _PREPARED_FROM = 5  # psycopg's default
 
 

@@ -1,7 +1,7 @@
 """How long the service waits for the database."""
 
 # The wait for a lock, a connection, or a place in a thread pool.
-PATIENCE = 5
+DB_TIMEOUT_SECONDS = 5
 POSTGRES_TIMEOUT_SETTINGS = [
-    f"{name} = '{PATIENCE}s'" for name in ("lock_timeout", "idle_in_transaction_session_timeout")
+    f"{name} = '{DB_TIMEOUT_SECONDS}s'" for name in ("lock_timeout", "idle_in_transaction_session_timeout")
 ]

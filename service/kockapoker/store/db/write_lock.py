@@ -6,8 +6,8 @@ import threading
 import time
 from typing import IO
 
-from kockapoker.store.db.engines import CONNECTIONS
-from kockapoker.store.db.timeouts import PATIENCE
+from kockapoker.store.db.engines import MAX_CONNECTIONS
+from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 
 if sys.platform != "win32":
     import fcntl
@@ -24,13 +24,13 @@ class WriteLock:
     """
 
     def __init__(self, sqlite_file: str | None) -> None:
-        self._threads = threading.Semaphore(1 if sqlite_file else CONNECTIONS - _KEPT_FOR_READS)
+        self._threads = threading.Semaphore(1 if sqlite_file else MAX_CONNECTIONS - _KEPT_FOR_READS)
         self._path = sqlite_file and f"{sqlite_file}-lock"
         self._file: IO[bytes] | None = None
 
     def acquire(self) -> None:
-        give_up = time.monotonic() + PATIENCE
-        if not self._threads.acquire(timeout=PATIENCE):
+        give_up = time.monotonic() + DB_TIMEOUT_SECONDS
+        if not self._threads.acquire(timeout=DB_TIMEOUT_SECONDS):
             raise TimeoutError("earlier writes are stuck")
         try:
             if self._path and sys.platform != "win32":  # which has one worker
