@@ -5,7 +5,7 @@ import pytest
 from tests.support.device import HOME_NETWORK, NODE_MODULES, PHONE, Device
 from tests.support.server import Server
 
-WAIT_MS = 20_000  # only keeps a broken test from hanging
+WAIT_MS = 20_000  # This only keeps a broken test from hanging.
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +16,7 @@ def webui_server(tmp_path_factory, odds_dir):
 
 @pytest.fixture
 def own_server(tmp_path):
-    """One to stop and start, whose coach has built no table yet. Ask for it before `device`."""
+    """Return a server that the test may stop and start, with no tables built. List it before `device`."""
     with Server(tmp_path) as server:
         yield server
 
@@ -41,7 +41,7 @@ def browser():
 
 @pytest.fixture
 def device(browser, webui_server):
-    """Makes phones, each with its own storage. A console error on any of them fails the test."""
+    """Return a function that creates phones with separate storage. Any console error fails the test."""
     devices = []
 
     def make(server=webui_server, **options):

@@ -116,7 +116,7 @@ def test_a_hungarian_phone_gets_hungarian_and_can_switch(device):
 @pytest.mark.parametrize(
     ("ink", "home", "avatars"), [("black", "←", ["★", "▲"]), ("gold", "🏠", ["🦊", "🐼"])]
 )
-def test_without_a_colour_font_for_emoji_plain_signs_stand_in(device, ink, home, avatars):
+def test_without_an_emoji_font_plain_signs_are_shown(device, ink, home, avatars):
     phone = device()
     phone.page.add_init_script(f"""CanvasRenderingContext2D.prototype.fillText = function () {{
         this.fillStyle = "{ink}";

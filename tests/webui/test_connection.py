@@ -1,4 +1,4 @@
-"""Nothing is lost, and nothing is played twice, when the line or the server fails."""
+"""Nothing is lost, and nothing is played twice, when the network or the server fails."""
 
 import pytest
 
@@ -10,7 +10,7 @@ NO_RESPONSE = "Failed to load resource: (net::ERR_|.*status of 503)"
 
 
 def lose_responses(phone, pattern, times):
-    """The server gets these requests, but its responses never reach the page. Gives the list of them."""
+    """Let these requests reach the server, but drop their responses. Return the list of them."""
     sent = []
 
     def lose(route):
@@ -75,7 +75,7 @@ def test_a_creation_whose_response_was_lost_makes_no_second_game(device):
     lose_responses(phone, "**/v1/games?*", times=1)
     with phone.page.expect_response("**/v1/games?*") as retried:
         phone.start()
-    assert retried.value.status == 200  # a new game would be 201
+    assert retried.value.status == 200  # A new game would be 201.
     phone.play_turn()
 
 
@@ -117,7 +117,7 @@ def test_a_choice_made_on_dice_that_have_changed_since_is_not_played(device):
     phone.excuse("status of 412")
     phone.type_dice("12346")
     phone.box("fives").click()
-    phone.move("/turns/current/rolls", {"dice": "55555"})  # from a second tab, say
+    phone.move("/turns/current/rolls", {"dice": "55555"})  # This could come from a second tab.
     expect(phone.box("fives")).to_contain_text("+25")
     phone.tap("Write 0")
     phone.sees("The game has moved on")

@@ -1,4 +1,4 @@
-"""What is shown is what the server would write, and a slip can be mended."""
+"""The points shown are those that the server would write, and a mistake can be corrected."""
 
 import pytest
 
@@ -21,7 +21,7 @@ def yahtzee(device):
     return start
 
 
-def test_dice_that_are_corrected_spend_no_throw_and_are_priced_on_this_sheet(yahtzee):
+def test_corrected_dice_use_no_throw_and_are_scored_on_this_sheet(yahtzee):
     phone = yahtzee(("66666", "yahtzee"), ("44441", "fours"))
     phone.type_dice("44123")
     for place in (2, 3, 4):
@@ -51,7 +51,7 @@ def test_the_hint_is_for_the_typed_dice_and_a_new_throw_counts_when_it_is_called
     assert (phone.game()["turn"]["dice"], phone.game()["turn"]["rolls_left"]) == ([6, 6, 6, 3, 3], 0)
 
 
-def test_the_way_to_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_it(yahtzee):
+def test_progress_towards_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_it(yahtzee):
     phone = yahtzee(("44441", "fours"), ("55551", "fives"), ("33312", "threes"))
     phone.sees("45/63")
     phone.type_dice("66612")
@@ -61,10 +61,10 @@ def test_the_way_to_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_it(yah
     phone.sees("Anna wrote 18 points in Sixes. Upper bonus: +35!")
 
 
-def test_an_old_slip_is_corrected_from_the_sheet_which_follows_the_game_while_it_is_open(yahtzee):
+def test_an_old_mistake_is_corrected_from_the_sheet_which_stays_up_to_date_while_open(yahtzee):
     phone = yahtzee(("22216", "ones"), ("66612", "sixes"))
     phone.tap("Add a 3")
-    expect(phone.button("Undo")).to_be_enabled()  # in mid-turn too
+    expect(phone.button("Undo")).to_be_enabled()  # It is enabled in mid-turn too.
     phone.tap("The whole sheet")
     phone.move("/scores", {"dice": "12346", "category": "chance"})
     expect(phone.page.locator("dialog tfoot td")).to_have_text(["35"])

@@ -1,4 +1,4 @@
-"""The table's files, texts and QR codes, without a browser."""
+"""The web UI's files, texts and QR codes, without a browser."""
 
 import re
 from string import Formatter
@@ -59,7 +59,7 @@ def test_the_texts_come_in_the_readers_language(client, query, accepted, languag
     assert "Accept-Language" in response.headers["Vary"]
 
 
-def test_every_text_is_translated_and_keeps_its_blanks(client):
+def test_every_text_is_translated_and_keeps_its_placeholders(client):
     def blanks(text):
         return {name for _, name, _, _ in Formatter().parse(text) if name}
 
@@ -70,7 +70,7 @@ def test_every_text_is_translated_and_keeps_its_blanks(client):
 
 
 @pytest.mark.parametrize("text", ["http://192.168.1.2:8000/#game=a&invite=B", "x" * MAX_LINK_BYTES, "<ő>🎲"])
-def test_a_qr_code_is_a_picture_that_nobody_stores(client, text):
+def test_a_qr_code_is_an_image_that_is_not_cached(client, text):
     response = client.post("/table/qr", json={"text": text})
     assert response.headers["Content-Type"].startswith("image/svg+xml")
     assert response.headers["Cache-Control"] == "no-store"

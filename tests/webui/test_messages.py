@@ -13,11 +13,11 @@ from tests.support.playing import wait_for
 pytestmark = pytest.mark.browser
 
 WORDS = """async (id) => {
-    const {Table} = await import("./table/table.js");
-    const {wordsFor} = await import("./table/parts/words.js");
-    const table = new Table(id, () => {});
-    await table.load();
-    return table.events.map((event) => [event.type, event.reason ?? null, wordsFor(table, event)]);
+    const {GameClient} = await import("./table/game-client.js");
+    const {describeEvent} = await import("./table/parts/words.js");
+    const client = new GameClient(id, () => {});
+    await client.load();
+    return client.events.map((event) => [event.type, event.reason ?? null, describeEvent(client, event)]);
 }"""
 
 

@@ -1,4 +1,4 @@
-"""The other tests run in Chromium. An iPhone runs WebKit."""
+"""Firefox and WebKit, which iPhones use. The other tests run in Chromium."""
 
 import re
 
@@ -15,7 +15,7 @@ NOTE_ERRORS = """window.errors = [], ["error", "unhandledrejection"].forEach(
 
 
 @pytest.mark.parametrize("launch", [webdriver.firefox, webdriver.webkit])
-def test_a_whole_game_against_a_robot(launch, webui_server, tmp_path):
+def test_a_whole_game_is_played_against_a_robot(launch, webui_server, tmp_path):
     with launch(tmp_path) as page, Api(webui_server.url) as api:
         page.open(webui_server.url)
         page.run(NOTE_ERRORS)

@@ -79,7 +79,7 @@ def test_a_game_against_a_robot_shows_its_moves_and_ends_with_a_review(device):
 def test_a_double_tap_makes_one_move(device):
     phone = device().set_up("Play together").start()
     spot = phone.page.locator("#throw").bounding_box()
-    # The hard case: the first tap's answer is drawn before the second tap lands.
+    # In the hard case, the first tap's response is drawn before the second tap lands.
     click_and_then(
         phone.page.locator("#throw"), "button.tile:not([aria-disabled])", "element.click()", clicks=2
     )
@@ -90,7 +90,7 @@ def test_a_double_tap_makes_one_move(device):
     expect(phone.heading).to_have_text("Player 2's turn")
     expect(phone.button("Throw!")).to_be_enabled()
     assert len(phone.events("scored")) == 1
-    assert phone.page.locator("#throw").bounding_box() == spot  # nothing slides under the finger
+    assert phone.page.locator("#throw").bounding_box() == spot  # The button has not moved.
 
 
 def test_a_double_tap_on_the_last_box_starts_no_rematch(device):

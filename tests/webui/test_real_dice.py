@@ -7,7 +7,7 @@ from tests.support.device import LAPTOP, expect
 pytestmark = pytest.mark.browser
 
 
-def test_a_slip_of_the_pen_is_taken_back_turn_by_turn(device):
+def test_a_mistake_is_undone_turn_by_turn(device):
     phone = device().set_up("Real dice", "Anna", "Béla").start()
     phone.type_dice("66655")
     phone.inspect("real-typed")
@@ -30,14 +30,14 @@ def test_a_slip_of_the_pen_is_taken_back_turn_by_turn(device):
     assert phone.game()["players"][0]["sheet"]["full_house"] is None
 
 
-def test_typed_dice_outlast_a_reload_and_can_be_corrected_any_number_of_times(device):
+def test_typed_dice_survive_a_reload_and_can_be_corrected_any_number_of_times(device):
     phone = device().set_up("Real dice").start()
     phone.tap("Add a 6")
     phone.tap("Add a 5")
     phone.page.reload()
     phone.type_dice("111")
     assert phone.faces() == [6, 5, 1, 1, 1]
-    for face in (2, 3, 4):  # more often than a turn has throws
+    for face in (2, 3, 4):  # This is more often than a turn has throws.
         phone.dice.last.click()
         phone.type_dice(str(face))
         expect(phone.box("chance")).to_contain_text(f"+{13 + face}")
@@ -64,7 +64,8 @@ def test_practising_hides_the_points_and_shows_the_working_after_a_wrong_sum(dev
     phone.page.get_by_role("switch", name="Practise adding").check()
     phone.start().type_dice("44416")
     expect(phone.page.locator("button.tile .tile-points")).to_have_text(["?"] * 15)
-    expect(phone.page.locator("button.tile.paying")).to_have_count(15)  # nor does the look give a 0 away
+    # The style does not reveal a 0 either.
+    expect(phone.page.locator("button.tile.paying")).to_have_count(15)
     phone.inspect("practice-boxes")
 
     phone.tap("Three of a kind ? Add it up")
@@ -95,7 +96,7 @@ def test_a_yahtzee_sheet_shows_its_bonuses_and_the_joker_and_the_last_turn_can_b
         laptop.move("/scores", {"dice": dice, "category": category})
     laptop.sees("Round 4 of 13")
     laptop.type_dice("44444")
-    expect(laptop.offers).to_have_count(1)  # a joker must go into its own upper box
+    expect(laptop.offers).to_have_count(1)  # A joker must go into its own upper box.
     laptop.inspect("yahtzee-laptop")
     laptop.box("fours").click()
 

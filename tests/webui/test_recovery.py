@@ -1,4 +1,4 @@
-"""A family can always go on."""
+"""Players can always continue their game."""
 
 import pytest
 
@@ -81,11 +81,11 @@ def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_trie
     phone.excuse("status of 500")
     phone.page.route(f"**/{oldest}?*", lambda route: route.fulfill(status=500, json={}), times=5)
     phone.page.get_by_role("link", name="Yatzy · Real dice · Round 1 of 15 · 18 : 0").click()
-    phone.tap("Try again")  # after four tries of its own; the fifth failure it gets over alone
+    phone.tap("Try again")  # The page has tried four times. It recovers from the fifth failure alone.
     expect(phone.totals()).to_have_text(["18", "0"])
 
 
-def test_the_first_can_be_drawn_a_chime_calls_the_next_unless_muted_and_the_screen_stays_awake(device):
+def test_the_first_seat_can_be_random_a_chime_plays_unless_muted_and_the_screen_stays_awake(device):
     anna, bela = device().set_up("Invite others", "Anna"), device()
     anna.page.get_by_text("More options").click()
     anna.page.get_by_role("switch", name="Draw who begins").check()

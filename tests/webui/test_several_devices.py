@@ -98,7 +98,7 @@ def test_the_qr_code_holds_the_invite_link_and_no_url_carries_a_secret(device):
     assert [url for url in asked if code in url or not url.startswith(anna.address)] == []
 
 
-def test_on_localhost_the_lobby_says_that_the_link_will_not_travel(device):
+def test_on_localhost_the_lobby_warns_that_the_link_only_works_on_this_device(device):
     laptop = device()
     laptop.address = laptop.server.url
     laptop.set_up("Invite others").start().sees("will not work from other devices")

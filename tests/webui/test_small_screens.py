@@ -1,4 +1,4 @@
-"""Four long names, in Hungarian. With TABLE_SCREENSHOTS set, this is the tour of every screen."""
+"""Four long names, in Hungarian. With TABLE_SCREENSHOTS set, this saves a picture of every screen."""
 
 import os
 
@@ -46,7 +46,7 @@ def set_up(phone, mode, names):
     return phone
 
 
-def test_names_labels_and_boxes_are_whole_on_every_screen(device):
+def test_names_labels_and_boxes_are_not_clipped_on_any_screen(device):
     phone = set_up(device(locale="hu-HU"), "Játsszunk együtt", NAMES).choose("Gondolkodási idő", "120 mp")
     at_every_size(phone, "setup-long")
 
@@ -55,7 +55,7 @@ def test_names_labels_and_boxes_are_whole_on_every_screen(device):
         assert phone.page.evaluate(BROKEN_WORDS, ".tile-words") == []
         assert phone.page.evaluate(COVERED) == 0
         heading = phone.heading.evaluate("h1 => h1.clientHeight / parseFloat(getComputedStyle(h1).fontSize)")
-        assert heading > 1.35  # or the dots of Ö are clipped
+        assert heading > 1.35  # Otherwise the dots of Ö are clipped.
 
     def check_latest():
         assert phone.page.evaluate(BROKEN_WORDS, ".latest-box") == []

@@ -4,7 +4,7 @@ const SVG_TAGS = new Set(["svg", "circle", "line", "polyline", "rect"]);
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
 const DOUBLE_TAP_MS = 400;
 
-/** h("p.note.wide", { id: "x" }, "text", child, [more]). A child that is false or null draws nothing. */
+/** Creates an element: h("p.note.wide", { id: "x" }, "text", child, [more]). False and null are skipped. */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = SVG_TAGS.has(tag)
@@ -17,33 +17,33 @@ export function h(selector, attributes = {}, ...children) {
     else if (value !== false) element.setAttribute(name, value === true ? "" : value);
   }
   element.classList.add(...classes);
-  // An absent child keeps its place as empty text, so that `patch` still lines its siblings up.
+  // An absent child becomes empty text, so that `patch` can still match its siblings by position.
   element.append(...children.flat(Infinity).map((child) => (child === false ? "" : (child ?? ""))));
   return element;
 }
 
-/** Unlike a disabled button, one that is `off` keeps the keyboard's focus. */
+/** Creates a button. Unlike a disabled button, one that is `off` keeps the keyboard focus. */
 export function button(classes, { off, onclick, ...attributes }, ...children) {
   const state = off ? { "aria-disabled": true } : { onclick };
   return h(`button${classes}`, { type: "button", ...state, ...attributes }, ...children);
 }
 
-export const unseen = (text) => h("span.unseen", {}, text);
+export const screenReaderText = (text) => h("span.unseen", {}, text);
 
-let shieldTimer;
+let doubleTapTimer;
 
-/** Call it whenever something else comes under the finger: the page ignores the second half of a double tap. */
-export function shield() {
+/** Ignores taps briefly. Call it when the layout changes, so a double tap cannot hit something new. */
+export function ignoreDoubleTap() {
   document.body.classList.add("shielded");
-  clearTimeout(shieldTimer);
-  shieldTimer = setTimeout(() => document.body.classList.remove("shielded"), DOUBLE_TAP_MS);
+  clearTimeout(doubleTapTimer);
+  doubleTapTimer = setTimeout(() => document.body.classList.remove("shielded"), DOUBLE_TAP_MS);
 }
 
-/** Makes `parent` hold `nodes`, keeping the elements that it can, and with them focus and scrolling. */
+/** Updates `parent` to contain `nodes`. It reuses elements, which preserves focus and scroll position. */
 export function patch(parent, nodes) {
   const olds = [...parent.childNodes];
-  nodes.forEach((fresh, place) => {
-    const old = olds[place];
+  nodes.forEach((fresh, index) => {
+    const old = olds[index];
     if (!old) parent.append(fresh);
     else if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key)
       old.replaceWith(fresh);
@@ -55,7 +55,7 @@ export function patch(parent, nodes) {
 
 function update(old, fresh) {
   for (const name of old.getAttributeNames()) {
-    // Whether a <details> is open is the reader's business.
+    // The user decides whether a <details> is open.
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {

@@ -1,9 +1,9 @@
-// Requests that outlast a lost connection: each is sent again until the server responds.
+// HTTP requests that survive a lost connection. Each is retried until the server responds.
 
 const TIMEOUT_MS = 10_000;
-const LONGEST_BACKOFF_MS = 3000;
-const LAST_BACKOFF_AFTER_A_FAULT_MS = 1000; // a read that the server failed is tried three times more
-const LONGEST_RETRY_AFTER_S = 15; // beyond this, telling the player beats waiting
+const MAX_BACKOFF_MS = 3000;
+const MAX_BACKOFF_AFTER_500_MS = 1000; // A GET that ends in a 500 is retried three times.
+const MAX_RETRY_AFTER_SECONDS = 15; // A longer wait is reported to the player instead.
 
 /** An error from the server, with the `code` of its problem+json. */
 export class Problem extends Error {
@@ -14,17 +14,17 @@ export class Problem extends Error {
   }
 }
 
-/** Sends "change" whenever `trouble` may have become "lost", "busy" or undefined. */
+/** Fires "change" whenever `connectionProblem()` may have become "lost", "busy" or undefined. */
 export const connection = new EventTarget();
-const troubles = new Map();
-export const trouble = () => [...troubles.values()][0];
+const connectionProblems = new Map();
+export const connectionProblem = () => [...connectionProblems.values()][0];
 
 let clockSkew = 0;
 export const serverNow = () => Date.now() + clockSkew;
 
 let screen = new AbortController();
 
-/** Drops every request and pause of the screen that is being left. The signal marks the next leaving. */
+/** Aborts the current screen's requests and pauses. Returns a signal that aborts with the next screen. */
 export function leaveScreen() {
   screen.abort();
   screen = new AbortController();
@@ -44,20 +44,20 @@ export function pause(ms) {
 }
 
 /**
- * Gives the response's body, or throws a Problem. Only pass what is safe to send twice.
- * `patient` is for a request whose 503 means "still working on it", and is no trouble.
+ * Returns the response's body, or throws a Problem. The request must be safe to send twice. With
+ * `expectsBusy`, a 503 means that the server is still preparing the result, and shows no warning.
  */
-export async function request(method, url, { patient, ...options } = {}) {
+export async function request(method, url, { expectsBusy, ...options } = {}) {
   const self = Symbol();
   try {
-    for (let backoff = 250; ; backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MS)) {
+    for (let backoff = 250; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
       const result = await attempt(method, url, options);
       if (result?.ok) return result.body;
       const lost = !result || [502, 503, 504].includes(result.status);
-      const failed = method === "GET" && result?.status === 500 && backoff <= LAST_BACKOFF_AFTER_A_FAULT_MS;
-      const busy = result?.retryAfter > 0 && result.retryAfter <= LONGEST_RETRY_AFTER_S;
+      const failed = method === "GET" && result?.status === 500 && backoff <= MAX_BACKOFF_AFTER_500_MS;
+      const busy = result?.retryAfter > 0 && result.retryAfter <= MAX_RETRY_AFTER_SECONDS;
       if (!lost && !busy && !failed) throw new Problem(result.body);
-      report(self, busy || failed ? !patient && "busy" : "lost");
+      report(self, busy || failed ? !expectsBusy && "busy" : "lost");
       await pause(busy ? result.retryAfter * 1000 : backoff);
     }
   } finally {
@@ -65,20 +65,20 @@ export async function request(method, url, { patient, ...options } = {}) {
   }
 }
 
-/** One try at a long poll. Gives null if it fails, or once there is reason to doubt the line. */
+/** Sends one long poll. Returns null if it fails, or if the connection may have been lost. */
 export async function poll(url, seconds) {
-  const result = await attempt("GET", url, { timeout: (seconds + 5) * 1000, doubting: true });
+  const result = await attempt("GET", url, { timeout: (seconds + 5) * 1000, isLongPoll: true });
   return result?.ok ? result.body : null;
 }
 
-async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, doubting }) {
+async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, isLongPoll }) {
   const { signal: leaving } = screen;
   const over = new AbortController();
   const stop = () => over.abort();
   const timer = setTimeout(stop, timeout);
   leaving.addEventListener("abort", stop, { signal: over.signal });
-  if (doubting) {
-    // A phone that slept, or changed network, may hold a dead connection without knowing it.
+  if (isLongPoll) {
+    // A phone that slept or changed network may have a dead connection without noticing.
     for (const change of ["online", "offline", "visibilitychange"]) {
       addEventListener(change, stop, { signal: over.signal });
     }
@@ -90,7 +90,7 @@ async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, doubt
       body: body && JSON.stringify(body),
       signal: over.signal,
     });
-    if (method === "POST" || doubting) noteClock(response); // other responses may come from a cache
+    if (method === "POST" || isLongPoll) updateClockSkew(response); // Other responses may be cached.
     const isJson = response.headers.get("Content-Type")?.includes("json");
     return {
       ok: response.ok,
@@ -107,13 +107,13 @@ async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, doubt
   }
 }
 
-function noteClock(response) {
+function updateClockSkew(response) {
   const time = Date.parse(response.headers.get("Date"));
-  if (time) clockSkew = time + 500 - Date.now(); // the header drops the fraction of its second
+  if (time) clockSkew = time + 500 - Date.now(); // The header is rounded down to a whole second.
 }
 
 function report(who, kind) {
-  if (kind) troubles.set(who, kind);
-  else troubles.delete(who);
+  if (kind) connectionProblems.set(who, kind);
+  else connectionProblems.delete(who);
   connection.dispatchEvent(new Event("change"));
 }

@@ -1,9 +1,9 @@
-// Starts the table, and opens the screen that the address names.
+// The entry point. It opens the screen that the URL names.
 
-import { connection, leaveScreen, Problem, trouble } from "./http.js";
+import { connection, leaveScreen, Problem, connectionProblem } from "./http.js";
 import { here } from "./links.js";
-import { hideGame } from "./memory.js";
-import { explain, showConnection, showFault, toast } from "./page.js";
+import { hideGame } from "./storage.js";
+import { explain, showConnection, showError, toast } from "./page.js";
 import { closeDialog } from "./parts/dialog.js";
 import { openGame } from "./screens/game.js";
 import { openHome } from "./screens/home.js";
@@ -21,21 +21,21 @@ async function openScreen() {
     else openHome();
   } catch (error) {
     const message = explain(error);
-    leaveScreen(); // or its clock would draw the game again
+    leaveScreen(); // Otherwise the game's clock would draw the game again.
     closeDialog();
-    if (error.code !== "not_found") return showFault(message, openScreen);
+    if (error.code !== "not_found") return showError(message, openScreen);
     hideGame(game);
-    showFault(t("no_such_game"));
+    showError(t("no_such_game"));
   }
 }
 
-// A refusal that no screen expected becomes a note, and work dropped on leaving a screen is no fault.
+// An API error that no screen handled is shown as a toast. Work aborted by leaving a screen is not an error.
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Problem) toast(explain(event.reason));
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });
-connection.addEventListener("change", () => showConnection(trouble()));
+connection.addEventListener("change", () => showConnection(connectionProblem()));
 
 await loadTexts();
 addEventListener("hashchange", openScreen);

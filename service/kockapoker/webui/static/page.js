@@ -1,13 +1,13 @@
-// The frame round every screen, and the ways to tell the player something.
+// The layout that every screen shares, and the ways of showing a message.
 
-import { button, h, patch, shield } from "./dom.js";
+import { button, h, patch, ignoreDoubleTap } from "./dom.js";
 import { emoji } from "./emoji.js";
 import { Problem } from "./http.js";
 import { link } from "./links.js";
 import { t } from "./texts.js";
 
 const TOAST_MS = 2500;
-const MS_A_LETTER = 50;
+const MS_PER_LETTER = 50;
 const byId = (id) => document.getElementById(id);
 
 /** Draws a screen, or redraws it in place. `heading` and `tools` go into the top bar. */
@@ -19,16 +19,16 @@ export function show(name, { title, heading, tools }, ...content) {
   patch(app, [h("div.screen", { "data-key": name, class: `screen-${name}` }, bar, h("main", {}, content))]);
   document.title = title ? `${title} · Kockapóker` : "Kockapóker";
   if (before && before !== name) {
-    shield();
+    ignoreDoubleTap();
     scrollTo(0, 0);
     app.querySelector("h1").focus({ preventScroll: true });
   }
 }
 
-/** Takes the focus when its screen appears, so that a screen reader starts there. */
+/** Creates a heading that gets the focus when its screen appears, so a screen reader starts there. */
 export const headline = (...content) => h("h1", { tabindex: -1 }, content);
 
-export function showFault(message, retry) {
+export function showError(message, retry) {
   const home = h("a.button", { href: link() }, t("to_start"));
   const again = retry && button(".button.primary", { onclick: retry }, t("try_again"));
   show(
@@ -38,23 +38,23 @@ export function showFault(message, retry) {
   );
 }
 
-export function showConnection(trouble) {
-  const text = { lost: t("connection_lost"), busy: t("server_busy") }[trouble] ?? "";
+export function showConnection(connectionProblem) {
+  const text = { lost: t("connection_lost"), busy: t("server_busy") }[connectionProblem] ?? "";
   if (byId("connection").textContent !== text) byId("connection").textContent = text;
 }
 
 export function toast(text) {
   const note = h("p", {}, text);
   byId("toast").replaceChildren(note);
-  setTimeout(() => note.remove(), TOAST_MS + text.length * MS_A_LETTER);
+  setTimeout(() => note.remove(), TOAST_MS + text.length * MS_PER_LETTER);
 }
 
-/** For screen readers alone. */
+/** Announces a text to screen readers only. */
 export function announce(text) {
   byId("announcer").replaceChildren(h("p", {}, text));
 }
 
-/** What to tell the player about a refusal. Any other error is thrown on. */
+/** Returns the message to show for an API error. Any other error is rethrown. */
 export function explain(error) {
   if (!(error instanceof Problem)) throw error;
   if (error.code === "stale_version") return t("moved_on");

@@ -1,7 +1,7 @@
-// The table's texts, in the language that the server chose for this reader.
+// The web UI's texts, in the language that the server chose for this user.
 
 import { request } from "./http.js";
-import { recall, remember } from "./memory.js";
+import { loadItem, saveItem } from "./storage.js";
 
 const LANGUAGES = { en: "English", hu: "Magyar" };
 
@@ -9,23 +9,23 @@ export let language = "en";
 let texts = {};
 
 export async function loadTexts() {
-  const asked = [new URLSearchParams(location.search).get("lang"), recall("language")];
+  const asked = [new URLSearchParams(location.search).get("lang"), loadItem("language")];
   const wanted = asked.find((code) => Object.keys(LANGUAGES).includes(code));
   ({ language, texts } = await request("GET", `table/strings.json${wanted ? `?lang=${wanted}` : ""}`));
   document.documentElement.lang = language;
 }
 
-/** In one pass, so that a player called "{box}" keeps that name. */
+/** Returns a text with its placeholders filled. One pass leaves a player called "{box}" unchanged. */
 export const t = (key, values = {}) => texts[key]?.replace(/\{(\w+)\}/g, (_, name) => values[name]) ?? "";
 
 export const pointsText = (points) => (points === 1 ? t("one_point") : t("points", { points }));
 export const listText = (items) => new Intl.ListFormat(language).format(items);
 
-/** As [code, its own name]. */
+/** Returns the other language as [code, native name]. */
 export const otherLanguage = () => Object.entries(LANGUAGES).find(([code]) => code !== language);
 
 export function switchLanguage(code) {
-  remember("language", code);
+  saveItem("language", code);
   history.replaceState(null, "", `?lang=${code}${location.hash}`);
   location.reload();
 }

@@ -1,6 +1,6 @@
-// A chime for the player whose turn has come, and a screen that stays awake.
+// Plays a chime when it is the player's turn, and keeps the screen awake.
 
-import { recall, remember } from "../memory.js";
+import { loadItem, saveItem } from "../storage.js";
 import { t } from "../texts.js";
 import { toggle } from "./fields.js";
 
@@ -16,15 +16,15 @@ for (const gesture of ["click", "keydown"]) {
 }
 
 function ignore() {}
-const isMuted = () => recall("muted") === true;
+const isMuted = () => loadItem("muted") === true;
 
 export const soundSwitch = () =>
-  toggle(t("sound"), { checked: !isMuted(), onchange: ({ target }) => remember("muted", !target.checked) });
+  toggle(t("sound"), { checked: !isMuted(), onchange: ({ target }) => saveItem("muted", !target.checked) });
 
 export function chime() {
   if (isMuted() || !audio) return;
-  NOTES_HZ.forEach((frequency, place) => {
-    const start = audio.currentTime + place * NOTE_SECONDS;
+  NOTES_HZ.forEach((frequency, index) => {
+    const start = audio.currentTime + index * NOTE_SECONDS;
     const [tone, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
     volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_SECONDS);
     tone.connect(volume).connect(audio.destination);
@@ -33,9 +33,9 @@ export function chime() {
   });
 }
 
-let lock = null; // a promise, while the screen is to stay awake
+let lock = null; // This is a promise while the screen should stay awake.
 
-/** Browsers allow it on https and localhost alone, and let go whenever the page is hidden. */
+/** Keeps the screen awake. This needs https or localhost, and the lock is lost when the page is hidden. */
 export function keepAwake(wanted) {
   if (wanted) {
     lock ??= navigator.wakeLock?.request("screen").catch(ignore);

@@ -1,6 +1,6 @@
-// The present player's column, as tiles that show what each box would pay.
+// The current player's sheet, as tiles that show what each box would score.
 
-import { button, h, unseen } from "../dom.js";
+import { button, h, screenReaderText } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
 import { hintOf, offerOf, write } from "../turn.js";
@@ -8,11 +8,11 @@ import { correcting, mayRevise } from "./correction.js";
 import { boxPicture, FACE_BOXES } from "./pictures.js";
 import { isPractising } from "./practice.js";
 
-export function boxes(table) {
-  const player = table.player(table.game.turn.seat);
+export function boxes(client) {
+  const player = client.player(client.game.turn.seat);
   const tiles = [
-    ...table.rules.categories.map((box) => boxTile(table, player, box)),
-    ...table.rules.bonuses.map((bonus) =>
+    ...client.rules.categories.map((box) => boxTile(client, player, box)),
+    ...client.rules.bonuses.map((bonus) =>
       h("div.tile.extra", {}, face(emoji("⭐"), bonus, bonusText(player, bonus))),
     ),
   ];
@@ -26,14 +26,14 @@ export function boxes(table) {
   );
 }
 
-/** What it has paid; or, until then, the way to it. */
+/** Returns the bonus's points or, until it is earned, the progress towards it. */
 export function bonusText({ bonuses, sheet }, { id, target }) {
   if (bonuses[id] || !target) return bonuses[id];
   return h("span.way", {}, `${FACE_BOXES.reduce((sum, box) => sum + sheet[box], 0)}/${target}`);
 }
 
-function boxTile(table, player, box) {
-  const offered = offerOf(table);
+function boxTile(client, player, box) {
+  const offered = offerOf(client);
   const [written, points, bonus] = [
     player.sheet[box.id],
     offered.options[box.id],
@@ -41,22 +41,28 @@ function boxTile(table, player, box) {
   ];
   const tile = (value) => face(boxPicture(box.id), box, value);
   const named = { "data-box": box.id };
-  if (written !== null && mayRevise(table, player.seat)) {
-    const mend = correcting(table, player, box);
-    return button(".tile.filled", { ...named, ...mend }, tile(written), unseen(t("correct_yes")));
+  if (written !== null && mayRevise(client, player.seat)) {
+    const correction = correcting(client, player, box);
+    return button(
+      ".tile.filled",
+      { ...named, ...correction },
+      tile(written),
+      screenReaderText(t("correct_yes")),
+    );
   }
   if (written !== null) return h("div.tile.filled", named, tile(written));
-  if (points === undefined) return h("div.tile", named, tile(unseen(t("empty_box"))));
+  if (points === undefined) return h("div.tile", named, tile(screenReaderText(t("empty_box"))));
   const hidden = isPractising();
-  const star = bonus && h("span.earns", {}, unseen(` ${t("with_bonus")} `), emoji("⭐", "★"), `+${bonus}`);
+  const star =
+    bonus && h("span.earns", {}, screenReaderText(` ${t("with_bonus")} `), emoji("⭐", "★"), `+${bonus}`);
   const offer = tile([hidden ? "?" : points && `+${points}`, star]);
-  if (!table.isMyTurn) return h("div.tile.offered", named, offer);
-  const looks = [(hidden || points > 0) && ".paying", hintOf(table)?.category === box.id && ".hinted"];
+  if (!client.isMyTurn) return h("div.tile.offered", named, offer);
+  const looks = [(hidden || points > 0) && ".paying", hintOf(client)?.category === box.id && ".hinted"];
   return button(
     `.tile.offered${looks.filter(Boolean).join("")}`,
-    { ...named, title: box.description, ...table.action(box.id, () => write(table, box.id)) },
+    { ...named, title: box.description, ...client.action(box.id, () => write(client, box.id)) },
     offer,
-    hidden && unseen(t("practise_box")),
+    hidden && screenReaderText(t("practise_box")),
   );
 }
 

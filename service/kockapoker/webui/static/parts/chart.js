@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { t } from "../texts.js";
 import { avatar } from "./pictures.js";
 
-export function chart(table, { players }) {
+export function chart(client, { players }) {
   const reach = Math.max(10, ...players.flatMap(({ luck, mistakes }) => [Math.abs(luck), mistakes]));
   const bar = (kind, label, points) => {
     const width = (Math.abs(points) / reach) * 50;
@@ -20,8 +20,8 @@ export function chart(table, { players }) {
   };
   const par = Math.round(players[0].par);
   const bars = ({ seat, total, percentile, mistakes: exact }) => {
-    const player = table.player(seat);
-    // Luck is what is left, so that the rounded figures add up to the total.
+    const player = client.player(seat);
+    // Luck is computed as the remainder, so that the rounded figures add up to the total.
     const mistakes = Math.round(exact);
     const luck = total - par + mistakes;
     const name = h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name));

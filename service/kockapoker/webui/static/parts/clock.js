@@ -1,4 +1,4 @@
-// The turn clock. It only shows the time: it is the server that finishes a turn.
+// The turn clock. It only displays the time, since the server finishes an expired turn.
 
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
@@ -16,14 +16,14 @@ const secondsLeft = ({ deadline }) => Math.max(0, Math.round((Date.parse(deadlin
 export const mustHurry = ({ game: { turn }, isMyTurn }) =>
   isMyTurn && Boolean(turn.deadline) && secondsLeft(turn) <= HURRY_SECONDS;
 
-export async function runClock(table) {
-  let warned; // of this deadline
-  while (table.game.turn_seconds || table.game.adjustable_clock) {
+export async function runClock(client) {
+  let warned; // This is the deadline that the player was last warned about.
+  while (client.game.turn_seconds || client.game.adjustable_clock) {
     await pause(1000);
-    if (!table.game.turn?.deadline) continue;
-    table.redraw();
-    if (mustHurry(table) && warned !== table.game.turn.deadline) {
-      warned = table.game.turn.deadline;
+    if (!client.game.turn?.deadline) continue;
+    client.redraw();
+    if (mustHurry(client) && warned !== client.game.turn.deadline) {
+      warned = client.game.turn.deadline;
       announce(t("note_hurry"));
       chime();
     }
@@ -33,7 +33,7 @@ export async function runClock(table) {
 export function clock(turn) {
   const left = secondsLeft(turn);
   const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
-  const text = parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
+  const text = parts.map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":");
   return h(
     "span.clock",
     { role: "timer", "aria-label": t("time_left"), class: left <= HURRY_SECONDS && "hurry" },
@@ -41,22 +41,22 @@ export function clock(turn) {
   );
 }
 
-/** For those who are about to join. */
+/** Returns a notice about the clock for players who are about to join. */
 export function clockNotice({ turn_seconds: seconds, adjustable_clock: adjustable }) {
   const words = [seconds && t("clock_is", { seconds }), adjustable && t("clock_adjustable")].filter(Boolean);
   return words.length > 0 && h("p.quiet", {}, [...words, t("clock_about")].join(" "));
 }
 
-export async function setClock(table) {
+export async function setClock(client) {
   const choice = (seconds) =>
     button(
       ".button",
-      { onclick: () => closeDialog(seconds), "aria-pressed": seconds === (table.game.turn_seconds ?? 0) },
+      { onclick: () => closeDialog(seconds), "aria-pressed": seconds === (client.game.turn_seconds ?? 0) },
       seconds ? t("seconds", { seconds }) : t("no_clock"),
     );
   const seconds = await openDialog(t("turn_clock"), () => [
     h("p", {}, t("clock_about")),
     h("div.pair", {}, [0, ...CLOCKS].map(choice)),
   ]);
-  if (seconds !== undefined) await table.send("menu", api.setClock, seconds);
+  if (seconds !== undefined) await client.send("menu", api.setClock, seconds);
 }

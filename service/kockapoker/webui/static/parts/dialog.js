@@ -1,15 +1,15 @@
 // One modal dialog at a time. The browser keeps the focus inside it, and Escape closes it.
 
-import { button, h, patch, shield } from "../dom.js";
+import { button, h, patch, ignoreDoubleTap } from "../dom.js";
 import { t } from "../texts.js";
 
 let open = null;
 
-/** Closes the open dialog, whose promise then gives `answer`. */
+/** Closes the open dialog, and resolves its promise with `answer`. */
 export const closeDialog = (answer) => open?.finish(answer);
 export const redrawDialog = () => open?.redraw();
 
-/** `draw` gives its content, and is asked again whenever the game is drawn. */
+/** Opens a dialog. `draw` returns its content, and is called again whenever the game is redrawn. */
 export function openDialog(title, draw) {
   closeDialog();
   const dialog = h("dialog.card", { "aria-labelledby": "dialog-title" });
@@ -21,13 +21,13 @@ export function openDialog(title, draw) {
   redraw();
   document.body.append(dialog);
   dialog.showModal();
-  shield();
+  ignoreDoubleTap();
   return new Promise((resolve) => {
     const finish = (answer) => {
       open = dialog.onclose = null;
       dialog.close();
       dialog.remove();
-      shield();
+      ignoreDoubleTap();
       resolve(answer);
     };
     dialog.onclose = () => finish();

@@ -7,13 +7,13 @@ export function toggle(label, attributes, about) {
   return h("label.field", {}, words, h("input.switch", { type: "checkbox", role: "switch", ...attributes }));
 }
 
-/** `options` are [value, text] pairs. */
+/** Creates a labelled select. `options` are [value, text] pairs. */
 export function select(label, name, options, chosen) {
   const option = ([value, text]) => h("option", { value, selected: String(value) === String(chosen) }, text);
   return h("label.field", {}, h("span", {}, label), h("select", { name }, options.map(option)));
 }
 
-export const numbers = (most) => Array.from({ length: most }, (_, index) => [index + 1, index + 1]);
+export const numbers = (maximum) => Array.from({ length: maximum }, (_, index) => [index + 1, index + 1]);
 
 export const nameInput = (attributes) =>
   h("input.text", {
@@ -24,13 +24,13 @@ export const nameInput = (attributes) =>
     ...attributes,
   });
 
-export const faultLine = (text) => h("p.fault", { id: "fault", role: "alert" }, text);
+export const errorLine = (text) => h("p.fault", { id: "fault", role: "alert" }, text);
 
-/** The attributes of a field that the fault line is about. */
-export const refused = (isRefused) =>
+/** Returns the attributes that link an invalid field to the error line. */
+export const invalidAttributes = (isRefused) =>
   isRefused ? { "aria-invalid": true, "aria-describedby": "fault" } : {};
 
-/** A form that never leaves the page. */
+/** Creates a form that calls `submit` instead of leaving the page. */
 export function form(classes, { submit, ...attributes }, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,4 +1,4 @@
-// Typing in what real dice show. `set` takes a die's place, and its face or null.
+// The keypad for entering real dice. `set` takes a die's index, and its face or null.
 
 import { button, h } from "../dom.js";
 import { t } from "../texts.js";
@@ -6,14 +6,14 @@ import { die } from "./pictures.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
-export function dieLabel(face, place) {
-  return face ? t("die", { place: place + 1, face }) : t("die_empty", { place: place + 1 });
+export function dieLabel(face, index) {
+  return face ? t("die", { place: index + 1, face }) : t("die_empty", { place: index + 1 });
 }
 
 export function typedDice(dice, set, off = false) {
-  const dieButton = (face, place) => {
-    const label = face && !off ? t("die_change", { place: place + 1, face }) : dieLabel(face, place);
-    const onclick = () => set(place, null);
+  const dieButton = (face, index) => {
+    const label = face && !off ? t("die_change", { place: index + 1, face }) : dieLabel(face, index);
+    const onclick = () => set(index, null);
     return button(".die-button", { "aria-label": label, off: off || !face, onclick }, die(face));
   };
   return h("div.dice", {}, dice.map(dieButton));

@@ -1,4 +1,4 @@
-// The game's menu, and the dialogs behind it.
+// The game's menu and its dialogs.
 
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
@@ -19,35 +19,37 @@ export function languageButton(classes) {
   return button(classes, { lang: code, onclick: () => switchLanguage(code) }, emoji("🌍"), name);
 }
 
-export function openMenu(table) {
+export function openMenu(client) {
   const item = (sign, label, attributes) =>
     button(".button.item", attributes, emoji(sign), h("span", {}, label));
   const opening = (sign, label, onclick) => item(sign, label, { onclick });
-  const sending = (sign, label, onclick) => item(sign, label, table.action("", onclick));
-  const watch = () => openShare(table, t("let_watch"), t("watch_link"), fullLink({ game: table.id }));
+  const sending = (sign, label, onclick) => item(sign, label, client.action("", onclick));
+  const watch = () => openShare(client, t("let_watch"), t("watch_link"), fullLink({ game: client.id }));
   openDialog(t("menu"), () => [
-    practiceSwitch(table.redraw),
+    practiceSwitch(client.redraw),
     soundSwitch(),
-    table.place.host && table.game.adjustable_clock && sending("⏱️", t("turn_clock"), () => setClock(table)),
-    opening("📖", t("how_to_play"), () => openRules(table.game)),
-    opening("📰", t("history"), () => openHistory(table)),
+    client.membership.host &&
+      client.game.adjustable_clock &&
+      sending("⏱️", t("turn_clock"), () => setClock(client)),
+    opening("📖", t("how_to_play"), () => openRules(client.game)),
+    opening("📰", t("history"), () => openHistory(client)),
     opening("👀", t("let_watch"), watch),
-    table.mine.length > 0 && opening("📲", t("move_seat"), () => offerSeat(table)),
+    client.mine.length > 0 && opening("📲", t("move_seat"), () => offerSeat(client)),
     languageButton(".button.item"),
-    table.mine
+    client.mine
       .filter(({ sheet }) => Object.values(sheet).includes(null))
-      .map((player) => sending("🏳️", t("resign", player), () => resign(table, player))),
-    table.place.host && sending("🛑", t("abandon"), () => abandon(table)),
+      .map((player) => sending("🏳️", t("resign", player), () => resign(client, player))),
+    client.membership.host && sending("🛑", t("abandon"), () => abandon(client)),
   ]);
 }
 
-export async function abandon(table) {
+export async function abandon(client) {
   if (!(await confirm(t("abandon_title"), t("abandon_about"), t("abandon_yes")))) return;
-  // In the lobby it is pinned, or it could end a game that has begun since.
-  await table.send("menu", table.game.turn ? api.abandon : api.callOff);
+  // In the lobby this uses If-Match, or it could end a game that has just begun.
+  await client.send("menu", client.game.turn ? api.abandon : api.abandonLobby);
 }
 
-async function resign(table, player) {
+async function resign(client, player) {
   if (!(await confirm(t("resign_title", player), t("resign_about"), t("resign_yes")))) return;
-  await table.send("menu", api.resign, player.seat);
+  await client.send("menu", api.resign, player.seat);
 }

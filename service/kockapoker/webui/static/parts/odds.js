@@ -1,4 +1,4 @@
-// How each player's chance of winning went, turn by turn.
+// A chart of each player's chance of winning, turn by turn.
 
 import { h } from "../dom.js";
 import { t } from "../texts.js";
@@ -6,8 +6,8 @@ import { avatar, colourOf } from "./pictures.js";
 
 const [WIDTH, HEIGHT] = [100, 40];
 
-/** A line for each player, so that none is told from the others by its colour alone. */
-export function oddsChart(table, { odds }) {
+/** Draws a separate graph for each player, so that nobody has to tell them apart by colour. */
+export function oddsChart(client, { odds }) {
   const line = (player) => {
     const chances = odds.map(({ win }) => win[player.seat]);
     const points = chances.map((win, n) => [(n / (chances.length - 1)) * WIDTH, (1 - win) * HEIGHT]);
@@ -32,9 +32,9 @@ export function oddsChart(table, { odds }) {
     {},
     h("h2", {}, t("odds")),
     h("p.quiet", {}, t("odds_about")),
-    h("ul.odds", {}, table.game.players.map(line)),
+    h("ul.odds", {}, client.game.players.map(line)),
   );
 }
 
-/** Neither was sure, however near it came. */
+/** Returns a percentage from 1 to 99, since the result was never certain. */
 const percent = (chance) => Math.min(Math.max(Math.round(chance * 100), 1), 99);

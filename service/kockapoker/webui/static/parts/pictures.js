@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { emojiOr } from "../emoji.js";
 
-// Places on a grid of three by three, counted across from 0.
+// Each pip is a cell of a three-by-three grid, numbered row by row from 0.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const ANIMALS = [..."🦊🐼🐸🦁🐰🐙🐯🐨🦄🐧🐶🐱🐵🐷🦉🐢🐝🐳🐮🐞"];
 const SHAPES = [..."★▲■◆●♥"];
@@ -24,10 +24,10 @@ const STAIRS = { small_straight: 4, large_straight: 5 };
 const picture = (classes, shapes) =>
   h(`svg${classes}`, { viewBox: "0 0 100 100", "aria-hidden": true }, shapes);
 
-/** A null face is a blank die. */
+/** Draws a die, which is blank if `face` is null. */
 export function die(face) {
-  const pip = (place) =>
-    h("circle", { cx: 26 + (place % 3) * 24, cy: 26 + Math.floor(place / 3) * 24, r: 9.5 });
+  const pip = (index) =>
+    h("circle", { cx: 26 + (index % 3) * 24, cy: 26 + Math.floor(index / 3) * 24, r: 9.5 });
   return picture(face ? ".die" : ".die.blank", PIPS[face ?? 0].map(pip));
 }
 

@@ -1,25 +1,25 @@
-// Practise adding: the child types the sum, and sees the working after a wrong try.
+// Adding practice: the child types the sum, and sees the calculation after a wrong answer.
 
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
-import { recall, remember } from "../memory.js";
+import { loadItem, saveItem } from "../storage.js";
 import { toast } from "../page.js";
 import { t } from "../texts.js";
 import { closeDialog, openDialog, redrawDialog } from "./dialog.js";
 import { form, toggle } from "./fields.js";
 import { diceRow } from "./pictures.js";
 
-export const isPractising = () => recall("practise") === true;
+export const isPractising = () => loadItem("practise") === true;
 
 export function practiceSwitch(changed) {
   const onchange = (event) => {
-    remember("practise", event.target.checked);
+    saveItem("practise", event.target.checked);
     changed?.();
   };
   return toggle(t("practise"), { checked: isPractising(), onchange }, t("practise_about"));
 }
 
-/** Gives true once the right sum is typed. */
+/** Asks for the sum. Resolves to true once the correct sum is typed. */
 export function askSum(game, box, dice, points) {
   let help = () => [];
   const say = (draw) => {
@@ -57,6 +57,6 @@ export function askSum(game, box, dice, points) {
 
 async function workingOf(game, box, dice, points) {
   const scores = await api.scores(game, dice);
-  // A joker pays by the sheet, which the stateless answer knows nothing of.
+  // A joker's points depend on the sheet, which the scoring endpoint does not know.
   return scores.points[box.id] === points ? scores.working[box.id] : t("practise_joker", { points });
 }

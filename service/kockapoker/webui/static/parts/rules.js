@@ -1,4 +1,4 @@
-// How to play, by the rules in force. The boxes, their examples and the bonuses are the server's.
+// The How to play dialog for the chosen rules. The boxes, examples and bonuses come from the server.
 
 import * as api from "../api.js";
 import { h } from "../dom.js";
@@ -9,7 +9,7 @@ import { boxPicture, diceRow } from "./pictures.js";
 
 const JOKER_BONUS = "extra_five_of_a_kind";
 
-/** `chosen` is a game, or any { ruleset, house_rules }. */
+/** Opens the dialog. `chosen` is a game, or any object with `ruleset` and `house_rules`. */
 export async function openRules(chosen) {
   const rules = await api.rulesOf(chosen);
   const line = (picture, label, ...below) => h("li", {}, picture, h("span", {}, h("b", {}, label), below));

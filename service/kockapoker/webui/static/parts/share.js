@@ -1,4 +1,4 @@
-// A link to pass on: as a QR code, to copy, or to send.
+// Sharing a link, as a QR code, by copying it, or through the phone's share sheet.
 
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
@@ -6,23 +6,23 @@ import { isLocalOnly } from "../links.js";
 import { t } from "../texts.js";
 import { openDialog } from "./dialog.js";
 
-export function openShare(table, title, label, url, warning) {
-  openDialog(title, () => [warning && h("p.warning", {}, warning), shareBox(table, label, url)]);
+export function openShare(client, title, label, url, warning) {
+  openDialog(title, () => [warning && h("p.warning", {}, warning), shareBox(client, label, url)]);
 }
 
 async function qrPicture(url) {
   return `data:image/svg+xml,${encodeURIComponent(await api.qrCode(url))}`;
 }
 
-export function shareBox(table, label, url) {
-  const picture = table.lazily(url, () => qrPicture(url));
+export function shareBox(client, label, url) {
+  const picture = client.lazily(url, () => qrPicture(url));
   const input = h("input.text.share-link", {
     readonly: true,
     value: url,
     "aria-label": label,
     onclick: select,
   });
-  // Closing the phone's share sheet rejects the promise, and is no fault.
+  // Closing the phone's share sheet rejects the promise, which is not an error.
   const send = () => navigator.share({ url }).catch(() => {});
   return [
     isLocalOnly() && h("p.warning", {}, t("only_here", { host: location.hostname })),
@@ -38,17 +38,17 @@ export function shareBox(table, label, url) {
   ];
 }
 
-const inFront = (selector) => [...document.querySelectorAll(selector)].at(-1);
+const topmost = (selector) => [...document.querySelectorAll(selector)].at(-1);
 
 function select() {
-  const input = inFront("input.share-link");
+  const input = topmost("input.share-link");
   input.focus();
   input.setSelectionRange(0, input.value.length);
 }
 
-/** Not navigator.clipboard, which browsers withhold on plain http in a home network. */
+/** Copies the link. Browsers don't offer navigator.clipboard over plain http on a home network. */
 function copy() {
   select();
   const copied = document.execCommand("copy");
-  inFront(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
+  topmost(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
 }

@@ -7,9 +7,9 @@ import { correcting, mayRevise } from "./correction.js";
 import { avatar, boxPicture, colourOf } from "./pictures.js";
 import { resignedMark } from "./words.js";
 
-export function sheet(table) {
-  const { players, turn } = table.game;
-  const last = table.written.at(-1);
+export function sheet(client) {
+  const { players, turn } = client.game;
+  const last = client.written.at(-1);
   const column = (player) => (player.seat === turn?.seat ? `current ${colourOf(player.seat)}` : null);
   const head = (player) =>
     h(
@@ -17,7 +17,7 @@ export function sheet(table) {
       { scope: "col", class: column(player), title: player.name },
       avatar(player),
       h("bdi.cut", {}, player.name),
-      player.resigned && h("small", {}, resignedMark(table, player.seat)),
+      player.resigned && h("small", {}, resignedMark(client, player.seat)),
     );
   const row = (label, value) =>
     h(
@@ -30,17 +30,17 @@ export function sheet(table) {
     const points = player.sheet[box.id];
     const isLast = turn && last?.seat === player.seat && last.category === box.id;
     const shown = isLast ? h("mark", {}, points) : points;
-    const mendable = points !== null && mayRevise(table, player.seat);
-    if (!mendable) return shown;
+    const isCorrectable = points !== null && mayRevise(client, player.seat);
+    if (!isCorrectable) return shown;
     const label = t("correct_box", { name: player.name, box: box.label, points: player.sheet[box.id] });
-    return button(".cell", { ...correcting(table, player, box), "aria-label": label }, shown);
+    return button(".cell", { ...correcting(client, player, box), "aria-label": label }, shown);
   };
 
-  // Many players make it wider than a phone. It then scrolls by itself, by keyboard too.
+  // With many players it is wider than a phone. It then scrolls on its own, also with the keyboard.
   return h(
     "div.sheet",
     { role: "group", "aria-label": t("whole_sheet"), tabindex: 0, class: players.length > 2 && "crowded" },
-    players.some(({ seat }) => mayRevise(table, seat)) && h("p.quiet.sheet-note", {}, t("tap_to_correct")),
+    players.some(({ seat }) => mayRevise(client, seat)) && h("p.quiet.sheet-note", {}, t("tap_to_correct")),
     h(
       "table",
       {},
@@ -48,10 +48,10 @@ export function sheet(table) {
       h(
         "tbody",
         {},
-        table.rules.categories.map((box) =>
+        client.rules.categories.map((box) =>
           row([boxPicture(box.id), box.label], (player) => written(player, box)),
         ),
-        table.rules.bonuses.map((bonus) => row(bonus.label, (player) => bonusText(player, bonus))),
+        client.rules.bonuses.map((bonus) => row(bonus.label, (player) => bonusText(player, bonus))),
       ),
       h(
         "tfoot",

@@ -1,6 +1,6 @@
 // The dice and their buttons: thrown by the server, or typed in from a real table.
 
-import { button, h, unseen } from "../dom.js";
+import { button, h, screenReaderText } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
 import * as turn from "../turn.js";
@@ -10,134 +10,134 @@ import { latestTurns } from "./news.js";
 import { die } from "./pictures.js";
 import { entry } from "./words.js";
 
-export function tray(table) {
-  const [classes, content, onkey] = table.hasRealDice
-    ? [".tray.real", realTray(table), typeKey]
-    : [".tray", serverTray(table), holdKey];
+export function tray(client) {
+  const [classes, content, onkey] = client.hasRealDice
+    ? [".tray.real", realTray(client), typeKey]
+    : [".tray", serverTray(client), holdKey];
   const onkeydown = (event) => {
-    if (!(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) onkey(table, event.key);
+    if (!(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) onkey(client, event.key);
   };
   return h(`section${classes}`, { "aria-label": t("dice"), onkeydown }, content);
 }
 
-/** Tumbles the dice that were just thrown. */
-export function tumble(table) {
+/** Animates the dice that were just thrown. */
+export function tumble(client) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  const hold = turn.holdOf(table);
-  document.querySelectorAll(".dice .die").forEach((element, place) => {
-    if (hold[place]) return;
-    const spin = place % 2 ? 1 : -1;
+  const hold = turn.holdOf(client);
+  document.querySelectorAll(".dice .die").forEach((element, index) => {
+    if (hold[index]) return;
+    const spin = index % 2 ? 1 : -1;
     const frames = [
       { transform: `translateY(-36px) rotate(${spin * 400}deg) scale(0.5)`, opacity: 0.2 },
       { transform: `translateY(3px) rotate(${spin * 30}deg)`, opacity: 1, offset: 0.65 },
       { transform: `translateY(-6px) rotate(${spin * -8}deg)`, offset: 0.82 },
       { transform: "none" },
     ];
-    element.animate(frames, { duration: turn.THROW_MS - place * 40, easing: "ease-out" });
+    element.animate(frames, { duration: turn.THROW_MS - index * 40, easing: "ease-out" });
   });
 }
 
-function serverTray(table) {
-  const { dice, rolls_left: left } = table.game.turn;
-  const hold = turn.holdOf(table);
-  const holdable = turn.canHold(table);
-  const dieButton = (face, place) => {
-    const held = hold[place] && left > 0;
-    const label = dieLabel(face, place) + (held ? `, ${t("held")}` : "");
+function serverTray(client) {
+  const { dice, rolls_left: left } = client.game.turn;
+  const hold = turn.holdOf(client);
+  const holdable = turn.canHold(client);
+  const dieButton = (face, index) => {
+    const held = hold[index] && left > 0;
+    const label = dieLabel(face, index) + (held ? `, ${t("held")}` : "");
     return button(
       ".die-button",
       {
         "aria-label": label,
         "aria-pressed": held,
         off: !holdable,
-        onclick: () => turn.toggleHold(table, place),
+        onclick: () => turn.toggleHold(client, index),
       },
       die(face),
       held && h("span.tag", { "aria-hidden": true }, t("held")),
     );
   };
-  const showsLatest = !dice && table.written.length > 0 && !mustHurry(table);
+  const showsLatest = !dice && client.written.length > 0 && !mustHurry(client);
   return [
-    note(table, serverNote(table)),
-    showsLatest ? latestTurns(table) : h("div.dice", {}, turn.diceOf(table).map(dieButton)),
-    h("div.actions", {}, throwButton(table), table.mine.length > 0 && hintButton(table)),
+    note(client, serverNote(client)),
+    showsLatest ? latestTurns(client) : h("div.dice", {}, turn.diceOf(client).map(dieButton)),
+    h("div.actions", {}, throwButton(client), client.mine.length > 0 && hintButton(client)),
   ];
 }
 
-function serverNote(table) {
-  const { dice, rolls_left: left } = table.game.turn;
-  if (!table.isMyTurn) return table.mine.length ? "" : t("watching");
-  if (!dice) return table.written.length ? "" : t("note_first");
+function serverNote(client) {
+  const { dice, rolls_left: left } = client.game.turn;
+  if (!client.isMyTurn) return client.mine.length ? "" : t("watching");
+  if (!dice) return client.written.length ? "" : t("note_first");
   if (!left) return t("note_write");
-  return turn.holdOf(table).includes(false) ? t("note_hold") : t("note_all_held");
+  return turn.holdOf(client).includes(false) ? t("note_hold") : t("note_all_held");
 }
 
-function throwButton(table) {
-  const { seat, dice, rolls_left: left } = table.game.turn;
+function throwButton(client) {
+  const { seat, dice, rolls_left: left } = client.game.turn;
   let label = dice ? t("throw_again") : t("throw");
   if (!left) label = t("pick_box");
-  if (!table.isMyTurn) label = t("wait_for", table.player(seat));
+  if (!client.isMyTurn) label = t("wait_for", client.player(seat));
   const dots = [
     h("span.dots", { "aria-hidden": true }, "●".repeat(left)),
-    unseen(t("throws_left", { count: left })),
+    screenReaderText(t("throws_left", { count: left })),
   ];
   return button(
     ".button.primary.throw",
     {
       id: "throw",
       "data-next": true,
-      ...table.action("throw", () => turn.throwDice(table), !turn.canThrow(table)),
+      ...client.action("throw", () => turn.throwDice(client), !turn.canThrow(client)),
     },
     h("span.cut", {}, label),
     left > 0 && dots,
   );
 }
 
-function holdKey(table, key) {
-  if (/^[1-5]$/.test(key)) turn.toggleHold(table, key - 1);
+function holdKey(client, key) {
+  if (/^[1-5]$/.test(key)) turn.toggleHold(client, key - 1);
 }
 
-function realTray(table) {
-  const dice = turn.diceOf(table);
-  const off = !table.isMyTurn || Boolean(table.busy);
-  const set = (place, face) => turn.setDie(table, place, face);
-  const thrown = table.action("dice", () => turn.recordThrow(table));
+function realTray(client) {
+  const dice = turn.diceOf(client);
+  const off = !client.isMyTurn || Boolean(client.busy);
+  const set = (index, face) => turn.setDie(client, index, face);
+  const thrown = client.action("dice", () => turn.recordThrow(client));
   return [
     h(
       "div.note-row",
-      { "aria-busy": table.busy === "dice" || null },
-      note(table, realNote(table, dice)),
-      turn.mayBeThrow(table) && !turn.hintOf(table) && button(".button", thrown, t("was_throw")),
-      table.isMyTurn && !dice.includes(null) && hintButton(table),
+      { "aria-busy": client.busy === "dice" || null },
+      note(client, realNote(client, dice)),
+      turn.mayBeThrow(client) && !turn.hintOf(client) && button(".button", thrown, t("was_throw")),
+      client.isMyTurn && !dice.includes(null) && hintButton(client),
     ),
     typedDice(dice, set, off),
-    table.mine.length > 0 && keypad(dice, set, off),
+    client.mine.length > 0 && keypad(dice, set, off),
   ];
 }
 
-function realNote(table, dice) {
-  const last = table.written.at(-1);
-  if (last && !dice.some(Boolean)) return t("news_scored", entry(table, last));
-  if (!table.isMyTurn) return t("wait_for", table.player(table.game.turn.seat));
-  if (turn.mayBeThrow(table)) return t("note_changed");
+function realNote(client, dice) {
+  const last = client.written.at(-1);
+  if (last && !dice.some(Boolean)) return t("news_scored", entry(client, last));
+  if (!client.isMyTurn) return t("wait_for", client.player(client.game.turn.seat));
+  if (turn.mayBeThrow(client)) return t("note_changed");
   return dice.includes(null) ? t("note_type") : t("note_typed");
 }
 
-function typeKey(table, key) {
-  const dice = turn.diceOf(table);
-  if (/^[1-6]$/.test(key)) turn.setDie(table, dice.indexOf(null), Number(key));
-  if (key === "Backspace") turn.setDie(table, dice.findLastIndex(Boolean), null);
+function typeKey(client, key) {
+  const dice = turn.diceOf(client);
+  if (/^[1-6]$/.test(key)) turn.setDie(client, dice.indexOf(null), Number(key));
+  if (key === "Backspace") turn.setDie(client, dice.findLastIndex(Boolean), null);
 }
 
-function note(table, usual) {
-  const hint = turn.hintOf(table);
-  if (mustHurry(table)) return h("p.note.urgent", {}, t("note_hurry"));
+function note(client, usual) {
+  const hint = turn.hintOf(client);
+  if (mustHurry(client)) return h("p.note.urgent", {}, t("note_hurry"));
   if (hint) return h("p.note.hinted", {}, emoji("💡"), " ", hint.text);
-  return turn.offerOf(table).joker ? h("p.note.urgent", {}, t("note_joker")) : h("p.note", {}, usual);
+  return turn.offerOf(client).joker ? h("p.note.urgent", {}, t("note_joker")) : h("p.note", {}, usual);
 }
 
-function hintButton(table) {
-  const off = !table.isMyTurn || Object.keys(turn.offerOf(table).options).length === 0;
-  const ask = table.action("", () => turn.askCoach(table), off);
+function hintButton(client) {
+  const off = !client.isMyTurn || Object.keys(turn.offerOf(client).options).length === 0;
+  const ask = client.action("", () => turn.askCoach(client), off);
   return button(".button", ask, emoji("💡"), t("hint"));
 }

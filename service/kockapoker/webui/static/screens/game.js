@@ -1,60 +1,61 @@
 // Opens a game, and draws the screen that fits its status.
 
-import { shield } from "../dom.js";
+import { ignoreDoubleTap } from "../dom.js";
 import { link } from "../links.js";
-import { savePlace } from "../memory.js";
+import { saveMembership } from "../storage.js";
 import { toast } from "../page.js";
 import { keepAwake } from "../parts/attention.js";
 import { runClock } from "../parts/clock.js";
 import { closeDialog, redrawDialog } from "../parts/dialog.js";
-import { isReading, tellNews } from "../parts/news.js";
+import { isReading, showNews } from "../parts/news.js";
 import { findOwnSeat, takeSeat } from "../parts/seat-link.js";
-import { Table } from "../table.js";
+import { GameClient } from "../game-client.js";
 import { t } from "../texts.js";
-import { priceTyped } from "../turn.js";
+import { scoreTypedDice } from "../turn.js";
 import { drawJoin, finishJoining } from "./join.js";
 import { drawLobby } from "./lobby.js";
 import { drawPlay } from "./play.js";
 import { drawResults } from "./results.js";
 
-/** `invite` and `token` are what the link held. */
+/** Opens a game. `invite` and `token` come from the link. */
 export async function openGame(id, { invite, token }, leaving) {
-  const table = new Table(id, draw);
-  const dropSecrets = () => history.replaceState(null, "", link({ game: id })); // safe to pass to watchers
-  let drawn; // the game as it was last drawn
+  const client = new GameClient(id, draw);
+  // Without its secrets, the URL is safe to give to watchers.
+  const dropSecrets = () => history.replaceState(null, "", link({ game: id }));
+  let drawn; // This is the game as it was last drawn.
 
   function draw() {
     if (leaving.aborted) return;
-    const { game, place } = table;
+    const { game, membership } = client;
     const before = drawn ?? game;
     drawn = game;
-    const seated = table.mine.length > 0 || place.host;
-    const mayJoin = game.status === "waiting" || place.joining;
+    const seated = client.mine.length > 0 || membership.host;
+    const mayJoin = game.status === "waiting" || membership.joining;
     if (invite && (seated || !mayJoin)) {
-      if (!seated && game.turn && !place.token) toast(t("no_seat_left"));
+      if (!seated && game.turn && !membership.token) toast(t("no_seat_left"));
       invite = null;
       dropSecrets();
     }
-    if (game.status !== before.status && !isReading(table)) closeDialog();
-    if (game.players.length !== before.players.length) shield(); // the lobby's buttons move
+    if (game.status !== before.status && !isReading(client)) closeDialog();
+    if (game.players.length !== before.players.length) ignoreDoubleTap(); // The lobby's buttons have moved.
 
-    if (invite) drawJoin(table, invite);
-    else if (game.status === "waiting") drawLobby(table);
-    else if (game.status === "playing") drawPlay(table, before);
-    else drawResults(table);
+    if (invite) drawJoin(client, invite);
+    else if (game.status === "waiting") drawLobby(client);
+    else if (game.status === "playing") drawPlay(client, before);
+    else drawResults(client);
     redrawDialog();
-    tellNews(table, before);
+    showNews(client, before);
     keepAwake(game.status === "waiting" || game.status === "playing");
-    if (place.token && place.summary?.updated !== game.updated_at) saveSummary(table);
-    if (game.turn) priceTyped(table);
+    if (membership.token && membership.summary?.updated !== game.updated_at) saveSummary(client);
+    if (game.turn) scoreTypedDice(client);
   }
 
   leaving.addEventListener("abort", () => keepAwake(false));
   if (token) dropSecrets();
-  await table.load();
-  finishJoining(table); // a reload may have cut it short
-  runClock(table);
-  await Promise.all([token ? takeSeat(table, token) : findOwnSeat(table), table.follow()]);
+  await client.load();
+  finishJoining(client); // A reload may have interrupted a join.
+  runClock(client);
+  await Promise.all([token ? takeSeat(client, token) : findOwnSeat(client), client.follow()]);
 }
 
 function saveSummary({ id, game, rules }) {
@@ -68,5 +69,5 @@ function saveSummary({ id, game, rules }) {
     round: game.turn?.round,
     rounds: rules.categories.length,
   };
-  savePlace(id, { summary });
+  saveMembership(id, { summary });
 }

@@ -1,10 +1,10 @@
 // The start page: four ways to play, and the games that this device knows.
 
 import * as api from "../api.js";
-import { button, h, shield } from "../dom.js";
+import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { link } from "../links.js";
-import { hideGame, knownGames, recall } from "../memory.js";
+import { hideGame, knownGames, loadItem } from "../storage.js";
 import { headline, show } from "../page.js";
 import { languageButton } from "../parts/menu.js";
 import { die } from "../parts/pictures.js";
@@ -12,13 +12,13 @@ import { openRules } from "../parts/rules.js";
 import { language, t } from "../texts.js";
 import { MODES } from "./setup.js";
 
-const MOST_ENDED_LISTED = 6;
+const MAX_ENDED_LISTED = 6;
 
 export function openHome() {
   const isOn = ({ status }) => status === "waiting" || status === "playing";
   const known = knownGames();
-  const games = [...known.filter(isOn), ...known.filter((game) => !isOn(game)).slice(0, MOST_ENDED_LISTED)];
-  const chosen = recall("rules") ?? { ruleset: "kockapoker" };
+  const games = [...known.filter(isOn), ...known.filter((game) => !isOn(game)).slice(0, MAX_ENDED_LISTED)];
+  const chosen = loadItem("rules") ?? { ruleset: "kockapoker" };
   show(
     "home",
     { tools: languageButton(".tool.wide") },
@@ -42,9 +42,9 @@ export function openHome() {
   );
 }
 
-function modeCard({ id, sign, words }, place) {
+function modeCard({ id, sign, words }, index) {
   const [name, about] = words();
-  const attributes = { href: link({ play: id }), class: `colour-${place}` };
+  const attributes = { href: link({ play: id }), class: `colour-${index}` };
   return h("li", {}, h("a.mode", attributes, emoji(sign), h("b", {}, name), h("small", {}, about)));
 }
 
@@ -66,7 +66,7 @@ function gameLine({ id, names, totals, status, updated, rules, real, round, roun
   );
   const hide = () => {
     hideGame(id);
-    shield();
+    ignoreDoubleTap();
     openHome();
   };
   return h(

@@ -4,24 +4,24 @@ import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { Problem } from "../http.js";
 import { link } from "../links.js";
-import { recall, remember, savePlace } from "../memory.js";
+import { loadItem, saveItem, saveMembership } from "../storage.js";
 import { explain, headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
-import { faultLine, form, nameInput, refused } from "../parts/fields.js";
+import { errorLine, form, nameInput, invalidAttributes } from "../parts/fields.js";
 import { practiceSwitch } from "../parts/practice.js";
 import { t } from "../texts.js";
 import { seatedList } from "./lobby.js";
 
-const faults = new WeakMap();
+const formErrors = new WeakMap();
 
-export function drawJoin(table, invite) {
-  const fault = faults.get(table);
+export function drawJoin(client, invite) {
+  const formError = formErrors.get(client);
   const submit = ({ name }) => {
-    if (table.busy) return;
-    remember("name", name);
-    // Our own token, saved before it is sent: if the answer is lost, asking again gives the same seat.
-    savePlace(table.id, { joining: { invite_code: invite, name, token: api.randomToken() } });
-    finishJoining(table);
+    if (client.busy) return;
+    saveItem("name", name);
+    // The token is saved before it is sent. If the response is lost, a retry gets the same seat.
+    saveMembership(client.id, { joining: { invite_code: invite, name, token: api.randomToken() } });
+    finishJoining(client);
   };
   show(
     "join",
@@ -33,35 +33,40 @@ export function drawJoin(table, invite) {
         "label.question",
         {},
         t("your_name"),
-        nameInput({ name: "name", required: true, value: recall("name"), ...refused(fault?.isOfName) }),
+        nameInput({
+          name: "name",
+          required: true,
+          value: loadItem("name"),
+          ...invalidAttributes(formError?.isOfName),
+        }),
       ),
       practiceSwitch(),
-      clockNotice(table.game),
-      faultLine(fault?.text),
-      button(".button.primary", { ...table.action("join"), type: "submit" }, t("join")),
-      h("a.button", { href: link({ game: table.id }) }, t("just_watch")),
+      clockNotice(client.game),
+      errorLine(formError?.text),
+      button(".button.primary", { ...client.action("join"), type: "submit" }, t("join")),
+      h("a.button", { href: link({ game: client.id }) }, t("just_watch")),
     ),
-    h("section.card.stack", {}, seatedList(table)),
+    h("section.card.stack", {}, seatedList(client)),
   );
 }
 
-export async function finishJoining(table) {
-  const { joining } = table.place;
+export async function finishJoining(client) {
+  const { joining } = client.membership;
   if (!joining) return;
-  await table.alone("join", async () => {
+  await client.runExclusive("join", async () => {
     try {
-      const { seat, game } = await api.join(table.id, joining);
-      savePlace(table.id, {
+      const { seat, game } = await api.join(client.id, joining);
+      saveMembership(client.id, {
         token: joining.token,
         seats: [seat],
         since: game.version,
         joining: null,
         leaving: false,
       });
-      await table.accept(game);
+      await client.accept(game);
     } catch (error) {
-      if (error instanceof Problem) savePlace(table.id, { joining: null });
-      faults.set(table, {
+      if (error instanceof Problem) saveMembership(client.id, { joining: null });
+      formErrors.set(client, {
         text: explain(error),
         isOfName: error.code === "name_taken" || error.fields[0] === "name",
       });

@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { fullLink } from "../links.js";
-import { savePlace } from "../memory.js";
+import { saveMembership } from "../storage.js";
 import { headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
 import { confirm } from "../parts/dialog.js";
@@ -13,61 +13,62 @@ import { offerSeat } from "../parts/seat-link.js";
 import { shareBox } from "../parts/share.js";
 import { t } from "../texts.js";
 
-export function drawLobby(table) {
-  const { host, invite, token } = table.place;
-  const [guest] = host ? [] : table.mine;
+export function drawLobby(client) {
+  const { host, invite, token } = client.membership;
+  const [guest] = host ? [] : client.mine;
   const isOut = token && !host && !guest;
   const title = host ? t("lobby") : guest ? t("lobby_guest") : isOut ? t("lobby_out") : t("lobby_watcher");
-  const sending = (name, label, onclick) => button(".button", table.action(name, onclick), label);
+  const sending = (name, label, onclick) => button(".button", client.action(name, onclick), label);
   show(
     "lobby",
     { title, heading: headline(title) },
     invite &&
-      h("section.card.stack", {}, shareBox(table, t("invite_link"), fullLink({ game: table.id, invite }))),
+      h("section.card.stack", {}, shareBox(client, t("invite_link"), fullLink({ game: client.id, invite }))),
     h(
       "section.card.stack",
       {},
-      isOut && h("p.warning", {}, table.place.leaving ? t("lobby_left") : t("lobby_removed")),
-      seatedList(table),
+      isOut && h("p.warning", {}, client.membership.leaving ? t("lobby_left") : t("lobby_removed")),
+      seatedList(client),
       h("p.quiet", {}, t("starts_when_full")),
-      clockNotice(table.game),
-      host && sending("start", t("start_now"), () => startEarly(table)),
-      guest && button(".button", { onclick: () => offerSeat(table) }, t("move_seat")),
-      host && sending("menu", t("abandon"), () => abandon(table)),
-      guest && sending("leave", t("leave"), () => leave(table, guest)),
+      clockNotice(client.game),
+      host && sending("start", t("start_now"), () => startEarly(client)),
+      guest && button(".button", { onclick: () => offerSeat(client) }, t("move_seat")),
+      host && sending("menu", t("abandon"), () => abandon(client)),
+      guest && sending("leave", t("leave"), () => leave(client, guest)),
     ),
   );
 }
 
-async function startEarly(table) {
-  if (await confirm(t("start_title"), t("start_about"), t("start_yes"))) await table.send("start", api.start);
+async function startEarly(client) {
+  if (await confirm(t("start_title"), t("start_about"), t("start_yes")))
+    await client.send("start", api.start);
 }
 
-async function leave(table, { seat }) {
-  savePlace(table.id, { leaving: true });
+async function leave(client, { seat }) {
+  saveMembership(client.id, { leaving: true });
   try {
-    await table.send("leave", api.free, seat);
+    await client.send("leave", api.free, seat);
   } catch (error) {
-    savePlace(table.id, { leaving: false });
+    saveMembership(client.id, { leaving: false });
     throw error;
   }
 }
 
-async function remove(table, player) {
-  const [seen, seating] = [table.game, table.latest("joined", player.seat)];
+async function remove(client, player) {
+  const [seen, seating] = [client.game, client.latest("joined", player.seat)];
   if (!(await confirm(t("remove_title", player), t("remove_about"), t("remove_yes")))) return;
-  // Others may have come meanwhile. If it is this seat that has changed, the old version refuses it.
-  const isSame = table.player(player.seat) && table.latest("joined", player.seat)?.seq === seating?.seq;
-  await table.send(`remove ${player.seat}`, api.free, player.seat, isSame ? table.game : seen);
+  // Others may have joined meanwhile. If this seat has changed, sending the old version refuses the removal.
+  const isSame = client.player(player.seat) && client.latest("joined", player.seat)?.seq === seating?.seq;
+  await client.send(`remove ${player.seat}`, api.free, player.seat, isSame ? client.game : seen);
 }
 
-export function seatedList(table) {
-  const { players, open_seats: count } = table.game;
+export function seatedList(client) {
+  const { players, open_seats: count } = client.game;
   const line = (player) => {
-    const removable = table.place.host && !table.mine.includes(player);
+    const removable = client.membership.host && !client.mine.includes(player);
     const removing = {
       "aria-label": t("remove_player", player),
-      ...table.action(`remove ${player.seat}`, () => remove(table, player)),
+      ...client.action(`remove ${player.seat}`, () => remove(client, player)),
     };
     const name = h("bdi.cut", {}, player.name);
     return h(

@@ -14,20 +14,24 @@ import { levelOf, resignedMark } from "../parts/words.js";
 import { t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
 
-/** `before` is the game as it was last drawn. */
-export function drawPlay(table, before) {
-  const { turn, players } = table.game;
-  const title = t("turn_of", table.player(turn.seat));
-  const round = t("round", { round: turn.round, rounds: table.rules.categories.length });
-  const openSheet = () => openDialog(t("whole_sheet"), () => sheet(table));
-  const undoing = { "aria-label": t("undo"), ...table.action("undo", () => undo(table), !canUndo(table)) };
+/** Draws the game. `before` is the game as it was last drawn. */
+export function drawPlay(client, before) {
+  const { turn, players } = client.game;
+  const title = t("turn_of", client.player(turn.seat));
+  const round = t("round", { round: turn.round, rounds: client.rules.categories.length });
+  const openSheet = () => openDialog(t("whole_sheet"), () => sheet(client));
+  const undoing = { "aria-label": t("undo"), ...client.action("undo", () => undo(client), !canUndo(client)) };
   const tools = [
     turn.deadline && clock(turn),
-    table.hasRealDice && table.mine.length > 0 && button(".tool", undoing, "↶"),
+    client.hasRealDice && client.mine.length > 0 && button(".tool", undoing, "↶"),
     button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋", "▦")),
     button(
       ".tool",
-      { "aria-label": t("menu"), "aria-busy": table.busy === "menu" || null, onclick: () => openMenu(table) },
+      {
+        "aria-label": t("menu"),
+        "aria-busy": client.busy === "menu" || null,
+        onclick: () => openMenu(client),
+      },
       "☰",
     ),
   ];
@@ -42,32 +46,32 @@ export function drawPlay(table, before) {
       h(
         "ol.standings",
         standings,
-        players.map((player) => standing(table, player)),
+        players.map((player) => standing(client, player)),
       ),
-      tray(table),
-      boxes(table),
+      tray(client),
+      boxes(client),
     ),
-    h("div.card.wide-only", {}, sheet(table)),
+    h("div.card.wide-only", {}, sheet(client)),
   );
 
-  // The box that was just written is no button any more, so the focus goes on to the dice.
+  // The box that was just written is no longer a button, so move the focus to the dice.
   if (!focused.isConnected && document.activeElement === document.body) {
     document.querySelector("[data-next]")?.focus({ preventScroll: true });
   }
   const isNewTurn = turn.number !== before.turn?.number;
   if (isNewTurn)
     document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
-  if (turn.dice && !table.hasRealDice && (isNewTurn || turn.rolls_left !== before.turn.rolls_left))
-    tumble(table);
+  if (turn.dice && !client.hasRealDice && (isNewTurn || turn.rolls_left !== before.turn.rolls_left))
+    tumble(client);
 }
 
-function standing(table, player) {
+function standing(client, player) {
   const { seat, name, resigned, total } = player;
   return h(
     "li",
-    { class: colourOf(seat), "aria-current": seat === table.game.turn.seat || null },
+    { class: colourOf(seat), "aria-current": seat === client.game.turn.seat || null },
     h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && ` · ${levelOf(player)}`),
     avatar(player),
-    resigned ? h("small", {}, resignedMark(table, seat)) : h("b", {}, total),
+    resigned ? h("small", {}, resignedMark(client, seat)) : h("b", {}, total),
   );
 }

@@ -1,20 +1,20 @@
-// Setting a game up. Every field has a default, so one tap on Start is enough.
+// The form for a new game. Every field has a default, so one tap on Start is enough.
 
 import * as api from "../api.js";
-import { button, h, shield } from "../dom.js";
+import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
-import { moveOn } from "../links.js";
-import { recall, remember, savePlace } from "../memory.js";
+import { replaceLocation } from "../links.js";
+import { loadItem, saveItem, saveMembership } from "../storage.js";
 import { explain, headline, show } from "../page.js";
 import { CLOCKS } from "../parts/clock.js";
-import { faultLine, form, nameInput, numbers, refused, select, toggle } from "../parts/fields.js";
+import { errorLine, form, nameInput, numbers, invalidAttributes, select, toggle } from "../parts/fields.js";
 import { avatar } from "../parts/pictures.js";
 import { practiceSwitch } from "../parts/practice.js";
 import { openRules } from "../parts/rules.js";
 import { t } from "../texts.js";
 
-const MOST_SEATS = 20;
-const MOST_ROBOTS = 3;
+const MAX_SEATS = 20;
+const MAX_ROBOTS = 3;
 const WITH_HOUSE_RULES = "kockapoker";
 
 export const MODES = [
@@ -24,42 +24,42 @@ export const MODES = [
   { id: "real", sign: "🎲", people: 2, words: () => [t("mode_real"), t("mode_real_about")] },
 ];
 
-const standIn = (place) => t("player_number", { number: place + 1 });
+const defaultName = (index) => t("player_number", { number: index + 1 });
 
 export async function openSetup(mode) {
   const { rulesets } = await api.rulesets();
-  const saved = recall(`setup:${mode.id}`) ?? {};
+  const saved = loadItem(`setup:${mode.id}`) ?? {};
   const people = (saved.names ?? Array(mode.people).fill("")).map((name) => ({
     name,
     key: api.randomToken(),
   }));
   let chosen = saved.chosen ?? { ruleset: rulesets[0].id };
-  let fault = "";
-  let refusedPerson;
+  let formError = "";
+  let invalidPerson;
   let sending = false;
 
   async function submit(fields) {
     if (sending) return;
-    [fault, refusedPerson, sending] = ["", null, true];
-    draw(); // a master robot may first have to learn these rules, which takes a while
+    [formError, invalidPerson, sending] = ["", null, true];
+    draw(); // The optimal robot may first need its table built, which takes a while.
     const names = people.map(({ name }) => name.trim());
     try {
       const game = await api.create(newGame(mode, names, fields));
       const seats = game.players.filter(({ bot }) => !bot).map(({ seat }) => seat);
       const seatTokens = Object.fromEntries(seats.map((seat) => [seat, game.tokens.seats[seat - 1]]));
-      savePlace(game.id, {
+      saveMembership(game.id, {
         token: game.tokens.host,
         host: true,
         seats,
         seatTokens,
         invite: game.invite_code,
       });
-      remember("rules", rulesOf(fields));
-      remember(`setup:${mode.id}`, { names, chosen: fields });
-      moveOn({ game: game.id });
+      saveItem("rules", rulesOf(fields));
+      saveItem(`setup:${mode.id}`, { names, chosen: fields });
+      replaceLocation({ game: game.id });
     } catch (error) {
-      [fault, sending] = [explain(error), false];
-      refusedPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
+      [formError, sending] = [explain(error), false];
+      invalidPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
       draw();
       document.querySelector("[aria-invalid]")?.focus();
     }
@@ -67,27 +67,27 @@ export async function openSetup(mode) {
 
   function changePeople(...splice) {
     people.splice(...splice);
-    shield();
+    ignoreDoubleTap();
     draw();
     [...document.querySelectorAll(".people input")].at(-1).focus();
   }
 
-  function personRow(person, place) {
+  function personRow(person, index) {
     const oninput = (event) => (person.name = event.target.value);
     const remove = {
-      "aria-label": t("remove_player", { name: standIn(place) }),
-      onclick: () => changePeople(place, 1),
+      "aria-label": t("remove_player", { name: defaultName(index) }),
+      onclick: () => changePeople(index, 1),
     };
     return h(
       "div.row",
       { "data-key": person.key },
-      avatar({ seat: place + 1 }),
+      avatar({ seat: index + 1 }),
       nameInput({
         value: person.name,
-        placeholder: standIn(place),
-        "aria-label": standIn(place),
+        placeholder: defaultName(index),
+        "aria-label": defaultName(index),
         oninput,
-        ...refused(person === refusedPerson),
+        ...invalidAttributes(person === invalidPerson),
       }),
       people.length > 1 && button(".tool", remove, "✕"),
     );
@@ -95,7 +95,7 @@ export async function openSetup(mode) {
 
   function draw() {
     const [title] = mode.words();
-    const room = MOST_SEATS - people.length;
+    const room = MAX_SEATS - people.length;
     const add = () => changePeople(people.length, 0, { name: "", key: api.randomToken() });
     const onchange = (event) => {
       chosen = Object.fromEntries(new FormData(event.currentTarget));
@@ -120,11 +120,11 @@ export async function openSetup(mode) {
         h(
           "details",
           {},
-          h("summary", {}, t("more_options"), h("small", {}, optionsInShort(rulesets, chosen))),
+          h("summary", {}, t("more_options"), h("small", {}, optionsSummary(rulesets, chosen))),
           h("div.stack", {}, ruleFields(mode, rulesets, chosen)),
         ),
         button(".link", { onclick: () => openRules(rulesOf(chosen)) }, t("how_to_play")),
-        faultLine(fault),
+        errorLine(formError),
         h(
           "button.button.primary.start",
           { "aria-busy": sending || null },
@@ -153,12 +153,12 @@ function robotFields({ robot = "greedy", robots }, room) {
   ];
   return [
     h("fieldset", {}, h("legend", {}, t("robot_level")), h("div.levels", {}, levels.map(level))),
-    select(t("robot_count"), "robots", numbers(Math.min(MOST_ROBOTS, room)), robots),
+    select(t("robot_count"), "robots", numbers(Math.min(MAX_ROBOTS, room)), robots),
   ];
 }
 
-/** They are remembered from the last game, so they must not hide altogether. */
-function optionsInShort(rulesets, { ruleset, rolls, clock, draw }) {
+/** Summarises the collapsed options. They are remembered from the last game, so they must stay visible. */
+function optionsSummary(rulesets, { ruleset, rolls, clock, draw }) {
   const rules = rulesets.find(({ id }) => id === ruleset);
   const count = ruleset === WITH_HOUSE_RULES && rolls ? rolls : rules.rolls_per_turn;
   const parts = [
@@ -183,7 +183,7 @@ function ruleFields(mode, rulesets, chosen) {
     ),
     mode.id !== "real" && select(t("turn_clock"), "clock", clocks, chosen.clock),
     toggle(t("draw_first"), { name: "draw", checked: Boolean(chosen.draw) }),
-    // Hidden, not taken out, so that they are still there when their rule set is chosen again.
+    // The fields are hidden, not removed, so they keep their values when their rule set is chosen again.
     h(
       "div.stack",
       { hidden: chosen.ruleset !== WITH_HOUSE_RULES },
@@ -200,11 +200,11 @@ function rulesOf({ ruleset, rolls, four_as_two_pairs: four, five_as_full_house: 
   return { ruleset, house_rules: ruleset === WITH_HOUSE_RULES ? houseRules : null };
 }
 
-/** The body of POST /v1/games. */
+/** Returns the body of POST /v1/games. */
 function newGame(mode, names, fields) {
   const robots = Array(Number(fields.robots ?? 0)).fill({ bot: fields.robot });
   return {
-    players: [...names.map((name, place) => name || standIn(place)), ...robots],
+    players: [...names.map((name, index) => name || defaultName(index)), ...robots],
     open_seats: Number(fields.guests ?? 0),
     dice_source: mode.id === "real" ? "physical" : "server",
     turn_seconds: Number(fields.clock) || null,

@@ -1,16 +1,16 @@
-// One game as this device sees it: kept up to date, and moved one move at a time.
+// The client-side state of one game. It follows the server, and sends one move at a time.
 
 import * as api from "./api.js";
 import { pause, Problem } from "./http.js";
-import { placeIn, savePlace } from "./memory.js";
+import { membershipOf, saveMembership } from "./storage.js";
 
 const RETRY_MS = 3000;
 
-export class Table {
+export class GameClient {
   game;
   rules;
-  busy = false; // or the name of what is being sent
-  #events = []; // event n stands at index n - 1, and they reach at least as far as `game`
+  busy = false; // While a request is in flight, this is its name.
+  #events = []; // Event n is at index n - 1. The list is never behind `game`.
   #loaded = new Map();
 
   /** `redraw` is called after every change. */
@@ -25,7 +25,10 @@ export class Table {
     await this.accept(game);
   }
 
-  /** Runs until the screen is left. A long poll, unlike the stream, also brings a later undo or rematch. */
+  /**
+   * Follows the game until the screen is left. A long poll, unlike the stream, also gets a later rematch or
+   * undo.
+   */
   async follow() {
     for (;;) {
       try {
@@ -41,16 +44,16 @@ export class Table {
     let polled;
     if (!this.#isBehind) {
       polled = await api.nextEvents(this.id, this.#events.length);
-      // The plain request is the one that keeps trying, and that shows a lost connection.
+      // If the poll failed, use a normal request, which retries and reports a lost connection.
       this.#add(polled ?? (await api.events(this.id, this.#events.length)));
     }
     const { version } = this.game;
     if (this.#isBehind) await this.accept(await api.game(this.id));
-    // Never spin, should polls come back at once. A server that holds no more of them is asked less often.
+    // Pause in case polls return at once. Pause longer if the server refused the poll.
     if (this.game.version === version) await pause(polled === null ? 1000 : 250);
   }
 
-  /** Takes a game from any response. Responses can overtake each other, so the higher version stands. */
+  /** Accepts a game from any response. Responses can arrive out of order, so the higher version wins. */
   async accept(game) {
     while (this.#events.length < game.version) this.#add(await api.events(this.id, this.#events.length));
     if (game.version <= this.game?.version) return;
@@ -58,8 +61,8 @@ export class Table {
     this.redraw();
   }
 
-  /** Runs `work` unless other work is under way: a second tap does nothing. */
-  async alone(name, work) {
+  /** Runs `work` unless other work is in progress, so that a second tap does nothing. */
+  async runExclusive(name, work) {
     if (this.busy) return;
     this.busy = name;
     this.redraw();
@@ -71,17 +74,21 @@ export class Table {
     }
   }
 
-  /** Makes one of the calls in api.js that respond with the game. `seen` is the game that the player acted on. */
+  /** Makes an api.js call that returns the game. `seen` is the state of the game that the player acted on. */
   send(name, call, argument, seen = this.game) {
-    return this.alone(name, async () => this.accept(await call(seen, this.place.token, argument)));
+    return this.runExclusive(name, async () =>
+      this.accept(await call(seen, this.membership.token, argument)),
+    );
   }
 
-  /** For a button that sends under this name: it is marked while that is on its way, and all such are off. */
+  /** Returns a sending button's attributes. All such buttons are off while any request is in flight. */
   action(name, onclick, off = false) {
     return { onclick, off: off || Boolean(this.busy), "aria-busy": this.busy === name || null };
   }
 
-  /** For drawing something that must be fetched: gives undefined at first, and redraws once it is here. */
+  /**
+   * Returns a fetched value for drawing. It returns undefined at first, and redraws when the value arrives.
+   */
   lazily(key, load) {
     if (!this.#loaded.has(key)) {
       this.#loaded.set(key, undefined);
@@ -95,32 +102,32 @@ export class Table {
     return this.#loaded.get(key);
   }
 
-  get place() {
-    return placeIn(this.id);
+  get membership() {
+    return membershipOf(this.id);
   }
 
   get events() {
     return this.#events.slice(0, this.game.version);
   }
 
-  /** The written turns that still stand, as they stand, oldest first. */
+  /** The written turns after any undos and corrections, oldest first. */
   get written() {
     const turns = [];
     for (const event of this.events) {
       if (event.type === "scored") turns.push(event);
       if (event.type === "undone") turns.pop();
       if (event.type !== "corrected") continue;
-      turns.forEach((turn, place) => {
+      turns.forEach((turn, index) => {
         const right = turn.turn === event.turn ? event : turn;
-        if (turn.seat === event.seat) turns[place] = { ...right, points: event.sheet[right.category] };
+        if (turn.seat === event.seat) turns[index] = { ...right, points: event.sheet[right.category] };
       });
     }
     return turns;
   }
 
-  /** The players that this device moves for. A seat that was freed may be somebody else's by now. */
+  /** The players that this device moves for. A seat that was freed may now belong to somebody else. */
   get mine() {
-    const { seats, since } = this.place;
+    const { seats, since } = this.membership;
     const freed = this.events
       .filter(({ type, seq }) => type === "left" && seq > since)
       .map(({ seat }) => seat);
@@ -139,12 +146,12 @@ export class Table {
 
   /** What the player has done in this turn that the server does not know yet, such as held dice. */
   get draft() {
-    const { draft } = this.place;
+    const { draft } = this.membership;
     return draft && draft.turn === this.game.turn?.number ? draft : {};
   }
 
   setDraft(changes) {
-    savePlace(this.id, { draft: { ...this.draft, ...changes, turn: this.game.turn?.number } });
+    saveMembership(this.id, { draft: { ...this.draft, ...changes, turn: this.game.turn?.number } });
     this.redraw();
   }
 
@@ -152,7 +159,7 @@ export class Table {
     return this.game.players.find((player) => player.seat === seat);
   }
 
-  /** The latest event of this type, for this seat if one is given. */
+  /** Returns the latest event of this type, for this seat if one is given. */
   latest(type, seat) {
     return this.events.findLast((event) => event.type === type && (!seat || event.seat === seat));
   }
