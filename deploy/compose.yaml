@@ -1,11 +1,11 @@
-# Kockapóker on PostgreSQL, for nginx on the same machine to stand in front of. See docs/hosting.md.
+# Kockapóker on PostgreSQL, to run behind nginx on the same machine. See docs/hosting.md.
 name: kockapoker
 
 services:
   kockapoker:
     build: ..
     command: [serve, --host, 0.0.0.0, --workers, "2"]
-    env_file: .env  # for your own settings
+    env_file: .env  # Put your own settings here.
     environment:
       KOCKAPOKER_DATABASE_URL: postgresql://kockapoker@db/kockapoker
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
@@ -31,7 +31,7 @@ services:
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP, since the server that sets a new database up listens on its socket alone.
+      # This uses TCP, since the temporary server that initialises a new database only listens on its socket.
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, kockapoker]
       interval: 5s
       retries: 12

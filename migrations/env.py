@@ -13,7 +13,7 @@ from kockapoker.store.schema import metadata
 
 
 def number_revision(migration_context: object, revision: object, scripts: list[Any]) -> None:
-    """0002 follows 0001."""
+    """Number revisions in sequence: 0001, 0002 and so on."""
     scripts[0].rev_id = f"{int(context.script.get_current_head() or 0) + 1:04}"
 
 
@@ -21,7 +21,7 @@ def run_migrations(connection: Connection) -> None:
     context.configure(
         connection=connection,
         target_metadata=metadata,
-        render_as_batch=True,  # SQLite cannot alter a column in place
+        render_as_batch=True,  # SQLite cannot alter a column in place.
         transactional_ddl=True,
         process_revision_directives=number_revision,
     )
@@ -42,7 +42,7 @@ def run_command() -> None:
             run_migrations(connection)
 
 
-if "connection" in context.config.attributes:  # from `kockapoker.store.migrate`
+if "connection" in context.config.attributes:  # `kockapoker.store.migrate` passes its connection.
     run_migrations(context.config.attributes["connection"])
 else:
     try:

@@ -36,14 +36,14 @@ def _no_skips_in_ci(report):
 
 @pytest.fixture(scope="session")
 def cache_dir(tmp_path_factory):
-    """For the coach's tables: new for each run, and shared by its workers."""
+    """Return a folder for the coach's tables. It is new for each run, and shared by the run's workers."""
     base = tmp_path_factory.getbasetemp()
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "coach"
 
 
 @pytest.fixture(scope="session")
 def odds_dir(cache_dir):
-    """`cache_dir`, with the odds of Kockapóker's own rules built."""
+    """Return `cache_dir`, with the odds of the default rules built."""
     OddsFile(cache_dir, KOCKAPOKER).build()
     return cache_dir
 
@@ -56,7 +56,7 @@ def postgres():
 
 @pytest.fixture(scope="session", params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
 def new_database(request, tmp_path_factory):
-    """Gives the URL of an empty database. A test that uses it runs on both kinds."""
+    """Return a function that creates an empty database. A test that uses it runs on both databases."""
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database') / 'games.db'}"
@@ -73,7 +73,7 @@ def sqlite_db(tmp_path):
 
 @pytest.fixture(scope="session")
 def open_app(cache_dir):
-    """Makes the application in this process. Settings go without their prefix."""
+    """Return a function that creates the application in this process. Settings omit their prefix."""
     apps = []
 
     def make(database_url, **given):
@@ -96,7 +96,7 @@ def open_app(cache_dir):
 
 @pytest.fixture(scope="session")
 def api(open_app, new_database):
-    """On a database that many tests share."""
+    """Return a client for an application whose database many tests share."""
     url = new_database()
     api = Api(app=open_app(url))
     api.database_url = url
@@ -105,7 +105,7 @@ def api(open_app, new_database):
 
 @pytest.fixture
 def own_api(open_app, new_database):
-    """On a database of this test's own, whose URL is `database_url`."""
+    """Return a client for an application with this test's own database, at `database_url`."""
     url = new_database()
     app = open_app(url)
     api = Api(app=app)
@@ -116,7 +116,7 @@ def own_api(open_app, new_database):
 
 @pytest.fixture(scope="session")
 def make_server(tmp_path_factory, cache_dir):
-    """Gives a server that is not started yet. Settings go without their prefix."""
+    """Return a function that creates a server without starting it. Settings omit their prefix."""
 
     def make(database_url=None, workers=2, kind=Server, **given):
         given = {"CACHE_DIR": str(cache_dir)} | given
@@ -135,7 +135,7 @@ def shared_server(make_server, new_database):
 
 @pytest.fixture
 def server(shared_server):
-    """Two workers, shared by many tests. A test that leaves a complaint in the log fails."""
+    """Return a two-worker server that many tests share. A test fails if it leaves an error in the log."""
     before = len(shared_server.log)
     yield shared_server
     check_log(shared_server.log[before:])
@@ -143,7 +143,7 @@ def server(shared_server):
 
 @pytest.fixture(scope="session")
 def public(tmp_path_factory):
-    """With the default limits, as it would stand behind one proxy."""
+    """Return a server with the default limits, set up to run behind one proxy."""
     env = settings(PROXIES="1", METRICS_TOKEN=METRICS_TOKEN)
     with Server(tmp_path_factory.mktemp("public"), env=env) as server:
         yield server
@@ -151,14 +151,14 @@ def public(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_address():
-    """Only ever named in a header."""
+    """Return a function that makes up a client address. It is only ever used in a header."""
     numbers = count(1)
     return lambda: "10.0.{}.{}".format(*divmod(next(numbers), 256))
 
 
 @pytest.fixture
 def new_visitor(public, new_address):
-    """Gives a client whose address has used none of its limits."""
+    """Return a function that creates a client whose address has used none of its limits."""
     made = []
 
     def make():
@@ -179,7 +179,7 @@ def visitor(new_visitor):
 
 @pytest.fixture
 def in_browser():
-    """With a Playwright in a thread of its own, since one thread cannot hold two."""
+    """Run Playwright in its own thread, since one thread cannot run two instances."""
 
     from playwright.sync_api import sync_playwright
 

@@ -20,9 +20,9 @@ def call(method, path, **options):
 
 
 def play_turn(path, seat):
-    """From wherever the turn stands, by the coach's advice."""
+    """Finish the current turn, following the coach's advice."""
     game = call("GET", path)
-    if game["dice_source"] == "physical":  # it has no hands
+    if game["dice_source"] == "physical":  # A bot cannot throw real dice.
         call("DELETE", f"{path}/players/{seat}")
         return
     while game["turn"] and game["turn"]["seat"] == seat:
@@ -33,12 +33,12 @@ def play_turn(path, seat):
                 move = {"keep": best["keep"]}
             else:
                 route, move = "scores", {"category": best["category"]}
-        seen = {"If-Match": f'"{game["version"]}"'}  # the clock may have been quicker
+        seen = {"If-Match": f'"{game["version"]}"'}  # The clock may have moved first.
         game = call("POST", f"{path}/{route}", json={"seat": seat, **move}, headers=seen)
 
 
 def waiting_games():
-    """All pages of them. The first request waits until there is one."""
+    """Yield the games in which it is the bot's turn, waiting until there is one."""
     params = {"my_turn": True, "limit": 500}
     page = call("GET", f"/v1/players/{player_id}/games", params=params | {"wait": 60})
     yield from page["games"]
@@ -57,12 +57,12 @@ while True:
         for game in waiting_games():
             try:
                 play_turn(f"/v1/games/{game['id']}", game["turn"]["seat"])
-            except httpx.HTTPStatusError as error:  # one game's trouble must not hold up the others
+            except httpx.HTTPStatusError as error:  # An error in one game must not block the others.
                 report(error)
     except httpx.HTTPStatusError as error:
         report(error)
-        if error.response.status_code in (401, 403, 404):  # the token has ended, or the player is erased
+        if error.response.status_code in (401, 403, 404):  # The token was revoked, or the player erased.
             sys.exit(1)
-    except httpx.TransportError as error:  # there is nothing to lose: just ask again
+    except httpx.TransportError as error:  # It is safe to retry.
         print(f"Cannot reach {url}: {error}", file=sys.stderr)
         time.sleep(1)

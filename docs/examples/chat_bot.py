@@ -24,7 +24,7 @@ dice = httpx.Client(
 chat = httpx.Client()
 
 HELP = "Say: new USER…, roll, keep FACES, or score CATEGORY."
-# By code, where the API's own words are for a programmer.
+# These replace the API's messages that are written for programmers.
 WORDS = {
     "not_your_turn": "It is not your turn.",
     "keep_required": "Say keep and the faces that stay, or score CATEGORY.",
@@ -40,17 +40,17 @@ def call(method, path, **options):
     if response.is_client_error and response.status_code != 429:
         problem = response.json()
         raise Refused(WORDS.get(problem["code"], problem["detail"]))
-    return response.raise_for_status().json()  # after a 500 from us, the chat service sends its message again
+    return response.raise_for_status().json()  # If this fails, the chat service resends its message.
 
 
 def player_id(user):
-    """Registering a user again only finds them."""
+    """Return the user's player id. Registering a user again returns the same player."""
     return call("POST", "/v1/players", json={"name": user, "external_id": user})["id"]
 
 
 @app.post("/command")
 def command():
-    message = {name: str(value) for name, value in request.get_json().items()}  # ids may be numbers
+    message = {name: str(value) for name, value in request.get_json().items()}  # Ids may be numbers.
     verb, _space, rest = message["text"].strip().partition(" ")
     verb = verb.lower()
     # With the message's id as the key, a message that comes twice is played once.
@@ -99,7 +99,7 @@ def announce():
         text = "The game has ended early."
     else:
         return "", 204
-    # A webhook may come twice, always with the same id: most chat services can drop the twin by it.
+    # A webhook may arrive twice with the same id, by which most chat services can drop the duplicate.
     said = {"channel": game["external_id"], "text": text, "id": request.headers["webhook-id"]}
     chat.post(os.environ["CHAT_URL"], json=said).raise_for_status()
     return "", 204

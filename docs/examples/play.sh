@@ -20,7 +20,7 @@ show() { jq -r "$1" <<<"$game"; }
 # With If-Match, a move is made only on the game that is on the screen.
 move() { post "/v1/games/$id/$1" "$2" -H "Authorization: Bearer $token" -H "If-Match: \"$(show .version)\""; }
 
-# Written points are plain; what the dice would pay is in brackets.
+# Written points are plain, and what the dice would score is in brackets.
 sheet() {
   show 'def cell: tostring | (" " * (12 - length)) + " " + .;
     def row(title; cells): title + " " * (16 - (title | length)) + ([cells | cell] | add);

@@ -1,4 +1,4 @@
-"""Kockapóker. `create_app` and `score` are public; the rest of the package is internal."""
+"""Kockapóker. `create_app` and `score` are public, and the rest of the package is internal."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -15,12 +15,12 @@ __all__ = ["create_app", "score"]
 
 
 def create_app(config: Mapping[str, object] | None = None) -> "Flask":
-    """The service as a WSGI application, set up by the KOCKAPOKER_ environment variables.
+    """Create the service as a WSGI application, configured by the KOCKAPOKER_ environment variables.
 
-    `config` holds settings under the same names, and wins over the environment. Its other keys go to
-    Flask's own config. This call migrates the database and starts the background jobs.
+    `config` holds settings under the same names, and overrides the environment. Its other keys go to Flask's
+    own config. This call migrates the database and starts the background jobs.
     """
-    # Imported here, so that `score` costs no Flask, SQLAlchemy or numpy.
+    # These imports are local so that using `score` doesn't load Flask, SQLAlchemy or numpy.
     from kockapoker.app import App
     from kockapoker.settings import read_settings
 
@@ -35,9 +35,9 @@ def score(
     ruleset: str = "kockapoker",
     house_rules: Mapping[str, object] | None = None,
 ) -> dict[str, int]:
-    """What five dice pay in each category, in sheet order.
+    """Return the points that five dice score in each category, in sheet order.
 
-    Takes any sequence of integers, and every spelling that the API takes. Raises ValueError, naming the
-    cause, for anything else.
+    `dice` may be any sequence of integers, or any format that the API accepts. Anything else raises a
+    ValueError that names the cause.
     """
     return dict(points(read_rules(ruleset, house_rules), read_roll(dice)))

@@ -1,4 +1,4 @@
-"""Puts the Flask application together."""
+"""The Flask application: its services, routes and middleware."""
 
 from collections.abc import Callable
 from functools import partial
@@ -36,7 +36,7 @@ from kockapoker.webui import routes as webui
 
 
 class App(Flask):
-    """Making one touches no database and starts no thread; `open` does."""
+    """The application. Creating it touches no database and starts no thread until `open` is called."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("kockapoker", static_folder=None)
@@ -54,7 +54,7 @@ class App(Flask):
         self._add_middleware(settings)
 
     def open(self, migrating: bool = True) -> None:
-        """Starts the turn clock and the webhooks, whether or not the database is there just now."""
+        """Migrate the database if asked to, and start the background jobs, which tolerate an outage."""
         if not self.state.settings.scoring_only:
             if migrating:
                 migrate(self.state.settings.database_url)
@@ -65,12 +65,12 @@ class App(Flask):
         self.state.feed.close()
 
     def is_cached(self, method: str, path: str, query: str) -> bool:
-        """Whether this request can be served without blocking."""
-        is_held = self._cache.holds(method, local_path(path, self._prefix), query)
-        return is_held and not self.state.rate_limits.may_block
+        """Return whether this request can be served from the cache without blocking."""
+        is_in_cache = self._cache.contains(method, local_path(path, self._prefix), query)
+        return is_in_cache and not self.state.rate_limits.may_block
 
     def needs(self, method: str, path: str) -> list[str]:
-        """What the route of this request declares: see `Blueprint.uses_database`."""
+        """Return the resources that this request's route declares. See `Blueprint.uses_database`."""
         try:
             endpoint, _values = self.url_map.bind("localhost").match(local_path(path, self._prefix), method)
         except HTTPException:
@@ -78,8 +78,8 @@ class App(Flask):
         return declared(self, endpoint, method, "needs")
 
     def _add_routes(self, settings: Settings) -> None:
-        self.url_map.merge_slashes = False  # or a doubled slash would get an HTML redirect
-        self.url_map.strict_slashes = False  # a trailing slash changes nothing
+        self.url_map.merge_slashes = False  # Otherwise a doubled slash would get an HTML redirect.
+        self.url_map.strict_slashes = False  # A trailing slash is ignored.
         self.json.ensure_ascii = self.json.sort_keys = False  # type: ignore[attr-defined]
         api = self.extensions["openapi"] = Api(self, settings.scoring_only)
         for name in routes.STATELESS if settings.scoring_only else routes.WITH_GAMES + routes.STATELESS:
@@ -107,7 +107,7 @@ class App(Flask):
                     )
 
     def _identify_app(self, environ: WSGIEnvironment) -> None:
-        """Before the rate limit, which counts an app's requests by the app."""
+        """Look up the app that sent the request. The rate limit needs it, to count requests per app."""
         self._background.resume_after_fork()
         info = request_info(environ)
         if info.token and not self.state.settings.scoring_only:

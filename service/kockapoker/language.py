@@ -1,4 +1,4 @@
-"""Puts texts into the reader's language, from the gettext catalogues in `locale/`."""
+"""Translation of texts, using the gettext catalogues in `locale/`."""
 
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ LOCALE = Path(__file__).parent / "locale"
 
 
 def read_language(tag: str) -> str:
-    """ "hu-HU" is Hungarian too."""
+    """Return the supported language for a tag such as "hu" or "hu-HU"."""
     language = tag.strip().lower().replace("_", "-").partition("-")[0]
     if language not in LANGUAGES:
         raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(LANGUAGES)))
@@ -21,7 +21,10 @@ def read_language(tag: str) -> str:
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    """Read from the .po files themselves, so that no compiled copy can go stale."""
+    """Return a language's translations.
+
+    They are read from the .po files, so no compiled copy can go stale.
+    """
     translations = {}
     for path in sorted((LOCALE / language).glob("*.po")):
         with path.open("rb") as file:
@@ -32,7 +35,7 @@ def catalogue(language: str) -> dict[str, str]:
 
 
 def translate(text: str, language: str) -> str:
-    """Only ever pass our own texts: a player called "Chance" must not become "Összeg"."""
+    """Translate one of our own texts. Never pass user input: a player called "Chance" would be renamed."""
     if not isinstance(text, Text):
         return catalogue(language).get(text, text)
     template = catalogue(language).get(text.template, text.template)

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 Rates = list[RateLimitItem]
 
 PREFIX = "KOCKAPOKER_"
-DEFAULT_MAX_STREAMS = 10_000  # where they hold no threads
+DEFAULT_MAX_STREAMS = 10_000  # This applies to servers on which a stream holds no thread.
 FEATURES = ("public_games", "leaderboard", "registration", "new_games")
 
 _LIBPQ_URL = re.compile(
@@ -30,7 +30,7 @@ _ANCESTOR = re.compile(r"self|none|\*|https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*
 
 
 class SetupError(Exception):
-    """An error that the operator has to mend. The message names it, and holds no secret."""
+    """An error that the operator has to fix. The message names the cause, and contains no secret."""
 
 
 def database_url(text: str) -> URL:
@@ -39,7 +39,7 @@ def database_url(text: str) -> URL:
     except (ArgumentError, ValueError):
         raise ValueError("give a URL such as sqlite:///games.db or postgresql://user@host/name") from None
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        if "@" in f"{url.host}{url.database}":  # or later messages would show the password's end
+        if "@" in f"{url.host}{url.database}":  # Otherwise later messages would show the end of the password.
             raise ValueError("write an @ in the password as %40")
         _check_extra("psycopg", "postgres")
         return url.set(drivername="postgresql+psycopg")
@@ -51,14 +51,14 @@ def database_url(text: str) -> URL:
 
 
 def _with_hosts_in_query(text: str) -> str:
-    """libpq's URLs may name several hosts, or a socket's folder. SQLAlchemy takes those in the query."""
+    """Move a libpq URL's list of hosts or socket folder into the query, where SQLAlchemy expects it."""
     found = _LIBPQ_URL.fullmatch(text)
     if not (found and re.search("[,%]", found["hosts"])):
         return text
-    places = [re.fullmatch(r"\[?(.*?)\]?(?::([0-9]+))?", place) for place in found["hosts"].split(",")]
-    hosts = {"host": ",".join(unquote(place[1]) for place in places if place)}
-    if any(place and place[2] for place in places):
-        hosts["port"] = ",".join(place[2] or "5432" for place in places if place)
+    addresses = [re.fullmatch(r"\[?(.*?)\]?(?::([0-9]+))?", address) for address in found["hosts"].split(",")]
+    hosts = {"host": ",".join(unquote(address[1]) for address in addresses if address)}
+    if any(address and address[2] for address in addresses):
+        hosts["port"] = ",".join(address[2] or "5432" for address in addresses if address)
     return f"{found['start']}{found['path'] or '/'}?{urlencode(hosts)}&{found['query'] or ''}"
 
 
@@ -94,8 +94,8 @@ def _redis_url(text: str) -> str:
         if url.scheme == "redis+unix":
             usable = bool(url.path)
         else:
-            place = url.hostname and url.port != 0 and re.fullmatch("(/[0-9]*)?", url.path)
-            usable = url.scheme in ("redis", "rediss") and bool(place)
+            address = url.hostname and url.port != 0 and re.fullmatch("(/[0-9]*)?", url.path)
+            usable = url.scheme in ("redis", "rediss") and bool(address)
     except ValueError:
         usable = False
     if not usable:
@@ -103,7 +103,7 @@ def _redis_url(text: str) -> str:
     _check_extra("redis", "redis")
     from redis import ConnectionPool, RedisError
 
-    try:  # this connects to nothing
+    try:  # This validates the options without connecting.
         ConnectionPool.from_url(text.removeprefix("redis+")).make_connection()
     except (TypeError, ValueError, RedisError):
         raise ValueError("take out the options after the ? that redis-py cannot read") from None
@@ -122,7 +122,8 @@ def _url_prefix(text: str) -> str:
     path = unquote(text).strip("/")
     if path and not all(re.fullmatch(r"[\w~-][\w.~-]*", segment) for segment in path.split("/")):
         raise ValueError(f"give a path such as /dice, not {text!r}")
-    if path.partition("/")[0] in ("v1", "docs", "table"):  # a path could be with the prefix, or without it
+    # Otherwise it would be unclear whether a path includes the prefix.
+    if path.partition("/")[0] in ("v1", "docs", "table"):
         raise ValueError(
             f"the service's own routes start with /{path.partition('/')[0]}: choose another path"
         )
@@ -151,9 +152,9 @@ def _listen_url(text: str) -> URL | None:
     return database_url(text) if text else None
 
 
-@dataclass(frozen=True, repr=False)  # some hold secrets
+@dataclass(frozen=True, repr=False)  # There is no repr because some settings are secret.
 class Settings:
-    """Each with its default, and what reads it."""
+    """The settings. Each annotation holds the type, the default and the parser."""
 
     database_url: Annotated[URL, "sqlite:///kockapoker.db", database_url]
     listen_url: Annotated[URL | None, "", _listen_url]
@@ -163,7 +164,7 @@ class Settings:
     proxies: Annotated[int, "0", _count]
     request_log: Annotated[bool, "on", _switch]
     metrics_token: Annotated[str, "", str]
-    url_prefix: Annotated[str, "", _url_prefix]  # empty, or like /dice
+    url_prefix: Annotated[str, "", _url_prefix]  # This is empty, or a path such as /dice.
     frame_ancestors: Annotated[list[str], "", _ancestors]
     max_streams: Annotated[int | None, "", lambda text: _count(text) if text else None]
     max_streams_per_address: Annotated[int, "100", _count]
@@ -184,7 +185,7 @@ KNOWN = {name.upper(): get_args(hint)[1:] for name, hint in Settings.__annotatio
 
 
 def read_settings(environment: Mapping[str, object] = os.environ) -> Settings:
-    """An empty value, or None, counts as unset."""
+    """Parse and validate the settings. An empty value or None counts as unset."""
     _check_names(environment)
     values = {}
     for name, (default, read) in KNOWN.items():
@@ -196,7 +197,7 @@ def read_settings(environment: Mapping[str, object] = os.environ) -> Settings:
 
 
 def _as_text(value: object) -> str:
-    """A config may hold what an environment variable can only spell: a number, a switch, a path, a list."""
+    """Convert a config value, such as a number, boolean, path or list, to an environment variable's form."""
     if isinstance(value, URL):
         return value.render_as_string(hide_password=False)
     if isinstance(value, list | tuple | set):
@@ -205,12 +206,12 @@ def _as_text(value: object) -> str:
 
 
 def _check_names(environment: Mapping[str, object]) -> None:
-    """A near miss is a typo. Other names may be somebody else's: Kubernetes sets KOCKAPOKER_PORT."""
+    """Refuse a likely typo. Only warn about other names, since Kubernetes, for one, sets KOCKAPOKER_PORT."""
     for variable in environment:
         name = variable.removeprefix(PREFIX)
         if name == variable or name in KNOWN:
             continue
         if meant := get_close_matches(name.upper(), KNOWN, n=1, cutoff=0.75):
-            raise SetupError(f"{variable} is no setting. Did you mean {PREFIX}{meant[0]}?")
+            raise SetupError(f"{variable} is not a setting. Did you mean {PREFIX}{meant[0]}?")
         option = f" Use serve --{name.lower()}." if name in ("HOST", "PORT", "WORKERS") else ""
-        log.warning("Ignoring %s: it is no setting.%s", variable, option)
+        log.warning("Ignoring %s: it is not a setting.%s", variable, option)

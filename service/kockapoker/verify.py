@@ -1,4 +1,4 @@
-"""Checks a game that is over from the outside, through the public API alone."""
+"""Verification of a finished or abandoned game, using only the public API."""
 
 import json
 import re
@@ -14,16 +14,16 @@ _GAME_URL = re.compile(
     r"(?P<scheme>https?://)?(?P<rest>[^\s/?#]+(/[^\s/?#]+)*/v1/games/[^\s/?#]+)/?([?#].*)?", re.IGNORECASE
 )
 _WEB_UI_LINK = re.compile(r"/*#game=(\w+).*")
-_MOST_BYTES = 4 * 1024 * 1024
-_LONGEST_WAIT = 60
+_MAX_RESPONSE_BYTES = 4 * 1024 * 1024
+_MAX_RETRY_SECONDS = 60
 
 
 class VerificationError(Exception):
-    """The game doesn't hold, or could not be checked."""
+    """The game failed verification, or could not be checked."""
 
 
 def verify(url: str, commitment: str | None = None) -> str:
-    """Gives a line that says what was checked."""
+    """Verify the game at `url`, and return a line that says what was checked."""
     url = _game_url(url)
     try:
         game = _fetch(url)
@@ -42,15 +42,17 @@ def verify(url: str, commitment: str | None = None) -> str:
     except audit.Discrepancy as error:
         raise VerificationError(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
-        raise VerificationError(f"{url} does not answer with a sound game.") from None
+        raise VerificationError(f"The response from {url} is not a valid game.") from None
     rolls, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
     if game["fairness"] is None:
-        return f"OK: all {scores} scores hold. The dice were real ones, so the throws cannot be checked."
-    return f"OK: the commitment, all {rolls} throws and all {scores} scores hold."
+        return (
+            f"OK: all {scores} scores are correct. The game used real dice, so the throws cannot be checked."
+        )
+    return f"OK: the commitment, all {rolls} throws and all {scores} scores are correct."
 
 
 def _game_url(typed: str) -> str:
-    """Takes the web UI's link to a game too, since that is the one that players have."""
+    """Return the game's API URL. The web UI's link is accepted too, because that is what players have."""
     found = _GAME_URL.fullmatch(_WEB_UI_LINK.sub(r"/v1/games/\1", typed.strip()))
     if found is None:
         raise VerificationError("Give a game's http or https URL, such as http://localhost:8000/v1/games/ID.")
@@ -60,12 +62,12 @@ def _game_url(typed: str) -> str:
 def _fetch(url: str, may_wait: bool = True) -> Any:
     try:
         with urlopen(url, timeout=30) as response:
-            return json.loads(response.read(_MOST_BYTES))
+            return json.loads(response.read(_MAX_RESPONSE_BYTES))
     except HTTPError as error:
         if may_wait and error.code in (429, 503):
-            time.sleep(min(int(error.headers.get("Retry-After", 1)), _LONGEST_WAIT))
+            time.sleep(min(int(error.headers.get("Retry-After", 1)), _MAX_RETRY_SECONDS))
             return _fetch(url, may_wait=False)
         advice = "Check the game's id." if error.code == 404 else "The game could not be checked."
-        raise VerificationError(f"{url} answers with status {error.code}. {advice}") from None
+        raise VerificationError(f"{url} returned status {error.code}. {advice}") from None
     except (OSError, HTTPException) as error:
         raise VerificationError(f"Cannot reach {url}: {getattr(error, 'reason', error)}") from None

@@ -29,7 +29,7 @@ def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, e
         (b"```json\n{}\n```", 1, 1, "backticks"),
         (b"Anna", 1, 1, "brackets"),
         (b"--boundary\r\nContent-Disposition: form-data", 1, 1, "-d instead of -F"),
-        (b"[" * 100_000, 1, 17, "16 deep"),
+        (b"[" * 100_000, 1, 17, "16 levels deep"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -186,6 +186,6 @@ def test_errors_are_translated_and_their_codes_are_not(api):
 
 
 @pytest.mark.parametrize("lang", ["en", "hu"])
-def test_what_a_caller_typed_is_never_taken_for_a_template(api, lang):
+def test_user_input_is_never_used_as_a_template(api, lang):
     problem = ok(api.post(f"/v1/scores?lang={lang}", {"dice": "22316", "category": "{boxes}{0}%s"}), 422)
     assert "'{boxes}{0}%s'" in problem["detail"]

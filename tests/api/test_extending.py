@@ -1,4 +1,4 @@
-"""Routes that somebody adds, by the habits of Flask and flask-smorest."""
+"""Routes that somebody adds in the usual Flask and flask-smorest style."""
 
 import logging
 
@@ -93,7 +93,7 @@ def test_abort_gives_its_status_as_a_problem_in_the_readers_language(client, sta
     assert english.json["detail"] != hungarian.json["detail"]
 
 
-def test_abort_keeps_its_words_and_its_headers(client):
+def test_abort_keeps_its_description_and_its_headers(client):
     later, missing = client.get("/later"), client.get("/missing")
     assert (later.json["detail"], later.headers["Retry-After"]) == ("Feeding time.", "7")
     assert (missing.status_code, missing.json["detail"], missing.headers["X-Pet"]) == (
@@ -160,7 +160,7 @@ def test_marshmallows_own_fields_work_and_unknown_ones_are_refused(client):
     assert list(client.post("/pets", json={"name": "Rex", "size": 3}).json["errors"]) == ["size"]
 
 
-def test_the_form_comes_before_the_game_and_the_game_before_the_token(client):
+def test_errors_are_reported_in_the_order_validation_game_token(client):
     game = client.post("/v1/games", json={"players": ["Anna"]}).json["id"]
     both = {"keep": [1], "hold": [True] * 5}
 
@@ -202,7 +202,7 @@ def test_a_typo_in_a_config_is_named(create_app):
         create_app({"KOCKAPOKER_URL_PERFIX": "/dice"})
 
 
-def test_two_applications_in_one_process_keep_apart(create_app, tmp_path):
+def test_two_applications_in_one_process_are_independent(create_app, tmp_path):
     first = create_app().test_client()
     second = create_app({"KOCKAPOKER_DATABASE_URL": f"sqlite:///{tmp_path}/second.db"}).test_client()
     path = first.post("/v1/games", json={"players": ["Anna"]}).location

@@ -15,7 +15,7 @@ REQUESTS = {
 
 
 @pytest.mark.parametrize("feature", REQUESTS)
-def test_what_is_off_is_refused_to_all_but_apps_and_the_rest_goes_on(open_app, tmp_path, feature):
+def test_a_disabled_feature_is_refused_except_to_apps_and_the_rest_still_works(open_app, tmp_path, feature):
     url = f"sqlite:///{tmp_path}/games.db"
     earlier, served = open_app(url), open_app(url, DISABLE=f" {feature.upper()},")
     api = Api(app=served)

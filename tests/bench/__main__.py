@@ -56,7 +56,7 @@ def read_options():
     if parser.parse_args().quick:
         parser.set_defaults(runs=1, seconds=0.6)
     else:
-        parser.set_defaults(runs=9, seconds=2)  # a slow spell of some seconds must not fall on one side alone
+        parser.set_defaults(runs=9, seconds=2)  # Runs are short, so a slow spell affects both sides.
     options = parser.parse_args()
     options.only = options.only.split(",")
     if unknown := [name for name in options.only if name not in PARTS]:
@@ -74,7 +74,7 @@ def main():
         with tempfile.TemporaryDirectory(prefix="kockapoker-bench-") as folder:
             try:
                 uvloop.run(PARTS[name](options, Path(folder), report))
-            except Exception as error:  # the other parts' figures are still worth having
+            except Exception as error:  # The other parts' figures are still useful.
                 progress(f"  BROKEN: {error if isinstance(error, Broken) else traceback.format_exc()}")
                 broken.append(name)
         progress(f"  took {monotonic() - start:.0f} s")

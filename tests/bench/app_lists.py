@@ -10,8 +10,8 @@ from tests.bench.load import alternate, progress, reading
 from tests.bench.wire import Broken, Http, bearer, request
 from tests.support.apps import operate
 
-PLAYING = 20  # less than a page, so a list that had no index would read the whole history
-# Each list's path, and the games or players that it must give.
+PLAYING = 20  # This is less than a page, so a list without an index would read the whole history.
+# Each list has a path, and the games or players that it must return.
 LISTS = {
     "an app's games": ("/v1/app/games", 50),
     "an app's games in play": ("/v1/app/games?status=playing", PLAYING),
@@ -53,7 +53,7 @@ async def measure(options, folder, report):
 
 
 def _give_to_an_app(filled):
-    """All its games and players. Gives the app's key."""
+    """Assign all games and players to a new app, and return its key."""
     app = operate(f"sqlite:///{filled.path}", apps.create, "Bench", None, 100)
     with closing(sqlite3.connect(filled.path)) as connection, connection:
         connection.execute("INSERT INTO app_players SELECT id, ?, name, created_at FROM players", [app["id"]])

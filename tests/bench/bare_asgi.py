@@ -1,4 +1,4 @@
-"""What the server alone costs: granian with next to no Python, and not one header."""
+"""A baseline for the server alone: granian with almost no Python, and no headers."""
 
 
 async def app(scope, receive, send):

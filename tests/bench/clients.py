@@ -1,4 +1,4 @@
-"""What each connection does. A client can `connect`, take a timed `step` again and again, and `close`."""
+"""The load's clients. Each can `connect`, take a timed `step` repeatedly, and `close`."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from kockapoker.rules.rulesets import RULESETS
 from tests.bench.wire import Broken, Http, SocketIo, Stream, bearer, request
 
 HOLD = [True, True, False, False, False]
-# Every game is the same 90 moves: the seat, from 0; the move; and what it is given.
+# Every game is the same 90 moves. Each has a zero-based seat, a name and an argument.
 SCRIPT = [
     (seat, move, given)
     for category in RULESETS["kockapoker"].categories
@@ -84,7 +84,7 @@ class OurTable(Table):
         return request("POST", f"/v1/games/{self.game_id}/{route}", headers, body)
 
     def accepted(self, response, ends_game):
-        self.version += 2 if ends_game else 1  # the end is an event of its own
+        self.version += 2 if ends_game else 1  # The end is a separate event.
         return int(self.VERSION.search(response)[1]) == self.version
 
 
@@ -112,7 +112,7 @@ class AppTable(OurTable):
 
 
 class WatchedTable(OurTable):
-    """One stream follows each of its games. `delays` gets the time from each move's answer to its event."""
+    """A game that one stream follows. `delays` gets the time from each move's response to its event."""
 
     def __init__(self, port, delays):
         super().__init__(port)
@@ -125,7 +125,7 @@ class WatchedTable(OurTable):
             self.stream = await Stream.watch(self.port, self.game_id)
 
     async def begin(self):
-        await self._hear_out()
+        await self._wait_for_events()
         await super().begin()
         self.stream = await Stream.watch(self.port, self.game_id)
 
@@ -134,11 +134,11 @@ class WatchedTable(OurTable):
         return super().accepted(response, ends_game)
 
     async def close(self):
-        await self._hear_out()
+        await self._wait_for_events()
         await super().close()
 
-    async def _hear_out(self):
-        """Waits for the late events too: leaving them out would flatter the p99."""
+    async def _wait_for_events(self):
+        """Wait for late events too, since leaving them out would make the p99 look better."""
         if not self.stream:
             return
         await self.stream.reach(self.version)
@@ -171,7 +171,7 @@ class PeerTable(Table):
 
     async def begin(self):
         self.match_id = secrets.token_hex(6)
-        await self._sync()  # which creates a match that does not exist
+        await self._sync()  # This creates the match if it does not exist.
 
     def next_move(self):
         seat, action = self.ACTIONS[self.moves_made]

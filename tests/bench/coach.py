@@ -41,14 +41,14 @@ async def measure(options, folder, report):
 
 
 async def _live_games(server, count):
-    """In every round, with dice on the table: half have their reroll left."""
+    """Return games in every round, with dice on the table. Half of them have their reroll left."""
     tables = [OurTable(server.port) for _ in range(count)]
     await take_steps(tables, [3 * (number // 2 % 30) + 1 + number % 2 for number in range(count)])
     return [table.game_id for table in tables]
 
 
 def _positions():
-    """So many that hardly one comes twice in a run. All have their reroll left, which is the most work."""
+    """Return enough positions that few repeat in a run. All have a reroll left, which is the most work."""
     chance, categories = random.Random(1), [category.id for category in RULESETS["kockapoker"].categories]
     paths = []
     for _ in range(POSITIONS):

@@ -25,7 +25,7 @@ import yatzy_solver
 par = yatzy_solver.Solver.build(yatzy_solver.Variant(sys.argv[1])).state_value("upper 0 | filled -")
 """
 
-# VmHWM, because on Linux getrusage reports the parent's peak if that is higher.
+# This reads VmHWM, because on Linux getrusage reports the parent's peak if that is higher.
 MEASURED = """
 import json, resource, sys, time
 start = time.perf_counter()
@@ -40,15 +40,16 @@ print(json.dumps(dict(cpu_seconds=time.process_time(), wall_seconds=wall, peak_m
 
 
 def measure(runs):
-    """By rule set, `ours` and `peer` (None for Kockapóker): `cpu_seconds`, `wall_seconds`, `peak_mb`, `par`.
+    """Return `cpu_seconds`, `wall_seconds`, `peak_mb` and `par` for `ours` and `peer`, by rule set.
 
-    Each build has a fresh process and an empty cache. Imports and all threads count, and for ours writing and
-    checking the file too. Times are medians; memory is the highest of the runs.
+    Kockapóker has no peer. Each build has a fresh process and an empty cache. Imports and all threads count,
+    and for ours so does writing and checking the file. Times are medians, and memory is the highest of the
+    runs.
     """
     results = {}
     for ruleset, variant in PEER_VARIANTS.items():
         ours, peer = [], []
-        for _ in range(runs):  # in turns, so that a busy spell hits both
+        for _ in range(runs):  # They alternate, so that a slow spell affects both.
             ours.append(_build(OURS, ruleset))
             if variant:
                 peer.append(_build(PEER, variant))

@@ -1,4 +1,4 @@
-"""What one address can take from a worker with the default limits, and what a bystander feels of it."""
+"""How much of a worker one address can take under the default limits, and how that affects others."""
 
 import asyncio
 import re
@@ -19,7 +19,7 @@ from tests.support.hosting import METRICS_TOKEN, settings
 from tests.support.server import Server
 
 MINUTE = 60
-_SCREENING = 8  # seconds; the burst is over in its first half
+_SCREENING = 8  # This is in seconds. The burst ends in the first half.
 _MOVE_EVERY = 0.05
 _OPERATIONS = {
     operation["operationId"]
@@ -31,7 +31,7 @@ _addresses = ("10.0.{}.{}".format(*divmod(number, 256)) for number in count(1))
 
 
 class Screened(NamedTuple):
-    rate: float  # CPU seconds a second, once the burst is over
+    rate: float  # This is CPU seconds per second, after the burst.
     p99: float
     form: expensive_requests.Form
 
@@ -62,7 +62,7 @@ async def measure(options, folder, report):
             await _screen(server, form, seconds) for form in repeatable[: 1 if options.quick else None]
         ]
         worst = [each.form for each in sorted(screened, key=lambda each: -each.rate)[:5]]
-        # A screening has some 150 moves, so its p99 is that of one or two.
+        # A screening has about 150 moves, so its p99 depends on one or two of them.
         felt = sorted(screened, key=lambda each: -each.p99)[:2]
         slowest = max([await _screen(server, each.form, minute) for each in felt], key=lambda each: each.p99)
         shares = {_name(form): await _share(server, form, minute) for form in (*worst, once)}
@@ -83,7 +83,7 @@ def _name(form):
 
 @asynccontextmanager
 async def _flooding(server, form):
-    """From a new address, on every connection, without regard for Retry-After."""
+    """Flood the server from a new address on every connection, ignoring Retry-After."""
     message = form and form.message(next(_addresses))
     senders = [asyncio.create_task(_keep_sending(server, message)) for _ in range(CONNECTIONS if form else 0)]
     yield
@@ -91,11 +91,11 @@ async def _flooding(server, form):
         if sender.done():
             raise sender.exception()
         sender.cancel()
-    await asyncio.sleep(1)  # for what is running to end
+    await asyncio.sleep(1)  # Wait for the running requests to end.
 
 
 async def _screen(server, form, seconds):
-    """With a bystander, whose moves are in the CPU time too."""
+    """Measure a flood together with a bystander, whose moves count in the CPU time too."""
     times, bystander, start = [], OurTable(server.port), perf_counter()
     await bystander.connect()
     async with _flooding(server, form):
@@ -111,7 +111,7 @@ async def _screen(server, form, seconds):
 
 
 async def _share(server, form, seconds):
-    """All the server's CPU time, with nobody else there."""
+    """Measure the server's whole CPU time under a flood, with no other client."""
     before = cpu_seconds(server.process.pid)
     async with _flooding(server, form):
         await asyncio.sleep(seconds)

@@ -1,4 +1,4 @@
-"""The dearest form that we know of each operation, and the games and players that it needs."""
+"""The most expensive request that we know for each operation, and the games and players it needs."""
 
 import json
 from itertools import product
@@ -14,12 +14,12 @@ from tests.support.resource_exhaustion import LONG_NAMES
 
 
 class Form(NamedTuple):
-    operation: str | None  # None: any route takes it
+    operation: str | None  # None means that any route accepts it.
     about: str
     status: int
     method: str
     path: str
-    body: object = None  # bytes go as they are
+    body: object = None  # Bytes are sent unchanged.
     headers: dict | None = None
 
     def message(self, address):
@@ -43,7 +43,10 @@ def _as(token, key=None):
 
 
 def _longest_game(http, quick):
-    """Twenty seats, and all the history that the bounds allow. Gives its last command of each kind."""
+    """Create a game with twenty seats and the longest history allowed.
+
+    Return its last command of each kind.
+    """
     created = ok(
         http.post("/v1/games", json={"players": LONG_NAMES[:18], "open_seats": 2} | _PAPER_YATZY), 201
     )
@@ -87,7 +90,7 @@ _PAPER_YATZY = {"ruleset": "yatzy", "dice_source": "physical"}
 
 
 def prepare(api, quick):
-    """`api` is a server without limits, on the same database."""
+    """Create the requests' data through `api`, a server without limits on the same database."""
     http = api.http
     rules = {"house_rules": {"rolls_per_turn": 3}} if quick else {"ruleset": "yatzy"}
     bots = {"players": [{"bot": "optimal"}] * 20, **rules}
@@ -179,6 +182,6 @@ def prepare(api, quick):
         Form(None, "4,000 chunks", 422, "POST", "/v1/scores", chunks, {"Transfer-Encoding": "chunked"}),
         Form(None, "7,000 empty lists", 422, "POST", "/v1/games", {"players": [[]] * 7000}),
         Form(None, "a body of 4 MB", 413, "POST", "/v1/games", b" " * 16 * MAX_BODY_BYTES),
-        # Last, since it can be done once.
+        # This comes last, since it can only be done once.
         Form("erasePlayer", "in 500 games", 204, "DELETE", theirs, None, _as(owner["token"])),
     ]

@@ -28,8 +28,8 @@ from kockapoker.store.saving import IdempotencyHashes, game_writes
 from kockapoker.store.standings import Result, result_writes
 
 GAMES_A_DAY = 200
-GAMES_A_PLAYER = 10  # stored games for each registered player
-# These stand in every original, and each copy puts its own in their place.
+GAMES_A_PLAYER = 10  # This is the number of stored games for each registered player.
+# Every original contains these, and each copy replaces them with its own.
 MOMENT = "2000-01-01T00:00:00.000000Z"
 PLAYERS = ("a" * 24, "b" * 24)
 
@@ -48,7 +48,7 @@ class Filled(NamedTuple):
 
 
 def play_originals(path, count):
-    """Finished games of two seats. A quarter are public, and half are between registered players."""
+    """Play finished games of two seats. A quarter are public, and half are between registered players."""
     db = _open(path)
     _register(db, PLAYERS)
     originals = [
@@ -94,7 +94,7 @@ def _register(db, player_ids):
 
 
 def _play(db, visibility, player_ids):
-    """Saved move by move as the service would, each with its retry record, but in one transaction."""
+    """Save a game move by move with idempotency records, as the service would, but in one transaction."""
     seats = [Seat(1, "Anna", player_ids[0]), Seat(2, "Béla", player_ids[1])]
     setup = Setup(RULESETS["kockapoker"], visibility=visibility)
     locks = TokenHashes(_new_hash(), {_new_hash(): 1, _new_hash(): 2}, [1, 2], None)
@@ -123,9 +123,9 @@ def _results(copy):
 
 
 def _copy_games(path, originals_path, copies):
-    """Oldest first, so that pages split and fill as they would have in play."""
+    """Copy the games oldest first, so that pages split and fill as they would in real use."""
     with closing(sqlite3.connect(path)) as connection:
-        for pragma in ("journal_mode=OFF", "cache_size=-1000000"):  # serving switches back to WAL
+        for pragma in ("journal_mode=OFF", "cache_size=-1000000"):  # Serving switches back to WAL.
             connection.execute(f"PRAGMA {pragma}")
         connection.execute("ATTACH ? AS originals", [str(originals_path)])
         connection.execute("CREATE TEMP TABLE copies (id, original, moment, first, second)")
@@ -141,7 +141,7 @@ def _copy_games(path, originals_path, copies):
 
 
 def _copied(column):
-    """SQL for a column's value in the copy."""
+    """Return the SQL for a column's value in the copy."""
     if column is schema.games.c.tick:
         return "copies.rowid"
     value = f"old.{column.name}"

@@ -1,4 +1,4 @@
-"""Timed runs: clients step as fast as they are answered, while the server's CPU time is counted."""
+"""Timed runs. Clients send requests as fast as they get responses, while the server's CPU time is counted."""
 
 import asyncio
 import json
@@ -16,11 +16,11 @@ from tests.bench.clients import SCRIPT, Reader
 from tests.bench.wire import Broken, Http, request
 
 CONNECTIONS = 32
-PATIENCE = 120  # seconds; the peer never answers a move that it refuses
+TIMEOUT_SECONDS = 120  # The peer never responds to a move that it refuses.
 
 
 class Run(NamedTuple):
-    """Times are seconds, and CPU times are for one operation."""
+    """One run's figures. Times are in seconds, and CPU times are per operation."""
 
     rate: float
     p50: float
@@ -31,7 +31,7 @@ class Run(NamedTuple):
 
 
 def middle(runs):
-    """The median of each figure."""
+    """Return the median of each figure."""
     return Run(*map(median, zip(*runs, strict=True)))
 
 
@@ -45,7 +45,7 @@ def family(pid):
 
 
 def cpu_seconds(pid):
-    """Of a process and all its descendants, those that have ended included."""
+    """Return the CPU time of a process and all its descendants, including those that have exited."""
     total = 0
     for process in family(pid) if pid else ():
         with suppress(psutil.NoSuchProcess):
@@ -62,7 +62,7 @@ def progress(text):
     print(text, file=sys.stderr, flush=True)
 
 
-async def together(jobs, seconds=PATIENCE):
+async def together(jobs, seconds=TIMEOUT_SECONDS):
     tasks = [asyncio.ensure_future(job) for job in jobs]
     try:
         return await asyncio.wait_for(asyncio.gather(*tasks), seconds)
@@ -74,7 +74,7 @@ async def together(jobs, seconds=PATIENCE):
 
 
 async def take_steps(clients, counts):
-    """Untimed: each client takes its count of steps."""
+    """Have each client take its number of steps, without timing them."""
 
     async def take(client, count):
         await client.connect()
@@ -86,7 +86,7 @@ async def take_steps(clients, counts):
 
 
 async def create_games(server, requests):
-    """Untimed, on all connections. Gives the games' ids."""
+    """Create games on all connections, without timing it, and return their ids."""
     game_ids, unsent = [], iter(requests)
 
     async def create():
@@ -100,14 +100,14 @@ async def create_games(server, requests):
 
 
 class Side(NamedTuple):
-    """Some clients, and the processes that answer them."""
+    """One side of a comparison: some clients, and the processes that serve them."""
 
     clients: list
     server_pid: int
     database_pid: int | None = None
 
     async def run(self, seconds):
-        """Ends when every operation begun in time is answered, so the slow ones count too."""
+        """Run until every operation started in time has finished, so that slow ones count too."""
         times = []
 
         async def keep_stepping(client):
@@ -118,7 +118,7 @@ class Side(NamedTuple):
         server_cpu, database_cpu = cpu_seconds(self.server_pid), cpu_seconds(self.database_pid)
         client_cpu, start = process_time(), perf_counter()
         end = start + seconds
-        await together(map(keep_stepping, self.clients), seconds + PATIENCE)
+        await together(map(keep_stepping, self.clients), seconds + TIMEOUT_SECONDS)
         client_cpu, elapsed = process_time() - client_cpu, perf_counter() - start
         server_cpu = cpu_seconds(self.server_pid) - server_cpu
         database_cpu = cpu_seconds(self.database_pid) - database_cpu
@@ -130,20 +130,20 @@ class Side(NamedTuple):
 
 
 def reading(server, paths, headers=""):
-    """GETs of the paths, round and round."""
+    """Return a side that GETs the paths in a cycle."""
     requests = cycle([request("GET", path, headers) for path in paths])
     return Side([Reader(server.port, requests) for _ in range(CONNECTIONS)], server.pid)
 
 
 async def playing(table, server, database_pid=None):
-    """A move's cost may grow as its game goes on, so the tables start at every stage of a game."""
+    """Return a side that plays games. They start at every stage, since later moves may cost more."""
     tables = [table(server.port) for _ in range(CONNECTIONS)]
     await take_steps(tables, [1 + place * len(SCRIPT) // CONNECTIONS for place in range(CONNECTIONS)])
     return Side(tables, server.pid, database_pid)
 
 
 async def alternate(sides, runs, seconds):
-    """Warms each side up, and runs them in turn, so that a slow spell of the machine hits them all."""
+    """Warm up each side and run them in turn, so that a slow spell of the machine affects them all."""
     for side in sides.values():
         await side.run(seconds / 2)
     results = {name: [] for name in sides}

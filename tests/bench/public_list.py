@@ -15,7 +15,7 @@ KINDS = [{"players": [BOT, BOT]}, {"players": ["Anna", BOT]}, {"players": ["Anna
 
 async def measure(options, folder, report):
     starts = {"ours": servers.ours} | ({} if options.ours_only else {"1.0.0": servers.baseline})
-    pages = 2 if options.quick else 120  # far more games than the workers remember
+    pages = 2 if options.quick else 120  # This is far more games than the workers cache.
     with ExitStack() as stack:
         running = {name: stack.enter_context(start(folder)) for name, start in starts.items()}
         paths = {name: await _fill(server, pages) for name, server in running.items()}
@@ -29,7 +29,7 @@ async def measure(options, folder, report):
 
 
 async def _fill(server, pages):
-    """Gives the path of each page."""
+    """Create the games, and return the path of each page."""
     bodies = islice(cycle(json.dumps(kind | {"visibility": "public"}) for kind in KINDS), pages * PAGE)
     await create_games(server, (request("POST", "/v1/games", body=body) for body in bodies))
     paths, connection = ["/v1/games"], await Http.open(server.port)

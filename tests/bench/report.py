@@ -18,7 +18,7 @@ class Report:
         self.loads, self.targets = [], []
 
     def add_loads(self, title, results):
-        """Takes each side's runs, and gives each side's medians."""
+        """Record each side's runs, and return each side's medians."""
         medians = {name: middle(runs) for name, runs in results.items()}
         for name, run in medians.items():
             rates = [each.rate for each in results[name]]
@@ -49,7 +49,7 @@ class Report:
 
 
 def machine(folder):
-    """The file system matters: on tmpfs a sync costs nothing."""
+    """Describe the machine, including its file system, since on tmpfs a sync is free."""
     mounts = [mount for mount in psutil.disk_partitions(all=True) if folder.is_relative_to(mount.mountpoint)]
     disk = max(mounts, key=lambda mount: len(mount.mountpoint))
     return (

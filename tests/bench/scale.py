@@ -10,7 +10,7 @@ from tests.bench.load import alternate, memory_bytes, playing, progress, reading
 from tests.bench.wire import Broken, Http, request
 
 PAGE = 50
-# Each read's paths, and the list in its response.
+# Each read has its paths, and the name of the list in its response.
 READS = {
     "a game": (lambda filled: [f"/v1/games/{game_id}" for game_id in filled.game_ids], None),
     "the public list": (lambda filled: ["/v1/games"], "games"),
@@ -64,14 +64,14 @@ async def measure(options, folder, report):
 
 
 def _read_through(path):
-    """Some virtual machines drop idle pages from their cache, and the disk would be measured instead."""
+    """Read the file into the page cache. Some virtual machines drop idle pages, which would time the disk."""
     with path.open("rb") as file:
         while file.read(1 << 20):
             pass
 
 
 async def check_full_page(server, path, listed):
-    """A shorter page on one side would be less work."""
+    """Check that a page is full, since a shorter page on one side would be less work."""
     connection = await Http.open(server.port)
     entries = json.loads(await connection.ask(request("GET", path)))[listed]
     connection.close()

@@ -19,7 +19,7 @@ LIMITER = {"RATE_LIMITS": "on", "LIMIT_REQUESTS": "100000000/minute"}
 
 
 class Wrk(NamedTuple):
-    """Runs as a `Side` does. Our own client would be the slower party here."""
+    """A `Side` that uses wrk, since our own client would be the bottleneck here."""
 
     path: str
     server: servers.Running
@@ -72,7 +72,7 @@ async def measure(options, folder, report):
 
 
 async def _behind_nginx(stack, folder, wrk, server):
-    """With a worker for each core, as Debian sets it up, and every throw in its cache."""
+    """Start nginx with a worker for each core, as Debian does, and with every throw in its cache."""
     nginx = stack.enter_context(shipped_nginx(folder, server.port, workers="auto"))
     side = Wrk(wrk, servers.Running(nginx.port, nginx.pid), "https")
     while len(os.listdir(folder / "scores")) < len(ROLLS):
@@ -81,7 +81,7 @@ async def _behind_nginx(stack, folder, wrk, server):
 
 
 async def _first_pass(server):
-    """Passes every throw through every worker once, and gives the requests a second."""
+    """Send every throw through every worker once, and return the requests per second."""
 
     async def ask(connection, rolls):
         for throw in rolls:

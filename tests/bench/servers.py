@@ -20,7 +20,7 @@ from tests.support.server import Server, free_port
 
 HERE = Path(__file__).parent
 WORKERS = 2
-BASELINE = "1067a46"  # version 1.0.0
+BASELINE = "1067a46"  # This is version 1.0.0.
 
 
 class Running(NamedTuple):
@@ -38,7 +38,7 @@ def program(name, package):
 
 @contextmanager
 def ours(folder, database_url=None, source=None, **settings):
-    """On a new SQLite file, unless a database is given. `source` is another commit's `service/`."""
+    """Start our server, on a new SQLite file by default. `source` is another commit's `service/`."""
     settings = {"CACHE_DIR": folder / "tables", "REQUEST_LOG": "on", **settings}
     env = {f"KOCKAPOKER_{name}": str(value) for name, value in settings.items()}
     env |= {"PYTHONPATH": str(source)} if source else {}
@@ -47,7 +47,7 @@ def ours(folder, database_url=None, source=None, **settings):
 
 
 def baseline(folder, database_url=None):
-    """The baseline's own source, on today's libraries."""
+    """Start the baseline's source with the current libraries."""
     checkout = Path(tempfile.mkdtemp(dir=folder))
     command = [program("git", "git"), "archive", BASELINE, "service", "migrations"]
     archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
@@ -80,7 +80,7 @@ def _granian(folder, target, options):
 
 
 async def connections_by_worker(server):
-    """The system picks a connection's worker, so this connects until it has reached them all."""
+    """Connect until every worker is reached, since the system chooses each connection's worker."""
     for _try in range(200):
         connections = [await Http.open(server.port) for _ in range(CONNECTIONS)]
         await together(
@@ -96,7 +96,7 @@ async def connections_by_worker(server):
             return by_worker.values()
         for connection in connections:
             connection.close()
-        await asyncio.sleep(0.1)  # a worker may still be starting
+        await asyncio.sleep(0.1)  # A worker may still be starting.
     raise Broken("one worker takes no connections")
 
 

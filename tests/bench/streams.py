@@ -1,4 +1,4 @@
-"""What idle streams cost, and how soon a watcher hears of a move."""
+"""What idle streams cost, and how soon a watcher receives a move."""
 
 import resource
 from functools import partial
@@ -17,13 +17,13 @@ LONGER = 10
 async def measure(options, folder, report):
     count = 200 if options.quick else 5000
     _allow_open_files(count + 1000)
-    # A new server for each run: one that has held streams keeps their memory, and goes on polling.
+    # Each run gets a new server, since one that has had streams keeps their memory and keeps polling.
     serve = partial(servers.ours, folder, f"sqlite:///{folder}/streams.db", MAX_STREAMS_PER_ADDRESS=10000)
     with serve() as server:
         game_ids = await create_games(server, [NEW_GAME] * count)
     seconds = options.seconds * (1 if options.quick else LONGER)
     without, idle, watched, sizes, delay_p99s = [], [], [], [], []
-    for _ in range(ceil(options.runs / 2)):  # fewer, since they are long
+    for _ in range(ceil(options.runs / 2)):  # There are fewer runs, since they are long.
         with serve() as server:
             side = await _warmed_up(server, options.seconds / 2)
             without.append(await side.run(seconds))
@@ -52,7 +52,7 @@ async def measure(options, folder, report):
 
 
 async def _warmed_up(server, seconds):
-    """A worker that is still starting would slow the run, and its memory would be put down to the streams."""
+    """Wait for every worker to start. A late one would slow the run, and add its memory to the streams'."""
     for connections in await servers.connections_by_worker(server):
         for connection in connections:
             connection.close()
@@ -80,7 +80,7 @@ def _close_all(streams):
 
 
 def _allow_open_files(count):
-    """For this process, and the servers that it starts."""
+    """Raise the limit on open files, for this process and the servers that it starts."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     try:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, count), most))

@@ -1,4 +1,4 @@
-"""How soon a bot that sits in many games hears of its turn, on one connection."""
+"""How soon a bot that plays many games on one connection is notified of its turn."""
 
 import asyncio
 import json
@@ -28,7 +28,7 @@ async def measure(options, folder, report):
             waiting = bot.ask(poll)
             opponent, seat = opponents[number % len(opponents)], bearer(game["tokens"]["seats"][0])
             score = await _roll(opponent, game, seat)
-            await asyncio.sleep(random.uniform(0.01, 0.04))  # out of step with the server's polling
+            await asyncio.sleep(random.uniform(0.01, 0.04))  # This avoids syncing with the server's polling.
             start = perf_counter()
             scoring = opponent.ask(score)
             heard = [each["id"] for each in json.loads(await waiting)["games"]]
@@ -43,6 +43,6 @@ async def measure(options, folder, report):
 
 
 async def _roll(connection, game, headers):
-    """Gives the request that ends the turn."""
+    """Roll, and return the request that ends the turn."""
     await connection.ask(request("POST", f"/v1/games/{game['id']}/turns/current/rolls", headers))
     return request("POST", f"/v1/games/{game['id']}/scores", headers, '{"category": "chance"}')

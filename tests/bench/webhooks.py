@@ -1,4 +1,4 @@
-"""What a webhook costs a move, and how soon it leaves."""
+"""What a webhook adds to a move's cost, and how soon it is sent."""
 
 import asyncio
 import re
@@ -19,7 +19,7 @@ STEADY_MOVES_A_SECOND = 300
 
 
 class Receiver(asyncio.Protocol):
-    """Notes the time from each move, by its `timestamp`, to its message. Without `delays` it hangs."""
+    """Records the time from each move's `timestamp` to its message. Without `delays` it hangs."""
 
     TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]+)"')
 
@@ -108,7 +108,7 @@ async def _play_steadily(delivering, seconds):
 
 
 def _p99_ms(delays):
-    """And forgets them."""
+    """Return the delays' p99, and clear them."""
     if not delays:
         raise Broken("no webhook came")
     p99 = percentile(delays, 0.99)

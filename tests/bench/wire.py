@@ -25,7 +25,7 @@ def bearer(token):
 
 
 class Connection(asyncio.Protocol):
-    """One question at a time."""
+    """A connection with one request in flight at a time."""
 
     @classmethod
     async def open(cls, port):
@@ -61,7 +61,7 @@ class Connection(asyncio.Protocol):
 
 
 class Http(Connection):
-    """HTTP/1.1, kept alive. `ask` gives the body of a success, and raises at anything else."""
+    """A keep-alive HTTP/1.1 connection. `ask` returns the body of a success, and raises otherwise."""
 
     LENGTH = re.compile(rb"\r\ncontent-length: (\d+)", re.IGNORECASE)
 
@@ -82,13 +82,13 @@ class Http(Connection):
 
 
 class Stream(Connection):
-    """Server-sent events. `heard` holds the moment at which each event came, by its number."""
+    """A server-sent event stream. `heard` maps each event's number to its arrival time."""
 
     ID = re.compile(rb"^id: ?(\d+)(-game)?$", re.MULTILINE)
 
     @classmethod
     async def watch(cls, port, game_id):
-        """Ready once the game as it stands has come."""
+        """Open a stream, and return once the current game has arrived."""
         stream = await cls.open(port)
         stream.heard, stream.version, stream.awaited = {}, 0, 1
         await stream.ask(request("GET", f"/v1/games/{game_id}/stream"))
@@ -113,7 +113,7 @@ class Stream(Connection):
 
 
 class SocketIo(Connection):
-    """socket.io over a WebSocket. `ask` takes a `frame`, and gives the next message."""
+    """socket.io over a WebSocket. `ask` takes a `frame`, and returns the next message."""
 
     UPGRADE = request(
         "GET",
@@ -133,7 +133,7 @@ class SocketIo(Connection):
 
     @staticmethod
     def frame(text):
-        """Masked with zeros, which leaves the text as it is."""
+        """Return a WebSocket frame. Its mask is all zeros, which leaves the text unchanged."""
         data = text.encode()
         if len(data) < 126:
             return struct.pack("!BBI", 0x81, 0x80 | len(data), 0) + data

@@ -27,7 +27,7 @@ def block(language, url=""):
 
 
 def run(folder, *command):
-    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}  # the generator calls ruff
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}  # The generator calls ruff.
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
@@ -35,7 +35,7 @@ def run(folder, *command):
 
 @pytest.fixture(scope="module")
 def generated(tmp_path_factory):
-    """Imports a module of the generated Python client."""
+    """Import a module of the generated Python client."""
     folder = tmp_path_factory.mktemp("python")
     (folder / "client.yaml").write_text(block("yaml"))
     options = ["--config", "client.yaml", "--meta", "none", "--fail-on-warning"]

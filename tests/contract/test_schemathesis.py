@@ -31,18 +31,18 @@ METRICS_TOKEN = "for-the-metrics"
 
 @pytest.fixture
 def servers(new_database, tmp_path, cache_dir):
-    """Two workers on SQLite, or two instances on PostgreSQL."""
+    """Start two workers on SQLite, or two instances on PostgreSQL."""
     url = new_database()
     env = {"KOCKAPOKER_METRICS_TOKEN": METRICS_TOKEN, "KOCKAPOKER_CACHE_DIR": str(cache_dir)}
     workers = [2] if url.startswith("sqlite") else [1, 1]
     with ExitStack() as running:
         started = [running.enter_context(Server(tmp_path, url, count, env)) for count in workers]
-        built = started[0].run("build-tables")  # or the coach would answer 503 meanwhile
+        built = started[0].run("build-tables")  # Otherwise the coach would return 503 meanwhile.
         assert built.returncode == 0, built.stderr
         yield started
 
 
-def test_generated_requests_get_no_500_and_only_documented_answers(servers, tmp_path):
+def test_generated_requests_get_no_500_and_only_documented_responses(servers, tmp_path):
     """Games are set up through one instance, and the generated requests go to the other."""
     done = subprocess.run(
         [

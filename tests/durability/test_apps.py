@@ -34,7 +34,7 @@ def app(site):
     ],
     ids=["games by key", "games by token", "players by external id", "players by token"],
 )
-def test_20_racing_creations_make_one(site, app, table, has_key, statuses):
+def test_20_concurrent_duplicate_requests_create_one(site, app, table, has_key, statuses):
     def count():
         return sql(site.database_url, f"SELECT count(*) FROM {table}")[0][0]
 
@@ -63,7 +63,7 @@ def my_turn(player, query=""):
 
 
 def polls(site, stack, player, token=None, headers=None, count=6):
-    """On both instances, or most likely on both workers."""
+    """Start long polls on both instances, or most likely on both workers."""
     headers = bearer(token or player["token"]) | (headers or {})
     servers = site.servers * count
     calls = [
@@ -129,7 +129,7 @@ def test_a_wait_gives_an_empty_list_in_the_end_and_needs_my_turn(site):
     )
 
 
-def test_a_token_that_ends_during_a_wait_is_shown_no_game(site, app):
+def test_a_token_revoked_during_a_wait_is_shown_no_game(site, app):
     anna = app.register("Anna")
     with ExitStack() as stack:
         calls = polls(site, stack, anna)

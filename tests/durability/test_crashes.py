@@ -1,4 +1,4 @@
-"""kill -9 at any moment. CRASH_KILLS sets how often under load."""
+"""kill -9 at any moment. CRASH_KILLS sets the number of kills under load."""
 
 import os
 import random
@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.api import code, ok
-from tests.support.database import sql, whole_games
+from tests.support.database import sql, verified_games
 from tests.support.load import Load
 from tests.support.postgres import Postgres
 from tests.support.site import Site
@@ -35,16 +35,16 @@ def test_a_game_killed_in_mid_turn_goes_on_with_the_same_dice(site):
     assert table.play_out()["status"] == "finished"
 
 
-def test_kills_under_load_lose_no_answered_move_and_play_none_twice(tmp_path, new_database, capsys):
+def test_kills_under_load_lose_no_acknowledged_move_and_play_none_twice(tmp_path, new_database, capsys):
     chance = random.Random(1)
     with Site(tmp_path, new_database()) as site:
         with Load(site.urls) as load:
             for kill in range(KILLS):
                 load.wait_for(chance.randrange(40, 160))
-                # On PostgreSQL: one instance, then the other, then both.
+                # On PostgreSQL this kills one instance, then the other, then both.
                 site.crash(site.servers[kill % 3 : kill % 3 + 1])
         load.check(site.api)
-    whole_games(site.database_url)
+    verified_games(site.database_url)
     assert load.tally["cut off"] > 0
     if site.is_sqlite:
         assert sql(site.database_url, "PRAGMA integrity_check") == [("ok",)]
@@ -66,7 +66,7 @@ def test_a_killed_worker_is_replaced_and_leaves_no_lock_behind(site):
 
 
 @pytest.mark.postgres
-def test_a_crash_of_postgresql_under_load_loses_no_answered_move(tmp_path):
+def test_a_crash_of_postgresql_under_load_loses_no_acknowledged_move(tmp_path):
     with Postgres() as postgres, Site(tmp_path, postgres.new_database()) as site:
         with Load(site.urls) as load:
             load.wait_for(100)
@@ -75,4 +75,4 @@ def test_a_crash_of_postgresql_under_load_loses_no_answered_move(tmp_path):
             postgres.start()
             load.wait_for(20)
         load.check(site.api)
-        whole_games(site.database_url)
+        verified_games(site.database_url)

@@ -1,4 +1,4 @@
-"""The two programs of docs/apps.md, as they are."""
+"""The two example programs of docs/apps.md, unmodified."""
 
 import os
 import random
@@ -28,7 +28,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 EXAMPLES = ROOT / "docs/examples"
 GAMES = int(os.environ.get("WEBHOOK_GAMES", "10"))
 KILLS = 1 if GAMES < 100 else 5
-DB_TIMEOUT_SECONDS = 900  # only keeps a broken test from hanging
+TIMEOUT_SECONDS = 900  # This only keeps a broken test from hanging.
 
 
 class Chat:
@@ -39,7 +39,7 @@ class Chat:
         for name, value in (settings | {"CHAT_URL": chat_url, "no_proxy": "*"}).items():
             monkeypatch.setenv(name, value)
         self.bot = runpy.run_path(str(EXAMPLES / "chat_bot.py"))["app"]
-        self.bot.logger.disabled = True  # it logs each request that meets a dead server
+        self.bot.logger.disabled = True  # It logs each request that reaches a dead server.
         self.news = defaultdict(SimpleQueue)
         self.turns_played = 0
         self._ids, self._heard = count(), set()
@@ -57,14 +57,14 @@ class Chat:
         return response.json["text"]
 
     def play(self, channel):
-        """Gives what was announced."""
+        """Play the games, and return what was announced."""
         self.say(channel, f"anna-{channel}", f"new béla-{channel}")
-        heard = [self.news[channel].get(timeout=DB_TIMEOUT_SECONDS)]
+        heard = [self.news[channel].get(timeout=TIMEOUT_SECONDS)]
         while turn := re.fullmatch(r"Round \d+: your turn, (.*)\.", heard[-1]):
             category = re.search(r": (\w+)", self.say(channel, turn[1], "roll"))[1]
             assert self.say(channel, turn[1], f"score {category}").startswith("You have")
             self.turns_played += 1
-            heard.append(self.news[channel].get(timeout=DB_TIMEOUT_SECONDS))
+            heard.append(self.news[channel].get(timeout=TIMEOUT_SECONDS))
         return heard
 
 
@@ -72,7 +72,7 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
     chance, failed = random.Random(1), []
 
     def flaky(post):
-        """Half of the failures come before the bot has seen the message, and half after."""
+        """Fail sometimes, half the time before the bot sees the message and half after."""
         draw = chance.random()
         if draw >= 1 / 6:
             status = chat.bot.test_client().post("/webhook", data=post.body, headers=post.headers).status_code
@@ -94,10 +94,10 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
         games = [users.submit(chat.play, channel) for channel in channels]
         for kill in range(1, KILLS + 1):
             share = kill / (KILLS + 1)
-            wait_until(lambda share=share: chat.turns_played >= share * 30 * GAMES, DB_TIMEOUT_SECONDS)
+            wait_until(lambda share=share: chat.turns_played >= share * 30 * GAMES, TIMEOUT_SECONDS)
             site.crash()
         heard = [game.result() for game in games]
-        wait_until(lambda: app.operate(apps.find).waiting == 0, DB_TIMEOUT_SECONDS)
+        wait_until(lambda: app.operate(apps.find).waiting == 0, TIMEOUT_SECONDS)
         assert sql(site.database_url, "SELECT status, count(*) FROM games GROUP BY status") == [
             ("finished", GAMES)
         ]
@@ -118,7 +118,7 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
         ]
         assert said[-1].startswith("Well done")
         own = by_channel[channel]
-        # A message may come again, but never after a later one, and always as it came first.
+        # A message may be repeated, but never after a later one, and always unchanged.
         once = [body for (_id, body), _twins in groupby((p.headers["webhook-id"], p.body) for p in own)]
         assert len(once) == len(set(once)) == 31
     print(

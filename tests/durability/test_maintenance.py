@@ -10,14 +10,14 @@ import pytest
 from kockapoker.settings import database_url
 from kockapoker.store.maintenance import purge
 from tests.support.api import Table, code, ok
-from tests.support.database import command, said, sql, whole_games
+from tests.support.database import command, said, sql, verified_games
 from tests.support.load import Load, check_moves
 from tests.support.site import Site
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
+def test_a_backup_under_load_restores_every_move_acknowledged_before_it(tmp_path):
     live, backup = tmp_path / "games.db", tmp_path / "backups/monday.db"
     backup.parent.mkdir()
     with Site(tmp_path, f"sqlite:///{live}") as site:
@@ -32,7 +32,7 @@ def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
         assert list(backup.parent.iterdir()) == [backup]
         assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
-        # As docs/data.md has it, and after a crash, which leaves a write-ahead log behind.
+        # Restore as docs/data.md describes, and after a crash, which leaves a write-ahead log behind.
         server.kill()
         (tmp_path / "before-restore").mkdir()
         for file in tmp_path.glob("games.db*"):
@@ -42,7 +42,7 @@ def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
 
         assert sql(site.database_url, "PRAGMA integrity_check") == [("ok",)]
         assert sql(site.database_url, "PRAGMA journal_mode") == [("wal",)]
-        assert too_late.id not in whole_games(site.database_url)
+        assert too_late.id not in verified_games(site.database_url)
         for played, moves in answered:
             table = Table(site.api, played.created)
             check_moves(moves, table.events()[: moves[-1].response["version"]])
@@ -57,7 +57,7 @@ def test_a_backup_under_load_restores_every_move_answered_before_it(tmp_path):
 
 def test_watchers_are_still_woken_after_a_purge(site):
     def check_woken(table):
-        # The wait runs out long before a watcher would look for itself. Many, so that each process has one.
+        # The wait ends long before a watcher would poll. There are many, so that each process has one.
         path = f"{table.path}/events?after={table.created['version']}&wait=20"
         with ThreadPoolExecutor(8) as pool:
             polls = [pool.submit(site.apis[n % 2].get, path) for n in range(8)]

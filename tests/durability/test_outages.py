@@ -17,7 +17,7 @@ import pytest
 from kockapoker.settings import database_url
 from kockapoker.store.db.database import Database
 from tests.support.api import Api, code, ok
-from tests.support.database import sql, whole_games, writers_held
+from tests.support.database import sql, verified_games, writers_held
 from tests.support.postgres import Postgres
 from tests.support.server import Server, wait_until
 from tests.support.site import Site
@@ -75,12 +75,12 @@ def check_outage(site, outage, readiness_sees_it=True):
                     seen.append(int(line.removeprefix("id: ")))
             time.sleep(0.6)
     assert seen == list(range(table.created["version"] + 1, game["version"] + 1))
-    assert whole_games(site.database_url)[table.id].version == game["version"]
+    assert verified_games(site.database_url)[table.id].version == game["version"]
 
 
 @pytest.fixture
 def small_disk():
-    """Outside pytest's folder, which PostgreSQL's user may not enter."""
+    """Mount a small disk outside pytest's folder, which PostgreSQL's user may not enter."""
     with tempfile.TemporaryDirectory(prefix="kockapoker-disk-") as folder:
         mounting = subprocess.run(["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", folder], check=False)
         if mounting.returncode:
@@ -103,7 +103,7 @@ def _is_no_space(error):
 
 
 @pytest.mark.tools
-def test_a_full_disk_under_sqlite(tmp_path, small_disk):
+def test_a_full_disk_under_sqlite_is_survived(tmp_path, small_disk):
     with Site(tmp_path, f"sqlite:///{small_disk}/games.db") as site:
         check_outage(site, filled(small_disk))
         assert "disk is full" in site.servers[0].log
@@ -111,7 +111,7 @@ def test_a_full_disk_under_sqlite(tmp_path, small_disk):
 
 @pytest.mark.tools
 @pytest.mark.postgres
-def test_a_full_disk_under_postgresqls_tables(tmp_path, small_disk):
+def test_a_full_disk_under_postgresqls_tables_is_survived(tmp_path, small_disk):
     with Postgres() as postgres:
         space = small_disk / "space"
         space.mkdir()
@@ -125,7 +125,7 @@ def test_a_full_disk_under_postgresqls_tables(tmp_path, small_disk):
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="this system cannot limit another process")
-def test_no_file_can_be_written_not_even_the_log(tmp_path):
+def test_the_service_survives_when_no_file_can_be_written_not_even_the_log(tmp_path):
     @contextmanager
     def limited(workers):
         soft, hard = workers[0].rlimit(psutil.RLIMIT_FSIZE)
@@ -145,7 +145,7 @@ def _has_database_open(worker):
 
 
 @pytest.mark.postgres
-def test_a_stopped_postgresql(tmp_path):
+def test_a_stopped_postgresql_is_survived(tmp_path):
     @contextmanager
     def stopped():
         postgres.stop()
@@ -158,7 +158,7 @@ def test_a_stopped_postgresql(tmp_path):
 
 
 @pytest.mark.postgres
-def test_a_postgresql_that_hangs_with_its_connections_open(tmp_path):
+def test_a_postgresql_that_hangs_with_its_connections_open_is_survived(tmp_path):
     with Postgres() as postgres, Site(tmp_path, postgres.new_database()) as site:
         table = site.api.new_game()
         parent = psutil.Process(postgres.pid)
@@ -177,7 +177,7 @@ def test_a_postgresql_that_hangs_with_its_connections_open(tmp_path):
 
 
 @pytest.mark.postgres
-def test_a_worker_that_dies_while_postgresql_is_away_is_replaced(tmp_path):
+def test_a_worker_that_dies_while_postgresql_is_down_is_replaced(tmp_path):
     with Postgres() as postgres, Server(tmp_path, postgres.new_database()) as server:
         postgres.stop()
         [worker] = psutil.Process(server.process.pid).children()

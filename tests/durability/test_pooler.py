@@ -1,4 +1,4 @@
-"""PostgreSQL as it is rented: behind PgBouncer, and with connections that get closed."""
+"""PostgreSQL as hosting providers offer it: behind PgBouncer, and closing idle connections."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ from kockapoker.settings import database_url
 from kockapoker.store.migrate import connect
 from tests.support.api import Api, code, ok
 from tests.support.apps import App, Receiver
-from tests.support.database import command, said, sql, whole_games, writers_held
+from tests.support.database import command, said, sql, verified_games, writers_held
 from tests.support.postgres import pgbouncer
 from tests.support.processes import check_log
 from tests.support.server import free_port
@@ -28,7 +28,7 @@ def check_watchers_are_woken(server, api):
     with Stream(server, table) as stream:
         next(stream)
         turn = Call(server, f"/v1/players/{anna['id']}/games?my_turn=true&wait=60", bearer(anna["token"]))
-        time.sleep(2.5)  # so that the first look at each of them is over
+        time.sleep(2.5)  # Wait until each of them has been polled once.
         table.play_turn()
         assert [next(stream).name, turn.json()["games"][0]["id"]] == ["rolled", table.id]
         said(server.run("games", "remove", table.id))
@@ -37,7 +37,7 @@ def check_watchers_are_woken(server, api):
 
 def check_nothing_leaks(pooled):
     with ExitStack() as held:
-        for _connection in range(3):  # all that the pool has
+        for _connection in range(3):  # This uses every connection in the pool.
             other = held.enter_context(connect(database_url(pooled))).exec_driver_sql
             other("BEGIN")
             assert other("SHOW lock_timeout").scalar() == "0"
@@ -50,7 +50,7 @@ def test_in_transaction_mode_all_works_and_watchers_are_polled(postgres, make_se
     with pgbouncer(postgres, url) as pooled, make_server(pooled, workers=1) as server, Api(server.url) as api:
         with ThreadPoolExecutor(6) as tables:
             ended = list(tables.map(lambda _table: api.new_game(["Anna"]).play_out(), range(6)))
-        assert [game.status for game in whole_games(url).values()] == [game["status"] for game in ended]
+        assert [game.status for game in verified_games(url).values()] == [game["status"] for game in ended]
         with Receiver() as receiver:
             app = App(api, pooled, receiver.url)
             table = app.new_game("Anna")
@@ -58,7 +58,8 @@ def test_in_transaction_mode_all_works_and_watchers_are_polled(postgres, make_se
         check_watchers_are_woken(server, api)
         with writers_held(url):
             assert code(table.roll()) == "unavailable"
-        assert table.read()["version"] == 2  # it did not wait on in the database, to be saved later
+        # The move did not keep waiting in the database to be saved later.
+        assert table.read()["version"] == 2
         assert said(command(pooled, "purge", "--older-than", 0)).startswith("Removed 7 games")
         check_nothing_leaks(pooled)
     assert server.log.count(WARNING) == 1
@@ -88,5 +89,5 @@ def test_writes_go_on_after_postgresql_has_closed_the_idle_connections(postgres,
         others = "datname = current_database() AND pid != pg_backend_pid() AND state = 'idle'"
         sql(url, f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}")
         api.new_game(), api.register("Anna")
-    assert len(whole_games(url)) == 8
+    assert len(verified_games(url)) == 8
     app.close()

@@ -1,4 +1,4 @@
-"""Requests at the same moment, through two processes."""
+"""Concurrent requests through two processes."""
 
 import time
 from collections import Counter
@@ -19,7 +19,7 @@ _GATHERING_SECONDS = 0.5
 
 
 def race(site, requests):
-    """Each is called with a client. No save gets through until all have had time to read the same game."""
+    """Call each function with a client, blocking saves until all have had time to read the same game."""
     with ThreadPoolExecutor(len(requests)) as pool:
         with writers_held(site.database_url):
             sent = [pool.submit(request, site.apis[n % 2]) for n, request in enumerate(requests)]
@@ -43,7 +43,7 @@ def winner(responses):
 
 
 def history(table):
-    """The types of its events, which have no gaps."""
+    """Return the types of the game's events, after checking that they have no gaps."""
     events = table.events()
     assert [event["seq"] for event in events] == list(range(1, table.read()["version"] + 1))
     return [event["type"] for event in events]
@@ -100,8 +100,9 @@ def test_one_of_many_writes_is_made_and_the_bot_moves_once(site):
     assert history(table) == ["created", "started", "rolled", "scored", "rolled", "scored"]
 
 
-def test_racers_with_one_key_all_get_the_first_response(site):
-    table = site.api.new_game(house_rules={"rolls_per_turn": 3})  # so the rules would allow a second
+def test_concurrent_requests_with_one_key_all_get_the_first_response(site):
+    # With three rolls, the rules would allow a second one.
+    table = site.api.new_game(house_rules={"rolls_per_turn": 3})
     ok(table.roll())
     responses = race_at(site, table, lambda table, n: table.roll({"keep": []}, key="again"))
     assert [ok(response) for response in responses] == [table.read()] * RACERS
@@ -142,7 +143,8 @@ def test_a_turn_is_ended_by_its_player_or_by_one_clock(site):
         tables.append(site.api.new_game(turn_seconds=2))
         deadline = ok(tables[-1].roll())["turn"]["deadline"]
     with ThreadPoolExecutor(4) as pool, writers_held(site.database_url):
-        # Both clocks wait to save the first game's timeout when the moves set out. Two games get no move.
+        # Both clocks are waiting to save the first game's timeout when the moves start. Two games get no
+        # move.
         time.sleep(max(0, datetime.fromisoformat(deadline).timestamp() + 0.3 - time.time()))
         sent = [
             pool.submit(table.through(site.apis[n % 2]).write, "chance", token=table.seats[0])
@@ -185,7 +187,7 @@ def test_erasure_against_joining_leaves_the_name_nowhere(site, place):
         assert history(table)[-1] == ("erased" if response.is_success else "created")
 
 
-def test_erasure_against_moves_leaves_whole_games_that_go_on(site):
+def test_erasure_against_moves_leaves_valid_games_that_continue(site):
     player = site.api.register("Zsombor")
     tables = [site.api.new_game(["Anna"], open_seats=1) for _table in range(6)]
     for table in tables:

@@ -19,12 +19,12 @@ def open_to_all(status=200):
 
 OF_THE_PLAYER = [401, 401, 401, 200, 200, 403, 401]
 OF_AN_APP = [401, 401, 401, 403, 200, 200, 401]
-# The game is an app's. Its guest sits in seat 1, and has the turn; its player sits in seat 2.
-# By operation: the state of the game, the request's query or body, and the status for each of CALLERS.
+# The game belongs to an app. Its guest is in seat 1 and has the turn, and its player is in seat 2. Each
+# operation has the state of the game, the request's query or body, and the status for each of CALLERS.
 RIGHTS = {
     "abandonGame": ("playing", None, [401, 403, 200, 403, 200, 403, 401]),
     "startGame": ("waiting", None, [401, 403, 200, 403, 200, 403, 401]),
-    "rematchGame": ("finished", None, [401, 201, 200, 200, 200, 403, 401]),  # the first makes it
+    "rematchGame": ("finished", None, [401, 201, 200, 200, 200, 403, 401]),  # The first creates it.
     "throwDice": ("playing", {"seat": 1}, [401, 200, 200, 409, 200, 403, 401]),
     "writeScore": (
         "real dice",
@@ -35,7 +35,7 @@ RIGHTS = {
     "correctScore": ("scored", {"category": "ones", "dice": 11111}, [401, 200, 200, 403, 200, 403, 401]),
     "changeClock": ("playing", {"turn_seconds": 600}, [401, 403, 200, 403, 200, 403, 401]),
     "getOwnSeats": ("shared", None, [401, 200, 200, 200, 200, 200, 401]),
-    "leaveGame": ("playing", None, [401, 403, 403, 200, 200, 403, 401]),  # seat 2
+    "leaveGame": ("playing", None, [401, 403, 403, 200, 200, 403, 401]),  # This is for seat 2.
     "joinGame": ("waiting", {"name": "Cili"}, [201, 201, 201, 200, 201, 403, 401]),
     "createGame": ("shared", {"players": ["Anna"]}, open_to_all(201)),
     "registerPlayer": ("shared", {"name": "Anna", "external_id": "1"}, [422, 422, 422, 422, 201, 201, 401]),
@@ -130,7 +130,7 @@ def test_the_table_has_every_route():
     assert RIGHTS.keys() == ROUTES.keys()
 
 
-def test_each_caller_gets_its_status_and_only_the_app_sees_its_labels(site, world):
+def test_each_caller_gets_its_status_and_only_the_app_sees_its_fields(site, world):
     statuses, shown = {}, set()
     for name, (state, sent, _expected) in RIGHTS.items():
         method, template = ROUTES[name]

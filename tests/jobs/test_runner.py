@@ -1,4 +1,4 @@
-"""The clock, the feed and database connections, in processes that fork or rest."""
+"""The clock, the feed and database connections, in processes that fork or are idle."""
 
 import subprocess
 import sys
@@ -71,11 +71,11 @@ def test_no_connection_crosses_a_fork_of_uwsgi_and_its_workers_run_the_clock(mak
         assert [file.path for file in master.open_files() if "games.db" in file.path] == []
         assert [held for held in master.net_connections() if held.raddr] == []
         assert wait_for(api.new_game(turn_seconds=1), "timed_out")
-        server.kill()  # uWSGI misses a SIGTERM that comes while it respawns a worker
+        server.kill()  # uWSGI misses a SIGTERM that arrives while it respawns a worker.
     assert "Traceback" not in server.log
 
 
-def test_the_feed_rests_without_watchers_and_wakes_for_the_next(open_app, new_database, monkeypatch):
+def test_the_feed_stops_without_watchers_and_restarts_for_the_next(open_app, new_database, monkeypatch):
     def feeds():
         return {thread for thread in threading.enumerate() if thread.name == "feed"} - others
 

@@ -25,8 +25,8 @@ def stored_status(server, table):
         return database.scalar(text("SELECT status FROM games WHERE id = :id"), {"id": table.id})
 
 
-def test_unprompted_the_clock_takes_each_turn_once_after_its_full_time_and_three_resign(server, api):
-    """Ten games, so that the two workers' clocks meet."""
+def test_the_clock_finishes_each_turn_once_at_its_deadline_and_three_timeouts_resign(server, api):
+    """Ten games make it likely that the two workers' clocks race."""
     tables = [api.new_game(["Anna"], turn_seconds=1) for _game in range(10)]
     wait_until(lambda: all(stored_status(server, table) == "abandoned" for table in tables))
     for table in tables:
@@ -38,10 +38,10 @@ def test_unprompted_the_clock_takes_each_turn_once_after_its_full_time_and_three
         assert [turn["timed_out"] for turn in table.read("/turns")["turns"][:3]] == [True] * 3
 
 
-def test_the_clock_writes_the_dice_on_the_table_into_the_category_that_pays_most(api):
+def test_the_clock_scores_the_current_dice_in_the_highest_scoring_category(api):
     table = api.new_game(turn_seconds=2)
     turn = ok(table.roll())["turn"]
-    assert turn["deadline"] == table.created["turn"]["deadline"]  # a throw buys no time
+    assert turn["deadline"] == table.created["turn"]["deadline"]  # A throw does not extend the deadline.
     events = wait_for(table, "scored")
     assert types(events[2:5]) == ["rolled", "timed_out", "scored"]
     best = max(turn["options"], key=turn["options"].get)
@@ -54,7 +54,7 @@ def test_a_player_who_walks_away_never_blocks_the_others(api):
     table = api.new_game(turn_seconds=1, house_rules={"rolls_per_turn": 1})
     anna, game = table.seats[0], table.created
     while turn := game["turn"]:
-        # On a busy machine the clock may take a turn of hers too, so refusals are let pass.
+        # On a busy machine the clock may take one of her turns too, so refusals are ignored.
         if turn["seat"] == 2:
             table.read(f"/events?after={game['version']}&wait=30")
         elif turn["dice"]:

@@ -41,8 +41,10 @@ def delivered_all(app):
     return wait_until(lambda: app.operate(apps.find).waiting == 0)
 
 
-def test_each_persons_turn_and_the_end_come_in_order_as_the_game_was_then(app, receiver, quick_retries):
-    receiver.respond = lambda post: 500  # so that all of them are sent long after their moves
+def test_messages_for_each_turn_and_the_end_arrive_in_order_with_the_game_as_it_was(
+    app, receiver, quick_retries
+):
+    receiver.respond = lambda post: 500  # This delays every message until long after its move.
     table = app.new_game(
         app.register("Anna"), {"bot": "greedy"}, "Béla", external_id="7", metadata={"a": "b"}
     )
@@ -62,7 +64,7 @@ def test_each_persons_turn_and_the_end_come_in_order_as_the_game_was_then(app, r
     assert contents(app.url)["outbox"] == []
 
 
-def test_a_start_a_resignation_an_undo_and_an_early_end_are_told_and_nothing_else(app, receiver):
+def test_only_a_start_a_resignation_an_undo_and_an_early_end_send_messages(app, receiver):
     table = app.new_game("Anna", "Béla", "Cili", open_seats=2, dice_source="physical")
     ok(table.join("Dani"), 201), ok(table.post("/start")), ok(table.roll({"dice": "22316"}))
     ok(table.write("chance")), ok(table.delete("/scores/1"))
@@ -75,7 +77,7 @@ def test_a_start_a_resignation_an_undo_and_an_early_end_are_told_and_nothing_els
     ]
 
 
-def test_a_correction_after_the_end_tells_the_new_result(app, receiver):
+def test_a_correction_after_the_end_sends_the_new_result(app, receiver):
     table = app.new_game("Anna", "Béla", dice_source="physical")
     for category in score("12346"):
         for seat in (1, 2):
@@ -87,7 +89,7 @@ def test_a_correction_after_the_end_tells_the_new_result(app, receiver):
 
 
 @pytest.mark.slow
-def test_the_clocks_turns_and_its_ending_the_game_are_told(app, receiver):
+def test_turns_and_endings_caused_by_the_clock_send_messages(app, receiver):
     app.new_game("Anna", turn_seconds=1)
     assert told(receiver.messages(app, 4)) == [("game.turn", 1)] * 3 + [("game.abandoned", None)]
 
@@ -132,12 +134,12 @@ def test_a_410_from_a_url_that_was_replaced_meanwhile_loses_nothing(app, receive
 def test_a_message_left_from_before_the_webhook_was_off_is_never_sent(app, receiver):
     app.operate(apps.update, webhook_url=f"http://127.0.0.1:{free_port()}")
     app.new_game("Anna")
-    sql(app.url, "UPDATE apps SET webhook_url = NULL")  # as when a move races `--no-webhook`
+    sql(app.url, "UPDATE apps SET webhook_url = NULL")  # This happens when a move races `--no-webhook`.
     app.operate(apps.update, webhook_url=receiver.url)
     assert contents(app.url)["outbox"] == []
 
 
-def test_a_receiver_that_hangs_holds_up_no_move_and_no_other_app(app, receiver, monkeypatch):
+def test_a_receiver_that_hangs_delays_no_move_and_no_other_app(app, receiver, monkeypatch):
     free = threading.Event()
     with Receiver(lambda post: free.wait(30) and 204) as hanging:
         stuck = App(app.api, app.url, hanging.url)
@@ -161,7 +163,7 @@ def test_a_response_that_comes_too_late_is_a_failure(own_api, monkeypatch, quick
     assert app.operate(apps.find).failure == "no response within 0.2 s"
 
 
-def test_a_waiting_message_holds_no_name_and_an_erased_one_is_never_sent(app, receiver):
+def test_a_queued_message_contains_no_name_and_an_erased_name_is_never_sent(app, receiver):
     app.operate(apps.update, webhook_url=f"http://127.0.0.1:{free_port()}/")
     anna = app.register("Titkos Anna")
     table = app.new_game(anna, "Rejtett Rozi")
@@ -171,7 +173,7 @@ def test_a_waiting_message_holds_no_name_and_an_erased_one_is_never_sent(app, re
     assert [secret for secret in ("Titkos", "Rejtett", anna["id"]) if secret in waiting] == []
     app.api.delete(f"/v1/players/{anna['id']}", token=app.key)
     sql(app.url, "UPDATE outbox SET due_at = '9999' WHERE due_at IS NOT NULL AND attempts > 0")
-    app.operate(apps.update, webhook_url=receiver.url)  # which brings that retry forward
+    app.operate(apps.update, webhook_url=receiver.url)  # This brings the retry forward.
     for message in receiver.messages(app, 2):
         assert [player["name"] for player in message["data"]["game"]["players"]] == [
             "Player 1",
@@ -180,7 +182,7 @@ def test_a_waiting_message_holds_no_name_and_an_erased_one_is_never_sent(app, re
         assert message["data"]["game"]["fairness"]["seed"] is None
 
 
-def test_after_three_days_a_message_is_given_up_and_the_next_goes(app, receiver, quick_retries):
+def test_after_three_days_a_message_is_dropped_and_the_next_is_sent(app, receiver, quick_retries):
     receiver.respond = lambda post: 500 if post.json["data"]["game"]["turn"]["number"] == 1 else 204
     app.play_turn(app.new_game("Anna"))
     sql(app.url, f"UPDATE outbox SET queued_at = '{NOON}' WHERE version = 2".replace("2026", "2020"))
@@ -207,7 +209,7 @@ def test_a_new_secret_signs_from_then_on(app, receiver):
     assert told(receiver.messages(app, 1)) == [("game.turn", 1)]
 
 
-def test_the_backlog_shows_in_the_metrics_outlives_a_copy_and_goes_with_a_purge(
+def test_the_backlog_shows_in_the_metrics_survives_a_copy_and_is_deleted_by_a_purge(
     open_app, new_database, receiver
 ):
     source, target = new_database(), new_database()

@@ -17,7 +17,7 @@ from tests.support.hosting import listens
 from tests.support.server import wait_until
 
 TRUST = "/etc/ssl/certs/ca-certificates.crt"
-PORT = 8000  # the image's own, on this machine's network
+PORT = 8000  # This is the image's port, on this machine's network.
 
 
 def run(*command):
@@ -79,7 +79,7 @@ def test_the_image_serves_as_a_plain_user_and_keeps_its_games_in_the_volume(buil
 
     with serving([*inside, *config["Entrypoint"], *config["Cmd"]]) as api:
         run(*health_check)
-        ok(api.get("/v1/advice?ruleset=yahtzee"))  # no 503: the tables are built in
+        ok(api.get("/v1/advice?ruleset=yahtzee"))  # There is no 503, since the tables are built in.
         table = api.new_game(["Anna", {"bot": "optimal"}], ruleset="yatzy")
         finished = table.play_out()
         assert api.get(f"{table.path}/sheet.pdf").status_code == 200

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.api import Api, code, ok
-from tests.support.database import command, complaint, contents, said, sql
+from tests.support.database import command, contents, error_message, said, sql
 from tests.support.server import free_port, wait_until
 
 pytestmark = pytest.mark.slow
@@ -14,7 +14,7 @@ def url(tmp_path):
     return f"sqlite:///{tmp_path}/games.db"
 
 
-def test_an_app_from_its_creation_to_its_removal(url, open_app, tmp_path):
+def test_an_app_is_created_changed_and_removed(url, open_app, tmp_path):
     def apps(*arguments):
         return [json.loads(line) for line in said(command(url, "apps", *arguments)).splitlines()]
 
@@ -39,9 +39,9 @@ def test_an_app_from_its_creation_to_its_removal(url, open_app, tmp_path):
     assert secret["webhook_secret"] == contents(url)["apps"][0]["webhook_secret"] != made["webhook_secret"]
     [rotated] = apps("rotate", made["id"])
     assert len(ok(api.get("/v1/app/games", token=rotated["key"]))["games"]) == 1
-    assert "Add --yes" in complaint(command(url, "apps", "remove", made["id"]))
+    assert "Add --yes" in error_message(command(url, "apps", "remove", made["id"]))
     apps("remove", made["id"], "--yes")
-    assert "No app has the id" in complaint(command(url, "apps", "rotate", made["id"]))
+    assert "No app has the id" in error_message(command(url, "apps", "rotate", made["id"]))
     assert code(api.post("/v1/games", {"players": ["Anna"]}, token=rotated["key"])) == "token_invalid"
     served.close()
 
@@ -55,4 +55,4 @@ def test_a_wrong_option_is_named_and_makes_nothing(url, tmp_path, option):
 
 def test_it_never_upgrades_a_database_that_an_older_release_may_be_serving(url):
     sql(url, "CREATE TABLE games (id)", "CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
-    assert "Run `kockapoker migrate` first" in complaint(command(url, "apps", "create", "Bot"))
+    assert "Run `kockapoker migrate` first" in error_message(command(url, "apps", "create", "Bot"))

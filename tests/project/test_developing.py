@@ -24,7 +24,7 @@ def copy(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("pyproject.toml", "Makefile"):
         shutil.copy(ROOT / file, tmp_path)
-    if (ROOT / ".mypy_cache").is_dir():  # then mypy need not read every library again
+    if (ROOT / ".mypy_cache").is_dir():  # With the cache, mypy need not read every library again.
         shutil.copytree(ROOT / ".mypy_cache", tmp_path / ".mypy_cache")
     return tmp_path
 
@@ -78,7 +78,9 @@ def test_mypy_names_every_place_that_a_new_event_type_needs(copy):
 
     types = copy / "service/kockapoker/rules/event_types.py"
     change(
-        types, "_SeatEvent =", 'class Waved(_Stamped):\n    type: Literal["waved"]\n\n\n_SeatEvent = Waved |'
+        types,
+        "_SeatEvent =",
+        'class Waved(_BaseEvent):\n    type: Literal["waved"]\n\n\n_SeatEvent = Waved |',
     )
     assert places() == {"rules/events.py", "rules/turns.py", "rules/erasure.py", "rules/audit.py"}
     change(types, "EventType = Literal[", 'EventType = Literal["waved", ')

@@ -35,7 +35,7 @@ def test_a_pages_examples_run(name, tmp_path):
             timeout=120,
         )
     assert done.returncode == 0, done.stdout + done.stderr
-    # curl exits with 0 on an error. One is fine only where the page itself names its code.
+    # curl exits with 0 on an HTTP error. An error is only accepted if the page itself names its code.
     errors = set(re.findall(r'"code":"(\w+)"', server.log))
     assert {code for code in errors if not re.search(f"#.*{code}", commands)} == set(), done.stdout
 

@@ -1,4 +1,4 @@
-"""Installed outside the checkout, the package brings all that it needs."""
+"""When installed outside the checkout, the package includes everything that it needs."""
 
 import subprocess
 import sys

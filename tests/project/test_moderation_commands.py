@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.api import Api, code, ok
-from tests.support.database import command, complaint, contents, said, sql
+from tests.support.database import command, contents, error_message, said, sql
 from tests.support.processes import check_log
 from tests.support.wire import Call, Stream
 
@@ -41,7 +41,7 @@ def test_a_spammers_name_ends_up_in_no_response_and_no_table(make_server, new_da
 
         games = operate(url, "games", "list", "--name", "spam.example")
         assert {game["id"] for game in games} == {hosted.id, unlisted.id, visited.id}
-        ok(api.new_game().roll())  # or the feed would notice that its latest game has gone
+        ok(api.new_game().roll())  # Otherwise the feed would notice that its latest game is gone.
         poll = Call(server, f"{unlisted.path}/events?after=2&wait=60")
         with Stream(server, hosted) as stream:
             next(stream)
@@ -62,6 +62,6 @@ def test_a_damaged_game_is_found_and_removed_and_a_wrong_id_is_named(open_app, t
     sql(url, "UPDATE games SET state = 'x'")
     assert [game["names"] for game in operate(url, "games", "list")] == [["Anna", "Béla"]]
     operate(url, "games", "remove", table.id)
-    assert "No game has the id" in complaint(command(url, "games", "remove", table.id))
-    assert "No player has the id 'x'" in complaint(command(url, "players", "erase", "x"))
+    assert "No game has the id" in error_message(command(url, "games", "remove", table.id))
+    assert "No player has the id 'x'" in error_message(command(url, "players", "erase", "x"))
     assert "give a part of a name" in command(url, "games", "list", "--name", " ").stderr

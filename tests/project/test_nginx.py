@@ -25,7 +25,7 @@ def nginx(public, tmp_path_factory):
 
 @pytest.fixture
 def outside(nginx):
-    """A client that trusts only our certificate, on another loopback address than nginx's."""
+    """Return a client that trusts only our certificate, on a different loopback address from nginx."""
     trust = ssl.create_default_context(cafile=nginx.folder / "fullchain.pem")
     transport = httpx.HTTPTransport(verify=trust, local_address="127.0.0.2")
     with Api() as api:
@@ -101,6 +101,6 @@ def test_scores_come_from_the_cache_but_errors_bodies_and_keys_reach_the_service
 
 def test_more_silent_sockets_than_nginx_has_connections_keep_nobody_out(nginx, outside):
     with ExitStack() as silent:
-        for _socket in range(800):  # it has 512
+        for _socket in range(800):  # nginx has 512 connections.
             silent.enter_context(socket.create_connection(("127.0.0.1", nginx.port)))
         ok(outside.new_game().roll())

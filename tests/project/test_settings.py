@@ -46,7 +46,7 @@ def error_of(name, value):
     return str(raised.value)
 
 
-@pytest.mark.parametrize("name", sorted(KNOWN.keys() - {"METRICS_TOKEN"}))  # any text is a token
+@pytest.mark.parametrize("name", sorted(KNOWN.keys() - {"METRICS_TOKEN"}))  # Any text is a valid token.
 def test_a_wrong_value_is_refused_by_name_and_without_its_password(name):
     for value in WRONG[name]:
         message = error_of(name, value)
@@ -64,7 +64,7 @@ def test_a_redis_url_is_checked_down_to_its_options():
         assert read_settings({"KOCKAPOKER_REDIS_URL": url}).redis_url == url
 
 
-def test_a_misspelt_name_is_refused_and_a_foreign_one_is_only_mentioned(caplog):
+def test_a_misspelt_name_is_refused_and_an_unrelated_one_only_gets_a_warning(caplog):
     assert "Did you mean KOCKAPOKER_RATE_LIMITS?" in error_of("RATE_LIMIT", "off")
     assert read_settings({"KOCKAPOKER_PORT": "8000"}).rate_limits
     assert "KOCKAPOKER_PORT" in caplog.text

@@ -22,7 +22,7 @@ def test_systemd_finds_no_error_in_the_units(tmp_path):
         (tmp_path / name).write_text(text.replace("/opt/kockapoker/bin/kockapoker", COMMAND), "utf-8")
     done = subprocess.run(["systemd-analyze", "verify", *tmp_path.iterdir()], capture_output=True, text=True)
     assert (len(UNITS), done.returncode) == (3, 0), done.stderr
-    assert "kockapoker" not in done.stdout + done.stderr  # an unknown key is only a warning
+    assert "kockapoker" not in done.stdout + done.stderr  # An unknown key is only a warning.
 
 
 @pytest.mark.slow

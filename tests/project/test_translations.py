@@ -7,7 +7,7 @@ from babel.messages.pofile import read_po
 from kockapoker.language import LOCALE, catalogue
 from kockapoker.webui.routes import TEXTS as WEB_UI_TEXTS
 
-# From the syntax tree, since gettext's tools overlook a text inside an f-string.
+# The texts come from the syntax tree, since gettext's tools overlook a text inside an f-string.
 TEXTS = {
     node.args[0].value
     for path in LOCALE.parent.rglob("*.py")

@@ -44,11 +44,11 @@ def test_a_salt_changes_the_roll():
     assert len({Table("Anna").roll(salt=salt).turn.dice for salt in ("", "a", "b")}) == 3
 
 
-def test_every_face_comes_equally_often_in_every_place():
+def test_every_face_is_equally_frequent_in_every_position():
     rolls = [fair.roll(SEED, turn, 1, "", None, HOLD_NONE) for turn in range(1, 6001)]
     counts = Counter((place, face) for dice in rolls for place, face in enumerate(dice))
     assert len(counts) == 30
-    # Fair dice pass 52.6 once in a thousand tries (chi-squared, 25 degrees of freedom).
+    # Fair dice exceed 52.6 once in a thousand tries (chi-squared, 25 degrees of freedom).
     assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 52.6
 
 

@@ -11,7 +11,7 @@ from tests.support.rules import EVERY_RULE_SET, NOON, Table, describe, error_of
 
 
 def showing(*dice):
-    """A game with server dice whose first throw came out like this."""
+    """Return a game with the server's dice whose first throw shows these faces."""
     table = Table("Anna", "Béla")
     game = table.roll()
     table.change = Change(replace(game, turn=replace(game.turn, dice=dice)), NOON)
@@ -26,7 +26,7 @@ def test_a_first_roll_sent_twice_does_not_spend_the_reroll():
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
-def test_no_round_has_a_roll_too_many(rules):
+def test_no_turn_allows_an_extra_roll(rules):
     table = Table("Anna", "Béla", rules=rules)
     for category in rules.category_ids:
         for _ in table.game.seats:
@@ -45,7 +45,7 @@ def test_nothing_is_kept_or_written_before_the_first_roll():
     assert error_of(table.write, "chance") == "not_rolled"
 
 
-def test_of_equal_faces_the_leftmost_stay_in_their_places():
+def test_among_equal_faces_the_leftmost_are_kept():
     table = showing(2, 6, 2, 1, 2)
     dice = table.roll(keep=(1, 2, 2)).turn.dice
     assert table.events[-1]["hold"] == [True, False, True, True, False]
@@ -67,7 +67,7 @@ def test_a_reroll_that_cannot_be_made_says_why(throw, code):
     assert error_of(showing(2, 2, 3, 1, 6).roll, **throw) == code
 
 
-def test_nobody_brings_their_own_dice_to_a_server_game():
+def test_a_game_with_server_dice_refuses_client_dice():
     assert error_of(showing(2, 2, 3, 1, 6).write, "five_of_a_kind", "66666") == "wrong_dice_source"
 
 
@@ -97,7 +97,7 @@ def test_errors_come_in_the_order_status_turn_rolls_left_the_rest():
     assert error_of(table.roll, dice=(1,) * 5, by=2) == "game_over"
 
 
-def test_real_dice_are_told_and_have_the_same_limit_of_rolls():
+def test_real_dice_are_given_by_the_player_and_have_the_same_limit_of_rolls():
     table = Table("Anna", real_dice=True)
     assert error_of(table.roll) == "wrong_dice_source"
     assert error_of(table.write, "chance") == "not_rolled"
@@ -107,7 +107,7 @@ def test_real_dice_are_told_and_have_the_same_limit_of_rolls():
     assert table.write("large_straight", "12345").seat(1).sheet == {"large_straight": 40}
 
 
-def test_a_mistyped_turn_is_taken_back_and_typed_again():
+def test_a_mistyped_turn_is_undone_and_typed_again():
     table = Table("Anna", "Béla", real_dice=True)
     table.write("sixes", "66655")
     table.roll(dice=(1, 1, 2, 3, 4))
@@ -118,7 +118,7 @@ def test_a_mistyped_turn_is_taken_back_and_typed_again():
     assert [event["points"] for event in table.events if event["type"] == "scored"] == [18, 24]
 
 
-def test_only_the_latest_written_turn_with_real_dice_is_taken_back():
+def test_only_the_latest_written_turn_with_real_dice_can_be_undone():
     table = Table("Anna", "Béla", real_dice=True)
     assert error_of(table.undo, 1) == "cannot_undo"
     table.play_turn()
@@ -129,21 +129,21 @@ def test_only_the_latest_written_turn_with_real_dice_is_taken_back():
     assert error_of(server.undo, 1) == "cannot_undo"
 
 
-def test_the_turn_of_a_player_who_has_resigned_stands():
+def test_the_turn_of_a_player_who_has_resigned_cannot_be_undone():
     table = Table("Anna", "Béla", real_dice=True)
     table.play_turn()
     table.do(seating.leave, 1)
     assert error_of(table.undo, 1) == "cannot_undo"
 
 
-def test_taking_back_the_last_turn_opens_the_game_again():
+def test_undoing_the_last_turn_reopens_the_game():
     table = Table("Anna", real_dice=True)
     table.play_out()
     game = table.undo(15)
     assert (game.status, game.winners(), game.turn.round) == ("playing", [], 15)
 
 
-def test_taking_back_a_joker_takes_back_its_bonus():
+def test_undoing_a_joker_removes_its_bonus():
     table = Table("Anna", rules=YAHTZEE, real_dice=True)
     table.write("five_of_a_kind", "66666")
     table.write("sixes", "66666")
@@ -151,7 +151,7 @@ def test_taking_back_a_joker_takes_back_its_bonus():
     assert [table.undo(number).total(table.game.seat(1)) for number in (3, 2, 1)] == [180, 50, 0]
 
 
-def test_the_clock_rolls_once_and_writes_the_category_that_pays_most():
+def test_the_clock_rolls_once_and_scores_the_highest_scoring_category():
     table = Table("Anna", "Béla", seconds=30)
     table.do(moves.time_out)
     turn = turns_of(table.events)[0]

@@ -14,7 +14,7 @@ from kockapoker.rules.text import InvalidValue
 read_category = partial(rulesets.read_category, rulesets.KOCKAPOKER)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
-ANY_TEXT = st.text(st.characters(exclude_categories=()))  # lone surrogates too
+ANY_TEXT = st.text(st.characters(exclude_categories=()))  # This includes lone surrogates.
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | ANY_TEXT | st.text("0123456789 ,;-"),
     lambda inner: st.lists(inner, max_size=6) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
@@ -78,12 +78,12 @@ def test_every_spelling_gives_the_same_dice_in_the_same_order(dice, separator):
     ],
     ids=lambda typed: ascii(typed)[:30],
 )
-def test_what_is_not_five_faces_is_no_roll(typed):
+def test_anything_but_five_faces_is_refused_as_a_roll(typed):
     with pytest.raises(InvalidValue):
         read_roll(typed)
 
 
-def test_an_empty_list_keeps_nothing_but_an_empty_text_is_a_slip():
+def test_an_empty_list_keeps_nothing_but_an_empty_text_is_refused():
     assert read_faces([]) == ()
     with pytest.raises(InvalidValue):
         read_faces("")
@@ -98,7 +98,7 @@ def test_any_input_gives_dice_or_a_reason(typed):
         assert all(type(face) is int and 1 <= face <= 6 for face in dice)
 
 
-def test_a_category_answers_to_each_of_its_names():
+def test_a_category_is_found_by_each_of_its_names():
     assert [(name, read_category(name)) for name, _ in CATEGORIES_BY_NAME] == CATEGORIES_BY_NAME
 
 
@@ -178,7 +178,7 @@ def test_names_clash_by_case_but_not_by_accent():
     assert name_key("Győző") != name_key("Gyözö")
 
 
-def test_a_numbered_name_steps_past_those_at_the_table():
+def test_a_numbered_name_skips_numbers_that_are_taken():
     assert numbered_name("Robot", ["robot 1", "Robot 2", "Robot 4"]) == "Robot 3"
 
 
@@ -198,7 +198,7 @@ def test_a_numbered_name_steps_past_those_at_the_table():
     ],
     ids=ascii,
 )
-def test_what_draws_nothing_and_a_kind_of_space_make_no_new_name(twin):
+def test_invisible_characters_and_kinds_of_space_do_not_distinguish_names(twin):
     assert name_key(read_name(twin)) == name_key("kis bela") != name_key("KisBela")
 
 
@@ -214,6 +214,6 @@ def test_what_draws_nothing_and_a_kind_of_space_make_no_new_name(twin):
     ],
     ids=ascii,
 )
-def test_a_joiner_that_changes_what_is_drawn_is_kept_and_counts(joined, apart):
+def test_a_joiner_that_changes_rendering_is_kept_and_distinguishes_names(joined, apart):
     assert read_name(joined) == joined
     assert name_key(joined) != name_key(apart) == name_key(f"{apart}\u200b")

@@ -1,4 +1,4 @@
-"""Random moves, legal or not, against a referee who keeps a score of their own."""
+"""Random moves, legal or not, checked against an independent model of the game."""
 
 import hmac
 import json
@@ -35,19 +35,19 @@ class Column:
 
 
 class Referee:
-    """Says before each move whether it is legal, and keeps the sheet without the product's help."""
+    """A model that predicts whether each move is legal, and keeps the score without the product's code."""
 
     def __init__(self, table, chance, first):
         self.table, self.chance, self.rules = table, chance, table.game.rules
         self.first, self.seconds = first, table.game.setup.turn_seconds
         self.real_dice = table.game.seed is None
         self.columns = {seat.number: Column() for seat in table.game.seats}
-        self.written = []  # each turn's number, seat, category and dice
+        self.written = []  # Each item is a turn's number, seat, category and dice.
         self.number, self.rolls, self.dice = 1, 0, None
 
     @property
     def seat(self):
-        """Whoever has written least is next, counting round the table from the first seat."""
+        """Return the seat to move, which is the first in playing order with the fewest written turns."""
         rounds = 13 if self.rules.id == "yahtzee" else 15
         due = [
             (len(c.categories), n < self.first, n)
@@ -65,7 +65,7 @@ class Referee:
         return self.seat if self.chance.random() < 0.8 else self.chance.randint(1, len(self.columns) + 1)
 
     def some_dice(self):
-        if self.chance.random() < 0.3:  # far more often than in life, to meet the joker
+        if self.chance.random() < 0.3:  # This is far more frequent than in real play, to exercise the joker.
             return (self.chance.randint(1, 6),) * 5
         return tuple(self.chance.choices(range(1, 7), k=5))
 
@@ -143,7 +143,7 @@ class Referee:
             self.seconds = seconds
 
     def column_of(self, seat, written):
-        """None if these turns cannot have been played."""
+        """Return the sheet that these turns give, or None if they are illegal."""
         column = Column()
         for category, dice in (entry[2:] for entry in written if entry[1] == seat):
             if category not in plain_scorer.options(self.rules, column.categories, dice):
@@ -216,7 +216,7 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     for _ in range(5000):
         chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1])[0]()
         referee.check()
-        assert load_game(dump_game(table.game)) == table.game  # so a move may go on from either
+        assert load_game(dump_game(table.game)) == table.game  # So a move can start from either.
         if chance.random() < 0.01:
             assert replay("game", table.game.seed, table.events) == table.game
         if referee.seat is None:

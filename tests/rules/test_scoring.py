@@ -14,7 +14,7 @@ ROLLS = list(product(range(1, 7), repeat=5))
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=describe)
-def test_all_7776_rolls_pay_what_a_second_scorer_says_in_sheet_order(rules):
+def test_all_7776_rolls_score_what_a_second_scorer_says_in_sheet_order(rules):
     assert len(ROLLS) == 7776
     for dice in ROLLS:
         assert list(points(rules, dice).items()) == list(plain_scorer.score(rules, dice).items()), dice
@@ -47,7 +47,7 @@ def test_all_7776_rolls_pay_what_a_second_scorer_says_in_sheet_order(rules):
         pytest.param("11155", "large_straight", 0, id="two ends make no large run"),
     ],
 )
-def test_kockapoker_pays_as_its_examples_say(dice, category, paid):
+def test_kockapoker_scores_its_examples(dice, category, paid):
     assert kockapoker.score(dice)[category] == paid
 
 
@@ -66,7 +66,7 @@ def test_kockapoker_pays_as_its_examples_say(dice, category, paid):
         ("yahtzee", "33333", "full_house", 0),
     ],
 )
-def test_the_other_rule_sets_pay_in_their_own_way(ruleset, dice, category, paid):
+def test_the_other_rule_sets_score_their_examples(ruleset, dice, category, paid):
     assert kockapoker.score(dice, ruleset)[category] == paid
 
 
@@ -81,7 +81,7 @@ def test_house_rules_widen_two_pairs_and_the_full_house():
 
 @pytest.mark.parametrize("ruleset", ["yatzy", "yahtzee"])
 def test_house_rules_belong_to_kockapoker_alone(ruleset):
-    with pytest.raises(InvalidValue, match="kockapoker alone"):
+    with pytest.raises(InvalidValue, match="Only the kockapoker rule set"):
         rules_for(ruleset, HouseRules(four_as_two_pairs=True))
 
 
@@ -115,7 +115,7 @@ def test_score_takes_every_spelling_and_gives_a_plain_dict(dice):
     assert scored == plain_scorer.kockapoker([2, 2, 3, 1, 6])
 
 
-def test_changing_what_score_gave_spoils_no_later_answer():
+def test_changing_the_result_of_score_affects_no_later_call():
     kockapoker.score("22316")["twos"] = 99
     assert kockapoker.score("22316")["twos"] == 4
 

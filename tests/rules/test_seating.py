@@ -29,7 +29,7 @@ def test_a_newcomer_takes_the_lowest_free_seat_and_numbers_never_change():
     assert [table.play_turn().turn.seat for _ in range(2)] == [3, 1]
 
 
-def test_an_empty_table_does_not_start():
+def test_a_game_without_players_does_not_start():
     assert error_of(Table(open_seats=2).do, seating.start) == "no_players"
 
 
@@ -76,7 +76,7 @@ def test_a_rematch_seats_those_who_stayed_under_their_old_numbers():
 
 
 @pytest.mark.parametrize("moment", ["waiting", "left", "playing", "finished"])
-def test_erasing_a_player_leaves_no_trace_and_a_whole_game(moment):
+def test_erasing_a_player_leaves_no_trace_and_a_valid_game(moment):
     table = Table("Player 2", open_seats=2)
     table.do(seating.join, "Zsófi", "zs0f1")
     if moment == "left":

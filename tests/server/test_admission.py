@@ -1,4 +1,4 @@
-"""One address cannot take a worker from the others."""
+"""One address cannot take over a worker."""
 
 import subprocess
 import time
@@ -31,7 +31,7 @@ def server(tmp_path):
 
 
 @pytest.mark.parametrize("spread", [1, 2000], ids=["one address", "2,000 addresses"])
-def test_2000_stalled_bodies_take_under_100_mb_and_hold_up_no_move(server, spread):
+def test_2000_stalled_bodies_take_under_100_mb_and_delay_no_move(server, spread):
     def play():
         with client(server, "10.9.9.9") as api:
             api.new_game().play_turn()
@@ -57,7 +57,7 @@ def test_a_body_in_tiny_chunks_is_refused_and_one_in_small_chunks_is_read(public
     assert "at most 4096 chunks" in ok(send(50_000), 413)["detail"]
 
 
-def test_an_addresss_queue_is_its_own(server):
+def test_each_address_has_its_own_queue(server):
     with client(server, "10.0.0.2") as other:
         body, flooder = {"players": [{"bot": "greedy"}] * 20}, {"X-Forwarded-For": "10.0.0.1"}
         flood = [Call(server, "/v1/games", flooder, "POST", body) for _game in range(20)]
@@ -67,14 +67,14 @@ def test_an_addresss_queue_is_its_own(server):
 
 
 def test_an_address_past_its_share_waits_and_is_then_refused_while_others_play(tmp_path):
-    """Here a response costs 2 s, and a request waits for 1 s."""
+    """In this test a response is charged 2 s, and a request waits for at most 1 s."""
     command = command_with_constants(
         {"server.asgi._CPU_SECONDS_PER_REQUEST": 2, "server.admission.DB_TIMEOUT_SECONDS": 1}
     )
     server = Server(tmp_path, env=settings(PROXIES="1"), command=command)
     with server, client(server, "10.0.0.1") as api, client(server, "10.0.0.2") as other:
         table = api.new_game()
-        with Stream(server, table, "0") as watcher:  # from 127.0.0.1, which has a share left
+        with Stream(server, table, "0") as watcher:  # This comes from 127.0.0.1, which is within its budget.
             ok(api.get(SCORE))
             with ThreadPoolExecutor(1) as pool:
                 waiting = pool.submit(api.get, SCORE)
@@ -94,12 +94,12 @@ def test_a_stream_is_charged_for_what_it_reads_and_waits_past_its_share(tmp_path
         with Stream(server, table) as stream:
             next(stream)
             ok(table.roll()), ok(table.write("chance"))
-            # Both moves come in one piece, with one whole game.
+            # Both moves arrive in one chunk, with one full game.
             assert [message.name for message in stream.until(4)] == ["rolled", "scored"]
 
 
 @pytest.mark.parametrize("limits", ["on", "off"])
-def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
+def test_a_request_whose_client_has_disconnected_is_never_started(tmp_path, limits):
     with Server(tmp_path, env=settings(RATE_LIMITS=limits)) as server, Api(server.url) as api:
         first, *others = (api.new_game() for _game in range(6))
         with writers_held(server.database_url):
@@ -117,8 +117,8 @@ def test_a_request_whose_client_has_gone_is_never_begun(tmp_path, limits):
     assert {line["status"] for line in log_lines(server)} == {200, 201}
 
 
-def test_a_long_poll_goes_on_waiting_whenever_its_connection_began_to_be_watched(tmp_path):
-    """The race is with a request that leaves its pool at that very moment, so here most do."""
+def test_a_long_poll_keeps_waiting_whenever_the_disconnect_watch_started(tmp_path):
+    """The race needs a request that leaves its pool at that very moment, so here most requests do."""
     command = command_with_constants({"server.admission._DISCONNECT_CHECK_AFTER_SECONDS": 0.002})
     with Server(tmp_path, command=command) as server, Api(server.url) as api:
         table = api.new_game()

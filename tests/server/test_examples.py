@@ -32,7 +32,7 @@ def run(*command, typed):
 def test_the_fair_dice_snippet_recomputes_every_roll(server, api):
     snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", (DOCS / "fair-dice.md").read_text("utf-8"), re.DOTALL)[1]
     table = api.new_game(["Béla", "Anna", *[{"bot": "random"}] * 3], ruleset="yatzy")
-    ok(table.roll()), ok(table.delete("/players/1"))  # a turn cut short keeps its number
+    ok(table.roll()), ok(table.delete("/players/1"))  # An interrupted turn keeps its number.
     play_with_rerolls(table, random.Random(4))
     rolls = sum(event["type"] == "rolled" for event in table.events())
     done = run(sys.executable, "-I", "-S", "-", server.url + table.path, typed=snippet)
@@ -76,7 +76,7 @@ def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other
     snippet = (DOCS / "examples/play.html").read_text("utf-8")
     with make_server() as server:
         (tmp_path / "index.html").write_text(snippet.replace("http://localhost:8000", server.url), "utf-8")
-        # In a process of its own, since a thread can run only one Playwright, and other tests keep theirs.
+        # This needs its own process, since a thread can run only one Playwright and other tests keep theirs.
         done = run(sys.executable, ROOT / "tests/support/browsing.py", other_origin, typed="")
     assert (done.returncode, done.stderr) == (0, "")
     assert re.fullmatch(r"Anna \d+, Robot 1 \d+: finished\n", done.stdout)

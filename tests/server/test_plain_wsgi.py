@@ -1,4 +1,4 @@
-"""`kockapoker.create_app()` under other people's servers."""
+"""`kockapoker.create_app()` under third-party WSGI servers."""
 
 import re
 
@@ -43,7 +43,7 @@ def test_a_game_is_played_and_streamed(server, api):
     with Stream(server, table) as stream:
         assert next(stream).id == "2-game"
         ok(table.roll())
-        first = next(stream)  # it comes at once, not when the stream ends
+        first = next(stream)  # It arrives at once, not when the stream ends.
         ok(table.write("chance"))
         game = table.play_out()
         messages = [first, *stream]
@@ -52,7 +52,7 @@ def test_a_game_is_played_and_streamed(server, api):
     assert api.get(f"{table.path}/stream", headers={"Last-Event-ID": messages[-1].id}).status_code == 204
 
 
-def test_long_polls_wait_and_give_their_places_back(server, api):
+def test_long_polls_wait_and_release_their_stream_slots(server, api):
     table = api.new_game(["Anna"], dice_source="physical")
     for version in range(2, 14):
         poll = Call(server, f"{table.path}/events?after={version}&wait=30")

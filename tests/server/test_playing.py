@@ -14,7 +14,7 @@ def test_a_client_that_loses_a_third_of_its_responses_makes_exactly_the_moves_it
     meant, seen = [], Counter()
 
     def move(part, body):
-        """Each try has its own connection, so it may reach either worker, and may overtake the last."""
+        """Send a move. Each attempt has its own connection, so it may reach either worker in any order."""
         headers = bearer(table.host) | {"Idempotency-Key": f"move {len(meant)}"}
         while True:
             call = Call(server, table.path + part, headers, "POST", body)
@@ -23,7 +23,7 @@ def test_a_client_that_loses_a_third_of_its_responses_makes_exactly_the_moves_it
                 seen["replayed"] += call.response.getheader("Idempotency-Replayed") == "true"
                 return game
             seen["lost"] += 1
-            if chance.random() < 0.5:  # lost on its way back; else the client gives up at once
+            if chance.random() < 0.5:  # The response is lost. Otherwise the client gives up at once.
                 assert call.response.status == 200
             call.close()
 
@@ -85,13 +85,14 @@ def test_no_response_or_log_shows_the_seed_early_or_a_secret_twice(server):
         ok(table.join(bearer=cili["token"]), 201)
         ok(table.roll(key="first")), ok(table.write("chance"))
         look()
-        for secret in hidden:  # in the wrong places, as a clumsy client would send them
+        for secret in hidden:  # Send them in the wrong places, as a careless client would.
             table.join("Dóra", bearer=secret), table.roll(token=secret + "x"), table.write(None, token=secret)
             api.get(f"/v1/games/{secret}"), api.get(f"{table.path}?token={secret}")
         before_the_end = len(responses)
         seed = ok(table.delete())["fairness"]["seed"]
         assert seed.encode() not in b"".join(responses[:before_the_end])
-        assert ok(table.roll(key="first"))["fairness"]["seed"] is None  # a replay is of its own moment
+        # A replay shows the game as it was then.
+        assert ok(table.roll(key="first"))["fairness"]["seed"] is None
         look()
         marker = api.get("/healthz").headers["X-Request-Id"]
     wait_until(lambda: marker in server.log)

@@ -19,7 +19,7 @@ def db(sqlite_db):
 
 @pytest.fixture
 def frozen_writer(db, tmp_path):
-    """Holds the lock, as a worker that freezes in mid-save would. Closing it lets go."""
+    """Hold the write lock like a worker that froze while saving. Closing the result releases it."""
     with (tmp_path / "games.db-lock").open("ab") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield file

@@ -1,4 +1,4 @@
-"""Slow work holds up nobody else. One worker, so that no other can step in."""
+"""Slow work delays nobody else. There is one worker, so that no other can take over."""
 
 import time
 from contextlib import contextmanager
@@ -27,9 +27,10 @@ def writes_stuck(server):
         yield
 
 
-def test_a_game_of_20_bots_holds_up_no_other_request(server, api):
+def test_a_game_of_20_bots_delays_no_other_request(server, api):
     table = api.new_game()
-    api.get("/v1/scores?dice=22316"), api.new_game([{"bot": "optimal"}])  # the first of each loads things
+    # The first request of each kind loads modules and tables.
+    api.get("/v1/scores?dice=22316"), api.new_game([{"bot": "optimal"}])
     with Stream(server, table) as stream:
         next(stream)
         body = {"players": [{"bot": "optimal"}] * 20}
@@ -41,12 +42,12 @@ def test_a_game_of_20_bots_holds_up_no_other_request(server, api):
     assert [call.json(201)["status"] for call in bots] == ["finished"] * 6
 
 
-def test_a_stuck_write_lock_holds_up_only_the_writes(server, api):
-    writers = 40  # more than a worker has threads or connections for
+def test_a_stuck_write_lock_blocks_only_the_writes(server, api):
+    writers = 40  # This is more than a worker's threads or connections.
     tables = [api.new_game() for _game in range(writers)]
     with writes_stuck(server), Api(server.url) as other:
         moves = [Call(server, f"{t.path}/turns/current/rolls", bearer(t.host), "POST") for t in tables]
-        time.sleep(1)  # for them to take all that they can
+        time.sleep(1)  # Let them take every resource that they can.
         ok(other.get("/v1/scores?dice=66612")), ok(other.get("/healthz"))
         assert tables[0].through(other).read()["version"] == 2
         stream = Stream(server, tables[0])

@@ -14,8 +14,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 
 def waiting_clients(server, stack):
-    """Streams and long polls, all of which the server has taken in."""
-    table = stack.enter_context(Api(server.url)).new_game()  # its connection stays open and idle
+    """Open streams and long polls, and wait until the server has accepted them all."""
+    table = stack.enter_context(Api(server.url)).new_game()  # Its connection stays open and idle.
     polls = [stack.enter_context(Call(server, f"{table.path}/events?after=2&wait=60")) for _ in range(8)]
     streams = [stack.enter_context(Stream(server, table)) for _ in range(8)]
     for stream in streams:
@@ -52,7 +52,7 @@ def test_a_signal_ends_all_waiting_cleanly_and_lets_a_request_finish(make_server
     def stop():
         send(server.process.pid, number)
         check_ended_cleanly(*clients)
-        time.sleep(0.2)  # by now a worker has had every signal that it will get
+        time.sleep(0.2)  # By now the worker has received every signal that it will get.
         unfinished.socket.sendall(b'{"open_seats":1}')
         unfinished.json(201)
 
@@ -77,13 +77,14 @@ def test_clients_that_neither_read_nor_finish_their_requests_cannot_delay_the_ex
                     "POST",
                     {"category": category, "dice": 22316},
                 ).json()
-                time.sleep(0.005)  # or one whole game would stand for several moves, and fill no buffer
+                # Otherwise one message would cover several moves, and no buffer would fill.
+                time.sleep(0.005)
         worker_holding(server, stack.enter_context(Call(server, "/v1/games", {"Content-Length": 9}, "POST")))
         assert exit_code_within_two_seconds(server, server.process.terminate) == 0
     check_log(server.log)
 
 
-def test_workers_go_when_their_parent_is_killed(make_server):
+def test_workers_exit_when_their_parent_is_killed(make_server):
     with make_server() as server, ExitStack() as stack:
         clients, workers = waiting_clients(server, stack), workers_of(server)
         server.process.kill()
@@ -112,7 +113,7 @@ def test_under_nohup_a_closed_terminal_changes_nothing(tmp_path):
         with Stream(server, table) as stream:
             next(stream)
             os.killpg(server.process.pid, signal.SIGHUP)
-            time.sleep(2)  # longer than a stop takes
+            time.sleep(2)  # This is longer than a shutdown takes.
             ok(table.roll())
             assert next(stream).name == "rolled"
         assert workers_of(server) == workers

@@ -31,7 +31,7 @@ def honest(shared_server):
 
 @pytest.fixture(scope="module")
 def timed(shared_server):
-    """Anna walks away, and Béla resigns."""
+    """Return a timed game in which Anna times out and Béla resigns."""
     with Api(shared_server.url) as api:
         table = api.new_game(["Anna", "Béla", {"bot": "greedy"}], turn_seconds=1)
         ok(table.delete("/players/2"))
@@ -41,7 +41,7 @@ def timed(shared_server):
 
 @contextmanager
 def forged(server, table, forge, seq=None):
-    """Changes an event in the database, or without `seq` the game's state, and puts it back afterwards."""
+    """Change an event in the database, or without `seq` the game's state, and restore it afterwards."""
     name, column, row = (
         ("events", "body", "game_id = :id AND seq = :seq") if seq else ("games", "state", "id = :id")
     )
@@ -64,7 +64,7 @@ def forged(server, table, forge, seq=None):
         store(original)
 
 
-def complaint(url, **options):
+def error_message(url, **options):
     with pytest.raises(VerificationError) as failure:
         verify(url, **options)
     return str(failure.value)
@@ -117,7 +117,7 @@ def test_a_game_with_timeouts_and_resignations_passes(server, timed):
     assert verify(server.url + timed.path).startswith("OK: the commitment")
 
 
-def test_a_game_with_comings_and_goings_an_erasure_and_a_rematch_passes(server, api):
+def test_a_game_with_joins_leaves_an_erasure_and_a_rematch_passes(server, api):
     table, cili = api.new_game(["Anna"], open_seats=3), api.register("Cili")
     ok(table.join("Béla"), 201), ok(table.join(bearer=cili["token"]), 201)
     ok(table.delete("/players/2")), ok(table.post("/start"))
@@ -136,7 +136,7 @@ def test_a_game_abandoned_before_its_start_passes(server, api):
 def test_with_real_dice_the_scores_are_checked_through_every_undo(server, api):
     table = api.new_game(["Anna"], dice_source="physical", ruleset="yahtzee")
     ok(table.write("five_of_a_kind", "66666"))
-    ok(table.write("sixes", "66666")), ok(table.delete("/scores/2"))  # a joker, taken back
+    ok(table.write("sixes", "66666")), ok(table.delete("/scores/2"))  # This undoes a joker.
     ok(table.roll({"dice": "11111"}))
     for category, points in table.read()["players"][0]["sheet"].items():
         if points is None:
@@ -147,7 +147,7 @@ def test_with_real_dice_the_scores_are_checked_through_every_undo(server, api):
     last = of_type(table, "scored")[-1]["seq"]
     for forge in (add_a_point, turn_a_die, lambda event: event.update(dice=[9, 1, 1, 2, 2])):
         with forged(server, table, forge, last):
-            assert complaint(url).startswith("Turn 13: ")
+            assert error_message(url).startswith("Turn 13: ")
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_one_die_or_score_changed_in_the_events_is_found(server, honest, kind, f
     events = of_type(honest, kind)
     for event in [events[0], events[1], events[14], events[-1]]:
         with forged(server, honest, forge, event["seq"]):
-            assert complaint(server.url + honest.path).startswith(f"Turn {event['turn']}: ")
+            assert error_message(server.url + honest.path).startswith(f"Turn {event['turn']}: ")
 
 
 def test_one_score_changed_in_the_state_is_found(server, honest):
@@ -167,7 +167,7 @@ def test_one_score_changed_in_the_state_is_found(server, honest):
         state["seats"][event["seat"] - 1]["sheet"][event["category"]] += 1
 
     with forged(server, honest, forge):
-        assert complaint(server.url + honest.path).startswith(f"Turn 7: {event['category']} should hold")
+        assert error_message(server.url + honest.path).startswith(f"Turn 7: {event['category']} should hold")
 
 
 @pytest.mark.parametrize(
@@ -180,23 +180,23 @@ def test_one_score_changed_in_the_state_is_found(server, honest):
         (1, {"dice_source": "physical"}, "another dice_source"),
         (3, {"seat": 2}, "Turn 1: the rules refuse this move (not_your_turn)"),
         (3, {"type": "finished", "winners": [1]}, "Turn 1: this is no move"),
-        (3, {"seq": 4}, "not all there"),
+        (3, {"seq": 4}, "events are missing"),
     ],
 )
 def test_no_other_forgery_gets_round_the_checks(server, honest, seq, changes, words):
     with forged(server, honest, lambda document: document.update(changes), seq):
-        assert words in complaint(server.url + honest.path)
+        assert words in error_message(server.url + honest.path)
 
 
 def test_forged_winners_are_found(server, honest):
     with forged(server, honest, lambda event: event.update(winners=[]), honest.read()["version"]):
-        assert complaint(server.url + honest.path).startswith("Turn 30: winners should be")
+        assert error_message(server.url + honest.path).startswith("Turn 30: winners should be")
 
 
 def test_a_turn_that_the_clock_took_too_early_is_found(server, timed):
     event = of_type(timed, "timed_out")[1]
     with forged(server, timed, lambda event: event.update(at=timed.created["created_at"]), event["seq"]):
-        assert complaint(server.url + timed.path) == f"Turn {event['turn']}: its time had not run out."
+        assert error_message(server.url + timed.path) == f"Turn {event['turn']}: its time had not run out."
 
 
 def test_a_server_that_shows_the_commitment_but_keeps_its_seed_fails(honest):
@@ -207,7 +207,7 @@ def test_a_server_that_shows_the_commitment_but_keeps_its_seed_fails(honest):
 
 
 def test_a_commitment_other_than_the_noted_one_fails(server, honest):
-    assert "not the one that you noted" in complaint(server.url + honest.path, commitment="00" * 32)
+    assert "not the one that you noted" in error_message(server.url + honest.path, commitment="00" * 32)
 
 
 def test_a_url_may_be_spelled_loosely(server, honest):
@@ -221,11 +221,11 @@ def test_a_bad_url_gets_a_clear_message(server, api, honest, tmp_path):
     url = server.url + honest.path
     no_games = ["", honest.id, server.url, f"{server.url}/v1/games", f"{url}/events", f"{url} x"]
     for typed in [*no_games, f"file://{tmp_path}{honest.path}", url.replace("http", "ftp")]:
-        assert complaint(typed).startswith("Give a game's http or https URL")
-    assert complaint(f"{url}0").endswith("404. Check the game's id.")
-    assert "is not over" in complaint(server.url + api.new_game().path)
-    assert "does not answer with a sound game" in complaint(f"{url}é")
+        assert error_message(typed).startswith("Give a game's http or https URL")
+    assert error_message(f"{url}0").endswith("404. Check the game's id.")
+    assert "is not over" in error_message(server.url + api.new_game().path)
+    assert "is not a valid game" in error_message(f"{url}é")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        assert complaint(f"127.0.0.1:{deaf.getsockname()[1]}{honest.path}").startswith("Cannot reach")
-    assert complaint(f"http://127.0.0.1:port{honest.path}").startswith("Cannot reach")
+        assert error_message(f"127.0.0.1:{deaf.getsockname()[1]}{honest.path}").startswith("Cannot reach")
+    assert error_message(f"http://127.0.0.1:port{honest.path}").startswith("Cannot reach")

@@ -26,7 +26,7 @@ def database_connections(server):
         )
 
 
-def test_hundreds_wait_without_a_thread_or_a_connection_and_give_their_places_back(make_server, new_database):
+def test_hundreds_wait_without_a_thread_or_a_connection_and_release_their_slots(make_server, new_database):
     def admitted():
         stream = stack.enter_context(Stream(server, table))
         return stream.response.status == 200 and stream
@@ -42,12 +42,13 @@ def test_hundreds_wait_without_a_thread_or_a_connection_and_give_their_places_ba
             wait_until(lambda: not admitted())
             wait_until(lambda: worker.num_threads() < 25)
             assert 1 <= database_connections(server) < 25
-        for _client in range(20):  # and some that leave before their response, or never wanted one
+        for _client in range(20):  # These clients leave before their response, or never wanted one.
             Stream(server, table).close()
             Call(server, poll).close()
             api.http.head(f"{table.path}/stream")
         with ExitStack() as stack:
-            streams = [wait_until(admitted, 10) for _client in range(PLACES)]  # sooner than any heartbeat
+            # This is sooner than any heartbeat.
+            streams = [wait_until(admitted, 10) for _client in range(PLACES)]
             ok(table.roll())
             assert all(events_in(stream.until(3))[0]["type"] == "rolled" for stream in streams)
         wait_until(lambda: not any(c.status == psutil.CONN_CLOSE_WAIT for c in worker.net_connections()))
@@ -55,7 +56,7 @@ def test_hundreds_wait_without_a_thread_or_a_connection_and_give_their_places_ba
 
 
 def test_the_server_stops_producing_for_a_client_that_stops_reading(server, api):
-    """A reader is sent the whole game after each move. For the other, nothing is made or queued meanwhile."""
+    """A client that reads gets the game after each move. For the other, nothing is built or queued."""
     table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")
     categories = list(table.created["players"][0]["sheet"])
     with Stream(server, table, narrow=True) as stalled, Stream(server, table) as reader:

@@ -44,9 +44,9 @@ def test_everyone_ranked_first_wins_once_every_category_is_filled():
 
 def test_every_error_is_reported_with_its_player_its_category_and_what_is_possible():
     assert errors(KOCKAPOKER, player(twos=7, ones=1), player("Béla", chance=0, full_house=-25)) == {
-        "players.0.sheet.twos": "Anna: No throw gives 7 in Twos (twos). Possible: 0, 2, 4, 6, 8, 10.",
-        "players.1.sheet.chance": "Béla: No throw gives 0 in Chance (chance). Possible: 5–30.",
-        "players.1.sheet.full_house": "Béla: No throw gives -25 in Full house (full_house). Possible: 0, 25.",
+        "players.0.sheet.twos": "Anna: No throw scores 7 in Twos (twos). The possible points are: 0, 2, 4, 6, 8, 10.",
+        "players.1.sheet.chance": "Béla: No throw scores 0 in Chance (chance). The possible points are: 5–30.",
+        "players.1.sheet.full_house": "Béla: No throw scores -25 in Full house (full_house). The possible points are: 0, 25.",
     }
 
 
@@ -60,11 +60,12 @@ def test_what_is_possible_follows_the_rules_in_force():
     assert errors(KOCKAPOKER, player(two_pairs=24))
     assert not errors(rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), player(two_pairs=24))
     assert (
-        "Possible: 0, 5–30." in errors(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
+        "The possible points are: 0, 5–30."
+        in errors(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]
     )
 
 
-def test_the_upper_bonus_is_worked_out_and_only_the_right_one_may_be_brought():
+def test_the_upper_bonus_is_calculated_and_a_wrong_one_is_refused():
     for brought in ({}, {"upper": 50}):
         assert add_up(YATZY, [player(bonuses=brought, **SIXTY_THREE)])["players"][0]["total"] == 113
     assert (

@@ -82,7 +82,7 @@ def test_hungarian_letters_print_in_an_embedded_font():
         ("(<b>\\", "(<b>\\"),
     ],
 )
-def test_a_name_prints_as_far_as_the_font_goes(name, printed):
+def test_a_name_prints_as_far_as_the_font_allows(name, printed):
     assert f"1. {printed} 2." in text(blank_grid(KOCKAPOKER, [name], "en"))
 
 
@@ -99,7 +99,7 @@ def test_any_name_stays_inside_the_narrowest_heading(name):
 @pytest.mark.parametrize(
     ("players", "on_each_page"), [(6, [6]), (7, [4, 3]), (13, [5, 4, 4]), (20, [5, 5, 5, 5])]
 )
-def test_many_long_names_are_shared_out_evenly_and_printed_in_full(players, on_each_page):
+def test_many_long_names_are_spread_evenly_over_pages_and_printed_in_full(players, on_each_page):
     names = [f"{'W' * 38}{number:02}" for number in range(players)]
     printed = ["".join(page.extract_text().split()) for page in pages(blank_grid(YAHTZEE, names, "en"))]
     assert [sum(name in page for name in names) for page in printed] == on_each_page

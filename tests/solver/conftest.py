@@ -17,5 +17,5 @@ def table_of(cache_dir):
 
 @pytest.fixture(params=slow_if_large(RULES))
 def table(request, table_of):
-    """The table of each rule set in turn."""
+    """Return the value table of each rule set in turn."""
     return table_of(RULES[request.param])

@@ -31,7 +31,8 @@ def test_build_tables_names_a_folder_that_it_cannot_write_to(tmp_path):
 def test_build_tables_asks_for_the_odds_of_all_house_rules_and_draws_no_bar_into_a_log(monkeypatch, capsys):
     built = []
     monkeypatch.setattr(ValueTables, "build", lambda *arguments: None)
-    monkeypatch.setattr(OddsFile, "build", lambda file, progress: built.append(file.path))  # 12 take minutes
+    # Building all 12 takes minutes.
+    monkeypatch.setattr(OddsFile, "build", lambda file, progress: built.append(file.path))
     monkeypatch.setattr(sys, "argv", ["kockapoker", "build-tables", "--house-rules"])
     cli.main()
     assert (len(set(built)), capsys.readouterr().err) == (12, "")

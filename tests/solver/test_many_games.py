@@ -1,4 +1,4 @@
-"""What the tables promise on average comes true in seeded games of optimal bots."""
+"""Seeded games of optimal bots match the averages that the tables predict."""
 
 from collections import defaultdict
 from math import sqrt
@@ -28,15 +28,15 @@ def test_over_2000_sheets_the_optimal_bot_makes_par_and_no_mistake(table_of, opt
     assert abs(fmean(totals) - review["par"]) < 3 * stdev(totals) / sqrt(len(totals))
 
 
-def test_over_2000_games_seats_win_as_often_as_they_were_said_to(odds_dir, optimal_games):
-    """One look at each seat of a game, since the looks at one game rise and fall together."""
+def test_over_2000_games_seats_win_as_often_as_predicted(odds_dir, optimal_games):
+    """Each seat of a game is sampled once, since samples from the same game are correlated."""
     own = ValueTables(odds_dir).distributions(KOCKAPOKER)
     outcomes = defaultdict(list)
     for seed, change in enumerate(optimal_games):
         point = odds.odds_by_turn(own, change.game, change.events)[5 + seed % 20]
         for seat, win in point["win"].items():
             outcomes[round(win * 5 - 0.5)].append((win, int(seat) in change.game.winners()))
-    assert len(outcomes[3]) > 500  # those given 60 to 80%
+    assert len(outcomes[3]) > 500  # These were given a chance of 60 to 80%.
     for looks in (outcomes[fifth] for fifth in range(5)):
         said, won = map(fmean, zip(*looks, strict=True))
         assert abs(won - said) < 3 * sqrt(said * (1 - said) / len(looks))

@@ -35,7 +35,7 @@ def mean(chances):
     return chances @ np.arange(len(chances))
 
 
-def test_the_reference_figures(own, odds_dir):
+def test_the_odds_match_the_reference_figures(own, odds_dir):
     chances = own.of(START)
     assert sqrt(chances @ (np.arange(len(chances)) - mean(chances)) ** 2) == pytest.approx(
         29.417149, abs=1e-6
@@ -71,7 +71,7 @@ def test_with_dice_on_the_table_the_mean_is_that_of_the_advice(distributions):
 
 
 def plain_program(table):
-    """Follows the advice's first move through every way that the dice can fall."""
+    """Follow the advice's first move through every possible roll."""
     rules = table.rules
 
     @cache

@@ -19,7 +19,7 @@ from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 from kockapoker.solver.files import ValueTableFile
 from kockapoker.solver.value_tables import ValueTables
 
-# Goes to disk like the large ones, but takes a moment.
+# This table is saved to disk like the large ones, but is quick to build.
 SHORT = replace(YAHTZEE, categories=(*YAHTZEE.categories[4:6], *YAHTZEE.categories[-3:]), upper_target=33)
 
 WORKER = """
@@ -53,7 +53,7 @@ def eventually(look, seconds=180):
 
 
 def builders(folder):
-    """Those started from this process for this folder."""
+    """Return the builder processes that this process started for this folder."""
     found = []
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
@@ -90,7 +90,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def unwritable(tmp_path):
-    """Even for root."""
+    """Return a folder that not even root can write to."""
     (tmp_path / "file").touch()
     return tmp_path / "file" / "cache"
 
@@ -146,14 +146,14 @@ def test_a_damaged_file_is_never_read_and_is_built_again(folder, damage):
     assert file.path.read_bytes() == sound
 
 
-def test_the_table_of_other_rules_is_no_stand_in(folder):
+def test_the_table_of_other_rules_is_not_accepted(folder):
     ours, other = ValueTableFile(folder, SHORT), ValueTableFile(folder, replace(SHORT, upper_bonus=36))
     other.build()
     shutil.copy(other.path, ours.path)
     assert ours.read() is None
 
 
-def test_files_are_named_by_what_the_rules_pay_and_allow(folder, monkeypatch):
+def test_files_are_named_by_what_the_rules_score_and_allow(folder, monkeypatch):
     *categories, last = YAHTZEE.categories
     changes = [
         {"rolls_per_turn": 2},
@@ -205,7 +205,7 @@ def test_racing_workers_end_up_with_one_and_the_same_file(folder):
 
 
 @pytest.mark.slow
-def test_a_damaged_file_is_mended_in_the_background_even_if_a_builder_dies(
+def test_a_damaged_file_is_rebuilt_in_the_background_even_if_a_builder_dies(
     folder, table_of, cache_dir, caplog
 ):
     sound = table_of(YAHTZEE)
@@ -225,13 +225,13 @@ def test_a_damaged_file_is_mended_in_the_background_even_if_a_builder_dies(
         assert first.nice() == min(psutil.Process().nice() + 10, 19)
     first.kill()
     eventually(lambda: "ended with status" in caplog.text)
-    assert not first.is_running()  # a zombie would count as running
+    assert not first.is_running()  # A zombie process would count as running.
 
     assert np.array_equal(eventually(lambda: tables.get(YAHTZEE)).values, sound.values)
     assert not list(folder.glob("*.draft"))
 
 
-def test_no_builder_starts_while_another_process_is_at_it(folder):
+def test_no_builder_starts_while_another_process_is_building(folder):
     folder.mkdir()
     with FileLock(ValueTableFile(folder, YATZY).path.with_suffix(".lock")):
         assert "still preparing" in error_of(ValueTables(folder), YATZY).detail

@@ -44,15 +44,15 @@ def test_a_last_category_is_worth_the_reference_figure(table_of, category, worth
         ("every-house-rule", "two_pairs full_house", 50, 0),
         ("yatzy", "twos sixes", 41, 0),
         ("yatzy", "fours large_straight", 62, 50),
-        ("yatzy", "fours five_of_a_kind", 63, None),  # the bonus is won
-        ("yatzy", "threes full_house", 48, 0),  # only five threes win it
-        ("yatzy", "threes full_house", 47, 0),  # nothing wins it
-        ("yatzy", "ones one_pair", 105, 0),  # no game reaches this total
-        ("yahtzee", "fours large_straight", 51, 50),  # a joker goes up if it can, else down
-        ("yahtzee", "fours full_house", 51, 0),  # a joker without its bonus
-        ("yahtzee", "ones sixes", 44, 50),  # a joker as a 0
+        ("yatzy", "fours five_of_a_kind", 63, None),  # The bonus is earned.
+        ("yatzy", "threes full_house", 48, 0),  # Only five threes earn it.
+        ("yatzy", "threes full_house", 47, 0),  # Nothing earns it.
+        ("yatzy", "ones one_pair", 105, 0),  # No game reaches this total.
+        ("yahtzee", "fours large_straight", 51, 50),  # A joker goes to the upper section if it can.
+        ("yahtzee", "fours full_house", 51, 0),  # This joker earns no bonus.
+        ("yahtzee", "ones sixes", 44, 50),  # This joker scores 0.
         ("yahtzee", "small_straight four_of_a_kind", 1, 50),
-        ("yahtzee", "fives five_of_a_kind large_straight", 53, None),  # jokers may yet come to pay
+        ("yahtzee", "fives five_of_a_kind large_straight", 53, None),  # Jokers may still earn a bonus later.
     ],
 )
 def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, upper, five):
@@ -76,7 +76,7 @@ def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, uppe
 
 
 def test_a_sheet_is_worth_the_mean_of_its_first_rolls_whatever_its_upper_total(table):
-    """The table and the advice are worked out along different paths. Most of these totals cannot occur."""
+    """The table and the advice are computed by different code. Most of these totals cannot occur."""
     rules, chance = table.rules, Random(5)
     for upper in range(106):
         filled = frozenset(chance.sample(rules.category_ids, chance.randrange(len(rules.categories))))

@@ -5,7 +5,7 @@ from tests.support.api import Api
 
 @pytest.fixture
 def api_on(open_app):
-    """Opens the application on a database for this test alone, so that no clock outlives it."""
+    """Return a function that opens the application for this test only, so that no clock outlives it."""
     apps = []
 
     def make(url):

@@ -10,7 +10,7 @@ from kockapoker.settings import SetupError, database_url
 from kockapoker.store import maintenance
 from kockapoker.store.migrate import migrate
 from tests.support.api import ok
-from tests.support.database import command, complaint, contents, said, sql, whole_games
+from tests.support.database import command, contents, error_message, said, sql, verified_games
 from tests.support.postgres import program
 from tests.support.sample import AppSample, Sample
 
@@ -27,7 +27,7 @@ def copy(source, target):
 
 
 @pytest.mark.slow
-def test_a_copy_there_and_back_holds_everything_and_play_goes_on(
+def test_a_copy_there_and_back_contains_everything_and_play_continues(
     tmp_path, source, new_database, api_on, open_app
 ):
     of_app = AppSample(open_app, source)
@@ -46,7 +46,7 @@ def test_a_copy_there_and_back_holds_everything_and_play_goes_on(
         of_app.check_play_goes_on(api, url)
 
 
-def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api, source, monkeypatch):
+def test_a_copy_is_a_consistent_snapshot_however_many_batches_it_takes(own_api, source, monkeypatch):
     table = own_api.new_game()
     for _turn in range(5):
         table.play_turn()
@@ -57,7 +57,7 @@ def test_a_copy_is_one_moment_of_the_source_however_many_pages_it_takes(own_api,
             table.play_turn()
             yield page
 
-    monkeypatch.setattr(maintenance, "_ROWS_AT_ONCE", 5)
+    monkeypatch.setattr(maintenance, "_ROWS_PER_BATCH", 5)
     monkeypatch.setattr(maintenance, "_pages", pages_between_moves)
     copy(own_api.database_url, source)
     assert contents(source) == before != contents(own_api.database_url)
@@ -68,7 +68,7 @@ def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, a
     api_on(source).new_game()
     own_api.register("Anna")
     before = contents(own_api.database_url)
-    assert "is not empty" in complaint(command(source, "copy-database", own_api.database_url))
+    assert "is not empty" in error_message(command(source, "copy-database", own_api.database_url))
     assert contents(own_api.database_url) == before
     with pytest.raises(SetupError, match="is not empty"):
         copy(own_api.database_url, own_api.database_url)
@@ -85,7 +85,7 @@ def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(sou
 
 @pytest.mark.slow
 def test_a_wrong_target_url_is_explained(source):
-    line = complaint(command(source, "copy-database", "mysql://anna:hunter2@127.0.0.1/games"))
+    line = error_message(command(source, "copy-database", "mysql://anna:hunter2@127.0.0.1/games"))
     assert (
         line == "kockapoker: The target's URL: start the URL with sqlite:// or postgresql://, not mysql://."
     )
@@ -113,7 +113,7 @@ def test_a_source_without_tables_asks_for_migrate(source, new_database):
 @pytest.mark.slow
 def test_a_backup_overwrites_nothing(tmp_path, source):
     (tmp_path / "old.db").write_text("last week's")
-    assert "old.db exists already" in complaint(command(source, "backup", tmp_path / "old.db"))
+    assert "old.db exists already" in error_message(command(source, "backup", tmp_path / "old.db"))
     assert (tmp_path / "old.db").read_text() == "last week's"
 
 
@@ -145,7 +145,7 @@ def test_a_database_of_another_release_can_be_backed_up(tmp_path, source):
 def test_backup_points_to_pg_dump_whose_dump_restores_everything(tmp_path, postgres, api_on):
     url, restored, file = postgres.new_database(), postgres.new_database(), tmp_path / "games.dump"
     sample = Sample(api_on(url))
-    assert "pg_dump -Fc -f FILE DATABASE_URL" in complaint(command(url, "backup", file))
+    assert "pg_dump -Fc -f FILE DATABASE_URL" in error_message(command(url, "backup", file))
 
     subprocess.run([program("pg_dump"), "-Fc", "-f", file, url], check=True)
     restoring = [program("pg_restore"), "--no-owner", "--single-transaction", "-d", restored, file]
@@ -155,4 +155,4 @@ def test_backup_points_to_pg_dump_whose_dump_restores_everything(tmp_path, postg
     api = api_on(restored)
     ok(api.get("/readyz"))
     sample.check_play_goes_on(api)
-    assert len(whole_games(restored)) == 4
+    assert len(verified_games(restored)) == 4

@@ -14,7 +14,7 @@ from kockapoker.store import migrate as migrating
 from kockapoker.store.migrate import connect, migrate, migrations_folder
 from kockapoker.store.schema import metadata
 from tests.support.api import code, ok
-from tests.support.database import command, complaint, contents, said, sql
+from tests.support.database import command, contents, error_message, said, sql
 from tests.support.migrating_together import migrate_each
 from tests.support.server import free_port
 
@@ -31,12 +31,12 @@ def table_names(url):
 
 
 def schema(url):
-    """In the database's own words, which include the keys and index conditions that Alembic passes over."""
+    """Return the database's own description of its schema, with the keys and conditions Alembic skips."""
     if url.startswith("sqlite"):
         rows = sql(url, "SELECT sql FROM sqlite_master WHERE tbl_name != 'alembic_version' AND sql NOT NULL")
         parts = (
             re.split(r"\n|, (?=\w+ (?:TEXT|INTEGER))", text) for (text,) in rows
-        )  # an added column shares a line
+        )  # An added column shares a line.
         return sorted(sorted(part.strip(" ,\t") for part in each) for each in parts)
     query = "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND tablename != 'alembic_version'"
     return sorted(sql(url, query))
@@ -44,7 +44,7 @@ def schema(url):
 
 @pytest.fixture
 def next_release(tmp_path, monkeypatch):
-    """Adds a migration with the given lines, in a folder whose name Alembic's config could trip over."""
+    """Add a migration with the given lines, in a folder whose name needs escaping in Alembic's config."""
 
     def add(*lines):
         folder = shutil.copytree(migrations_folder(), tmp_path / "100% new")
@@ -95,7 +95,7 @@ def test_many_processes_can_migrate_an_empty_database_at_once(new_database):
 
 def test_a_failed_first_migration_leaves_nothing_behind(new_database):
     url = new_database()
-    sql(url, "CREATE TABLE bests (mine TEXT)")  # the last table to be made
+    sql(url, "CREATE TABLE bests (mine TEXT)")  # This is the last table that the migration creates.
     with pytest.raises(SetupError, match="already exists"):
         migrate(database_url(url))
     assert table_names(url) == {"bests"}
@@ -137,14 +137,14 @@ def test_migrate_says_where_and_can_be_run_again(new_database):
 
 
 @pytest.mark.parametrize("name", ["100%.db", "%(here)s.db", "új mappa/játék 1.db"])
-def test_any_file_name_will_do_and_only_its_owner_can_read_it(tmp_path, api_on, name):
+def test_any_file_name_works_and_only_its_owner_can_read_it(tmp_path, api_on, name):
     api_on(f"sqlite:///{tmp_path / name}").new_game().play_turn()
     modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in (tmp_path / name).parent.iterdir()}
     assert modes == {(tmp_path / name).name + end: 0o600 for end in ("", "-wal", "-shm", "-lock")}
 
 
 @pytest.mark.postgres
-def test_a_percent_sign_in_a_postgresql_url_will_do(postgres, api_on):
+def test_a_percent_sign_in_a_postgresql_url_works(postgres, api_on):
     sql(postgres.new_database(), 'CREATE DATABASE "100%%"')
     url = f"postgres://kockapoker:{quote('50%@/', safe='')}@127.0.0.1:{postgres.port}/{quote('100%')}"
     api_on(url).new_game().play_turn()
@@ -158,7 +158,7 @@ def test_a_database_newer_than_the_program_is_refused(own_api, arguments):
     own_api.new_game()
     sql(url, "UPDATE alembic_version SET version_num = '9999'")
     before = contents(url)
-    line = complaint(command(url.replace("kockapoker@", "kockapoker:hunter2@"), *arguments))
+    line = error_message(command(url.replace("kockapoker@", "kockapoker:hunter2@"), *arguments))
     assert "is newer than this program: it is at revision 9999" in line
     assert "hunter2" not in line
     assert contents(url) == before
@@ -169,7 +169,7 @@ def test_a_database_newer_than_the_program_is_refused(own_api, arguments):
 def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("Anna 215\n" * 100)
-    line = complaint(command(f"sqlite:///{notes}", "serve", "--port", 0))
+    line = error_message(command(f"sqlite:///{notes}", "serve", "--port", 0))
     assert line == f"kockapoker: Cannot use the database {notes}: file is not a database"
     assert (notes.read_text(), list(tmp_path.iterdir())) == ("Anna 215\n" * 100, [notes])
 
@@ -186,7 +186,7 @@ def test_a_path_that_cannot_be_a_database_is_named(tmp_path, name):
 @pytest.mark.parametrize("form", ["anna:hunter2@{}/games", "anna@{}/games?password=hunter2"])
 def test_an_unreachable_database_is_named_without_its_password(form):
     address = f"127.0.0.1:{free_port()}"
-    line = complaint(command(f"postgresql://{form.format(address)}", "serve", "--port", 0))
+    line = error_message(command(f"postgresql://{form.format(address)}", "serve", "--port", 0))
     assert f"@{address}/games: " in line
     assert "Connection refused" in line
     assert "hunter2" not in line

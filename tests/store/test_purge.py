@@ -9,7 +9,7 @@ from kockapoker.settings import database_url
 from kockapoker.store import maintenance
 from kockapoker.store.db import write_lock
 from tests.support.api import code, ok
-from tests.support.database import command, contents, said, sql, whole_games
+from tests.support.database import command, contents, said, sql, verified_games
 from tests.support.sample import Sample
 
 
@@ -18,7 +18,7 @@ def age(url, table, days):
 
 
 @pytest.mark.slow
-def test_purge_says_what_went_and_leaves_the_standings(own_api):
+def test_purge_reports_what_it_deleted_and_keeps_the_standings(own_api):
     url, sample = own_api.database_url, Sample(own_api)
     for table, days in ((sample.finished, 400), (sample.running, 30.1), (sample.waiting, 29.9)):
         age(url, table, days)
@@ -30,7 +30,7 @@ def test_purge_says_what_went_and_leaves_the_standings(own_api):
     assert contents(url) == before
     assert said(command(url, "purge", "--older-than", 30)) == f"Removed {going}"
 
-    assert list(whole_games(url)) == [sample.waiting.id]
+    assert list(verified_games(url)) == [sample.waiting.id]
     assert code(own_api.get(sample.finished.path)) == code(sample.running.roll(key="first")) == "not_found"
     assert sample.standings(own_api) == standings
     own = f"/v1/players/{sample.player['id']}"
@@ -52,7 +52,7 @@ def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):
     monkeypatch.setattr(maintenance, "_purge_batch", purge_after_a_move)
     removed = maintenance.purge(database_url(url), add_seconds(now(), -86400), dry_run=False)
     assert (removed["games"], removed["events"]) == (4, 8)
-    assert list(whole_games(url)) == [moving.id]
+    assert list(verified_games(url)) == [moving.id]
 
 
 @pytest.mark.slow
@@ -71,7 +71,7 @@ def test_purge_takes_only_the_given_statuses(own_api):
     own_api.new_game(open_seats=1), ok(abandoned.delete())
     done = command(url, "purge", "--older-than", 0, "--status", "waiting", "--status", "abandoned")
     assert said(done).startswith("Removed 2 games")
-    assert list(whole_games(url)) == [playing.id]
+    assert list(verified_games(url)) == [playing.id]
 
 
 def test_purge_queues_at_the_workers_write_lock(tmp_path, api_on, monkeypatch):
@@ -82,4 +82,4 @@ def test_purge_queues_at_the_workers_write_lock(tmp_path, api_on, monkeypatch):
         fcntl.flock(file, fcntl.LOCK_EX)
         with pytest.raises(Unavailable):
             maintenance.purge(database_url(url), "9999", dry_run=False)
-    assert list(whole_games(url)) == [table.id]
+    assert list(verified_games(url)) == [table.id]

@@ -1,4 +1,4 @@
-"""The queries that run all the time, on tables large enough for the planner to care."""
+"""The most frequent queries, on tables large enough to affect the planner's choice."""
 
 import random
 import re
@@ -40,7 +40,7 @@ def _listed(number):
 
 
 def _bests():
-    """Two for each player: a total, and a later, lower one."""
+    """Return two rows for each player: a total, and a later, lower one."""
     chance = random.Random(1)
     for number in range(COUNT):
         totals = sorted(chance.sample(range(100, 300), 2), reverse=True)
@@ -90,16 +90,17 @@ def db(new_database):
     }
     db.write([Write(insert(table), own) for table, own in rows.items()])
     if not db.is_sqlite:
-        sql(url, "ANALYZE")  # as autovacuum does; nothing does it for SQLite
+        sql(url, "ANALYZE")  # Autovacuum does this. Nothing does it for SQLite.
     yield db
     db.close()
 
 
-PAGE = {"at": "9999", "id": "", "limit": 51, "status": "waiting", "player_id": "p0"}  # who has half the games
+# This player has half the games.
+PAGE = {"at": "9999", "id": "", "limit": 51, "status": "waiting", "player_id": "p0"}
 OF_APP = PAGE | {"app_id": "a0", "external_id": "c1"}
 TOP = {"ruleset": "yatzy", "total": 1_000_000, "player_id": "", "limit": 51}
 RECENT = TOP | {"since": moment(COUNT - 20)}
-# Each statement, its values, and the index that it has to use.
+# Each item is a statement, its values, and the index that it must use.
 QUERIES = {
     "public games": (games._PUBLIC, PAGE, "ix_games_listed"),
     "public games by status": (games._PUBLIC_BY_STATUS, PAGE, "ix_games_listed_by_status"),
@@ -132,7 +133,7 @@ QUERIES = {
     "the change poll": (changes._SINCE, {"tick": COUNT - 1}, "ix_games_tick"),
     "the poll's start": (changes.LAST_TICK, {}, "ix_games_tick"),
     "a save's tick": (saving._LAST_TICK.element, {}, "ix_games_tick"),
-    "the leaderboard": (standings._WALKED_BOARD, TOP | {"since": ""}, "ix_bests_board"),
+    "the leaderboard": (standings._SCANNED_BOARD, TOP | {"since": ""}, "ix_bests_board"),
     "a period's size": (standings._HAS_MANY, RECENT, "ix_bests_recent"),
     "a short period's leaderboard": (standings._SORTED_BOARD, RECENT, "ix_bests_recent"),
 }

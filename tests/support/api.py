@@ -8,7 +8,7 @@ from tests.support.contract import check_response
 
 
 def _with_latin1_path(app):
-    """WSGI wants the path's bytes as Latin-1, and httpx hands over decoded text."""
+    """Convert the path for WSGI, which expects its bytes as Latin-1 where httpx passes decoded text."""
 
     def call(environ, start_response):
         return app(environ | {"PATH_INFO": environ["PATH_INFO"].encode().decode("latin-1")}, start_response)
@@ -28,7 +28,7 @@ class Api:
         self.http.close()
 
     def request(self, method, path, body=None, token=None, key=None, headers=None, params=None):
-        """`body` is sent as it is if it is bytes, else as JSON."""
+        """Send a request. `body` is sent unchanged if it is bytes, and otherwise as JSON."""
         headers = dict(headers or {})
         if token:
             headers["Authorization"] = f"Bearer {token}"
@@ -56,7 +56,7 @@ class Api:
 
 
 class Table:
-    """One game. Moves use the host token unless another is given, and give the raw response."""
+    """A client for one game. Moves use the host token by default, and return the raw response."""
 
     def __init__(self, api, created):
         self.api = api
@@ -68,7 +68,7 @@ class Table:
         self.invite_code = created["invite_code"]
 
     def through(self, api):
-        """The same game, through another client or instance."""
+        """Return the same game, reached through another client or instance."""
         return Table(api, self.created)
 
     def read(self, part=""):
@@ -104,12 +104,12 @@ class Table:
         return self.api.post(f"{self.path}/players", body, token=bearer)
 
     def play_turn(self, token=None):
-        """Throws, and writes the box that pays most."""
+        """Throw, and write the box with the most points."""
         options = ok(self.roll(token=token))["turn"]["options"]
         return ok(self.write(max(options, key=options.get), token=token))
 
     def play_out(self, tokens=None):
-        """From the start of a turn to the end of the game. `tokens` are by seat."""
+        """Play from the start of a turn to the end of the game. `tokens` maps seats to tokens."""
         game = self.read()
         while game["turn"]:
             game = self.play_turn((tokens or {}).get(game["turn"]["seat"]))

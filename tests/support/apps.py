@@ -18,7 +18,7 @@ from tests.support.server import wait_until
 
 
 def operate(url, use_case, *arguments, **options):
-    """As the `apps` command does, without the cost of a process."""
+    """Do what the `apps` command does, without starting a process."""
     db = Database(database_url(url))
     try:
         first = Service(db, ValueTables(ROOT / "unused")) if use_case is apps.remove else db
@@ -44,7 +44,7 @@ class App:
         return ok(self.api.post("/v1/players", body, token=self.key), 201)
 
     def new_game(self, *players, **body):
-        """A player may be what `register` gave."""
+        """Create a game. A player may be a result of `register`."""
         seats = [{"player_id": p["id"]} if isinstance(p, dict) and "id" in p else p for p in players]
         return Table(
             self.api, ok(self.api.post("/v1/games", {"players": seats, **body}, token=self.key), 201)
@@ -76,7 +76,7 @@ class _Server(ThreadingHTTPServer):
 
 
 class Receiver:
-    """Notes every POST. `respond` gives its status, and may take its time."""
+    """A webhook receiver that records every POST. `respond` returns the status, and may be slow."""
 
     def __init__(self, respond=lambda post: 204):
         self.respond, self.posts, receiver = respond, [], self
@@ -107,7 +107,7 @@ class Receiver:
         self._server.server_close()
 
     def messages(self, app, count):
-        """Once there are so many, each checked by the standard's library and against the document."""
+        """Wait for this many messages, and return them checked by the standard's library and the document."""
         wait_until(lambda: len(self.posts) >= count)
         messages = [Webhook(app.secret).verify(post.body, post.headers) for post in list(self.posts)]
         for message in messages:

@@ -5,7 +5,7 @@ import sys
 
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=20_000)  # only keeps a broken test from hanging
+expect.set_options(timeout=20_000)  # This only keeps a broken test from hanging.
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(

@@ -1,4 +1,4 @@
-"""Holds real responses against the committed OpenAPI document."""
+"""Checks real responses against the committed OpenAPI document."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 ROOT = Path(__file__).parents[2]
 DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text("utf-8"))
 
-# Fixed paths first, so that /turns/current is not taken for /turns/{number}.
+# Fixed paths come first, so that /turns/current does not match /turns/{number}.
 _PATHS = [
     (re.compile(re.sub(r"\\{\w+\\}", "[^/]+", re.escape(path))), path)
     for path in sorted(DOCUMENT["paths"], key=lambda path: path.count("{"))
@@ -18,7 +18,7 @@ _PATHS = [
 
 
 def _closed(schema):
-    """The document lets later releases add fields. Today's responses may hold no field that it lacks."""
+    """Forbid extra fields. The document allows them for later releases, but today's responses have none."""
     if isinstance(schema, list):
         return [_closed(item) for item in schema]
     if not isinstance(schema, dict):
@@ -34,7 +34,7 @@ def _validator(schema_text):
 
 
 def validate(value, schema):
-    """`schema` is a JSON Schema of the document, or a component's name."""
+    """Validate against `schema`, which is a JSON Schema from the document or a component's name."""
     schema = {"$ref": f"#/components/schemas/{schema}"} if isinstance(schema, str) else schema
     _validator(json.dumps(schema)).validate(value)
 

@@ -1,4 +1,4 @@
-"""Looking into a database, and standing in its way, as another program would."""
+"""Inspecting and locking a database, as another program would."""
 
 import subprocess
 from contextlib import contextmanager
@@ -24,15 +24,15 @@ def said(done):
     return done.stdout.strip()
 
 
-def complaint(done):
-    """One line, so no traceback."""
+def error_message(done):
+    """Return a failed command's error, after checking that it is one line and not a traceback."""
     assert (done.returncode, done.stdout) == (1, "")
     [line] = done.stderr.splitlines()
     return line
 
 
 def sql(url, *statements):
-    """Gives the last one's rows."""
+    """Run the statements, and return the last one's rows."""
     with connect(database_url(url)) as connection:
         for statement in statements:
             result = connection.exec_driver_sql(statement)
@@ -40,7 +40,7 @@ def sql(url, *statements):
 
 
 def contents(url):
-    """Every row of every table, in an order that no collation decides."""
+    """Return every row of every table, in an order that does not depend on collation."""
     with connect(database_url(url)) as connection:
         return {
             table.name: sorted((row._asdict() for row in connection.execute(select(table))), key=repr)
@@ -48,8 +48,8 @@ def contents(url):
         }
 
 
-def whole_games(url):
-    """The games by id, once each is seen to be what its events give. Nobody may be playing."""
+def verified_games(url):
+    """Return the games by id, after checking each against its events. No game may be in use."""
     events = {}
     for game_id, body in sql(url, "SELECT game_id, body FROM events ORDER BY seq"):
         events.setdefault(game_id, []).append(orjson.loads(body))
@@ -63,7 +63,7 @@ def whole_games(url):
 
 @contextmanager
 def writers_held(url):
-    """Reads go on, and every write waits."""
+    """Block every write, while reads continue."""
     with connect(database_url(url)) as connection:
         if url.startswith("sqlite"):
             connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,4 +1,4 @@
-"""One phone or laptop at the table: a browser context, worked the way a player would."""
+"""One player's phone or laptop: a browser context, operated the way a player would."""
 
 import os
 import re
@@ -10,8 +10,8 @@ NODE_MODULES = Path(__file__).parents[1] / "webui/node_modules"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
 
-# Not localhost, which browsers trust: like a home network's address, this name gets none of
-# the features that need https. conftest.py points it at the loopback address.
+# Browsers trust localhost. This name, like an address on a home network, gets none of the features that need
+# https. conftest.py points it at the loopback address.
 HOME_NETWORK = "table.test"
 
 SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
@@ -38,7 +38,7 @@ def expect(subject):
 
 
 def click_and_then(target, selector, script, clicks=1):
-    """Runs `script` at the very moment that `selector` is drawn, however slow the machine is."""
+    """Click, and run `script` at the moment that `selector` is drawn, however slow the machine is."""
     return target.evaluate(CLICK_AND_THEN.replace("SCRIPT", script), [selector, clicks])
 
 
@@ -60,7 +60,10 @@ class Device:
         self.client.close()
 
     def excuse(self, *patterns):
-        """The browser itself logs every failed request, also those that a test brings about."""
+        """Ignore matching console errors.
+
+        The browser logs every failed request, even one that a test causes.
+        """
         self.excused += patterns
 
     def unexcused_errors(self):
@@ -99,7 +102,7 @@ class Device:
         return self
 
     def button(self, name):
-        """In the dialog, while one is open."""
+        """Return a button, looking in the dialog if one is open."""
         return self.page.locator("dialog, #app:not(:has(~ dialog))").get_by_role("button", name=name)
 
     def tap(self, name):
@@ -126,7 +129,7 @@ class Device:
         return self.page.locator(f"[data-box={category}]")
 
     def faces(self):
-        """By counting the pips."""
+        """Return the dice on the screen, by counting their pips."""
         return self.dice.evaluate_all("dice => dice.map((die) => die.querySelectorAll('circle').length)")
 
     def totals(self):
@@ -163,14 +166,14 @@ class Device:
         return re.search(r"game=([^&]+)", self.page.url)[1]
 
     def game(self, path=""):
-        """What the server holds, to compare the page with."""
+        """Return the game from the server, for comparison with the page."""
         return self.client.get(f"/v1/games/{self.game_id}{path}").raise_for_status().json()
 
     def events(self, kind):
         return [event for event in self.game("/events?limit=500")["events"] if event["type"] == kind]
 
     def move(self, path, body=None, method="POST"):
-        """A move with this device's token but past its page, to reach a later part of a game quickly."""
+        """Move with this device's token but without its page, to reach a later part of a game quickly."""
         if self.game_id not in self.tokens:
             saved = "id => JSON.parse(localStorage[`kockapoker:game:${id}`]).token"
             self.tokens[self.game_id] = self.page.evaluate(saved, self.game_id)
@@ -185,11 +188,11 @@ class Device:
         return self.move("/scores", {"category": max(options, key=options.get)})
 
     def assert_fits(self):
-        """The dice and every box are on the screen together."""
+        """Check that the dice and every box are on the screen together."""
         assert self.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
     def inspect(self, name):
-        """No sideways scrolling and no axe-core finding at all, in light and in dark."""
+        """Check for sideways scrolling and for any axe-core finding, in light and in dark mode."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text(encoding="utf-8"))
         assert not any(self.page.evaluate(SIDEWAYS)), f"{name} scrolls sideways"

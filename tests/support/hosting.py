@@ -22,7 +22,7 @@ def block(language, page=PAGE):
 
 
 def settings(**values):
-    """For a Server. Rate limits are left to the product's default."""
+    """Return settings for a Server, with the product's default rate limits."""
     return {f"KOCKAPOKER_{name}": value for name, value in ({"RATE_LIMITS": ""} | values).items()}
 
 
@@ -38,10 +38,14 @@ def logged(server, response):
 
 
 def metric(server, name, **labels):
-    """The sum of the samples with these labels. It asks on a new connection, so any worker may answer."""
+    """Return the sum of the samples with these labels.
+
+    It uses a new connection, so any worker may respond.
+    """
     from prometheus_client.parser import text_string_to_metric_families
 
-    with httpx.Client(trust_env=False, verify=False) as client:  # plain HTTP: loading certificates is slow
+    # Loading certificates is slow, and this is plain HTTP.
+    with httpx.Client(trust_env=False, verify=False) as client:
         response = client.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
     assert response.status_code == 200, response.text
     samples = (

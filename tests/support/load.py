@@ -1,4 +1,4 @@
-"""Clients that play without pause, resend blindly with their keys, and remember every answer."""
+"""Clients that play without pause, retry with their idempotency keys, and record every response."""
 
 import random
 import threading
@@ -15,7 +15,7 @@ from kockapoker.rules import audit
 from tests.support.api import Table, ok
 from tests.support.server import wait_until
 
-PEOPLE = (1, 3)  # seats; a bot sits between them
+PEOPLE = (1, 3)  # These are seats. A bot sits between them.
 
 
 class Move(NamedTuple):
@@ -34,7 +34,7 @@ class Played:
 
 
 class Load:
-    """On leaving, each client plays its game to the end."""
+    """A context manager that runs the clients. On exit, each plays its game to the end."""
 
     def __init__(self, urls, clients=4):
         self.games = []
@@ -68,7 +68,7 @@ class Load:
         wait_until(lambda: [c.result() for c in self._running if c.done()] or self.tally[what] >= goal, 60)
 
     def check(self, api):
-        """Every game holds exactly the answered moves, and counts once in its player's statistics."""
+        """Check that every game has exactly the acknowledged moves, and counts once in the statistics."""
         totals = {}
         for played in self.games:
             table = Table(api, played.created)
@@ -128,7 +128,7 @@ class Load:
 
 
 def _choose(turn, key, chance):
-    """The key is the salt too, so that a throw's event shows which request made it."""
+    """Choose a move. Its key is also its salt, so that a throw's event shows which request made it."""
     if turn["dice"] is None:
         return "/turns/current/rolls", {"salt": key}
     if turn["rolls_left"] and chance.random() < 0.5:

@@ -1,4 +1,4 @@
-"""Apart from its test, so that new processes can import it."""
+"""This is separate from its test, so that new processes can import it."""
 
 from kockapoker.settings import database_url
 from kockapoker.store.migrate import migrate

@@ -37,7 +37,7 @@ http {{
 
 @contextmanager
 def running_nginx(folder, site, port, workers=1):
-    user = "user root;" if os.geteuid() == 0 else ""  # or its workers could not enter the folder
+    user = "user root;" if os.geteuid() == 0 else ""  # Otherwise its workers could not enter the folder.
     (folder / "nginx.conf").write_text(AROUND.format(user=user, site=site, workers=workers))
     program = shutil.which("nginx") or "/usr/sbin/nginx"
     with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as process:
@@ -51,7 +51,7 @@ def running_nginx(folder, site, port, workers=1):
 
 @contextmanager
 def shipped_nginx(folder, service_port, workers=1):
-    """deploy/nginx.conf, with only its addresses and paths replaced."""
+    """Run deploy/nginx.conf, with only its addresses and paths replaced."""
     plain, secure = free_port(), free_port()
     subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
     site = re.sub(r" *listen \[::\].*\n", "", SHIPPED)

@@ -28,7 +28,7 @@ def yatzy(dice):
     points["small_straight"] = 15 if sorted(dice) == [1, 2, 3, 4, 5] else 0
     points["large_straight"] = 20 if sorted(dice) == [2, 3, 4, 5, 6] else 0
     points["full_house"] = sum(dice) if points["full_house"] else 0
-    points["five_of_a_kind"] = points.pop("five_of_a_kind")  # moves it to the end
+    points["five_of_a_kind"] = points.pop("five_of_a_kind")  # This moves it to the end.
     return points
 
 
@@ -49,7 +49,7 @@ def score(rules, dice):
 
 
 def options(rules, column, dice):
-    """What may be written into a column, the joker included."""
+    """Return what may be written on a sheet, including the joker rule."""
     empty = {category: points for category, points in score(rules, dice).items() if category not in column}
     if rules.id != "yahtzee" or "five_of_a_kind" in empty or min(dice) != max(dice):
         return empty

@@ -19,7 +19,7 @@ def keeps_of(dice):
 
 
 def solver_for(rules):
-    """Gives `before_turn(column)` and `moves(column, dice, rolls_left)`. A column is a set of items."""
+    """Return `before_turn(column)` and `moves(column, dice, rolls_left)`. A column is a set of items."""
 
     @cache
     def before_turn(column):

@@ -3,7 +3,7 @@ from tests.support.api import Table, ok
 
 
 def play_with_rerolls(table, chance):
-    """To the end, with every throw used, and a salt on some."""
+    """Play to the end, using every throw and a salt on some."""
     game = table.read()
     while turn := game["turn"]:
         if turn["rolls_left"]:
@@ -17,7 +17,7 @@ def play_with_rerolls(table, chance):
 
 
 def wait_for(table, kind, count=1):
-    """The events up to then. It asks with long polls alone, so no request prompts the clock."""
+    """Wait for an event, and return all so far. It only long-polls, so no request triggers the clock."""
     events = []
     while sum(event["type"] == kind for event in events) < count:
         news = table.read(f"/events?after={len(events)}&wait=30&limit=500")["events"]

@@ -13,7 +13,7 @@ from tests.support.server import free_port, wait_until
 
 
 def program(name):
-    """Debian keeps the server's programs off the PATH."""
+    """Return the path of a server program, which Debian keeps off the PATH."""
     installed = sorted(
         Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3])
     )
@@ -26,7 +26,7 @@ class Postgres:
     def __init__(self):
         self.port = free_port()
         self._numbers = count(1)
-        self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="kockapoker-postgres-"))
@@ -55,7 +55,7 @@ class Postgres:
         self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", mode)
 
     def new_database(self):
-        """The URL of an empty database."""
+        """Create an empty database, and return its URL."""
         name = f"games{next(self._numbers)}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "kockapoker", name)
         return f"postgresql://kockapoker@127.0.0.1:{self.port}/{name}"
@@ -69,7 +69,7 @@ class Postgres:
 
 @contextmanager
 def pgbouncer(postgres, url, mode="transaction"):
-    """Gives the URL of that database through a real PgBouncer, which has three connections to share."""
+    """Yield the database's URL through a real PgBouncer that has a pool of three connections."""
     port, name = free_port(), url.rpartition("/")[2]
     config = postgres.folder / f"pgbouncer-{port}.ini"
     config.write_text(

@@ -1,4 +1,4 @@
-"""Looking at a running server from outside: its log, its workers and its database."""
+"""Inspecting a running server from outside: its log, its workers and its database."""
 
 import json
 import re
@@ -14,7 +14,7 @@ _GREETING = re.compile(r"Kockapóker is at |Games are kept in ")
 
 
 def check_log(log):
-    """It holds the greeting and request lines, none of them for an error of the server."""
+    """Check that the log has only the start-up and request lines, and no server error."""
     for line in log.splitlines(keepends=True):
         if line.startswith("{") and line.endswith("\n"):
             assert json.loads(line)["status"] != 500, log
@@ -25,7 +25,8 @@ def check_log(log):
 def workers_of(server):
     def listening():
         children = psutil.Process(server.process.pid).children(recursive=True)
-        found = [child for child in children if child.num_threads() > 3]  # not multiprocessing's helpers
+        # This skips multiprocessing's helpers.
+        found = [child for child in children if child.num_threads() > 3]
         return len(found) == server.workers and found
 
     return wait_until(listening)
@@ -52,6 +53,6 @@ def is_gone(process):
 
 @contextmanager
 def database_of(server):
-    """A transaction of the test's own."""
+    """Open a separate transaction on the server's database."""
     with create_engine(database_url(server.database_url), poolclass=NullPool).begin() as connection:
         yield connection

@@ -44,7 +44,7 @@ def finished():
     return table
 
 
-# The first is where the operation can succeed. A stream ends only if its game is over.
+# The operation can succeed in the first state. A stream only ends if its game is over.
 TO_READ = [cache(rolled), finished, cache(waiting), cache(written)]
 TABLES = {
     "abandonGame": [playing, waiting],
@@ -74,7 +74,7 @@ def before_call(context, case, kwargs):
     calls[operation] += 1
     shorten_wait(case.query or {})
     if number % 8 == 7 and operation != "streamEvents":
-        return  # as it was generated
+        return  # Leave the request as it was generated.
     path, token = case.path_parameters or {}, None
     if "game_id" in path:
         choices = TABLES.get(operation, TO_READ)

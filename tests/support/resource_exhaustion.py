@@ -43,7 +43,7 @@ def games_of_long_names(api):
 
 
 def games_just_past_a_page(api):
-    """Their first event is a little too long for SQLite to keep beside others."""
+    """Create games whose first event is just too long to share an SQLite page."""
     _post(api, "/v1/games", {"players": [f"Player {number}" for number in range(13)], "visibility": "public"})
 
 
@@ -77,7 +77,7 @@ def bytes_until_refused(api, url, filler):
 
 
 def memory_for_stalled_bodies(server, addresses, meanwhile):
-    """Sends a nearly whole body from each address. Gives the most that the worker has grown by."""
+    """Send an almost complete body from each address, and return the worker's peak growth in memory."""
     [worker] = [child for child in psutil.Process(server.pid).children() if child.num_threads() > 3]
     cap = worker.memory_info().data + 400 * 2**20
     worker.rlimit(psutil.RLIMIT_DATA, (cap, cap))
@@ -90,7 +90,7 @@ def memory_for_stalled_bodies(server, addresses, meanwhile):
             head = f"POST /v1/scores HTTP/1.1\r\nHost: test\r\nX-Forwarded-For: {address}\r\n"
             request = f"{head}Content-Length: {MAX_BODY_BYTES}\r\n\r\n".encode() + b" " * (MAX_BODY_BYTES - 1)
             connection.setblocking(False)
-            connection.send(request)  # as much as the system takes
+            connection.send(request)  # This sends as much as the system accepts.
             most = max(most, worker.memory_info().rss)
         meanwhile()
         return max(most, worker.memory_info().rss) - before

@@ -1,4 +1,4 @@
-"""A table to play at, with no server and no database."""
+"""Playing a game on the rules alone, with no server and no database."""
 
 import json
 
@@ -24,7 +24,7 @@ def describe(rules):
 
 
 def error_of(move, *args, **kwargs):
-    """The code with which a move is refused, or None if it is made."""
+    """Return the code with which a move is refused, or None if it succeeds."""
     try:
         move(*args, **kwargs)
     except ApiError as refused:
@@ -33,7 +33,7 @@ def error_of(move, *args, **kwargs):
 
 
 class Table:
-    """Moves are made for whoever's turn it is, unless `by` names a seat."""
+    """A game in memory. Moves are made for the current seat, unless `by` names one."""
 
     def __init__(
         self, *players, rules=KOCKAPOKER, real_dice=False, open_seats=0, seconds=None, seed=SEED, **more
@@ -48,7 +48,7 @@ class Table:
 
     @property
     def events(self):
-        """As they come back from a database or over the wire."""
+        """The events, as they would come back from a database or over the network."""
         return json.loads(json.dumps(self.change.events))
 
     def do(self, move, *args):

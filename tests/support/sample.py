@@ -1,4 +1,4 @@
-"""A little of everything that a database can hold, and the proof that it is all there."""
+"""A sample of everything that a database can hold, and a check that it is all there."""
 
 from kockapoker.play import apps
 from tests.support.api import Api, ok
@@ -42,11 +42,11 @@ class Sample:
 
 
 class AppSample:
-    """An app with a player, a game that is safe to create again, and a webhook that waits."""
+    """An app with a player, a game created with an idempotency key, and a queued webhook message."""
 
     def __init__(self, open_app, url):
         service = open_app(url)
-        service.close()  # so that no sender touches the message
+        service.close()  # This stops any sender from touching the message.
         self.app = App(Api(app=service), url, "http://127.0.0.1:1/never-reached")
         self.body = {"players": [{"player_id": self.app.register("Cili")["id"]}], "metadata": {"a": "ő"}}
         self.created = self._create(self.app.api)

@@ -20,7 +20,7 @@ def free_port():
 
 
 def environment(**settings):
-    """This process's environment, without the settings of whoever runs the tests."""
+    """Return this process's environment, without the settings of whoever runs the tests."""
     return {
         name: value for name, value in os.environ.items() if not name.startswith("KOCKAPOKER_")
     } | settings
@@ -37,7 +37,7 @@ def command_with_constants(constants):
 
 
 def wait_until(condition, seconds=30):
-    """Gives the condition's first true value. The limit only keeps a broken test from hanging."""
+    """Return the condition's first true value. The limit only keeps a broken test from hanging."""
     give_up = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < give_up, "gave up waiting"
@@ -74,7 +74,7 @@ class Server:
         return self.log_file.read_text()
 
     def launch(self):
-        """Starts it without waiting."""
+        """Start the server without waiting for it."""
         arguments = ["serve", "--port", str(self.port), "--workers", str(self.workers)]
         self._spawn([*self.command, *arguments])
 
@@ -103,7 +103,7 @@ class Server:
         return self
 
     def stop(self):
-        """SIGTERM. Gives the exit code."""
+        """Send SIGTERM, and return the exit code."""
         self.process.terminate()
         try:
             return self.process.wait(20)
@@ -111,13 +111,13 @@ class Server:
             self.kill()
 
     def kill(self):
-        """kill -9 of the server and all its workers."""
+        """Send SIGKILL to the server and all its workers."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
     def run(self, *arguments):
-        """Another `kockapoker` command, with this server's settings."""
+        """Run another `kockapoker` command, with this server's settings."""
         return subprocess.run(
             [*self.command, *map(str, arguments)],
             cwd=self.folder,
@@ -135,7 +135,7 @@ class Server:
 
 
 class WsgiServer(Server):
-    """Somebody else's server. `program` is beside Python, and `arguments` may hold {port}."""
+    """A third-party WSGI server. `program` is in Python's folder, and `arguments` may contain {port}."""
 
     program = Path(sys.executable).name
     arguments = ()

@@ -38,7 +38,7 @@ class Site:
             assert "Traceback" not in server.log
 
     def crash(self, servers=None):
-        """kill -9, and a new start."""
+        """Kill the servers with SIGKILL, and start them again."""
         servers = servers or self.servers
         for server in servers:
             server.kill()

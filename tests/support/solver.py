@@ -13,7 +13,7 @@ from kockapoker.solver.review import review
 
 
 def slow_if_large(named):
-    """The names as parameters. A value table with an upper bonus takes seconds to build."""
+    """Return the names as parameters, marking as slow those whose upper bonus needs a large table."""
     return [pytest.param(name, marks=[pytest.mark.slow] if named[name].upper_bonus else []) for name in named]
 
 
@@ -32,7 +32,7 @@ def new_game(rules, kinds, chance):
 
 
 def play(table, kinds, seed):
-    """Every move goes through the rules, which refuse an illegal one."""
+    """Play a game of bots. Every move goes through the rules, which refuse an illegal one."""
     rules, chance = table.rules, Random(seed)
     change = new_game(rules, kinds, chance)
     while turn := change.game.turn:
@@ -51,7 +51,7 @@ def play(table, kinds, seed):
 
 
 def reviews(table, change):
-    """Each seat's total and review."""
+    """Return each seat's total and review."""
     turns = turns_of(change.events)
     return [
         (change.game.total(seat), review(table, [turn for turn in turns if turn.seat == seat.number]))

@@ -16,7 +16,7 @@ from tests.support.server import free_port, wait_until
 
 
 class Refused(Exception):
-    """The browser did not do it, such as a click on what the page has just replaced."""
+    """The browser refused a command, such as a click on an element that the page has just replaced."""
 
 
 class Page:
@@ -30,7 +30,7 @@ class Page:
         return self.run(f"document.querySelector({json.dumps(selector)}) !== null")
 
     def click(self, selector):
-        """With the pointer, as soon as it is there and takes taps."""
+        """Click with the pointer, as soon as the element exists and accepts taps."""
 
         def is_clicked():
             with suppress(Refused):
@@ -49,7 +49,7 @@ class Marionette(Page):
 
     def __init__(self, connection):
         self.connection, self.replies = connection, connection.makefile("rb")
-        self.read()  # the greeting
+        self.read()  # This is the greeting.
         self.send("NewSession", "", {})
 
     def read(self):
@@ -88,7 +88,7 @@ def listening(command, port, home):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    nowhere = f"http://127.0.0.1:{free_port()}"  # for whatever a browser wants from its makers
+    nowhere = f"http://127.0.0.1:{free_port()}"  # This proxy swallows the browser's requests to its vendor.
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home), "LANG": "C.UTF-8"}
     environment |= {"http_proxy": nowhere, "https_proxy": nowhere, "no_proxy": "127.0.0.1"}
     with (home / "browser.log").open("w") as log:

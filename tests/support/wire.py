@@ -15,11 +15,11 @@ class Message(NamedTuple):
 
 
 class Call:
-    """Sends its request at once. `narrow` keeps the kernel from buffering much of the response."""
+    """A request that is sent at once. `narrow` keeps the kernel from buffering much of the response."""
 
     def __init__(self, server, path, headers=None, method="GET", body=None, narrow=False):
         self.socket = socket.socket()
-        self.socket.settimeout(40)  # only keeps a broken test from hanging
+        self.socket.settimeout(40)  # This only keeps a broken test from hanging.
         if narrow:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
@@ -63,7 +63,7 @@ class Stream(Call):
         self._unread = b""
 
     def block(self):
-        """Up to the next empty line. None at a proper end; a broken connection raises."""
+        """Read up to the next empty line. Return None at a clean end, and raise on a broken connection."""
         while b"\n\n" not in self._unread:
             if not (piece := self.response.read1()):
                 assert self._unread == b""
@@ -82,7 +82,7 @@ class Stream(Call):
         raise StopIteration
 
     def until(self, version):
-        """The messages before the whole game of this version."""
+        """Return the messages that come before the full game of this version."""
         return list(takewhile(lambda message: message.id != f"{version}-game", self))
 
 

@@ -1,1 +1,1 @@
-"""HTTP, and nothing else: reading requests, calling `play`, building responses."""
+"""The HTTP layer: routes, schemas, middleware, per-client limits and the OpenAPI document."""

@@ -1,4 +1,4 @@
-"""Games and players as this caller sees them: an app's `external_id` and `metadata` are for it alone."""
+"""Games and players as the caller may see them. Only an app sees its own `external_id` and `metadata`."""
 
 from collections.abc import Sequence
 
@@ -20,8 +20,8 @@ from kockapoker.store.players import Player
 def with_app_fields(db: Database, app: AppRecord | None, games: Sequence[Json]) -> Sequence[Json]:
     if not (app and games):
         return games
-    labels = apps.app_fields_of(db, app.id, [game["id"] for game in games])
-    return [game | labels[game["id"]]._asdict() if game["id"] in labels else game for game in games]
+    by_game = apps.app_fields_of(db, app.id, [game["id"] for game in games])
+    return [game | by_game[game["id"]]._asdict() if game["id"] in by_game else game for game in games]
 
 
 def game_for_caller(game: Game) -> Json:

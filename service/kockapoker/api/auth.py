@@ -1,6 +1,7 @@
-"""Decorators that enforce and document a bearer token. They go below `arguments`, whose errors come first.
+"""Decorators that require and document a bearer token.
 
-What a token may do is for the use case to decide, in `play/access.py`.
+Put them below `arguments`, so that validation errors are reported first. What a token may do is decided by
+the use case, in `play/access.py`.
 """
 
 import re
@@ -29,17 +30,17 @@ _BEARER: dict[str, list[str]] = {"token": []}
 
 
 def token_optional(view: View) -> View:
-    """Passes `token` to the view, or None."""
+    """Pass the bearer token, or None, to the view as `token`."""
     return inject_argument(view, "token", _bearer, security=[{}, _BEARER], errors=[Code.TOKEN_INVALID])
 
 
 def token_required(view: View) -> View:
-    """Passes `token` to the view."""
+    """Require a bearer token, and pass it to the view as `token`."""
     return inject_argument(view, "token", _required_bearer, security=[_BEARER], errors=_REQUIRED)
 
 
 def game_command(view: View) -> View:
-    """For a change to a game: passes its id, the required token and the retry headers as one `command`."""
+    """Pass the game's id, the required token, Idempotency-Key and If-Match to the view as one `command`."""
 
     @wraps(view)
     def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
@@ -55,7 +56,10 @@ def game_command(view: View) -> View:
 
 
 def idempotent_request(own_token: str | None) -> IdempotentRequest | None:
-    """How this request to create something is known again: by an app's Idempotency-Key, or by its token."""
+    """Return the idempotency identity of a create request, or None.
+
+    It is an app's Idempotency-Key, or else the token that the caller chose.
+    """
     environ = request.environ
     info = request_info(environ)
     if info.app and info.token:
@@ -70,10 +74,13 @@ def calling_app() -> AppRecord | None:
 
 
 def reject_unknown_app_key(security: list[object], token: str) -> None:
-    """Open routes ignore a token, but an app must hear that its key has ended. The others check anyway."""
+    """Refuse an app key that is no longer valid, even on a route that needs no token, so the app notices.
+
+    Routes that require a token do this check themselves.
+    """
     service, game_id = state().service, (request.view_args or {}).get("game_id")
     if security != [_BEARER]:
-        # It may still be somebody's, since a guest or a player can choose their own token.
+        # It may still be valid, since a guest or a player can choose a token that looks like a key.
         access.authenticate(service, token, queries.for_change(service.db, game_id) if game_id else None)
 
 
@@ -84,7 +91,7 @@ def _bearer() -> str | None:
 def _required_bearer() -> str:
     if token := _bearer():
         return token
-    # What the path names has to exist first: a 404 comes before a 401.
+    # A missing game or player is reported first: 404 comes before 401.
     for name, find in (("game_id", queries.game), ("player_id", players.find)):
         if request.view_args and name in request.view_args:
             find(state().service.db, request.view_args[name])
@@ -94,12 +101,12 @@ def _required_bearer() -> str:
 def _command(game_id: str) -> Command:
     environ = request.environ
     key, token = _idempotency_key(environ), request_info(environ).token or _required_bearer()
-    retry = IdempotencyHashes.of(game_id, token, key, _fingerprint(environ)) if key else None
+    hashes = IdempotencyHashes.of(game_id, token, key, _fingerprint(environ)) if key else None
     if_match = environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
-    # Weak tags count too: a proxy that compresses a response weakens its ETag.
+    # Weak tags count too, because a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
-    return Command(game_id, token, retry, versions)
+    return Command(game_id, token, hashes, versions)
 
 
 def _idempotency_key(environ: WSGIEnvironment) -> str | None:
@@ -110,6 +117,6 @@ def _idempotency_key(environ: WSGIEnvironment) -> str | None:
 
 
 def _fingerprint(environ: WSGIEnvironment) -> bytes:
-    """The route and the body, however the body is laid out."""
-    asked = [environ["REQUEST_METHOD"], environ["PATH_INFO"].rstrip("/"), request_info(environ).json]
-    return orjson.dumps(asked, option=orjson.OPT_SORT_KEYS)
+    """Return the request's method, path and parsed body, independent of the body's formatting."""
+    parts = [environ["REQUEST_METHOD"], environ["PATH_INFO"].rstrip("/"), request_info(environ).json]
+    return orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)

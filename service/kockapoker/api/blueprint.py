@@ -1,4 +1,4 @@
-"""flask-smorest's Blueprint, with our parser, and decorators that both act and document."""
+"""flask-smorest's Blueprint with our parser, and decorators that both add behaviour and document it."""
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
@@ -14,7 +14,7 @@ from kockapoker.api.schemas.fields import Body, Query
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
 
-Args = dict[str, Any]  # what `arguments` passes to a view
+Args = dict[str, Any]  # This is what `arguments` passes to a view.
 View = Callable[..., Any]
 Decorator = Callable[[View], View]
 
@@ -24,7 +24,7 @@ _ANY_QUERY, _NO_BODY = Query(), Body()
 class Blueprint(SmorestBlueprint):
     ARGUMENTS_PARSER = Parser()
 
-    # flask-smorest has no annotations.
+    # flask-smorest has no type annotations.
     route: Callable[..., Decorator]
     doc: Callable[..., Decorator]
     response: Callable[..., Decorator]
@@ -34,28 +34,29 @@ class Blueprint(SmorestBlueprint):
         super().__init__(name, import_name, **options)  # type: ignore[no-untyped-call]
 
     def arguments(self, schema: Any, *, location: str = "json", **options: Any) -> Decorator:
-        instance = schema() if isinstance(schema, type) else schema  # or webargs makes one for each request
+        # Given a class, webargs would instantiate it for each request.
+        instance = schema() if isinstance(schema, type) else schema
         parse: Decorator = super().arguments(instance, location=location, **options)  # type: ignore[no-untyped-call]
         return lambda view: declare(parse(view), locations=[location])
 
     def errors(self, *codes: StrEnum) -> Decorator:
-        """Documents the errors that a route has beyond those of every route."""
+        """Document the error codes that a route has in addition to the common ones."""
         return partial(declare, errors=codes)
 
     def headers(self, request: Sequence[str] = (), response: Sequence[str] = ()) -> Decorator:
-        """Documents headers, by their names in openapi/components.json."""
+        """Document headers, by their names in `openapi/components.json`."""
         return partial(declare, request_headers=request, response_headers=response)
 
     def not_modified(self) -> Decorator:
-        """Documents the ETag, If-None-Match and 304 of a view that returns a `conditional_response`."""
+        """Document the ETag, If-None-Match and 304 of a view that returns a `conditional_response`."""
         response = self.alt_response(304, description="The game is still at the version in `If-None-Match`.")
         return lambda view: self.headers(["If-None-Match"], ["ETag"])(response(view))
 
     def uses_database(self, group_commit: bool = False) -> Decorator:
-        """Passes `service` to the view, documents its 503, and has it run in a thread that may wait.
+        """Pass `service` to the view, document its 503, and run it in a thread pool that may block.
 
-        A view that is no GET is charged for what it stores.
-        `group_commit` is for a short view that saves with `Database.write`.
+        Unless the method is GET, the request is charged to the storage limit. Set `group_commit` for a short
+        view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
         return lambda view: inject_argument(
@@ -67,32 +68,32 @@ class Blueprint(SmorestBlueprint):
         )
 
     def reject_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
-        """A route that declares no query, or no body, is as strict as one that does."""
+        """Refuse unknown query parameters and body fields on a route that has no schema for them."""
         if has_query and "query" not in locations and method != "OPTIONS":
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
         if method not in ("GET", "HEAD", "OPTIONS") and {"json", "form", "files"}.isdisjoint(locations):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
 
 
-def declare(view: View, **facts: Sequence[object]) -> View:
-    """Adds to the lists that a view carries. `functools.wraps` hands them on to the decorators above."""
-    for name, items in facts.items():
+def declare(view: View, **attributes: Sequence[object]) -> View:
+    """Append to list attributes of a view. `functools.wraps` copies them to the decorators above."""
+    for name, items in attributes.items():
         setattr(view, name, [*getattr(view, name, ()), *items])
     return view
 
 
 def declared(app: Flask, endpoint: str | None, method: str, name: str) -> list[Any]:
     view = app.view_functions.get(endpoint or "")
-    if view_class := getattr(view, "view_class", None):  # a MethodView's decorators are on its methods
+    if view_class := getattr(view, "view_class", None):  # A MethodView's decorators are on its methods.
         view = getattr(view_class, "get" if method == "HEAD" else method.lower(), None)
     return getattr(view, name, [])
 
 
-def inject_argument(view: View, name: str, get: Callable[[], object], **facts: Sequence[object]) -> View:
-    """The view with one more keyword argument, and with more declared."""
+def inject_argument(view: View, name: str, get: Callable[[], object], **attributes: Sequence[object]) -> View:
+    """Return the view with the keyword argument `name` supplied by `get`, and with `attributes` declared."""
 
     @wraps(view)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return view(*args, **kwargs, **{name: get()})
 
-    return declare(wrapper, **facts)
+    return declare(wrapper, **attributes)

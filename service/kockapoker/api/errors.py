@@ -1,4 +1,4 @@
-"""Every error as RFC 9457 problem+json."""
+"""Error responses, all in the RFC 9457 problem+json format."""
 
 import logging
 from enum import StrEnum, auto
@@ -20,7 +20,7 @@ CONTENT_TYPE = "application/problem+json"
 
 
 class HttpCode(StrEnum):
-    """The codes that only HTTP has. They never change either."""
+    """The error codes that only the HTTP layer raises. Like the others, they never change."""
 
     MALFORMED_JSON = auto()
     DISABLED = auto()
@@ -41,7 +41,7 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     Code.TOKEN_INVALID: ProblemType(401, _("The token is unknown")),
     Code.NOT_ALLOWED: ProblemType(403, _("This token may not do that")),
     Code.WRONG_INVITE_CODE: ProblemType(403, _("The invite code is wrong")),
-    HttpCode.DISABLED: ProblemType(403, _("This is turned off here")),
+    HttpCode.DISABLED: ProblemType(403, _("This feature is turned off")),
     Code.NOT_FOUND: ProblemType(404, _("Not found")),
     HttpCode.METHOD_NOT_ALLOWED: ProblemType(405, _("Method not allowed")),
     Code.GAME_NOT_STARTED: ProblemType(409, _("The game has not started")),
@@ -56,35 +56,36 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     Code.BOX_NOT_ALLOWED: ProblemType(409, _("A joker cannot go into that box")),
     Code.GAME_FULL: ProblemType(409, _("The game is full")),
     Code.NAME_TAKEN: ProblemType(409, _("The name is taken")),
-    Code.WRONG_DICE_SOURCE: ProblemType(409, _("This game uses other dice")),
+    Code.WRONG_DICE_SOURCE: ProblemType(409, _("The game has a different dice source")),
     Code.CANNOT_UNDO: ProblemType(409, _("That cannot be taken back")),
     Code.GAME_NOT_FINISHED: ProblemType(409, _("The game is not finished")),
     Code.GAME_ALREADY_STARTED: ProblemType(409, _("The game has started already")),
-    Code.NO_PLAYERS: ProblemType(409, _("Nobody is at the table")),
+    Code.NO_PLAYERS: ProblemType(409, _("The game has no players")),
     Code.CANNOT_RESIGN: ProblemType(409, _("This seat cannot resign")),
     Code.HISTORY_FULL: ProblemType(409, _("The game's history is full")),
-    Code.NOT_AVAILABLE: ProblemType(409, _("These rules do not offer that")),
-    Code.STALE_VERSION: ProblemType(412, _("The game has moved on")),
+    Code.NOT_AVAILABLE: ProblemType(409, _("This is not available under these rules")),
+    Code.STALE_VERSION: ProblemType(412, _("The game has changed")),
     HttpCode.TOO_LARGE: ProblemType(413, _("The request is too large")),
     Code.INVALID_INPUT: ProblemType(422, _("The input is not valid")),
-    Code.IDEMPOTENCY_KEY_REUSED: ProblemType(422, _("The key belongs to another request")),
+    Code.IDEMPOTENCY_KEY_REUSED: ProblemType(422, _("The idempotency key was used for another request")),
     HttpCode.RATE_LIMITED: ProblemType(429, _("Too many requests")),
     HttpCode.INTERNAL_ERROR: ProblemType(500, _("Something went wrong on the server")),
-    Code.UNAVAILABLE: ProblemType(503, _("Not available just now")),
+    Code.UNAVAILABLE: ProblemType(503, _("The service is temporarily unavailable")),
 }
-# For `abort`: a status's first code. A 400, 409 or 412 can mean anything, so it is `invalid_input`.
+# `abort(status)` gets the first code of that status. The codes for 400, 409 and 412 are too specific, so
+# those get `invalid_input`.
 _BY_STATUS = {
     kind.status: code for code, kind in reversed(PROBLEM_TYPES.items()) if kind.status not in (400, 409, 412)
 }
 _BY_STATUS |= dict.fromkeys((414, 431), HttpCode.TOO_LARGE)
 _DETAILS = {
     404: _("There is nothing at this address. See /docs for the routes."),
-    500: _("This is a fault of the service. Tell its operator the X-Request-Id of this answer."),
+    500: _("The service has a bug. Tell its operator the X-Request-Id of this response."),
 }
 
 
 class HttpError(ApiError):
-    """An error with a status of its own, and maybe more members for its problem."""
+    """An error with an explicit HTTP status, and optional extra members for the problem document."""
 
     def __init__(self, code: StrEnum, status: int, detail: str, **members: object) -> None:
         super().__init__(code, detail)
@@ -112,7 +113,7 @@ def problem(error: ApiError, language: str) -> dict[str, Any]:
 
 
 def problem_response(error: ApiError, environ: WSGIEnvironment) -> Response:
-    """Needs no request context, so middleware can use it."""
+    """Return the response for an error. This needs no request context, so middleware can use it."""
     request_info(environ).error_code = error.code.value
     language = request_language(Request(environ, populate_request=False))
     document, headers = problem(error, language), language_headers(language)
@@ -131,13 +132,13 @@ def register_error_handlers(app: Flask) -> None:
 
 def _handle_http_exception(exception: HTTPException) -> Response:
     status = exception.code or 500
-    data = getattr(exception, "data", {})  # the keywords of flask-smorest's `abort`
+    data = getattr(exception, "data", {})  # These are the keyword arguments of flask-smorest's `abort`.
     headers = {name: value for name, value in exception.get_headers() if name != "Content-Type"}
     if isinstance(exception, MethodNotAllowed) and exception.valid_methods:
         headers["Allow"] = ", ".join(sorted(exception.valid_methods))
         detail: str = _("Use one of these methods here: {methods}.", methods=headers["Allow"])
     elif exception.description != default_exceptions.get(status, HTTPException).description:
-        detail = str(exception.description)  # the route's own words
+        detail = str(exception.description)  # The route gave its own description.
     else:
         usual = _("The request ended with HTTP status {status}.", status=f"{status} {exception.name}")
         detail = data.get("message") or _DETAILS.get(status, usual)

@@ -1,4 +1,4 @@
-"""What the operator can turn off with KOCKAPOKER_DISABLE."""
+"""The features that the operator can turn off with KOCKAPOKER_DISABLE."""
 
 from functools import wraps
 from typing import Any
@@ -12,9 +12,11 @@ from kockapoker.rules.text import _
 
 _DETAILS = {
     "public_games": _("This server has no public games. Create an unlisted one, and share its invite code."),
-    "leaderboard": _("This server shows no leaderboard."),
-    "registration": _("This server registers no new players. Play as a guest."),
-    "new_games": _("This server takes no new games just now. Games that have begun go on."),
+    "leaderboard": _("The leaderboard is turned off on this server."),
+    "registration": _("Registration is turned off on this server. Play as a guest."),
+    "new_games": _(
+        "This server does not accept new games at the moment. Existing games can still be played."
+    ),
 }
 
 
@@ -24,7 +26,7 @@ def check_enabled(name: str) -> None:
 
 
 def feature(name: str) -> Decorator:
-    """Goes above `rate_limit`, so that what is off spends nothing."""
+    """Refuse a request while the feature is off. Put this above `rate_limit`, so refusals use no quota."""
 
     def decorator(view: View) -> View:
         @wraps(view)

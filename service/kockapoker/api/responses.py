@@ -1,4 +1,4 @@
-"""Building responses. Most views return one, since having a schema dump it is several times slower."""
+"""Helpers for responses. Most views build their own, since `Schema.dump` is several times slower."""
 
 import re
 from collections.abc import Callable
@@ -19,7 +19,7 @@ Headers = dict[str, str]
 CACHEABLE: Headers = {"Cache-Control": "public, max-age=3600"}
 
 _LANG = re.compile(r"(?:^|&)lang=([^&]{0,40})")
-_LONGEST_ACCEPT_LANGUAGE = 256  # browsers send the preferred languages first
+_MAX_ACCEPT_LANGUAGE_LENGTH = 256  # Browsers send the preferred languages first.
 
 
 def dumps(document: Any) -> bytes:
@@ -30,14 +30,17 @@ def json_response(document: Any, status: int = 200, headers: Headers | None = No
     return Response(dumps(document), status, headers, content_type="application/json")
 
 
-def request_language(asked: Request = request) -> str:
-    """By ?lang=, else Accept-Language, else English. A refused request gets here too, so it parses little."""
-    in_query = _LANG.search(asked.environ.get("QUERY_STRING", ""))
+def request_language(incoming: Request = request) -> str:
+    """Return the language from `?lang=`, or else from Accept-Language, or else English.
+
+    Rate-limited requests get here too, so it parses as little as possible.
+    """
+    in_query = _LANG.search(incoming.environ.get("QUERY_STRING", ""))
     chosen = [unquote(in_query[1])] if in_query else []
-    header = asked.environ.get("HTTP_ACCEPT_LANGUAGE", "")
-    if len(header) > _LONGEST_ACCEPT_LANGUAGE:
-        header = header[:_LONGEST_ACCEPT_LANGUAGE].rpartition(",")[0]
-    # By hand, since werkzeug would prefer an exact "en" to a "hu-HU" of higher quality.
+    header = incoming.environ.get("HTTP_ACCEPT_LANGUAGE", "")
+    if len(header) > _MAX_ACCEPT_LANGUAGE_LENGTH:
+        header = header[:_MAX_ACCEPT_LANGUAGE_LENGTH].rpartition(",")[0]
+    # werkzeug's `best_match` would prefer an exact "en" to a "hu-HU" of higher quality.
     accepted = sorted(parse_accept_header(header), key=lambda pair: -pair[1])
     for tag in chosen + [tag for tag, quality in accepted if quality > 0]:
         with suppress(InvalidValue):
@@ -58,7 +61,7 @@ def location(path: str) -> Headers:
 
 
 def conditional_response(game: Game, build: Callable[[], Any]) -> Response:
-    """For a part of a game that changes only with its version, so `If-None-Match` can spare building it."""
+    """Return `build()` as JSON with the game's ETag, or a 304 without calling it if the client is current."""
     headers = etag(game) | {"Cache-Control": "private, no-cache"}
     if request.if_none_match.contains_weak(str(game.version)):
         return Response(status=304, headers=headers)

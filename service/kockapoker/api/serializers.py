@@ -1,4 +1,4 @@
-"""What clients see of games, rule sets and dice. This is the only place where a seed can get out."""
+"""The JSON that clients see for games, rule sets and dice. Only this module can reveal a seed."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 
 def _standings(game: Game) -> tuple[list[Json], list[int]]:
-    """The players without their sheets, and the winners."""
+    """Return the players without their sheets, and the winners."""
     rules = game.rules
     players: list[Json] = [
         {
@@ -47,7 +47,7 @@ def serialize_players(game: Game) -> list[Json]:
     return _with_sheets(game, _standings(game)[0])
 
 
-def _on_the_table(game: Game, turn: Turn) -> Json:
+def _dice_and_options(game: Game, turn: Turn) -> Json:
     return {
         "dice": turn.dice,
         "rolls_left": game.rules.rolls_per_turn - turn.rolls,
@@ -58,7 +58,7 @@ def _on_the_table(game: Game, turn: Turn) -> Json:
 
 
 def serialize_summary(game: Game) -> Json:
-    """For lists: without the dice and the sheets."""
+    """Return a game for a list, without its dice and sheets."""
     setup, turn, seed = game.setup, game.turn, game.seed
     players, winners = _standings(game)
     return {
@@ -85,11 +85,11 @@ def serialize_summary(game: Game) -> Json:
 
 
 def serialize_game(game: Game) -> Json:
-    whole = serialize_summary(game)
-    _with_sheets(game, whole["players"])
+    document = serialize_summary(game)
+    _with_sheets(game, document["players"])
     if game.turn:
-        whole["turn"] |= _on_the_table(game, game.turn)
-    return whole
+        document["turn"] |= _dice_and_options(game, game.turn)
+    return document
 
 
 def serialize_scores(game: Game) -> Json:
@@ -102,7 +102,7 @@ def serialize_scores(game: Game) -> Json:
 
 def serialize_turn(game: Game, turn: TurnRecord) -> Json:
     if game.turn and game.turn.number == turn.number:
-        return vars(turn) | _on_the_table(game, game.turn)
+        return vars(turn) | _dice_and_options(game, game.turn)
     return vars(turn) | {"rolls_left": 0, "options": {}, "option_bonuses": {}, "joker": False}
 
 
@@ -128,9 +128,9 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
         "rolls_per_turn": rules.rolls_per_turn,
         "bonuses": [
             labelled(bonus, sheet.BONUS_LABELS[bonus], hint)
-            | {"points": paid, "target": rules.upper_target if bonus == sheet.UPPER_BONUS else None}
-            for bonus, paid, hint in bonuses
-            if paid
+            | {"points": value, "target": rules.upper_target if bonus == sheet.UPPER_BONUS else None}
+            for bonus, value, hint in bonuses
+            if value
         ],
         "categories": [
             labelled(category.id, category.label, category.description)
@@ -145,8 +145,8 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
 
 
 def serialize_score(rules: RuleSet, dice: Dice, category: str | None = None, explain: bool = False) -> Json:
-    shown, paid = [category] if category else rules.category_ids, points(rules, dice)
-    score: Json = {"ruleset": rules.id, "dice": dice, "points": {name: paid[name] for name in shown}}
+    shown, value = [category] if category else rules.category_ids, points(rules, dice)
+    score: Json = {"ruleset": rules.id, "dice": dice, "points": {name: value[name] for name in shown}}
     if explain:
         score["working"] = {name: text for name, text in working(rules, dice).items() if name in shown}
     return score

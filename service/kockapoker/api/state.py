@@ -1,4 +1,4 @@
-"""The extension state: what is made once for an application, for its views."""
+"""The objects that are created once for each application, and that its views share."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from kockapoker.settings import Settings
 @dataclass(frozen=True)
 class State:
     settings: Settings
-    service: Service  # a view gets it from `Blueprint.uses_database`
+    service: Service  # A view gets this from `Blueprint.uses_database`.
     feed: Feed
     rate_limits: RateLimits
     cpu_budget: CpuBudget

@@ -1,4 +1,4 @@
-"""The command `kockapoker`."""
+"""The `kockapoker` command."""
 
 import argparse
 import os
@@ -69,7 +69,7 @@ def _copy_database(arguments: Arguments) -> None:
 
 
 def _purge(arguments: Arguments) -> None:
-    """remove old games; statistics and the leaderboard stay"""
+    """delete old games, keeping statistics and the leaderboard"""
     since = add_seconds(now(), -arguments.older_than * 86400)
     removed = maintenance.purge(read_settings().database_url, since, arguments.dry_run, arguments.status)
     print(
@@ -87,7 +87,7 @@ def _build_tables(arguments: Arguments) -> None:
     with_odds = every_house_rules() if arguments.house_rules else [KOCKAPOKER]
     steps += [("Odds", OddsFile(folder, rules).build) for rules in with_odds]
     for name, build in steps:
-        # disable=None: no bar where the output is no terminal.
+        # With disable=None, tqdm shows no bar unless the output is a terminal.
         with tqdm(desc=f"{name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}", disable=None) as bar:
             try:
                 build(lambda done, total: _show(bar, done / total))
@@ -118,7 +118,9 @@ def _parser() -> argparse.ArgumentParser:
     add = partial(add_command, commands)
     command = add("serve", _serve)
     command.add_argument(
-        "--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: %(default)s)"
+        "--host",
+        default="127.0.0.1",
+        help="0.0.0.0 accepts connections from other devices (default: %(default)s)",
     )
     command.add_argument("--port", type=between(0, 65535), default=8000, help="default: %(default)s")
     command.add_argument(
@@ -130,15 +132,23 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("url", metavar="URL", help="such as http://localhost:8000/v1/games/ID")
     command.add_argument("--commitment", metavar="HEX", help="the commitment that you noted before playing")
     add("backup", _backup).add_argument("file", metavar="FILE", type=Path)
-    add("copy-database", _copy_database).add_argument("url", metavar="URL", help="of the empty database")
+    add("copy-database", _copy_database).add_argument(
+        "url", metavar="URL", help="the URL of the empty target database"
+    )
     command = add("purge", _purge)
     command.add_argument(
-        "--older-than", metavar="DAYS", type=between(0, 36500), required=True, help="unchanged for this long"
+        "--older-than",
+        metavar="DAYS",
+        type=between(0, 36500),
+        required=True,
+        help="delete games that have not changed for this many days",
     )
     add_status_option(command)
-    command.add_argument("--dry-run", action="store_true", help="only say what would go")
+    command.add_argument("--dry-run", action="store_true", help="only report what would be deleted")
     add("build-tables", _build_tables).add_argument(
-        "--house-rules", action="store_true", help="also the odds of all house rules: 565 MB"
+        "--house-rules",
+        action="store_true",
+        help="also build the odds for all house rules, which take 565 MB",
     )
     apps.add_commands(commands)
     moderation.add_commands(commands)
@@ -151,7 +161,7 @@ def main() -> None:
         arguments.run(arguments)
     except (SetupError, Unavailable, verify.VerificationError) as error:
         sys.exit(f"kockapoker: {error}")
-    except BrokenPipeError:  # as after `| head`
+    except BrokenPipeError:  # The reader has closed the pipe, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except KeyboardInterrupt:

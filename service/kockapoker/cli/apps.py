@@ -1,4 +1,4 @@
-"""`kockapoker apps`. Each command prints JSON, an object a line."""
+"""The `kockapoker apps` commands. Each prints one JSON object per line."""
 
 import argparse
 import sys
@@ -19,7 +19,7 @@ _DEFAULT_FACTOR = 100
 
 
 def _create(arguments: Arguments) -> None:
-    """make an app, and show its key this once"""
+    """create an app, and print its key, which is shown only once"""
     url = read_settings().database_url
     if maintenance.create_if_new(url):
         print(f"Made a new database, {describe(url)}.", file=sys.stderr)
@@ -29,7 +29,7 @@ def _create(arguments: Arguments) -> None:
 
 
 def _list(arguments: Arguments) -> None:
-    """show each app, with its waiting webhooks and their last failure"""
+    """list the apps, with their queued webhook messages and their last failure"""
     with open_service() as service:
         for app in list_apps(service.db):
             print_json(_described(app))
@@ -59,7 +59,7 @@ def _rotate(arguments: Arguments) -> None:
 
 
 def _remove(arguments: Arguments) -> None:
-    """end an app's key, erase its players, and wipe what it attached to its games"""
+    """revoke an app's key, erase its players, and delete the data that it attached to its games"""
     with open_service() as service:
         app = apps.find(service.db, arguments.id)
         if not arguments.yes:
@@ -96,7 +96,7 @@ def _url(text: str) -> str:
 
 
 def add_commands(parent: Any) -> None:
-    commands = add_group(parent, "apps", "make and look after apps: back ends that play for their own users")
+    commands = add_group(parent, "apps", "manage apps, which are back ends that play for their own users")
     create = add_command(commands, "create", _create)
     create.add_argument("name", metavar="NAME", type=name_argument)
     add_command(commands, "list", _list)
@@ -109,10 +109,16 @@ def add_commands(parent: Any) -> None:
     update.add_argument("--name", type=name_argument)
     either = update.add_mutually_exclusive_group()
     for holder in (create, either):
-        holder.add_argument("--webhook", metavar="URL", type=_url, help="where it is told whose turn it is")
-    either.add_argument("--no-webhook", action="store_true", help="turn it off, and drop what waits")
+        holder.add_argument(
+            "--webhook", metavar="URL", type=_url, help="the URL that is notified of turns and finished games"
+        )
+    either.add_argument(
+        "--no-webhook", action="store_true", help="turn the webhook off, and delete its queued messages"
+    )
     for command in (create, update):
-        about = f"its rate limits are N times an address's (at first: {_DEFAULT_FACTOR})"
+        about = f"multiply the rate limits of an address by N (default for a new app: {_DEFAULT_FACTOR})"
         command.add_argument("--limit-factor", metavar="N", type=between(1, 1_000_000), help=about)
-    rotate.add_argument("--webhook-secret", action="store_true", help="the secret instead of the key")
-    remove.add_argument("--yes", action="store_true", help="it cannot be undone")
+    rotate.add_argument(
+        "--webhook-secret", action="store_true", help="replace the webhook secret instead of the key"
+    )
+    remove.add_argument("--yes", action="store_true", help="confirm the removal, which cannot be undone")

@@ -1,4 +1,4 @@
-"""What the commands share of argparse."""
+"""argparse helpers that the commands share."""
 
 import argparse
 from collections.abc import Callable
@@ -12,7 +12,7 @@ Arguments = argparse.Namespace
 
 
 def add_command(commands: Any, name: str, run: Callable[[Arguments], None]) -> argparse.ArgumentParser:
-    """Its help is the docstring of `run`."""
+    """Add a subcommand, whose help is the docstring of `run`."""
     command: argparse.ArgumentParser = commands.add_parser(
         name, help=run.__doc__, description=run.__doc__, allow_abbrev=False
     )
@@ -21,7 +21,7 @@ def add_command(commands: Any, name: str, run: Callable[[Arguments], None]) -> a
 
 
 def add_group(commands: Any, name: str, about: str) -> Any:
-    """A command that has commands of its own."""
+    """Add a subcommand that has its own subcommands."""
     return commands.add_parser(name, help=about, description=about).add_subparsers(
         required=True, metavar="COMMAND"
     )
@@ -35,7 +35,7 @@ def add_status_option(command: argparse.ArgumentParser) -> None:
         choices=choices,
         action="append",
         default=[],
-        help="only those; it may repeat",
+        help="only games with this status; the option may be repeated",
     )
 
 

@@ -1,4 +1,4 @@
-"""What the commands that work on a running service's database share."""
+"""Helpers for the commands that work on a running service's database."""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""`kockapoker players` and `kockapoker games`. Each command prints JSON, an object a line."""
+"""The `kockapoker players` and `kockapoker games` commands. Each prints one JSON object per line."""
 
 import argparse
 from typing import Any
@@ -15,7 +15,7 @@ from kockapoker.store.players import Player
 
 
 def _list_players(arguments: Arguments) -> None:
-    """show the registered players"""
+    """list the registered players"""
     with open_service() as service:
         for player in moderation.all_players(service.db):
             if arguments.name is None or arguments.name in search_key(player.name):
@@ -30,7 +30,7 @@ def _list_players(arguments: Arguments) -> None:
 
 
 def _rename(arguments: Arguments) -> None:
-    """rename a player, on the leaderboard and in games to come"""
+    """rename a player on the leaderboard and in future games"""
     with open_service() as service:
         players.rename_as_operator(service.db, _player(service, arguments.id).id, arguments.name)
     print_json({"id": arguments.id, "name": arguments.name})
@@ -45,7 +45,7 @@ def _erase(arguments: Arguments) -> None:
 
 
 def _list_games(arguments: Arguments) -> None:
-    """show the public games; or, with --name, all games that hold such a name"""
+    """list the public games or, with --name, all games that have a matching player"""
     with open_service() as service:
         for game in moderation.all_games(service.db, arguments.status, only_public=arguments.name is None):
             if arguments.name is None or any(arguments.name in search_key(name) for name in game.names):
@@ -72,7 +72,7 @@ def _player(service: Service, player_id: str) -> Player:
 
 
 def _part_of_a_name(text: str) -> str:
-    """An unset shell variable must not list every game for removal."""
+    """Parse a search text. Refuse an empty one, so that an unset shell variable doesn't match every game."""
     if not (key := search_key(text)):
         raise argparse.ArgumentTypeError("give a part of a name")
     return key

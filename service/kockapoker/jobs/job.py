@@ -1,4 +1,4 @@
-"""A background job: a thread that can be stopped, and started again."""
+"""The base class of background jobs. A job is a thread that can be stopped and restarted."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ class Job(ABC):
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        self._stopping.set()  # two threads that fork at once both start it again
+        self._stopping.set()  # Two threads that fork at once both restart the job, so stop any earlier run.
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, args=[self._stopping], name=self._name, daemon=True)
         self._thread.start()
@@ -31,14 +31,14 @@ class Job(ABC):
 
     @abstractmethod
     def work(self, stopping: threading.Event) -> None:
-        """Called after each pause."""
+        """Do one round of work. This is called after each pause."""
 
     def _run(self, stopping: threading.Event) -> None:
         while not stopping.wait(self._pause_seconds):
             try:
                 self.work(stopping)
             except Unavailable:
-                pass  # the database is away, and the work keeps
+                pass  # The database is down, and the work can wait for the next round.
             except Exception:
                 log.exception("The %s failed", self._name)
                 stopping.wait(_SECONDS_AFTER_A_BUG)

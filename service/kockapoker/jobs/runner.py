@@ -1,4 +1,4 @@
-"""Runs the background jobs in each process that serves, and keeps connections from crossing a fork."""
+"""Running the background jobs in each server process, without letting a connection cross a fork."""
 
 import os
 import sys
@@ -13,21 +13,24 @@ class BackgroundJobs:
         self._db = db
         self._jobs = jobs
         self._lock = threading.Lock()
-        self._is_wanted = False
-        self._pid: int | None = None  # of the process that runs them
+        self._is_started = False
+        self._pid: int | None = None  # This is the process that runs the jobs.
 
     def start(self) -> None:
-        self._is_wanted = True
+        self._is_started = True
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(before=self._pause, after_in_parent=self._resume)
-        # uWSGI's master forks without those hooks, so it must never connect.
+        # uWSGI's master forks without running those hooks, so it must never connect.
         uwsgi = sys.modules.get("uwsgi")
         if not (uwsgi and uwsgi.worker_id() == 0):
             self.resume_after_fork()
 
     def resume_after_fork(self) -> None:
-        """Called for each request. So a server's worker runs them, and a host's other children don't."""
-        if self._is_wanted and self._pid != os.getpid():
+        """Start the jobs in this process if they are not running yet.
+
+        Every request calls this, so a server's workers run the jobs, while other child processes do not.
+        """
+        if self._is_started and self._pid != os.getpid():
             with self._lock:
                 if self._pid != os.getpid():
                     self._db.reset_after_fork()
@@ -37,7 +40,7 @@ class BackgroundJobs:
 
     def stop(self) -> None:
         self._pause()
-        self._is_wanted, self._pid = False, None
+        self._is_started, self._pid = False, None
 
     def _pause(self) -> None:
         if self._pid == os.getpid():

@@ -1,4 +1,4 @@
-"""The turn clock. Every process runs one; the save's version check lets only one of them win."""
+"""The turn clock. Every process runs one, and the version check lets only one of them save a timeout."""
 
 import logging
 import threading
@@ -17,20 +17,20 @@ from kockapoker.store.db.errors import Conflict
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
-_SECONDS_AFTER_A_FAILURE = 600  # a damaged game stays overdue, and must not fill the log
+_SECONDS_AFTER_A_FAILURE = 600  # A damaged game stays overdue, and must not fill the log.
 
 
 class TurnClock(Job):
     def __init__(self, service: Service) -> None:
         super().__init__("clock", TICK_SECONDS)
         self._service = service
-        self._resting_until: dict[str, float] = {}  # by game
+        self._retry_at: dict[str, float] = {}  # This is keyed by game id.
 
     def work(self, stopping: threading.Event) -> None:
         for game_id in games.overdue(self._service.db, now()):
             if stopping.is_set():
                 return
-            if time.monotonic() >= self._resting_until.get(game_id, 0):
+            if time.monotonic() >= self._retry_at.get(game_id, 0):
                 self._time_out(game_id)
 
     def _time_out(self, game_id: str) -> None:
@@ -40,7 +40,7 @@ class TurnClock(Job):
             if turn and turn.deadline and turn.deadline <= moment:
                 commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.hashes)
         except (Conflict, ApiError):
-            pass  # if it is still overdue, the next tick tries again
-        except Exception:  # it must go on for the other games
-            self._resting_until[game_id] = time.monotonic() + _SECONDS_AFTER_A_FAILURE
+            pass  # If the game is still overdue, the next tick tries again.
+        except Exception:  # One game's failure must not stop the clock for the others.
+            self._retry_at[game_id] = time.monotonic() + _SECONDS_AFTER_A_FAILURE
             log.exception("The clock could not finish a turn of game %s", game_id)

@@ -1,1 +1,1 @@
-"""The use cases. Each reads, asks the rules, and saves in one transaction. No Flask here."""
+"""The use cases. Each reads a game, applies the rules and saves in one transaction, without Flask."""

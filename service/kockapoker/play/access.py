@@ -1,4 +1,4 @@
-"""Who is calling, and what they may do. Every right is decided here."""
+"""Authentication of tokens, and the permission checks for games, seats and players."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -17,13 +17,13 @@ from kockapoker.store.players import Player
 
 
 class Caller(NamedTuple):
-    """`seats` and `is_host` are the caller's rights in one game."""
+    """An authenticated caller. `seats` and `is_host` are the caller's rights in one game."""
 
     seats: Collection[int] = ()
     is_host: bool = False
     player: Player | None = None
     app: AppRecord | None = None
-    excluded_seats: Collection[int] = ()  # for a host token: the seats of an app's players
+    excluded_seats: Collection[int] = ()  # A host token may not change the seats of an app's players.
 
 
 def missing_token() -> ApiError:
@@ -33,16 +33,16 @@ def missing_token() -> ApiError:
 def unknown_token() -> ApiError:
     return ApiError(
         Code.TOKEN_INVALID,
-        _("This token opens nothing here. Use the one that you got on creating, joining or registering."),
+        _("This token is not valid here. Use the one that you got on creating, joining or registering."),
     )
 
 
 def token_in_use() -> ApiError:
-    return InvalidInput({"token": [_("This token is in use. Make a new random one.")]})
+    return InvalidInput({"token": [_("This token is already in use. Generate a new random one.")]})
 
 
 def identify(service: Service, token: str, stored: StoredGame | None = None) -> Caller | None:
-    """Without a game, only a player's token and an app's key are known."""
+    """Return the token's owner, or None. Without a game, only player tokens and app keys are recognised."""
     hashed = token_hash(token)
     if stored and hashed == stored.hashes.host:
         return Caller(stored.hashes.hosted, is_host=True, excluded_seats=stored.hashes.app_seats)
@@ -64,9 +64,15 @@ def authenticate(service: Service, token: str | None, stored: StoredGame | None 
     if caller := identify(service, token, stored):
         return caller
     if token.lower().startswith("bearer "):
-        raise ApiError(Code.TOKEN_INVALID, _("The word Bearer came twice. In /docs, paste the token alone."))
+        raise ApiError(
+            Code.TOKEN_INVALID,
+            _("The Authorization header contains Bearer twice. In /docs, paste only the token."),
+        )
     if is_app_key(token):
-        detail = _("No app has this key. It was replaced or removed, or made for another database.")
+        detail = _(
+            "No app has this key. It was replaced or removed, or belongs to another database. Use the "
+            "app's current key."
+        )
         raise ApiError(Code.TOKEN_INVALID, detail)
     raise unknown_token()
 
@@ -74,39 +80,50 @@ def authenticate(service: Service, token: str | None, stored: StoredGame | None 
 def app_of(service: Service, token: str) -> AppRecord:
     if app := authenticate(service, token).app:
         return app
-    raise ApiError(Code.NOT_ALLOWED, _("This is for apps. Send an app's key as the token."))
+    raise ApiError(Code.NOT_ALLOWED, _("Only an app may do this. Send an app's key as the token."))
 
 
 def app_for_creation(service: Service, token: str | None) -> AppRecord | None:
-    """The database is asked anew: an app that has just been removed must leave nothing behind."""
+    """Return the app that owns the token, or None.
+
+    This bypasses the cache, so that an app that has just been removed cannot create anything.
+    """
     app = service.app_keys.find(token, fresh=True)
     if app is None and is_app_key(token):
-        authenticate(service, token)  # unless it is a token that a player chose
+        authenticate(service, token)  # This raises, unless a player chose a token that looks like a key.
     return app
 
 
 def check_may_act_for(caller: Caller, player: Player) -> None:
     if caller.app and caller.app.id != player.app_id:
-        raise ApiError(Code.NOT_ALLOWED, _("This player is not your app's. Register your own with your key."))
+        raise ApiError(
+            Code.NOT_ALLOWED,
+            _("This player does not belong to your app. Register your own players with your key."),
+        )
     if not (caller.app or (caller.player and caller.player.id == player.id)):
-        raise ApiError(Code.NOT_ALLOWED, _("This token is another player's. Use this player's own."))
+        raise ApiError(Code.NOT_ALLOWED, _("This token belongs to another player. Use this player's token."))
 
 
 def check_may_take_seat(player: Player, app_id: str | None) -> None:
-    """`app_id` is the game's."""
+    """Refuse to seat an app's player outside that app. `app_id` is the app that owns the game."""
     if player.app_id not in (None, app_id):
-        raise ApiError(Code.NOT_ALLOWED, _("An app's player sits only in games that the app has created."))
+        raise ApiError(
+            Code.NOT_ALLOWED,
+            _("An app's player can only play in that app's games. Choose a game that the app created."),
+        )
 
 
 def check_app_owns_game(caller: Caller) -> None:
     if caller.app and not caller.is_host:
-        raise ApiError(Code.NOT_ALLOWED, _("This game is not your app's. Create your own with your key."))
+        raise ApiError(
+            Code.NOT_ALLOWED, _("This game does not belong to your app. Create your own game with your key.")
+        )
 
 
 def check_seated(game: Game, caller: Caller) -> None:
     check_app_owns_game(caller)
     if not (caller.seats or caller.is_host):
-        raise ApiError(Code.NOT_ALLOWED, _("You hold no seat in this game. Join it first."))
+        raise ApiError(Code.NOT_ALLOWED, _("You have no seat in this game. Join it first."))
 
 
 def check_host(game: Game, caller: Caller) -> None:
@@ -116,7 +133,10 @@ def check_host(game: Game, caller: Caller) -> None:
 
 
 def check_may_move(seat: int | None, game: Game, caller: Caller) -> None:
-    """An app has to name the seat, or one user's click could play another's turn."""
+    """Require a seat in the game.
+
+    An app must name the seat, or one user's click could play another's turn.
+    """
     check_seated(game, caller)
     if caller.app and seat is None:
         raise InvalidInput({"seat": [_("With an app's key, name the seat that this move is for.")]})
@@ -132,7 +152,10 @@ def check_holds_seat(caller: Caller, seat: int) -> None:
 
 
 def check_may_revise(caller: Caller, seat: int) -> None:
-    """A host token outlives its app's key, so it has no say over that app's players."""
+    """Allow the seat's owner and the host to revise a turn.
+
+    A host token stays valid after its app's key is rotated, so it has no rights over that app's players.
+    """
     if not caller.is_host or seat in caller.excluded_seats:
         check_holds_seat(caller, seat)
 
@@ -147,12 +170,12 @@ def check_may_rematch(game: Game, caller: Caller) -> None:
     check_seated(game, caller)
     if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
         raise ApiError(
-            Code.NOT_ALLOWED, _("A seat that resigned has no place in a rematch. Create a new game.")
+            Code.NOT_ALLOWED, _("You resigned, so you cannot ask for a rematch. Create a new game.")
         )
 
 
 def restrict_to_seats(hashes: TokenHashes, seats: Collection[int]) -> TokenHashes:
-    """A seat that was given up takes its token, and the host's and the app's rights to it, extra_writes."""
+    """Return the hashes with only these seats. Other seats lose their token, and host and app rights."""
     return replace(
         hashes,
         seats={hashed: seat for hashed, seat in hashes.seats.items() if seat in seats},

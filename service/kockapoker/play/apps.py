@@ -1,4 +1,4 @@
-"""What the operator does to apps."""
+"""The operator's commands for apps: create, update, rotate and remove."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from kockapoker.store import apps, outbox
 from kockapoker.store.db.database import Database
 from kockapoker.store.games import FIRST_PAGE
 
-_PLAYERS_AT_ONCE = 500
+_PLAYERS_PER_PAGE = 500
 
 
 def create(db: Database, name: str, webhook_url: str | None, limit_factor: int) -> dict[str, str]:
@@ -37,7 +37,7 @@ def update(db: Database, app_id: str, **values: object) -> None:
     if values.get("webhook_url"):
         outbox.retry_now(
             db, app_id, now(), add_seconds(now(), webhooks.LEASE_SECONDS)
-        )  # the receiver may be mended
+        )  # The receiver may have been fixed.
 
 
 def rotate_key(db: Database, app_id: str) -> str:
@@ -54,9 +54,13 @@ def rotate_webhook_secret(db: Database, app_id: str) -> str:
 
 @retry_on_conflict
 def remove(service: Service, app_id: str) -> None:
-    """The key goes first and the app last: if it is cut short, the same command finishes it."""
+    """Remove an app and its players.
+
+    The key is revoked first and the app is deleted last, so running the command again finishes an interrupted
+    removal.
+    """
     update(service.db, app_id, key_hash=token_hash(tokens.new_token()), webhook_url=None)
-    while page := apps.player_page(service.db, app_id, FIRST_PAGE, _PLAYERS_AT_ONCE):
+    while page := apps.player_page(service.db, app_id, FIRST_PAGE, _PLAYERS_PER_PAGE):
         for player in page:
             players.erase(service, player.id)
     apps.remove(service.db, app_id)

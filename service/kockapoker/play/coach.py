@@ -1,4 +1,4 @@
-"""The coach's view of a stored game. It is handed dice and sheets, never the seed."""
+"""Advice, odds and reviews for a stored game. The solver gets dice and sheets, but never the seed."""
 
 from contextlib import suppress
 from typing import Any
@@ -22,25 +22,31 @@ def advise(service: Service, game: Game) -> dict[str, Any]:
 
 def check_odds(game: Game) -> None:
     if not has_distributions(game.rules):
-        detail = _("Odds are for Kockapóker alone. The advice has the expected points of any rules.")
+        detail = _(
+            "Odds are only available for Kockapóker. Ask for advice, which gives the expected points under "
+            "any rules."
+        )
         raise ApiError(Code.NOT_AVAILABLE, detail)
     game.check_playing_or_finished()
 
 
 def odds_of(service: Service, game: Game) -> dict[str, Any]:
-    """For a game that has passed `check_odds`."""
+    """Return each player's odds. The game must have passed `check_odds`."""
     return {"players": odds.odds(service.value_tables.distributions(game.rules), game)}
 
 
 def review_game(service: Service, game: Game) -> dict[str, Any]:
     game.check_finished()
     if game.setup.dice_source != SERVER:
-        detail = _("A review needs every throw and what was kept, so it is for the server's dice alone.")
+        detail = _(
+            "A review needs every throw and the dice that were kept. Use a game in which the server throws "
+            "the dice."
+        )
         raise ApiError(Code.WRONG_DICE_SOURCE, detail)
     table = service.value_tables.get(game.rules)
     distributions = None
     if has_distributions(game.rules):
-        with suppress(Unavailable):  # they are being built now, and the review does without
+        with suppress(Unavailable):  # While they are being built, the review omits the odds.
             distributions = service.value_tables.distributions(game.rules)
     events = queries.history(service.db, game)
     turns = turns_of(events)

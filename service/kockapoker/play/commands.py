@@ -1,4 +1,4 @@
-"""How a command is executed: read, token, retry record, version, rules, save."""
+"""Executing a command: read the game, check the token, idempotency key and version, apply the rules, save."""
 
 from collections.abc import Callable, Container
 from typing import NamedTuple
@@ -16,12 +16,12 @@ from kockapoker.store.saving import IdempotencyHashes
 
 
 class Command(NamedTuple):
-    """What comes with any request to change a game."""
+    """The parts that every request to change a game has."""
 
     game_id: str
     token: str
-    idempotency: IdempotencyHashes | None = None  # from Idempotency-Key
-    versions: Container[str] | None = None  # If-Match
+    idempotency: IdempotencyHashes | None = None  # This comes from the Idempotency-Key header.
+    versions: Container[str] | None = None  # This comes from the If-Match header.
 
 
 PermissionCheck = Callable[[Game, Caller], None]
@@ -41,7 +41,9 @@ def execute(service: Service, command: Command, permit: PermissionCheck, move: M
 
 
 def key_reused() -> ApiError:
-    detail = _("This Idempotency-Key came with another request before. Use a new key for each move.")
+    detail = _(
+        "This Idempotency-Key was already used for a different request. Use a new key for each request."
+    )
     return ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
 
 
@@ -52,7 +54,7 @@ def read(service: Service, command: Command) -> StoredGame:
 
 
 def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
-    """Whether this very request was carried out before."""
+    """Return whether the same request has already been executed."""
     if not (
         command.idempotency
         and stored.earlier_request
@@ -61,7 +63,7 @@ def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
         return False
     if access.identify(service, command.token, stored):
         return True
-    # Leaving ends a seat's token, and its response can get lost like any other.
+    # Leaving revokes a seat's token, but a client whose response was lost must still be able to retry.
     [last] = queries.events(service.db, stored.game, stored.earlier_request.version - 1, 1)
     return bool(last["type"] == "left")
 
@@ -69,14 +71,15 @@ def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
 def check_preconditions(
     service: Service, command: Command, stored: StoredGame, permit: PermissionCheck
 ) -> Caller:
-    """The checks that come before the rules, in the order in which their errors are reported."""
+    """Run the checks that precede the rules, in the order in which their errors are reported."""
     caller = access.authenticate(service, command.token, stored)
     permit(stored.game, caller)
     if stored.earlier_request:
         raise key_reused()
     if command.versions is not None and str(stored.game.version) not in command.versions:
         detail = _(
-            "The game is at version {version} now. Read it, and decide again.", version=stored.game.version
+            "The game has changed, and is now at version {version}. Fetch it again before you make a move.",
+            version=stored.game.version,
         )
         raise ApiError(Code.STALE_VERSION, detail)
     return caller

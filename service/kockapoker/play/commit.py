@@ -1,4 +1,4 @@
-"""The end of every change, whether a person, the clock or an erasure began it."""
+"""Saving a change to a game, whether it comes from a request, the turn clock or an erasure."""
 
 import random
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from kockapoker.store.documents import TokenHashes
 from kockapoker.store.saving import IdempotencyHashes, game_writes
 from kockapoker.store.standings import Result, result_writes, unfinished_writes
 
-_chance = random.SystemRandom()
+_random = random.SystemRandom()
 
 
 class Outcome(NamedTuple):
@@ -37,7 +37,7 @@ def commit(
     idempotency: IdempotencyHashes | None = None,
     extra_writes: Sequence[Write] = (),
 ) -> Outcome:
-    """Lets the bots move, and saves it all."""
+    """Play any bots' turns that follow the change, then save everything."""
     return save(service, before, with_bot_moves(service, change), hashes, idempotency, extra_writes)
 
 
@@ -49,18 +49,24 @@ def save(
     idempotency: IdempotencyHashes | None = None,
     extra_writes: Sequence[Write] = (),
 ) -> Outcome:
-    """With the writes `extra_writes`, its statistics and its webhook. Raises Conflict if `before` is stale.
+    """Save a change in one transaction, with its statistics, its webhook and `extra_writes`.
 
-    In a group commit this suspends its caller, so no lock may be held across it.
+    This raises Conflict if `before` is stale. In a group commit it suspends the caller, so no lock may be
+    held across it.
     """
     db, game = service.db, change.game
     kinds = {event["type"] for event in change.events}
-    if kinds & {"left", "created"}:  # a rematch leaves out the seats that resigned
+    if kinds & {"left", "created"}:  # A rematch leaves out the seats that resigned.
         hashes = restrict_to_seats(hashes, [seat.number for seat in game.seats])
     writes = [*game_writes(db, before, change, hashes, idempotency), *extra_writes]
-    if "finished" in kinds and _counts(game):
+    if "finished" in kinds and _counts_for_statistics(game):
         writes += result_writes(db, _results(game, hashes))
-    if kinds & {"finished", "abandoned"} and _counts(game) and before and before.status == Status.PLAYING:
+    if (
+        kinds & {"finished", "abandoned"}
+        and _counts_for_statistics(game)
+        and before
+        and before.status == Status.PLAYING
+    ):
         writes += unfinished_writes([s.player_id for s in game.seats if s.player_id and not game.is_full(s)])
     if hashes.app:
         writes += webhooks.message_writes(hashes.app, before, change)
@@ -76,7 +82,7 @@ def with_bot_moves(service: Service, change: Change) -> Change:
         rules = change.game.rules
         table = service.value_tables.get(rules) if seat.bot == "optimal" else None
         rolls_left = rules.rolls_per_turn - turn.rolls
-        move = bots.choose(seat.bot, rules, seat.sheet, turn.dice, rolls_left, table, _chance)
+        move = bots.choose(seat.bot, rules, seat.sheet, turn.dice, rolls_left, table, _random)
         if move["action"] == "keep":
             change = moves.roll(change, [seat.number], RollSpec(keep=tuple(move["keep"])))
         else:
@@ -84,8 +90,8 @@ def with_bot_moves(service: Service, change: Change) -> Change:
     return change
 
 
-def _counts(game: Game) -> bool:
-    """Only games that can be compared do: the server's dice, and no house rules."""
+def _counts_for_statistics(game: Game) -> bool:
+    """Return whether the game counts for statistics, which needs the server's dice and no house rules."""
     return game.setup.dice_source == SERVER and game.rules is RULESETS[game.rules.id]
 
 

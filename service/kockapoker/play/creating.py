@@ -21,12 +21,12 @@ class GameSpec(NamedTuple):
     setup: Setup
     seats: Sequence[SeatSpec]
     open_seats: int
-    labels: AppFields  # kept for an app alone
+    app_fields: AppFields  # These are only stored for an app's game.
 
 
 class Secrets(NamedTuple):
     host: str
-    seats: list[str | None]  # a guest has a token; a bot or a registered player has none
+    seats: list[str | None]  # A guest has a token, while a bot or a registered player has none.
     invite_code: str | None
 
 
@@ -37,56 +37,64 @@ class Created(NamedTuple):
 
 
 def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int) -> Change:
-    """Up to the first person's turn."""
+    """Create a game, and play the bots' turns until a person is to move."""
     if any(seat.bot == "optimal" for seat in seats):
-        service.value_tables.get(setup.rules)  # better to wait now than in mid-game
-    # The seed is never derived as the tokens are, or the caller would know it.
+        service.value_tables.get(setup.rules)  # Waiting for the table now is better than in mid-game.
+    # Unlike the tokens, the seed is never derived from the caller's secret, or the caller would know it.
     seed = tokens.new_seed() if setup.dice_source == SERVER else None
     return with_bot_moves(service, seating.create(tokens.new_id(), seed, setup, seats, open_seats, now()))
 
 
 @retry_on_conflict
 def create(
-    service: Service, spec: GameSpec, bearer: str | None, creation: IdempotentRequest | None
+    service: Service, spec: GameSpec, bearer: str | None, idempotent_request: IdempotentRequest | None
 ) -> Created:
     app = access.app_for_creation(service, bearer)
-    if creation and (record := idempotency.find_record(service, creation)):
+    if idempotent_request and (record := idempotency.find_record(service, idempotent_request)):
         game = queries.game(service.db, str(record.game_id))
-        if creation.key:
+        if idempotent_request.key:
             game = queries.game_at_version(service.db, game, record.version or game.version)
-        return Created(Outcome(game), _secrets(spec, creation, record.nonce), is_new=False)
+        return Created(Outcome(game), _secrets(spec, idempotent_request, record.nonce), is_new=False)
 
-    specs = [_named(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
+    specs = [_resolve_player(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
     seats = seating.initial_seats(spec.setup, specs, spec.open_seats)
     change = begin(service, spec.setup, seats, spec.open_seats)
     game, nonce = change.game, tokens.new_token()
-    secrets = _secrets(spec, creation, nonce)
+    secrets = _secrets(spec, idempotent_request, nonce)
     guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
     invite = secrets.invite_code and tokens.invite_hash(game.id, secrets.invite_code)
     app_seats = [seat.number for seat in seats if app and seat.player_id]
     hashes = TokenHashes(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
-    extra_writes = [creation.record_write(nonce, game_id=game.id, version=game.version)] if creation else []
-    extra_writes += [apps.app_fields_write(app.id, game, spec.labels)] if app else []
+    extra_writes = (
+        [idempotent_request.record_write(nonce, game_id=game.id, version=game.version)]
+        if idempotent_request
+        else []
+    )
+    extra_writes += [apps.app_fields_write(app.id, game, spec.app_fields)] if app else []
     return Created(save(service, None, change, hashes, extra_writes=extra_writes), secrets, is_new=True)
 
 
-def _secrets(spec: GameSpec, creation: IdempotentRequest | None, nonce: str) -> Secrets:
+def _secrets(spec: GameSpec, idempotent_request: IdempotentRequest | None, nonce: str) -> Secrets:
     """Return a game's tokens. An idempotent request derives them, so that a retry gets the same ones."""
 
     def derive(label: str) -> str:
-        return tokens.derive(creation.secret, label, nonce) if creation else tokens.new_token()
+        return (
+            tokens.derive(idempotent_request.secret, label, nonce)
+            if idempotent_request
+            else tokens.new_token()
+        )
 
     return Secrets(
-        creation.secret if creation and not creation.key else derive("host"),
+        idempotent_request.secret if idempotent_request and not idempotent_request.key else derive("host"),
         [None if seat.bot or seat.player_id else derive(f"seat {n}") for n, seat in enumerate(spec.seats, 1)],
         tokens.as_invite_code(derive("invite")) if spec.open_seats else None,
     )
 
 
-def _named(service: Service, seat: SeatSpec, index: int, bearer: str | None) -> SeatSpec:
-    """A registered player's seat, if the caller may seat them, under their name unless it gives another."""
+def _resolve_player(service: Service, seat: SeatSpec, index: int, bearer: str | None) -> SeatSpec:
+    """Resolve a registered player's seat, checking permission. The name defaults to the player's own."""
     if seat.player_id is None:
         return seat
     caller = access.authenticate(service, bearer)

@@ -1,6 +1,7 @@
-"""Wakes this process's watchers when their topic changes, in whichever process.
+"""The change feed, which wakes this process's watchers when any process changes their topic.
 
-A topic is a game's id, or a player's: that one changes with any game in which it is then their turn.
+A topic is the id of a game or of a player. A player's topic changes whenever a game changes and it is then
+that player's turn.
 """
 
 import logging
@@ -18,11 +19,11 @@ log = logging.getLogger(__name__)
 Wake = Callable[[], None]
 
 _RECONNECT_SECONDS = 0.5
-_LINGER_SECONDS = 1  # a long poll's client is back in a moment
+_LINGER_SECONDS = 1  # A long-polling client usually reconnects within this time.
 
 
 class Feed:
-    """A wake carries nothing, and may come for no reason: watchers read what is new for themselves."""
+    """Subscriptions to topics. A wake-up has no data and may be spurious, so watchers read the changes."""
 
     def __init__(self, db: Database, direct: Database | None = None) -> None:
         self._lock = threading.Lock()
@@ -64,7 +65,10 @@ class Feed:
                 self._closed.wait(_RECONNECT_SECONDS)
 
     def _is_needed(self) -> bool:
-        """The thread ends when nobody has watched for a while. The next watcher starts a new one."""
+        """Return whether this thread should go on.
+
+        It ends when idle, and the next watcher starts a new one.
+        """
         with self._lock:
             if self._closed.is_set() or not (self._watchers or time.monotonic() < self._linger_until):
                 self._thread = None

@@ -1,7 +1,7 @@
-"""Making it safe to send a creation again.
+"""Idempotency for requests that create a game or a player.
 
-Its secrets are derived from a secret of the caller's and a stored nonce, so they can be shown twice and are
-still stored only as hashes.
+Their tokens are derived from the caller's secret and a stored nonce. A retry can therefore show them again,
+although only their hashes are stored.
 """
 
 from typing import Any, NamedTuple
@@ -16,11 +16,11 @@ from kockapoker.store.idempotency_records import IdempotencyRecord
 
 
 class IdempotentRequest(NamedTuple):
-    """How a request to create something is known again."""
+    """The identity of a create request, by which a retry is recognised."""
 
-    secret: str  # an app's key, or the caller's own token
-    key: str | None  # with an app's key: the Idempotency-Key
-    request: str  # the route and the body
+    secret: str  # This is an app's key, or the token that the caller chose.
+    key: str | None  # This is the Idempotency-Key, which is used with an app's key.
+    request: str  # This holds the route and the body.
 
     @property
     def record_id(self) -> str:
@@ -37,14 +37,14 @@ class IdempotentRequest(NamedTuple):
         )
 
 
-def find_record(service: Service, creation: IdempotentRequest) -> IdempotencyRecord | None:
-    """The record of this very request, if it came before. Refuses a key or a token that had another use."""
-    # In this order, or the player of a racing twin would be taken for somebody else.
-    is_taken = not creation.key and access.identify(service, creation.secret)
-    record = idempotency_records.find(service.db, creation.record_id)
-    if record and record.request == creation.request_hash:
+def find_record(service: Service, idempotent_request: IdempotentRequest) -> IdempotencyRecord | None:
+    """Return the record of an identical earlier request, or None. Refuse a reused key or token."""
+    # Check the token first, or a player just created by a concurrent duplicate would look like somebody else.
+    is_taken = not idempotent_request.key and access.identify(service, idempotent_request.secret)
+    record = idempotency_records.find(service.db, idempotent_request.record_id)
+    if record and record.request == idempotent_request.request_hash:
         return record
-    if record and creation.key:
+    if record and idempotent_request.key:
         raise commands.key_reused()
     if record or is_taken:
         raise access.token_in_use()
@@ -52,6 +52,8 @@ def find_record(service: Service, creation: IdempotentRequest) -> IdempotencyRec
 
 
 def check_no_token(token: str | None) -> None:
-    """For a request with an app's key."""
+    """Refuse a caller-chosen token in a request that has an app's key."""
     if token is not None:
-        raise InvalidInput({"token": [_("With an app's key, the service makes the tokens. Leave it out.")]})
+        raise InvalidInput(
+            {"token": [_("With an app's key, the service generates the tokens. Leave this field out.")]}
+        )

@@ -1,4 +1,4 @@
-"""The lists that can grow, a page at a time. Each gives its items, and where the next page starts."""
+"""Paginated lists. Each function returns a page of items and the cursor of the next page."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ from kockapoker.store.games import FIRST_PAGE, Cursor, Page
 R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
-# The last entry shown: its total, its player, its rank, and how many entries there were.
+# This describes the last entry returned: its total, player id and rank, and the number of entries so far.
 LeaderboardCursor = tuple[int, str, int, int]
 _TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 
@@ -72,7 +72,7 @@ def leaderboard(
 def own_entry(
     db: Database, app_id: str | None, ruleset: str, period: str, player_id: str
 ) -> list[dict[str, Any]]:
-    """One, or none."""
+    """Return a list with the player's leaderboard entry, or an empty list."""
     found = standings.leaderboard_entry(
         db, standings.leaderboard_key(ruleset, app_id), _start_of(period), player_id
     )
@@ -87,7 +87,7 @@ def _start_of(period: str) -> str:
 
 
 def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
-    """For the rule sets in which the player has a game that counts."""
+    """Return a player's statistics for each rule set in which they have a counted game."""
     known = standings.stats_of(db, player_id)
     return {
         ruleset: {

@@ -35,9 +35,10 @@ def join(
     token: str | None = None,
     player_id: str | None = None,
 ) -> Joined:
-    """As the registered player of `player_id` or of `bearer`, else as a guest, who may bring `token`.
+    """Seat the registered player named by `player_id` or `bearer`, or else a guest, who may choose `token`.
 
-    `before_guess` may refuse to have the invite code looked at. Somebody who is seated needs none.
+    `before_guess` is called before an invite code is checked, and may raise to limit guessing. A caller who
+    already has a seat needs no invite code.
     """
     stored = queries.for_change(service.db, game_id)
     game, hashes = stored.game, stored.hashes
@@ -71,7 +72,7 @@ def join(
 
 def _check_invite(stored: StoredGame, code: str | None, before_guess: Callable[[], None]) -> None:
     game, invite = stored.game, stored.hashes.invite
-    # A game that never had an open seat has no code, and the rules say that it is full.
+    # A game that never had an open seat has no code. The rules then report that it is full.
     if game.setup.visibility == PUBLIC or invite is None:
         return
     if code is not None:

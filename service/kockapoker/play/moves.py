@@ -1,4 +1,4 @@
-"""The changes that a token can make to a game: who may, and which rule applies."""
+"""The commands that change a game. Each combines a permission check with a rule."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,7 @@ from kockapoker.rules.turns import TurnRecord
 
 
 def roll(service: Service, command: Command, spec: RollSpec, seat: int | None = None) -> Outcome:
-    """With `seat`, the move is made only if it is that seat's turn."""
+    """Roll the dice. If `seat` is given, it must be that seat's turn."""
 
     def move(change: Change, caller: Caller) -> Change:
         return moves.roll(change, access.movable_seats(caller, seat), spec)
@@ -50,7 +50,7 @@ def correct(service: Service, command: Command, number: int, dice: Dice, categor
 def _revise(
     service: Service, command: Command, number: int, revise: Callable[[Change, list[TurnRecord]], Change]
 ) -> Outcome:
-    """For the host, or the seat whose turn it was."""
+    """Undo or correct a turn. Only the host and the seat that played the turn may do so."""
 
     def permit(game: Game, caller: Caller) -> None:
         access.check_seated(game, caller)

@@ -1,4 +1,4 @@
-"""Registered players: from registering to erasure."""
+"""Registered players: registration, renaming, token replacement and erasure."""
 
 from typing import NamedTuple
 
@@ -23,18 +23,22 @@ _NO_SUCH_PLAYER = _("No player has this id. Use the id that you got on registeri
 
 class Registered(NamedTuple):
     player: Player
-    token: str | None  # None for an app's player who was there already
+    token: str | None  # This is None if an app's player was already registered.
     is_new: bool
 
 
 @retry_on_conflict
-def register(service: Service, name: str, creation: IdempotentRequest | None) -> Registered:
-    """With `creation`, its secret becomes the player's token."""
-    if creation and (record := idempotency.find_record(service, creation)):
-        return Registered(find(service.db, str(record.player_id)), creation.secret, is_new=False)
-    token = creation.secret if creation else tokens.new_token()
+def register(service: Service, name: str, idempotent_request: IdempotentRequest | None) -> Registered:
+    """Register a player. The secret of an idempotent request becomes the player's token."""
+    if idempotent_request and (record := idempotency.find_record(service, idempotent_request)):
+        return Registered(find(service.db, str(record.player_id)), idempotent_request.secret, is_new=False)
+    token = idempotent_request.secret if idempotent_request else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
-    extra_writes = [creation.record_write(tokens.new_token(), player_id=player.id)] if creation else []
+    extra_writes = (
+        [idempotent_request.record_write(tokens.new_token(), player_id=player.id)]
+        if idempotent_request
+        else []
+    )
     players.add(service.db, player, now(), *extra_writes)
     return Registered(player, token, is_new=True)
 
@@ -60,7 +64,7 @@ def find(db: Database, player_id: str) -> Player:
 
 
 def find_authorized(service: Service, player_id: str, token: str) -> Player:
-    """The player, for the holder of their token, or of their app's key."""
+    """Return the player, if `token` is their own token or their app's key."""
     player = find(service.db, player_id)
     if token_hash(token) != player.token_hash:
         access.check_may_act_for(access.authenticate(service, token), player)
@@ -68,7 +72,7 @@ def find_authorized(service: Service, player_id: str, token: str) -> Player:
 
 
 def find_for_seat(service: Service, caller: Caller, player_id: str, field: str) -> Player:
-    """The player whom a request names in `field`, if the caller may seat them."""
+    """Return the player that a request names in `field`, if the caller may seat them."""
     player = players.find(service.db, player_id)
     if player is None:
         raise InvalidInput({field: [_NO_SUCH_PLAYER]})
@@ -109,7 +113,10 @@ def erase(service: Service, player_id: str) -> int:
         stored_bytes += _erase_from(service, game_id, player_id)
         if is_time_up():
             raise Unavailable(
-                _("This player has many games, and some are left. Send the same request again.")
+                _(
+                    "This player has too many games to erase in one request. Send the same request again "
+                    "to continue."
+                )
             )
     players.remove(service.db, player_id)
     return stored_bytes
@@ -118,11 +125,11 @@ def erase(service: Service, player_id: str) -> int:
 @retry_on_conflict
 def _erase_from(service: Service, game_id: str, player_id: str) -> int:
     stored = games.find_for_change(service.db, game_id, None)
-    if stored is None:  # purged meanwhile
+    if stored is None:  # The game was purged in the meantime.
         return 0
     history = queries.history(service.db, stored.game)
     change, rewritten = erasure.erase(Change(stored.game, now()), player_id, history)
-    if not rewritten:  # a twin of this request was quicker
+    if not rewritten:  # A concurrent duplicate request has already done it.
         return 0
     extra_writes = erasure_writes(game_id, player_id, rewritten)
     return commit(service, stored.game, change, stored.hashes, extra_writes=extra_writes).stored_bytes

@@ -1,4 +1,4 @@
-"""Reading a game."""
+"""Reading a game, its events and its turns."""
 
 from typing import TypeVar
 
@@ -18,7 +18,12 @@ T = TypeVar("T")
 
 def check_ready(db: Database) -> None:
     if not migrate.is_current(db):
-        raise Unavailable(_("The database belongs to another release. Run kockapoker migrate, or upgrade."))
+        raise Unavailable(
+            _(
+                "The database schema belongs to another release. Run kockapoker migrate, or upgrade the "
+                "service."
+            )
+        )
 
 
 def game(db: Database, game_id: str) -> Game:
@@ -30,10 +35,10 @@ def for_change(db: Database, game_id: str, retry_key: bytes | None = None) -> St
 
 
 def events(db: Database, game: Game, after: int, limit: int) -> list[Event]:
-    """None is later than `game`, so that the two tell of one moment."""
+    """Return up to `limit` events after `after`. None is newer than `game`, so the two are consistent."""
     if after >= game.version:
         return []
-    # Not found if it was purged since it was read.
+    # This gives 404 if the game was purged after it was read.
     return _found(games.events_between(db, game.id, after + 1, min(after + limit, game.version)))
 
 

@@ -1,4 +1,4 @@
-"""A new game for the same players."""
+"""A rematch, which is a new game for the same players."""
 
 from dataclasses import replace
 
@@ -20,12 +20,12 @@ from kockapoker.store.saving import game_writes
 def rematch(
     service: Service, command: Command, first_seat: int | str | None = None, clock_waits: bool = False
 ) -> tuple[Outcome, bool]:
-    """The new game, and whether this request is the one that made it."""
+    """Return the rematch, and whether this request created it."""
     db = service.db
     stored = commands.read(service, command)
     old = stored.game
     if old.rematch_id and command.idempotency and commands.is_replay(service, command, stored):
-        # The record stands in both games; the new one's tells which version was sent.
+        # Both games have the idempotency record. The new game's record says which version was returned.
         new = queries.for_change(db, old.rematch_id, command.idempotency.key)
         first = (
             queries.game_at_version(db, new.game, new.earlier_request.version)
@@ -34,22 +34,22 @@ def rematch(
         )
         return Outcome(first, replayed=True), True
     commands.check_preconditions(service, command, stored, access.check_may_rematch)
-    if old.rematch_id:  # even if a turn has been taken back since
+    if old.rematch_id:  # This applies even if a turn has been undone since.
         return Outcome(queries.game(db, old.rematch_id)), False
     seats = seating.rematch_seats(old)
     setup = seating.rematch_setup(old, first_seat, clock_waits)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0)
-    told = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
-    extra_writes = game_writes(db, old, told, stored.hashes, command.idempotency)
-    if (app_id := stored.hashes.app) and (labels := apps.app_fields_of(db, app_id, [old.id])):
-        extra_writes.append(apps.app_fields_write(app_id, change.game, labels[old.id]))
+    old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
+    extra_writes = game_writes(db, old, old_change, stored.hashes, command.idempotency)
+    if (app_id := stored.hashes.app) and (app_fields := apps.app_fields_of(db, app_id, [old.id])):
+        extra_writes.append(apps.app_fields_write(app_id, change.game, app_fields[old.id]))
     return save(
         service, None, change, replace(stored.hashes, invite=None), command.idempotency, extra_writes
     ), True
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:
-    """A renamed player sits down under the new name, unless somebody in the game has it."""
+    """Give each registered player their current name, unless somebody else in the game has it."""
     for index, seat in enumerate(seats):
         player = players.find(db, seat.player_id) if seat.player_id else None
         taken = {name_key(other.name) for other in seats if other is not seat}

@@ -1,4 +1,4 @@
-"""What the use cases work with."""
+"""The dependencies that the use cases share, and retrying after a conflict."""
 
 import logging
 from collections.abc import Callable
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_TRIES = 100  # every lost try is somebody else's saved move
+_MAX_ATTEMPTS = 100  # Each failed attempt means that another request's change was saved.
 
 
 class Service:
@@ -34,18 +34,18 @@ def now() -> str:
 
 
 def retry_on_conflict(use_case: Callable[P, T]) -> Callable[P, T]:
-    """Optimistic concurrency: no lock is held, and a use case whose save loses a race starts again."""
+    """Run the use case again whenever its save conflicts with another (optimistic concurrency)."""
 
     @wraps(use_case)
-    def trying(*arguments: P.args, **options: P.kwargs) -> T:
-        for _try in range(_TRIES):
+    def with_retries(*arguments: P.args, **options: P.kwargs) -> T:
+        for _attempt in range(_MAX_ATTEMPTS):
             try:
                 return use_case(*arguments, **options)
             except Conflict:
                 continue
-        log.warning("%s lost %d races in a row", use_case.__name__, _TRIES)
+        log.warning("%s lost %d races in a row", use_case.__name__, _MAX_ATTEMPTS)
         raise Unavailable(
             _("Too many changes are arriving at once. Send the same request again in a moment.")
         )
 
-    return trying
+    return with_retries

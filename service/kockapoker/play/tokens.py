@@ -1,4 +1,4 @@
-"""Ids, tokens and invite codes. Each is random, or an HMAC of a secret and something random."""
+"""Ids, tokens and invite codes. Each is random, or an HMAC of a secret and a random nonce."""
 
 import base64
 import hashlib
@@ -10,7 +10,7 @@ from kockapoker.rules.fair import SEED_BYTES
 
 _APP_KEY_PREFIX = "kpa_"
 _ID = re.compile(r"[0-9a-f]{24}")
-# Without I, L, O and U, which are misread when a code is copied from a screen.
+# I, L, O and U are left out, because people misread them when they copy a code from a screen.
 _INVITE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREADINGS = str.maketrans("OIL", "011", "- ")
 
@@ -36,7 +36,7 @@ def new_app_key() -> str:
 
 
 def is_app_key(token: str | None) -> bool:
-    """By its looks."""
+    """Return whether the token has the format of an app's key, without checking that it is valid."""
     return token is not None and token.startswith(_APP_KEY_PREFIX)
 
 
@@ -45,12 +45,12 @@ def new_webhook_secret() -> str:
 
 
 def derive(secret: str, *labels: str) -> str:
-    """A token that only the holder of `secret` can make again."""
+    """Return a token that only the holder of `secret` can reproduce."""
     return hmac.digest(secret.encode(), "\n".join(labels).encode(), "sha256").hex()[:40]
 
 
 def token_hash(token: str) -> str:
-    """Tokens are long and random, so a fast hash is enough."""
+    """Hash a token for storage. Tokens are long and random, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Which changes an app is told of, and when a failed message is tried again."""
+"""Which changes send a webhook message, and when a failed message is retried."""
 
 import random
 
@@ -11,18 +11,21 @@ from kockapoker.store.db.database import Write
 from kockapoker.store.documents import dump_snapshot
 
 TIMEOUT_SECONDS = 15
-LEASE_SECONDS = TIMEOUT_SECONDS + 5  # an attempt has ended before another sender may begin one
+LEASE_SECONDS = TIMEOUT_SECONDS + 5  # An attempt must end before another sender may begin one.
 TYPES = ("game.turn", "game.finished", "game.abandoned")
 
-_FIRST_DELAYS = (1, 1, 2, 2, 4)  # seconds; later ones double
-_LONGEST_DELAY = 3600
+_FIRST_DELAYS = (1, 1, 2, 2, 4)  # These are seconds. Each later delay is double the one before.
+_MAX_DELAY_SECONDS = 3600
 _GIVE_UP_SECONDS = 3 * 86400
 
 
 def message_writes(app_id: str, before: Game | None, change: Change) -> list[Write]:
-    """One message at most, for where a change ends. Bots have moved by then, so a turn is a person's."""
+    """Return the write that queues a message for the state after this change, if one is needed.
+
+    Bots have already moved by then, so a `game.turn` message is always about a person's turn.
+    """
     game, is_corrected = change.game, change.events[-1]["type"] == "corrected"
-    if game.is_over and (is_corrected or not (before and before.is_over)):  # a correction gives a new result
+    if game.is_over and (is_corrected or not (before and before.is_over)):  # A correction changes the result.
         kind = f"game.{game.status}"
     elif game.turn and not (before and before.turn and before.turn.number == game.turn.number):
         kind = "game.turn"
@@ -33,9 +36,9 @@ def message_writes(app_id: str, before: Game | None, change: Change) -> list[Wri
 
 
 def retry_at(failures: int, queued_at: str, now: str) -> str | None:
-    """None once it is time to give up."""
+    """Return the time of the next attempt, or None if the message has expired."""
     if now >= add_seconds(queued_at, _GIVE_UP_SECONDS):
         return None
     doublings = min(max(failures - len(_FIRST_DELAYS), 0), 16)
     delay = _FIRST_DELAYS[min(failures, len(_FIRST_DELAYS)) - 1] * 2**doublings
-    return add_seconds(now, min(delay, _LONGEST_DELAY) * random.uniform(0.5, 1))
+    return add_seconds(now, min(delay, _MAX_DELAY_SECONDS) * random.uniform(0.5, 1))

@@ -1,1 +1,1 @@
-"""The game itself. Standard library only: no I/O, no clock, no randomness."""
+"""The rules of the game. This package uses the standard library only, with no I/O, clock or randomness."""

@@ -1,4 +1,4 @@
-"""Plays a game's events again by the ordinary rules, and compares the outcome with what the server shows."""
+"""Verification of a game: replay its events by the rules, and compare the result with the server's."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -17,13 +17,13 @@ _SETTINGS = ("ruleset", "house_rules", "dice_source", "first_seat", "adjustable_
 
 
 class Discrepancy(Exception):
-    """Names the first thing that doesn't hold, and its turn."""
+    """The game does not match its events. The message names the first difference and its turn."""
 
 
 def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
-    """`shown` is the game as the API gives it once it is over."""
+    """Raise `Discrepancy` unless the events produce `shown`, the API's response for a game that is over."""
     if [event["seq"] for event in events] != list(range(1, shown["version"] + 1)):
-        raise Discrepancy("The game's events are not all there.")
+        raise Discrepancy("Some of the game's events are missing.")
     created: Mapping[str, Any] = events[0]
     game = initial_state(shown["id"], _seed(shown, created), events[0])
     for name in _SETTINGS:
@@ -37,7 +37,7 @@ def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
 
 
 def _seed(shown: Mapping[str, Any], created: Mapping[str, Any]) -> str | None:
-    """Only a game that never had a commitment is excused from showing its seed."""
+    """Return the revealed seed after checking it. Only a game without a commitment may lack one."""
     fairness = shown["fairness"]
     if created["dice_source"] == PHYSICAL and not (fairness or created["commitment"]):
         return None
@@ -50,23 +50,23 @@ def _seed(shown: Mapping[str, Any], created: Mapping[str, Any]) -> str | None:
 
 
 def _check_next(game: Game, events: Sequence[Event]) -> Game:
-    """Makes the next event's move again. All that follows from it must be in the events too."""
-    place = f"Turn {game.turn.number}" if game.turn else f"Event {game.version + 1}"
+    """Replay the next move, check that every event it causes was recorded, and return the new game."""
+    location = f"Turn {game.turn.number}" if game.turn else f"Event {game.version + 1}"
     try:
-        change = _again(game, events)
+        change = _replay_move(game, events)
     except ApiError as error:
-        raise Discrepancy(f"{place}: the rules refuse this move ({error.code}).") from None
+        raise Discrepancy(f"{location}: the rules refuse this move ({error.code}).") from None
     except (AssertionError, LookupError, TypeError, ValueError):
-        raise Discrepancy(f"{place}: this is no move that the rules know.") from None
-    for due in json.loads(json.dumps(change.events)):
-        told: Mapping[str, Any] = events[due["seq"] - 1] if due["seq"] <= len(events) else {}
-        for name, value in due.items():
-            if told.get(name) != value:
-                raise Discrepancy(f"{place}: {name} should be {value!r}, not {told.get(name)!r}.")
+        raise Discrepancy(f"{location}: this event is not a valid move.") from None
+    for expected in json.loads(json.dumps(change.events)):
+        recorded: Mapping[str, Any] = events[expected["seq"] - 1] if expected["seq"] <= len(events) else {}
+        for name, value in expected.items():
+            if recorded.get(name) != value:
+                raise Discrepancy(f"{location}: {name} should be {value!r}, not {recorded.get(name)!r}.")
     return change.game
 
 
-def _again(game: Game, events: Sequence[Event]) -> Change:
+def _replay_move(game: Game, events: Sequence[Event]) -> Change:
     event = events[game.version]
     change = Change(game, event["at"])
     match event["type"]:
@@ -96,15 +96,15 @@ def _again(game: Game, events: Sequence[Event]) -> Change:
         case "started":
             return seating.start(change)
         case "resigned":
-            seating.leave(change, event["seat"])  # for its errors
+            seating.leave(change, event["seat"])  # This raises if the seat may not resign.
             return seating.resign(change, event["seat"], event["reason"])
         case "abandoned":
             return seating.abandon(change)
         case "joined" | "left" if game.status != Status.WAITING:
             raise ValueError
-        case "joined" | "left" | "rematched" | "erased":  # they touch no die and no score
+        case "joined" | "left" | "rematched" | "erased":  # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
-        case "created" | "finished":  # never a move of its own
+        case "created" | "finished":  # These only occur as part of another move.
             raise ValueError
         case _:
             assert_never(event)
@@ -113,20 +113,20 @@ def _again(game: Game, events: Sequence[Event]) -> Change:
 def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event]) -> None:
     players = {player["seat"]: player for player in shown["players"]}
     if list(players) != [seat.number for seat in game.seats]:
-        raise Discrepancy("The game's seats are not those that its events give.")
+        raise Discrepancy("The game's seats do not match its events.")
     for turn in turns_of(events):
         if turn.category and (written := players[turn.seat]["sheet"][turn.category]) != turn.points:
             raise Discrepancy(
                 f"Turn {turn.number}: {turn.category} should hold {turn.points}, not {written!r}."
             )
     for seat, rank in zip(game.seats, game.ranks(), strict=True):
-        due = {
+        expected = {
             "sheet": {category: seat.sheet.get(category) for category in game.rules.category_ids},
             "bonuses": sheet.bonuses(game.rules, seat.sheet, seat.joker_points),
             "total": game.total(seat),
             "rank": rank,
         }
-        for name, value in due.items():
+        for name, value in expected.items():
             if players[seat.number][name] != value:
                 raise Discrepancy(f"Seat {seat.number}: {name} should be {value}.")
     if (shown["status"], shown["winners"]) != (game.status, game.winners()):

@@ -1,4 +1,4 @@
-"""The categories of a sheet, under every name that players use for them."""
+"""The categories of a score sheet, with their labels and aliases."""
 
 from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import InvalidValue, _
@@ -36,7 +36,7 @@ IF_ZERO = {
     "chance": _("Any dice count here, so it is never 0."),
 }
 
-# Sorted rolls that fit.
+# Each example is a sorted roll that scores in its category.
 EXAMPLES: dict[str, list[tuple[int, ...]]] = {
     "ones": [(1, 1, 3, 5, 6)],
     "twos": [(2, 2, 2, 4, 5)],
@@ -55,7 +55,7 @@ EXAMPLES: dict[str, list[tuple[int, ...]]] = {
     "chance": [(1, 3, 4, 6, 6)],
 }
 
-# Accepted in every language, so the Hungarian labels stand here as well as in the catalogue.
+# Aliases are accepted in every language, so the Hungarian labels are here as well as in the catalogue.
 ALIASES = {
     "ones": ("Egyesek", "1-es"),
     "twos": ("Kettesek", "2-es"),
@@ -73,8 +73,8 @@ ALIASES = {
     "full_house": ("Full",),
     "chance": ("Összeg", "szemét", "esély", "sum"),
 }
-# As score cards print them. They are read, but not listed among a category's names.
-_SHORT = {
+# These are the short forms on printed score cards. They are accepted, but not listed as aliases.
+_SHORT_FORMS = {
     "ones": "Aces,Ace,1s,1-esek",
     "twos": "Deuces,2s,2-esek",
     "threes": "3s,3-asok",
@@ -99,7 +99,8 @@ def other_names(category: str) -> list[str]:
 
 def _by_name() -> dict[str, str]:
     names = {
-        category: [category, *other_names(category), *_SHORT[category].split(",")] for category in LABELS
+        category: [category, *other_names(category), *_SHORT_FORMS[category].split(",")]
+        for category in LABELS
     }
     return {normalize(name): category for category in names for name in names[category]}
 
@@ -108,7 +109,7 @@ _BY_NAME = _by_name()
 
 
 def find_category(typed: object) -> str | None:
-    """The id of the category that goes by this name, in any rule set."""
+    """Return the id of the category that has this name in any rule set, or None."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
     return typed if typed in LABELS else _BY_NAME.get(normalize(typed))

@@ -1,4 +1,4 @@
-"""Mending a slip in a game with real dice: taking the latest turn back, or correcting any."""
+"""Fixing a mistake in a game with real dice, by undoing the latest turn or correcting any turn."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,15 +19,18 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
     game = change.game
     game.check_playing_or_finished()
     if game.setup.dice_source != PHYSICAL:
-        raise ApiError(Code.CANNOT_UNDO, _("Only a game with real dice can take a turn back. Play on."))
+        raise ApiError(
+            Code.CANNOT_UNDO,
+            _("Only a game with real dice can take a turn back. This turn cannot be changed."),
+        )
     latest = next((turn for turn in reversed(turns) if turn.category), None)
     if not (latest and latest.dice and latest.category):
         raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
     if latest.number != number:
         detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
         raise ApiError(Code.CANNOT_UNDO, detail)
-    seat = _still_there(game, latest.seat)
-    before = {category: paid for category, paid in seat.sheet.items() if category != latest.category}
+    seat = _active_seat(game, latest.seat)
+    before = {category: value for category, value in seat.sheet.items() if category != latest.category}
     joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
     bonuses = sheet.bonuses(game.rules, before, joker_points)
     undone = Undone(type="undone", turn=number, seat=seat.number, category=latest.category, bonuses=bonuses)
@@ -35,16 +38,20 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
 
 
 def correct(change: Change, number: int, dice: Dice, category: str, turns: Sequence[TurnRecord]) -> Change:
-    """Later turns keep their dice and categories, and are paid anew: a joker depends on what came before."""
+    """Replace the dice and category of a written turn.
+
+    Later turns keep their dice and categories, but are scored again, because a joker depends on earlier
+    turns.
+    """
     game, rules = change.game, change.game.rules
     game.check_playing_or_finished()
     game.check_real_dice()
-    if not (slip := turn_of(turns, number)).category:
+    if not (mistaken := turn_of(turns, number)).category:
         raise ApiError(
             Code.CANNOT_UNDO, _("Turn {turn} is not written, so there is nothing to correct.", turn=number)
         )
-    seat = _still_there(game, slip.seat)
-    free = [each for each in rules.category_ids if each not in seat.sheet or each == slip.category]
+    seat = _active_seat(game, mistaken.seat)
+    free = [each for each in rules.category_ids if each not in seat.sheet or each == mistaken.category]
     try:
         category = read_category(rules, category, free)
     except InvalidValue as error:
@@ -58,8 +65,10 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
             boxes=label_list(rules, free),
         )
         raise ApiError(Code.BOX_FILLED, detail)
-    mended = [replace(turn, dice=dice, category=category) if turn is slip else turn for turn in own]
-    column, joker_points = _paid_anew(rules, mended)
+    corrected_turns = [
+        replace(turn, dice=dice, category=category) if turn is mistaken else turn for turn in own
+    ]
+    column, joker_points = _rescore(rules, corrected_turns)
     seats = tuple(
         replace(seat, sheet=column, joker_points=joker_points) if s is seat else s for s in game.seats
     )
@@ -77,7 +86,7 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     return change.then(corrected)
 
 
-def _paid_anew(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
+def _rescore(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
     column: dict[str, int] = {}
     joker_points = 0
     for turn in turns:
@@ -95,8 +104,8 @@ def _paid_anew(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]
     return column, joker_points
 
 
-def _still_there(game: Game, number: int) -> Seat:
+def _active_seat(game: Game, number: int) -> Seat:
     seat = game.seat(number)
     if seat.resigned or seat.erased:
-        raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn stands. Play on."))
+        raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn cannot be changed."))
     return seat

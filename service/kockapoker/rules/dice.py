@@ -1,4 +1,4 @@
-"""Dice, and the ways in which people spell them."""
+"""Dice, and parsing them from the formats that people type."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Set
@@ -14,18 +14,20 @@ FACES = range(1, 7)
 HOLD_NONE: Hold = (False,) * DICE
 
 _SEPARATOR = re.compile(r"\s*[,;-]\s*|\s+")
-_LONGEST_TEXT = 64
-_MISSPELLED = _('Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], or as text such as "22316".')
+_MAX_TEXT_LENGTH = 64
+_INVALID_FORMAT = _(
+    'Give dice as a list of whole numbers such as [2, 2, 3, 1, 6], or as text such as "22316".'
+)
 
 
 def read_faces(typed: object) -> Dice:
-    """Up to five faces from a list, a text such as "2,2,3", "[2, 2, 3]" or "223", or the bare number 223."""
+    """Parse up to five faces from a list, a string ("2,2,3", "[2, 2, 3]" or "223") or the number 223."""
     if isinstance(typed, str):
         typed = _split(typed)
-    elif (number := whole_number(typed)) is not None and 0 <= number < 10**_LONGEST_TEXT:
+    elif (number := whole_number(typed)) is not None and 0 <= number < 10**_MAX_TEXT_LENGTH:
         typed = _split(str(number))
     if not isinstance(typed, Collection) or isinstance(typed, Mapping | Set):
-        raise InvalidValue(_MISSPELLED)
+        raise InvalidValue(_INVALID_FORMAT)
     if len(typed) > DICE:
         raise InvalidValue(_("There are only five dice, not {count}.", count=len(typed)))
     faces = [face for face in map(whole_number, typed) if face is not None]
@@ -37,7 +39,7 @@ def read_faces(typed: object) -> Dice:
 
 
 def read_roll(typed: object) -> Dice:
-    """Exactly five faces."""
+    """Parse exactly five faces."""
     dice = read_faces(typed)
     if len(dice) != DICE:
         raise InvalidValue(_("Give all five dice, not {count}.", count=len(dice)))
@@ -54,14 +56,14 @@ def kept_faces(dice: Dice, hold: Hold) -> Dice:
 
 def _split(text: str) -> list[int]:
     text = text.strip()
-    if text[:1] + text[-1:] in ("[]", '""'):  # JSON, in a query or a form
+    if text[:1] + text[-1:] in ("[]", '""'):  # A query string or a form may contain JSON.
         if text[0] == "[" and not text[1:-1].strip():
             return []
         text = text[1:-1].strip()
-    if not text or len(text) > _LONGEST_TEXT:
-        raise InvalidValue(_MISSPELLED)
+    if not text or len(text) > _MAX_TEXT_LENGTH:
+        raise InvalidValue(_INVALID_FORMAT)
     parts = _SEPARATOR.split(text)
     digits = list(text) if len(parts) == 1 else parts
     if not all(digit.isascii() and digit.isdigit() for digit in digits):
-        raise InvalidValue(_MISSPELLED)
+        raise InvalidValue(_INVALID_FORMAT)
     return [int(digit) for digit in digits]

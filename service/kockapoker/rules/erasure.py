@@ -1,4 +1,4 @@
-"""Taking a registered player's name out of a game, which stays whole."""
+"""Removing a registered player's name from a game, while keeping the game valid."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -12,7 +12,7 @@ from kockapoker.rules.names import numbered_name
 
 
 def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Change, list[Event]]:
-    """The change to the game, and its earlier events that have to be rewritten."""
+    """Return the change to the game, and the earlier events that were rewritten without the name."""
     game = change.game
     seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
     name = numbered_name("Player", (other.name for other in game.seats), seat.number if seat else 1)
@@ -20,15 +20,15 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
         change, seat = change.then(Left(type="left", seat=seat.number)), None
     elif seat and game.status == Status.PLAYING and not (seat.resigned or game.is_full(seat)):
         change = seating.resign(change, seat.number, "erased")
-    rewritten = [deepcopy(event) for event in events if _naming(event, player_id)]
+    rewritten = [deepcopy(event) for event in events if _parts_naming(event, player_id)]
     for event in rewritten:
-        for part in _naming(event, player_id):
+        for part in _parts_naming(event, player_id):
             part["name"], part["player_id"] = name, None
     return change.then(Erased(type="erased", seat=seat.number if seat else None, name=name)), rewritten
 
 
-def _naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
-    """The parts of an event that hold this player's name."""
+def _parts_naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
+    """Return the parts of an event that contain this player's name."""
     match event["type"]:
         case "created":
             return [seat for seat in event["players"] if seat["player_id"] == player_id]

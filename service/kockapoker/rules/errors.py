@@ -1,4 +1,4 @@
-"""How the rules and the use cases say no. The codes are part of the API and never change."""
+"""The errors of the rules and the use cases. The codes are part of the API and never change."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
@@ -39,7 +39,7 @@ class Code(StrEnum):
 
 
 class ApiError(Exception):
-    """A request that changes nothing. `detail` says what to do instead."""
+    """A refused request, which changes nothing. `detail` says what was wrong and what to do."""
 
     def __init__(self, code: StrEnum, detail: str, *, retry_after: int | None = None) -> None:
         super().__init__(detail)
@@ -49,7 +49,7 @@ class ApiError(Exception):
 
 
 class InvalidInput(ApiError):
-    """Errors in the request's form, by the dotted path of each field."""
+    """Validation errors, keyed by the dotted path of each field."""
 
     def __init__(self, errors: Mapping[str, Sequence[str]]) -> None:
         field, reasons = next(iter(errors.items()))
@@ -58,7 +58,7 @@ class InvalidInput(ApiError):
 
 
 class Unavailable(ApiError):
-    """Nothing is wrong with the request, and the same one should work a little later."""
+    """A temporary failure. The request is valid, and should succeed when it is retried."""
 
     def __init__(self, detail: str, retry_after: int = 2) -> None:
         super().__init__(Code.UNAVAILABLE, detail, retry_after=retry_after)

@@ -1,20 +1,20 @@
-"""The events, exactly as they are stored and as clients see them. Keys may be added, never changed.
+"""The events, exactly as they are stored and as clients see them. Keys may be added, but never changed.
 
-To add a type, put it into `Event`. mypy then names every place that has to handle it.
+To add an event type, put it into `Event`. mypy then reports every place that has to handle it.
 """
 
 from collections.abc import Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
 
-class _Stamped(TypedDict):
-    """`Change.then` adds these."""
+class _BaseEvent(TypedDict):
+    """The fields that `Change.then` adds to every event."""
 
     seq: NotRequired[int]
     at: NotRequired[str]
 
 
-class _OfTurn(_Stamped):
+class _BaseTurnEvent(_BaseEvent):
     turn: int
     seat: int
 
@@ -29,7 +29,7 @@ class InitialSeat(SeatOccupant):
     bot: str | None
 
 
-class Created(_Stamped):
+class Created(_BaseEvent):
     type: Literal["created"]
     ruleset: str
     house_rules: dict[str, Any] | None
@@ -39,33 +39,33 @@ class Created(_Stamped):
     open_seats: int
     players: list[InitialSeat]
     commitment: str | None
-    adjustable_clock: NotRequired[bool]  # version 1.0.0 wrote none of these
+    adjustable_clock: NotRequired[bool]  # Version 1.0.0 did not write the three optional fields.
     first_seat: NotRequired[int | str | None]
     clock_waits: NotRequired[bool]
 
 
-class Joined(_Stamped, SeatOccupant):
+class Joined(_BaseEvent, SeatOccupant):
     type: Literal["joined"]
 
 
-class Left(_Stamped):
+class Left(_BaseEvent):
     type: Literal["left"]
     seat: int
 
 
-class Started(_Stamped):
+class Started(_BaseEvent):
     type: Literal["started"]
     seats: list[int]
 
 
-class Rolled(_OfTurn):
+class Rolled(_BaseTurnEvent):
     type: Literal["rolled"]
     dice: Sequence[int]
     hold: Sequence[bool]
     salt: str
 
 
-class Scored(_OfTurn):
+class Scored(_BaseTurnEvent):
     type: Literal["scored"]
     dice: Sequence[int]
     category: str
@@ -73,23 +73,23 @@ class Scored(_OfTurn):
     bonuses: dict[str, int]
 
 
-class TimedOut(_OfTurn):
+class TimedOut(_BaseTurnEvent):
     type: Literal["timed_out"]
 
 
-class Resigned(_Stamped):
+class Resigned(_BaseEvent):
     type: Literal["resigned"]
     seat: int
     reason: str
 
 
-class Undone(_OfTurn):
+class Undone(_BaseTurnEvent):
     type: Literal["undone"]
     category: str
     bonuses: dict[str, int]
 
 
-class Corrected(_OfTurn):
+class Corrected(_BaseTurnEvent):
     type: Literal["corrected"]
     dice: Sequence[int]
     category: str
@@ -99,29 +99,29 @@ class Corrected(_OfTurn):
     winners: list[int]
 
 
-class ClockChanged(_Stamped):
+class ClockChanged(_BaseEvent):
     type: Literal["clock_changed"]
     turn_seconds: int | None
 
 
-class Finished(_Stamped):
+class Finished(_BaseEvent):
     type: Literal["finished"]
     winners: list[int]
 
 
-class Abandoned(_Stamped):
+class Abandoned(_BaseEvent):
     type: Literal["abandoned"]
     reason: str
 
 
-class Rematched(_Stamped):
+class Rematched(_BaseEvent):
     type: Literal["rematched"]
     rematch_id: str
 
 
-class Erased(_Stamped):
+class Erased(_BaseEvent):
     type: Literal["erased"]
-    seat: int | None  # None for a player who left before the start
+    seat: int | None  # This is None for a player who left before the start.
     name: str
 
 

@@ -1,4 +1,4 @@
-"""Event sourcing: what each event does to a game. Live moves and replays both go through `apply`."""
+"""Event sourcing: the effect of each event on a game. Live moves and replays both go through `apply`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,11 +11,11 @@ from kockapoker.rules.rulesets import HouseRules, rules_for
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import add_seconds
 
-Changed = dict[str, Any]  # the fields of `Game` that an event changes
+ChangedFields = dict[str, Any]  # This maps each field of `Game` that an event changes to its new value.
 
 
 class Change(NamedTuple):
-    """A game, with the events that led to it from the stored one. They all happen at one moment."""
+    """A new game state, with the events that led to it from the stored state. They share one timestamp."""
 
     game: Game
     at: str
@@ -28,7 +28,7 @@ class Change(NamedTuple):
 
 
 def initial_state(game_id: str, seed: str | None, created: Event) -> Game:
-    """The game as its first event leaves it."""
+    """Return the game as it is after its `created` event."""
     if created["type"] != "created":
         raise ValueError("a game begins with its creation")
     house_rules = HouseRules(**created["house_rules"]) if created["house_rules"] else None
@@ -56,7 +56,7 @@ def replay(game_id: str, seed: str | None, events: Sequence[Event]) -> Game:
     return reduce(apply, events[1:], initial_state(game_id, seed, events[0]))
 
 
-def _effect(game: Game, event: Event) -> Changed:
+def _effect(game: Game, event: Event) -> ChangedFields:
     match event["type"]:
         case "rolled":
             turn = game.current_turn()
@@ -120,7 +120,7 @@ def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:
     return _open_turn(game, ended.number + 1, seat, at)
 
 
-def _scored(game: Game, event: Scored) -> Changed:
+def _scored(game: Game, event: Scored) -> ChangedFields:
     seat = game.seat(event["seat"])
     seats = _with_seat(
         game,
@@ -132,9 +132,9 @@ def _scored(game: Game, event: Scored) -> Changed:
     return {"seats": seats, "turn": _next_turn(game, seats, event["at"])}
 
 
-def _undone(game: Game, event: Undone) -> Changed:
+def _undone(game: Game, event: Undone) -> ChangedFields:
     seat = game.seat(event["seat"])
-    sheet = {category: paid for category, paid in seat.sheet.items() if category != event["category"]}
+    sheet = {category: value for category, value in seat.sheet.items() if category != event["category"]}
     seats = _with_seat(game, seat.number, sheet=sheet, joker_points=event["bonuses"].get(JOKER_BONUS, 0))
     turn = Turn(event["turn"], len(sheet) + 1, seat.number)
     return {"seats": seats, "status": Status.PLAYING, "turn": turn}

@@ -1,4 +1,4 @@
-"""A game at one moment. Nothing here is ever changed in place."""
+"""The immutable state of a game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from kockapoker.rules.text import _
 MAX_SEATS = 20
 SERVER, PHYSICAL = "server", "physical"
 UNLISTED, PUBLIC = "unlisted", "public"
-RANDOM = "random"  # as `first_seat`
+RANDOM = "random"  # This is a value of `first_seat`.
 BOTS = ("random", "greedy", "optimal")
 
 
@@ -27,7 +27,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Setup:
-    """What is chosen at creation. A rematch carries over all but the last two."""
+    """The options chosen at creation. A rematch inherits all except `first_seat` and `clock_waits`."""
 
     rules: RuleSet
     dice_source: str = SERVER
@@ -35,7 +35,7 @@ class Setup:
     visibility: str = UNLISTED
     adjustable_clock: bool = False
     first_seat: int | str | None = None
-    clock_waits: bool = False  # round 1 has no deadlines
+    clock_waits: bool = False  # If true, round 1 has no deadlines.
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Seat:
     bot: str | None = None
     sheet: Sheet = field(default_factory=dict)
     joker_points: int = 0
-    timeouts: int = 0  # in a row
+    timeouts: int = 0  # This counts consecutive timeouts.
     resigned: bool = False
     erased: bool = False
 
@@ -66,7 +66,7 @@ class Turn:
 class Game:
     id: str
     setup: Setup
-    seed: str | None = field(repr=False)  # hex; a secret until the game is over
+    seed: str | None = field(repr=False)  # The seed is hexadecimal, and secret until the game is over.
     seats: tuple[Seat, ...]
     open_seats: tuple[int, ...]
     created_at: str
@@ -88,7 +88,10 @@ class Game:
         for seat in self.seats:
             if seat.number == number:
                 return seat
-        raise ApiError(Code.NOT_FOUND, _("Nobody sits in seat {seat}. See the game's players.", seat=number))
+        raise ApiError(
+            Code.NOT_FOUND,
+            _("Nobody sits in seat {seat}. Use a seat from the game's list of players.", seat=number),
+        )
 
     def is_full(self, seat: Seat) -> bool:
         return len(seat.sheet) == len(self.rules.categories)
@@ -97,11 +100,11 @@ class Game:
         return sheet.total(self.rules, seat.sheet, seat.joker_points)
 
     def ranks(self) -> list[int | None]:
-        """In seat order."""
+        """Return each seat's rank, in seat order."""
         return sheet.ranks([None if seat.resigned else self.total(seat) for seat in self.seats])
 
     def leaders(self, ranks: Sequence[int | None] = ()) -> list[int]:
-        """A caller who has the ranks already can give them."""
+        """Return the seats with rank 1. Pass `ranks` to avoid computing them again."""
         return [
             seat.number for seat, rank in zip(self.seats, ranks or self.ranks(), strict=True) if rank == 1
         ]
@@ -110,13 +113,13 @@ class Game:
         return self.leaders(ranks) if self.status == Status.FINISHED else []
 
     def options(self) -> dict[str, int]:
-        """The categories that may be scored now."""
+        """Return the categories that may be scored now, with their points."""
         if self.turn is None or self.turn.dice is None:
             return {}
         return sheet.options(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
 
     def option_bonuses(self) -> dict[str, int]:
-        """What each of the options would earn beside its own points, if anything."""
+        """Return the bonus that each option would earn on top of its points, for options that earn one."""
         if not (self.rules.upper_bonus and self.turn and self.turn.dice):
             return {}
         return sheet.option_bonuses(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
@@ -126,23 +129,26 @@ class Game:
         return bool(turn and turn.dice and sheet.is_joker(self.rules, self.seat(turn.seat).sheet, turn.dice))
 
     def open_categories(self) -> list[str]:
-        """Those that the current turn may be scored in, as far as its dice are known."""
+        """Return the categories in which the current turn may be scored, given its dice if it has any."""
         filled = self.seat(self.turn.seat).sheet if self.turn else ()
         return list(self.options()) or [each for each in self.rules.category_ids if each not in filled]
 
     def check_not_over(self) -> None:
         if self.is_over:
-            raise ApiError(Code.GAME_OVER, _("This game is over. Create a new one to play on."))
+            raise ApiError(Code.GAME_OVER, _("This game is over. Create a new game to play again."))
 
     def check_real_dice(self) -> None:
         if self.setup.dice_source != PHYSICAL:
             raise ApiError(
-                Code.WRONG_DICE_SOURCE, _("This is for games with real dice, and the server throws these.")
+                Code.WRONG_DICE_SOURCE,
+                _("This only works in a game with real dice. In this game, the server throws the dice."),
             )
 
     def check_finished(self) -> None:
         if self.status != Status.FINISHED:
-            raise ApiError(Code.GAME_NOT_FINISHED, _("This needs a game that was played to its last round."))
+            raise ApiError(
+                Code.GAME_NOT_FINISHED, _("This game has not been played to the end. Use a finished game.")
+            )
 
     def check_playing_or_finished(self) -> None:
         if self.status != Status.FINISHED:

@@ -1,4 +1,4 @@
-"""The moves of a turn. Each gives a new `Change`, or raises an `ApiError`."""
+"""The moves of a turn. Each returns a new `Change` or raises an `ApiError`."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -18,7 +18,7 @@ TIMEOUTS_TO_RESIGN = 3
 
 @dataclass(frozen=True)
 class RollSpec:
-    """What a player says when rolling."""
+    """The arguments of a roll."""
 
     keep: Dice | None = None
     hold: Hold | None = None
@@ -31,12 +31,12 @@ class RollSpec:
 
 
 def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
-    """`seats` are those that the caller may move for."""
+    """Roll the dice in the current turn. `seats` are the seats that the caller may move for."""
     game = change.game
     turn = _own_turn(game, seats)
     if turn.rolls >= game.rules.rolls_per_turn:
         raise ApiError(Code.NO_ROLLS_LEFT, _("This turn has no throw left. Write the dice into a box."))
-    if game.seed is None:  # real dice
+    if game.seed is None:  # A game with real dice has no seed.
         dice, hold = _real_dice(spec), HOLD_NONE
     else:
         _check_no_dice(spec.dice)
@@ -47,7 +47,7 @@ def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
 
 
 def score(change: Change, seats: Collection[int], category: str, dice: Dice | None = None) -> Change:
-    """With physical dice, `dice` replaces what is on the table and counts as no roll."""
+    """Score the current turn. With real dice, `dice` replaces the current dice without using a roll."""
     game = change.game
     turn = _own_turn(game, seats)
     if category not in game.rules.category_ids:
@@ -60,7 +60,9 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
     dice = dice or turn.dice
     if dice is None:
         if game.setup.dice_source == PHYSICAL:
-            raise ApiError(Code.NOT_ROLLED, _("No dice are on the table. Send the five faces along as dice."))
+            raise ApiError(
+                Code.NOT_ROLLED, _("No dice are on the table. Send the five faces in the dice field.")
+            )
         raise ApiError(Code.NOT_ROLLED, _("No dice are on the table. Throw first, then write."))
     seat = game.seat(turn.seat)
     points = _points(game, seat.sheet, dice, category)
@@ -92,13 +94,15 @@ def time_out(change: Change) -> Change:
 
 
 def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -> Game:
-    """The game as if real dice showed these faces. It is only for asking about them."""
+    """Return the game as it would be if real dice showed these faces. The result must not be saved."""
     if dice is None and rolls_left is None:
         return game
     turn, maximum = game.current_turn(), game.rules.rolls_per_turn
     game.check_real_dice()
     if dice is None:
-        raise InvalidInput({"rolls_left": [_("This goes with dice. Add them, or leave it out.")]})
+        raise InvalidInput(
+            {"rolls_left": [_("This can only be used together with dice. Add dice, or leave this out.")]}
+        )
     if rolls_left is not None and rolls_left >= maximum:
         reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=maximum - 1)
         raise InvalidInput({"rolls_left": [reason]})
@@ -109,14 +113,16 @@ def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -
 def _own_turn(game: Game, seats: Collection[int]) -> Turn:
     turn = game.current_turn()
     if turn.seat not in seats:
-        detail = _("It is the turn of seat {seat}. Wait for yours, or use that seat's token.", seat=turn.seat)
+        detail = _("It is seat {seat}'s turn. Wait for your turn, or use that seat's token.", seat=turn.seat)
         raise ApiError(Code.NOT_YOUR_TURN, detail)
     return turn
 
 
 def _check_no_dice(dice: Dice | None) -> None:
     if dice is not None:
-        raise ApiError(Code.WRONG_DICE_SOURCE, _("The server throws the dice in this game. Leave out dice."))
+        raise ApiError(
+            Code.WRONG_DICE_SOURCE, _("The server throws the dice in this game. Leave out the dice field.")
+        )
 
 
 def _real_dice(spec: RollSpec) -> Dice:
@@ -133,7 +139,7 @@ def _hold(current: Dice | None, spec: RollSpec) -> Hold:
         if spec.keep or any(spec.hold or ()):
             raise ApiError(Code.NOT_ROLLED, _("There is nothing to keep yet. Throw all five dice first."))
         return HOLD_NONE
-    hold = spec.hold if spec.keep is None else _places(current, spec.keep)
+    hold = spec.hold if spec.keep is None else _hold_for_faces(current, spec.keep)
     if hold is None:
         detail = _(
             "The dice show {dice}. To reroll, say what stays with keep or hold; keep [] rerolls all five.",
@@ -147,8 +153,8 @@ def _hold(current: Dice | None, spec: RollSpec) -> Hold:
     return hold
 
 
-def _places(current: Dice, keep: Dice) -> Hold:
-    """Of equal faces, the leftmost stay."""
+def _hold_for_faces(current: Dice, keep: Dice) -> Hold:
+    """Convert the faces to keep into positions to hold. Among equal faces, the leftmost are held."""
     wanted = Counter(keep)
     hold = []
     for face in current:
@@ -156,7 +162,7 @@ def _places(current: Dice, keep: Dice) -> Hold:
         wanted[face] -= 1
     if sum(hold) < len(keep):
         detail = _(
-            "The dice show {dice}, so {keep} cannot be kept.",
+            "The dice show {dice}, so {keep} cannot be kept. Keep only dice that are on the table.",
             dice=format_dice(current),
             keep=format_dice(keep),
         )

@@ -1,4 +1,7 @@
-"""What a category looks for. A pattern takes sorted dice and gives those that count, or none."""
+"""Dice patterns.
+
+A pattern takes sorted dice and returns those that count, which is none if it doesn't match.
+"""
 
 from collections.abc import Callable
 
@@ -8,7 +11,7 @@ Pattern = Callable[[Dice], Dice]
 
 
 def _faces_with(dice: Dice, at_least: int) -> list[int]:
-    """Highest first."""
+    """Return the faces that occur at least this many times, highest first."""
     return sorted({face for face in dice if dice.count(face) >= at_least}, reverse=True)
 
 

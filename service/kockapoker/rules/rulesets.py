@@ -1,4 +1,4 @@
-"""The rule sets, as data."""
+"""The rule sets, defined as data."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ class Category:
     id: str
     pattern: Pattern
     description: Text
-    fixed_points: int | None = None  # None: the sum of the dice that count
+    fixed_points: int | None = None  # If this is None, the category scores the sum of the dice that count.
     own_label: Text | None = None
     own_if_zero: Text | None = None
 
@@ -36,7 +36,7 @@ class Category:
 
     @property
     def if_zero(self) -> Text:
-        """Why dice that don't fit pay nothing, for a child."""
+        """The explanation, for a child, of why dice that don't match score 0."""
         if self.id in UPPER:
             return _("No die shows a {face}, so it is 0.", face=UPPER.index(self.id) + 1)
         return self.own_if_zero or IF_ZERO[self.id]
@@ -44,7 +44,7 @@ class Category:
 
 @dataclass(frozen=True, eq=False)
 class RuleSet:
-    """Get one from `rules_for`, which gives the same object for the same rules."""
+    """A variant of the game. Get one from `rules_for`, which returns the same object for the same rules."""
 
     id: str
     name: str
@@ -52,7 +52,8 @@ class RuleSet:
     categories: tuple[Category, ...]
     upper_bonus: int = 0
     upper_target: int = 63
-    joker_bonus: int = 0  # above 0, five equal dice are a forced joker once their category is filled
+    # If this is above 0, five equal dice are a forced joker once their category is filled.
+    joker_bonus: int = 0
     house_rules: HouseRules | None = None
 
     @cached_property
@@ -61,7 +62,7 @@ class RuleSet:
 
 
 def _in_order(order: str, *own: Category) -> tuple[Category, ...]:
-    """Ones to sixes, then the named lower categories: Kockapóker's, unless one is given."""
+    """Return the upper categories, then the lower ones in `order`. Those not in `own` are Kockapóker's."""
     by_id = {category.id: category for category in (*_CATEGORIES, *own)}
     return tuple(by_id[name] for name in (*UPPER, *order.split()))
 
@@ -152,7 +153,7 @@ def rules_for(ruleset: str, house_rules: HouseRules | None = None) -> RuleSet:
     if house_rules is None or house_rules == rules.house_rules:
         return rules
     if rules.house_rules is None:
-        raise InvalidValue(_("House rules belong to kockapoker alone. Leave them out."))
+        raise InvalidValue(_("Only the kockapoker rule set has house rules. Leave them out."))
     return _with_house_rules(rules, house_rules)
 
 
@@ -182,7 +183,7 @@ def every_house_rules() -> list[RuleSet]:
 
 
 def read_rules(ruleset: object, house_rules: Mapping[str, object] | None = None) -> RuleSet:
-    """As a caller spells them."""
+    """Parse a rule set's name and its house rules, as a caller of the Python API types them."""
     known = {normalize(name): name for name in RULESETS}
     rules = rules_for(known.get(normalize(str(ruleset)), str(ruleset)))
     if house_rules is None:
@@ -199,26 +200,26 @@ def _house_rule(name: str, value: object) -> Any:
         return whole_number(value)
     if not is_count and isinstance(value, bool):
         return value
-    right = (
+    reason = (
         _("Give a whole number from {minimum} to {maximum}.", minimum=1, maximum=3)
         if is_count
         else _("Give true or false.")
     )
-    raise InvalidValue(_("Check {field}: {reason}", field=name, reason=right))
+    raise InvalidValue(_("Check {field}: {reason}", field=name, reason=reason))
 
 
 def example(category: Category) -> Dice:
-    """The first that pays: a small straight need not be a large one too, unless the rule set says so."""
+    """Return the first example that scores. Rule sets differ in what counts as a small straight."""
     return next(dice for dice in EXAMPLES[category.id] if category.pattern(dice))
 
 
 def label_list(rules: RuleSet, category_ids: Collection[str]) -> LabelList:
-    """In sheet order."""
+    """Return these categories for use in a message, in sheet order."""
     return LabelList({each.id: each.label for each in rules.categories if each.id in category_ids})
 
 
 def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = None) -> str:
-    """The id of the rule set's category of this name. An error recommends those `offered`, or else all."""
+    """Return the id of the category with this name. An error suggests those in `offered`, or else all."""
     category = find_category(typed)
     if category in rules.category_ids:
         return category
@@ -227,7 +228,7 @@ def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = 
         raise InvalidValue(
             _("No box is called {name}. Use one of: {boxes}.", name=quoted(typed), boxes=known)
         )
-    lacking = LabelList({category: LABELS[category]})
+    missing = LabelList({category: LABELS[category]})
     raise InvalidValue(
-        _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=lacking, boxes=known)
+        _("{rules} has no {box} box. Use one of: {boxes}.", rules=rules.name, box=missing, boxes=known)
     )

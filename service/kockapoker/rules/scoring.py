@@ -1,4 +1,4 @@
-"""What five dice pay, with no sheet in sight."""
+"""The points that five dice score, independent of any score sheet."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -12,12 +12,12 @@ SORTED_ROLLS: tuple[Dice, ...] = tuple(combinations_with_replacement(FACES, DICE
 
 
 def points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
-    """Every category's points, in sheet order."""
+    """Return every category's points, in sheet order."""
     return _points(rules, tuple(sorted(dice)))
 
 
 def working(rules: RuleSet, dice: Dice) -> dict[str, str]:
-    """Every category's sum spelled out, as a child would write it: "2 + 2 = 4"."""
+    """Return every category's calculation as a child would write it, such as "2 + 2 = 4"."""
     ordered = tuple(sorted(dice))
     return {category.id: _working(category, category.pattern(ordered)) for category in rules.categories}
 
@@ -30,11 +30,11 @@ def possible_points(rules: RuleSet, category: str) -> frozenset[int]:
 @cache
 def _points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
     return MappingProxyType(
-        {category.id: _pay(category, category.pattern(dice)) for category in rules.categories}
+        {category.id: _category_points(category, category.pattern(dice)) for category in rules.categories}
     )
 
 
-def _pay(category: Category, counted: Dice) -> int:
+def _category_points(category: Category, counted: Dice) -> int:
     return category.fixed_points if counted and category.fixed_points else sum(counted)
 
 

@@ -1,4 +1,4 @@
-"""Who sits in a game, and how a game begins and ends."""
+"""The seats of a game, and how a game starts and ends."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -23,7 +23,7 @@ from kockapoker.rules.text import _
 
 
 class SeatSpec(NamedTuple):
-    """A seat as its creator asks for it: a name, a kind of bot, or a registered player."""
+    """A seat in a create request: a name, a kind of bot, or a registered player."""
 
     name: str | None = None
     bot: str | None = None
@@ -31,19 +31,27 @@ class SeatSpec(NamedTuple):
 
 
 def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
-    """The seats of a new game, if its set-up allows them."""
+    """Validate the requested seats against the set-up, and return them."""
     if not 1 <= len(specs) + open_seats <= MAX_SEATS:
-        reason = _("A game has 1 to {maximum} seats: players and open_seats together.", maximum=MAX_SEATS)
+        reason = _(
+            "A game must have 1 to {maximum} seats, counting both players and open_seats.", maximum=MAX_SEATS
+        )
         raise InvalidInput({"players": [reason]})
     for index, spec in enumerate(specs):
         if spec.player_id and any(other.player_id == spec.player_id for other in specs[:index]):
-            raise InvalidInput({f"players.{index}.player_id": [_("A player can take one seat only.")]})
+            raise InvalidInput(
+                {
+                    f"players.{index}.player_id": [
+                        _("This player is listed twice. Give each player one seat only.")
+                    ]
+                }
+            )
     check_names_differ([spec.name for spec in specs])
     names, seats = [spec.name for spec in specs if spec.name], []
     for index, spec in enumerate(specs):
         if spec.bot and setup.dice_source == PHYSICAL:
             raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
-        names.append(spec.name or numbered_name("Robot", names))  # the same word in both languages
+        names.append(spec.name or numbered_name("Robot", names))  # "Robot" is the same in both languages.
         seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
     for name in ("turn_seconds", "adjustable_clock"):
         if getattr(setup, name) and setup.dice_source == PHYSICAL:
@@ -57,7 +65,7 @@ def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> l
 def create(
     game_id: str, seed: str | None, setup: Setup, seats: Sequence[Seat], open_seats: int, at: str
 ) -> Change:
-    """`seed` is None for physical dice. Without open seats, the game starts at once."""
+    """Create a game, and start it if it has no open seats. `seed` is None for real dice."""
     rules = setup.rules
     created: Created = {
         "seq": 1,
@@ -82,7 +90,7 @@ def create(
 
 
 def join(change: Change, name: str, player_id: str | None) -> Change:
-    """Takes the lowest free seat. The game starts when its last seat fills."""
+    """Seat a player in the lowest open seat, and start the game if it was the last one."""
     game = change.game
     game.check_not_over()
     if not game.open_seats:
@@ -97,20 +105,23 @@ def start(change: Change) -> Change:
     game = change.game
     game.check_not_over()
     if game.status != Status.WAITING:
-        raise ApiError(Code.GAME_ALREADY_STARTED, _("This game has started already. Play on."))
+        raise ApiError(
+            Code.GAME_ALREADY_STARTED, _("This game has already started. Continue with the current turn.")
+        )
     if not game.seats:
         raise ApiError(Code.NO_PLAYERS, _("Every seat is empty. Somebody has to join before a game starts."))
-    numbers, first = [seat.number for seat in game.seats], _first_place(change)
+    numbers, first = [seat.number for seat in game.seats], _first_seat_index(change)
     return change.then(Started(type="started", seats=numbers[first:] + numbers[:first]))
 
 
-def _first_place(change: Change) -> int:
+def _first_seat_index(change: Change) -> int:
     game, wanted = change.game, change.game.setup.first_seat
     if wanted == RANDOM:
-        # Real dice have no seed. The id is random, and nobody can pick the microsecond of the start.
+        # A game with real dice has no seed. Its id is random, and nobody can choose the microsecond of the
+        # start.
         key = bytes.fromhex(game.seed) if game.seed else f"{game.id} {change.at}".encode()
         return fair.first_seat_index(key, len(game.seats))
-    return next((place for place, seat in enumerate(game.seats) if seat.number >= int(wanted or 0)), 0)
+    return next((index for index, seat in enumerate(game.seats) if seat.number >= int(wanted or 0)), 0)
 
 
 def change_clock(change: Change, seconds: int | None) -> Change:
@@ -122,7 +133,7 @@ def change_clock(change: Change, seconds: int | None) -> Change:
 
 
 def leave(change: Change, number: int) -> Change:
-    """Frees the seat before the start, and resigns it afterwards."""
+    """Free the seat if the game has not started, and otherwise resign it."""
     game = change.game
     game.check_not_over()
     seat = game.seat(number)
@@ -154,11 +165,13 @@ def finish_if_done(change: Change) -> Change:
 
 def rematch_setup(game: Game, first_seat: int | str | None, clock_waits: bool) -> Setup:
     if clock_waits and not game.setup.adjustable_clock:
-        raise InvalidInput({"clock_waits": [_("This needs a game with adjustable_clock. Leave it out.")]})
+        raise InvalidInput(
+            {"clock_waits": [_("This only works in a game with adjustable_clock. Leave it out.")]}
+        )
     return replace(game.setup, first_seat=first_seat, clock_waits=clock_waits)
 
 
 def rematch_seats(game: Game) -> list[Seat]:
-    """Seats keep their numbers, so that every token keeps its rights."""
+    """Return the seats of a rematch. They keep their numbers, so that every token keeps its rights."""
     game.check_finished()
     return [Seat(s.number, s.name, s.player_id, s.bot) for s in game.seats if not (s.resigned or s.erased)]

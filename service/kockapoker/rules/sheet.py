@@ -1,4 +1,4 @@
-"""One player's column: what may be scored in it, and what it adds up to."""
+"""One player's score sheet: what may be scored on it, and its totals."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,7 @@ from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import points
 from kockapoker.rules.text import _
 
-Sheet = Mapping[str, int]  # the filled categories alone; a 0 fills a category like any other number
+Sheet = Mapping[str, int]  # A sheet has the filled categories only. A category with 0 points is filled too.
 
 UPPER_BONUS = "upper"
 JOKER_BONUS = "extra_five_of_a_kind"
@@ -20,8 +20,8 @@ def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:
 
 
 def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
-    """Every category that these dice may be scored in, with its points, in sheet order."""
-    empty = {category: paid for category, paid in points(rules, dice).items() if category not in sheet}
+    """Return every category in which these dice may be scored, with its points, in sheet order."""
+    empty = {category: value for category, value in points(rules, dice).items() if category not in sheet}
     if not is_joker(rules, sheet, dice):
         return empty
     own_category = UPPER[dice[0] - 1]
@@ -32,20 +32,20 @@ def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
 
 
 def highest_scoring(offered: Mapping[str, int]) -> str:
-    """The first in sheet order among equals."""
+    """Return the category with the most points. A tie goes to the first in sheet order."""
     return max(offered, key=offered.__getitem__)
 
 
 def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice) -> int:
-    """What scoring these dice earns on top of their category."""
+    """Return the bonus that these dice earn on top of their category's points."""
     return rules.joker_bonus if is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
 
 
 def option_bonuses(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
     extra, before = joker_bonus(rules, sheet, dice), total(rules, sheet, 0)
     earned = {
-        category: total(rules, {**sheet, category: paid}, extra) - before - paid
-        for category, paid in options(rules, sheet, dice).items()
+        category: total(rules, {**sheet, category: value}, extra) - before - value
+        for category, value in options(rules, sheet, dice).items()
     }
     return {category: bonus for category, bonus in earned.items() if bonus}
 
@@ -55,7 +55,7 @@ def upper_total(sheet: Sheet) -> int:
 
 
 def bonuses(rules: RuleSet, sheet: Sheet, joker_points: int) -> dict[str, int]:
-    """Every bonus that the rule set has, earned or not."""
+    """Return the points of every bonus in the rule set, with 0 for a bonus that is not earned."""
     earned = {}
     if rules.upper_bonus:
         earned[UPPER_BONUS] = rules.upper_bonus if upper_total(sheet) >= rules.upper_target else 0
@@ -73,6 +73,6 @@ def add_up(sheet: Sheet, earned: Mapping[str, int]) -> int:
 
 
 def ranks(totals: Sequence[int | None]) -> list[int | None]:
-    """Equal totals share a rank: 1, 1, 3. None stands for a player who is out of the race."""
-    racing = sorted((points for points in totals if points is not None), reverse=True)
-    return [None if points is None else racing.index(points) + 1 for points in totals]
+    """Rank the totals. Equal totals share a rank (1, 1, 3), and a total of None gets no rank."""
+    ranked = sorted((points for points in totals if points is not None), reverse=True)
+    return [None if points is None else ranked.index(points) + 1 for points in totals]

@@ -1,4 +1,4 @@
-"""Numbers and choices, however people spell them."""
+"""Parsing of numbers and choices in the formats that people type."""
 
 import operator
 import re
@@ -8,28 +8,29 @@ from typing import SupportsIndex
 
 from kockapoker.rules.text import InvalidValue, _
 
-_WHOLE = re.compile(r"\s*([+-]?[0-9]{1,12})(?:[.,]00?)?\s*")  # 1,000 and 1.000 may be a thousand
-_LONGEST_WORD = 200  # normalising a very long text is slow
+# 1,000 and 1.000 are refused, since they may mean a thousand.
+_WHOLE = re.compile(r"\s*([+-]?[0-9]{1,12})(?:[.,]00?)?\s*")
+_MAX_WORD_LENGTH = 200  # Normalising a very long string is slow.
 
 
 def whole_number(typed: object) -> int | None:
-    """From 4, 4.0, "4" or numpy's 4. None for anything else, and for true and false."""
+    """Return the integer for 4, 4.0, "4" or numpy's 4. Return None for anything else, including booleans."""
     if isinstance(typed, str):
         return int(found[1]) if (found := _WHOLE.fullmatch(typed)) else None
     if isinstance(typed, float):
         return int(typed) if typed.is_integer() else None
     try:
         return operator.index(typed) if isinstance(typed, SupportsIndex) and type(typed) is not bool else None
-    except TypeError:  # a numpy array
+    except TypeError:  # A numpy array has `__index__`, but raises here.
         return None
 
 
 def normalize(word: str) -> str:
-    """Without case, accents, spaces and punctuation. Empty for a text that is too long to be a word."""
-    if len(word) > _LONGEST_WORD:
+    """Remove case, accents, spaces and punctuation. Return "" for a string that is too long to be a word."""
+    if len(word) > _MAX_WORD_LENGTH:
         return ""
     letters = unicodedata.normalize("NFKD", word).casefold()
-    return "".join(letter for letter in letters if not _is_filler(letter))
+    return "".join(letter for letter in letters if not _is_ignored(letter))
 
 
 def read_choice(typed: object, choices: Collection[str]) -> str:
@@ -42,7 +43,7 @@ def read_choice(typed: object, choices: Collection[str]) -> str:
     raise InvalidValue(_("Give one of: {choices}.", choices=", ".join(choices)))
 
 
-def _is_filler(letter: str) -> bool:
-    """Other signs stay, so that a slip such as "$chance" names nothing."""
+def _is_ignored(letter: str) -> bool:
+    """Return whether `normalize` drops this character. Other symbols stay, so "$chance" matches nothing."""
     kind = unicodedata.category(letter)
     return letter.isspace() or kind in ("Mn", "Pd", "Pc", "Cf", "Pi", "Pf") or letter in ".:'\"()"

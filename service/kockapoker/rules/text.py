@@ -1,11 +1,11 @@
-"""Texts for people, marked so that an outer layer can translate them."""
+"""User-facing texts, marked so that an outer layer can translate them."""
 
 from collections.abc import Mapping
 from typing import Self
 
 
 class Text(str):
-    """English text that remembers its template and the values put into it."""
+    """An English text that keeps its template and values for later translation."""
 
     template: str
     values: dict[str, object]
@@ -17,11 +17,11 @@ class Text(str):
         return text
 
 
-_ = Text  # the name that gettext's tools look for
+_ = Text  # gettext's tools extract calls to this name.
 
 
 class InvalidValue(ValueError):
-    """Something that a person typed makes no sense; `reason` says what to type instead."""
+    """A value that a user typed is invalid. `reason` says what to type instead."""
 
     def __init__(self, reason: Text) -> None:
         super().__init__(reason)
@@ -29,7 +29,7 @@ class InvalidValue(ValueError):
 
 
 def printable(typed: str) -> str:
-    """A caller's text, made short and plain enough to repeat in an error."""
+    """Shorten a caller's text and replace unprintable characters, so that an error can quote it."""
     shown = "".join(letter if letter.isprintable() else "\ufffd" for letter in typed[:40])
     return f"{shown}…" if len(typed) > 40 else shown
 
@@ -39,7 +39,10 @@ def quoted(typed: str) -> str:
 
 
 class LabelList(str):
-    """Ids in English, which programs and their authors know; in another language, their labels."""
+    """A list of categories in a message.
+
+    English shows the ids that programs use, other languages the labels.
+    """
 
     labels: list[Text]
 

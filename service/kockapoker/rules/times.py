@@ -1,4 +1,4 @@
-"""Moments as RFC 3339 text in UTC. All have one width, so they sort as they read."""
+"""Timestamps as RFC 3339 strings in UTC. They have a fixed width, so they sort chronologically."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,4 +1,4 @@
-"""The turns of a game, read back from its events."""
+"""The turns of a game, reconstructed from its events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,14 +24,14 @@ class TurnRecord:
     round: int
     seat: int
     rolls: list[Roll] = field(default_factory=list)
-    dice: Dice | None = None  # as they lie now, or as they were scored
+    dice: Dice | None = None  # These are the current dice, or the dice that were scored.
     category: str | None = None
     points: int | None = None
     timed_out: bool = False
 
 
 def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
-    """Oldest first, the current one included. Turn n stands at index n - 1."""
+    """Return the turns in order, including the current one. Turn n is at index n - 1."""
     game = initial_state("", None, events[0])
     turns: list[TurnRecord] = []
     for event in events[1:]:
@@ -54,7 +54,8 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
                         turn.points = event["sheet"][turn.category]
             case "abandoned":
                 if game.turn and game.seat(game.turn.seat).bot:
-                    turns.pop()  # the last person's resigning handed it on, and nobody had it
+                    # The last person's resignation passed this turn to a bot, which never played it.
+                    turns.pop()
             case "created" | "joined" | "left" | "started" | "resigned" | "finished" | "rematched" | "erased":
                 pass
             case "clock_changed":
@@ -70,6 +71,7 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
 def turn_of(turns: Sequence[TurnRecord], number: int) -> TurnRecord:
     if not 1 <= number <= len(turns):
         raise ApiError(
-            Code.NOT_FOUND, _("This game has had {count} turns, counted from 1.", count=len(turns))
+            Code.NOT_FOUND,
+            _("This game has had {count} turns. Give a turn number from 1 to {count}.", count=len(turns)),
         )
     return turns[number - 1]

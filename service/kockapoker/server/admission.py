@@ -1,4 +1,4 @@
-"""Where a request waits, holding no thread, until its address may have more of the worker."""
+"""Admission control: a request waits here, without a thread, until its client may use the worker again."""
 
 import asyncio
 from collections.abc import Hashable
@@ -10,35 +10,37 @@ from kockapoker.server.environ import Receive
 from kockapoker.server.pools import Overloaded
 from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 
-# Large bodies that are held at once: of one address, and of all. Each has up to 256 KiB.
-_OWN_BODIES, _ALL_BODIES = 4, 32
-_DISCONNECT_CHECK_AFTER_SECONDS = (
-    0.1  # seconds; most requests are answered before it pays to watch their connection
-)
+# These limit the large bodies in memory at once, for one client and for all. Each has up to 256 KiB.
+_MAX_BODIES_PER_CLIENT, _MAX_BODIES = 4, 32
+_DISCONNECT_CHECK_AFTER_SECONDS = 0.1  # Most requests finish before it is worth watching.
 
-Semaphores = WeakValueDictionary[Hashable, asyncio.Semaphore]  # a line goes when nobody is in it
+# A semaphore is dropped when no request holds or awaits it.
+Semaphores = WeakValueDictionary[Hashable, asyncio.Semaphore]
 
 
 class ClientDisconnected(Exception):
-    """The client hung up before its request was begun."""
+    """The client disconnected before its request was started."""
 
 
 class Admission:
-    """One request's way through the lines. It holds its places until its `with` block ends."""
+    """The per-client semaphores that one request has acquired.
 
-    def __init__(self, budget: CpuBudget, lines: Semaphores, account: Account | None) -> None:
-        self._budget, self._lines, self._account = budget, lines, account
+    They are released when the `with` block ends.
+    """
+
+    def __init__(self, budget: CpuBudget, semaphores: Semaphores, account: Account | None) -> None:
+        self._budget, self._semaphores, self._account = budget, semaphores, account
         self._held: list[asyncio.Semaphore] = []
         self._timer: asyncio.TimerHandle | None = None
-        self._gone: asyncio.Task[None] | None = None
+        self._disconnect: asyncio.Task[None] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for line in self._held:
-            line.release()
-        for waiting in (self._timer, self._gone):
+        for semaphore in self._held:
+            semaphore.release()
+        for waiting in (self._timer, self._disconnect):
             if waiting:
                 waiting.cancel()
 
@@ -55,52 +57,52 @@ class Admission:
             self._held.pop().release()
 
     async def wait_for_pool(self, pool: Hashable) -> None:
-        """An address has one request in a pool at a time, so the others' never queue behind more."""
+        """Wait until the client has no other request in this pool, so others queue behind at most one."""
         if self._account is None:
             return
         try:
             async with asyncio.timeout(DB_TIMEOUT_SECONDS):
-                await self._enter((self._account.name, pool), 1)
+                await self._acquire((self._account.name, pool), 1)
                 while delay := self._budget.delay(self._account):
                     await asyncio.sleep(delay)
         except TimeoutError:
             if not (delay := self._budget.delay(self._account)):
-                raise Overloaded from None  # it is the pool that is stuck
+                raise Overloaded from None  # The pool is stuck, which is not the client's fault.
             if not self._account.is_probe:
                 raise cpu_limit_error(delay) from None
 
     async def wait_for_memory(self) -> None:
-        """Before a large body is read."""
+        """Wait until there is room to read a large body."""
         try:
             async with asyncio.timeout(DB_TIMEOUT_SECONDS):
                 if self._account:
-                    await self._enter((self._account.name, "bodies"), _OWN_BODIES)
-                await self._enter("bodies", _ALL_BODIES)
+                    await self._acquire((self._account.name, "bodies"), _MAX_BODIES_PER_CLIENT)
+                await self._acquire("bodies", _MAX_BODIES)
         except TimeoutError:
             raise cpu_limit_error(1) if self._account and not self._held else Overloaded from None
 
     def watch_for_disconnect(self, receive: Receive) -> None:
-        """Only once the whole body is read, or this would go on reading it."""
+        """Start watching for a disconnect. Call this after reading the body, or it would consume the rest."""
 
         def watch() -> None:
-            self._gone = asyncio.create_task(wait_for_disconnect(receive))
+            self._disconnect = asyncio.create_task(wait_for_disconnect(receive))
 
         self._timer = asyncio.get_running_loop().call_later(_DISCONNECT_CHECK_AFTER_SECONDS, watch)
 
     def take_disconnect_task(self, receive: Receive) -> asyncio.Task[None]:
-        """For a response that is held open. A second `receive` could be told of a false disconnect."""
-        gone, self._gone = self._gone, None
-        return gone or asyncio.create_task(wait_for_disconnect(receive))
+        """Return the task that waits for a disconnect. A second `receive` could report a false one."""
+        task, self._disconnect = self._disconnect, None
+        return task or asyncio.create_task(wait_for_disconnect(receive))
 
     def check_connected(self) -> None:
-        """From any thread."""
-        if self._gone and self._gone.done():
+        """Raise ClientDisconnected if the client is gone. Any thread may call this."""
+        if self._disconnect and self._disconnect.done():
             raise ClientDisconnected
 
-    async def _enter(self, name: Hashable, places: int) -> None:
-        line = self._lines.setdefault(name, asyncio.Semaphore(places))
-        await line.acquire()
-        self._held.append(line)
+    async def _acquire(self, name: Hashable, capacity: int) -> None:
+        semaphore = self._semaphores.setdefault(name, asyncio.Semaphore(capacity))
+        await semaphore.acquire()
+        self._held.append(semaphore)
 
 
 async def wait_for_disconnect(receive: Receive) -> None:

@@ -1,4 +1,4 @@
-"""An ASGI request as a WSGI environ."""
+"""Converting an ASGI request into a WSGI environ."""
 
 import sys
 from collections.abc import Awaitable, Callable
@@ -10,7 +10,7 @@ from wsgiref.types import WSGIEnvironment
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 
-# Underscores and hyphens change places, so that X_Forwarded_For cannot pass for X-Forwarded-For.
+# Underscores and hyphens are swapped, so that X_Forwarded_For cannot impersonate X-Forwarded-For.
 _SWAPPED = str.maketrans("-_", "_-")
 
 _CONSTANT: WSGIEnvironment = {
@@ -33,7 +33,8 @@ def make_environ(scope: Message) -> WSGIEnvironment:
     for name, value in scope["headers"]:
         key, text = _key(name), value.decode("latin-1")
         environ[key] = f"{environ[key]},{text}" if key in environ else text
-    environ["HTTP_HOST"] = "localhost"  # no route or link depends on it, and Flask would refuse an odd one
+    # No route or link depends on the host, and Flask would refuse an unusual one.
+    environ["HTTP_HOST"] = "localhost"
     return environ
 
 

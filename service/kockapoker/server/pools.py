@@ -1,4 +1,4 @@
-"""Thread pools for whatever can block, so that the event loop never does."""
+"""Thread pools for blocking work, so that the event loop never blocks."""
 
 import asyncio
 import time
@@ -17,18 +17,18 @@ from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 
 T = TypeVar("T")
 
-_LARGEST_GROUP = 16  # larger groups gain nothing, and keep their first moves waiting
+_MAX_GROUP_SIZE = 16  # Larger groups gain nothing, and delay their first moves.
 
 
 class Overloaded(Unavailable):
-    """The job has not run: the queue was full, or it waited there too long."""
+    """The job was not run, because the queue was full or the job waited too long."""
 
     def __init__(self) -> None:
         super().__init__(_("The server is too busy. Send the same request again in a moment."))
 
 
 class Pool:
-    """A ThreadPoolExecutor with a bounded queue. Keep its threads few: Python runs one at a time."""
+    """A ThreadPoolExecutor with a bounded queue. Use few threads, since Python runs only one at a time."""
 
     max_jobs = 2000
 
@@ -43,7 +43,7 @@ class Pool:
         self._jobs += 1
         try:
             return await self._submit(
-                partial(_unless_late, time.monotonic() + DB_TIMEOUT_SECONDS, function, arguments)
+                partial(_run_before_deadline, time.monotonic() + DB_TIMEOUT_SECONDS, function, arguments)
             )
         finally:
             self._jobs -= 1
@@ -53,14 +53,14 @@ class Pool:
 
 
 class GroupCommitPool(Pool):
-    """Takes the jobs that are waiting in one go, and saves them with one commit. None waits for company."""
+    """A pool that runs all queued jobs and saves them with one commit. It never waits for more to arrive."""
 
     def __init__(self, name: str, db: Database) -> None:
         super().__init__(name, threads=1)
         self._group = GroupCommit(db)
         self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], Any]]] = deque()
         self._is_scheduled = False
-        self._ended: list[Callable[[], None]] = []  # each settles a future
+        self._ended: list[Callable[[], None]] = []  # Each of these completes one future.
 
     def _submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
         future = self._loop.create_future()
@@ -71,30 +71,30 @@ class GroupCommitPool(Pool):
         return future
 
     def _run_groups(self) -> None:
-        self._is_scheduled = False  # before looking, so that no job is missed
+        self._is_scheduled = False  # This is reset before reading the queue, so no job is missed.
         while self._waiting:
             with suppress(IndexError):
-                for _job in range(_LARGEST_GROUP):
+                for _job in range(_MAX_GROUP_SIZE):
                     self._group.begin(partial(self._run_job, *self._waiting.popleft()))
-            self._report()  # errors and replays have nothing to wait for
+            self._report()  # Errors and replays need not wait for the commit.
             self._group.finish()
             self._report()
 
     def _run_job(self, future: "asyncio.Future[T]", job: Callable[[], T]) -> None:
         try:
-            settle = partial(future.set_result, job())
+            complete = partial(future.set_result, job())
         except Exception as error:
-            settle = partial(future.set_exception, error)
-        self._ended.append(lambda: None if future.cancelled() else settle())
+            complete = partial(future.set_exception, error)
+        self._ended.append(lambda: None if future.cancelled() else complete())
 
     def _report(self) -> None:
-        """In one call, since each wakes the loop."""
+        """Complete the finished jobs' futures in one call, since each call wakes the event loop."""
         ended, self._ended = self._ended, []
         if ended:
-            self._loop.call_soon_threadsafe(lambda: [settle() for settle in ended])
+            self._loop.call_soon_threadsafe(lambda: [complete() for complete in ended])
 
 
-def _unless_late(deadline: float, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+def _run_before_deadline(deadline: float, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     if time.monotonic() > deadline:
         raise Overloaded
     return function(*arguments)

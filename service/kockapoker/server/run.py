@@ -27,7 +27,7 @@ from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
 
 _CONNECTIONS_BESIDE_STREAMS = 4096
-_CONNECTION_BUFFER = 72 * 1024  # a longer URL and headers never reach Python
+_CONNECTION_BUFFER = 72 * 1024  # A request with a longer URL and headers never reaches Python.
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
@@ -44,7 +44,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         http=HTTPModes.http1,
         http1_settings=HTTP1Settings(max_buffer_size=_CONNECTION_BUFFER),
         websockets=False,
-        runtime_mode=RuntimeModes.st,  # a worker's Python is one thread at a time anyway
+        runtime_mode=RuntimeModes.st,  # A worker runs one Python thread at a time anyway.
         backpressure=(settings.max_streams or DEFAULT_MAX_STREAMS) + _CONNECTIONS_BESIDE_STREAMS,
         backlog=4096,
         log_level=LogLevels.error,
@@ -52,9 +52,9 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         respawn_interval=0.5,
         workers_kill_timeout=1,
     )
-    listening, lifeline = Pipe(duplex=False)
+    stop_reader, stop_writer = Pipe(duplex=False)
     is_under_nohup = sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
-    server.on_startup(partial(_stop_on_signals, lifeline, is_under_nohup))
+    server.on_startup(partial(_stop_on_signals, stop_writer, is_under_nohup))
     prefix = settings.url_prefix
     shown = f"[{host}]" if ":" in host else host
     games = f"Games are kept in {describe(settings.database_url)}"
@@ -62,54 +62,60 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     print("It only scores, and keeps no games" if settings.scoring_only else games, flush=True)
     with ExitStack() as cleanup:
         if settings.metrics_token:
-            # In memory where there is a folder for that, which no cleaner of temporary files visits.
+            # Prefer a folder in memory, which tools that clean temporary files leave alone.
             parent = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
             folder = tempfile.TemporaryDirectory(prefix="kockapoker-", dir=parent, ignore_cleanup_errors=True)
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
-        gc.freeze()  # or the collections at exit would walk every module, and slow the stop
-        server.serve(target_loader=partial(_load, settings, listening, lifeline), wrap_loader=False)
+        gc.freeze()  # Otherwise garbage collection at exit would scan every module, and slow the shutdown.
+        server.serve(target_loader=partial(_load, settings, stop_reader, stop_writer), wrap_loader=False)
 
 
-def _stop_on_signals(lifeline: Connection, is_under_nohup: bool) -> None:
-    """Closes a pipe first. Workers see that, as they see the pipe close if this process is killed."""
+def _stop_on_signals(stop_writer: Connection, is_under_nohup: bool) -> None:
+    """Install signal handlers that close the stop pipe. It also closes if this process is killed."""
     stop_granian: Any = signal.getsignal(signal.SIGTERM)
 
     def stop(*arguments: object) -> None:
-        lifeline.close()
+        stop_writer.close()
         stop_granian(*arguments)
 
     signal.signal(signal.SIGINT, stop)
     signal.signal(signal.SIGTERM, stop)
-    if sys.platform != "win32":  # the terminal has closed, which granian would take for "restart the workers"
+    # SIGHUP means that the terminal closed, but granian would restart the workers.
+    if sys.platform != "win32":
         signal.signal(signal.SIGHUP, signal.SIG_IGN if is_under_nohup else stop)
 
 
-def _load(settings: Settings, listening: Connection, lifeline: Connection) -> AsgiAdapter:
-    """Runs in each worker."""
-    lifeline.close()  # or this copy would keep the pipe open
+def _load(settings: Settings, stop_reader: Connection, stop_writer: Connection) -> AsgiAdapter:
+    """Create a worker's application."""
+    stop_writer.close()  # Otherwise this copy would keep the pipe open.
     if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides
-    app = App(settings)  # before the root logger has a handler, so that the request log gets its own
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # The parent handles it.
+    # Create it before the root logger has a handler, so that the request log gets its own.
+    app = App(settings)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    # The parent has migrated, and a respawned worker must come up during an outage too.
+    # The parent has migrated already, and a respawned worker must be able to start during an outage.
     app.open(migrating=False)
-    gc.freeze()  # what start-up made stays, so collections need not walk it
-    gc.set_threshold(20_000)  # by default it would collect every few requests
-    sys.setswitchinterval(0.001)  # a move lets go of the GIL often, and must get it back from a long request
-    return AsgiAdapter(app, partial(listening.poll, None))
+    gc.freeze()  # Start-up objects live for ever, so garbage collection need not scan them.
+    gc.set_threshold(20_000)  # The default would collect every few requests.
+    # A move releases the GIL often, and must get it back quickly from a long request.
+    sys.setswitchinterval(0.001)
+    return AsgiAdapter(app, partial(stop_reader.poll, None))
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
-    """granian would quietly share a port with another server, and each would get some of the requests."""
-    give_up = time.monotonic() + 2  # the workers of a killed server take a moment to go
+    """Return the address to listen on, after checking that it is free.
+
+    granian would silently share a port with another server, and each would get some of the requests.
+    """
+    deadline = time.monotonic() + 2  # A killed server's workers take a moment to exit.
     while True:
         try:
             choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-            family, *_rest, address = min(choices)  # IPv4 first
+            family, *_rest, address = min(choices)  # This prefers IPv4.
             with socket.create_server(address[:2], family=family) as probe:
                 return probe.getsockname()[0], probe.getsockname()[1]
         except (OSError, UnicodeError) as error:
-            if time.monotonic() > give_up:
+            if time.monotonic() > deadline:
                 cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
                 raise SetupError(
                     f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host."
@@ -118,13 +124,13 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
 
 
 def _raise_open_file_limit() -> None:
-    """Each stream is an open socket, and the usual soft limit is 1,024."""
+    """Raise the limit on open files. Each stream is a socket, and the usual soft limit is 1,024."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # macOS calls its hard limit infinite, and refuses anything above a limit of the kernel's.
-        for wanted in (hard, *(most for most in (65536, 24576, 10240) if most > soft)):
+        # macOS reports an infinite hard limit, but refuses anything above a kernel limit.
+        for wanted in (hard, *(limit for limit in (65536, 24576, 10240) if limit > soft)):
             with suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                 return

@@ -1,1 +1,1 @@
-"""Score sheets to print or to open in a spreadsheet."""
+"""Score sheets as files: writing PDF, CSV and text, and reading sheets that were filled on paper."""

@@ -1,4 +1,4 @@
-"""A sheet for a spreadsheet."""
+"""Writing a score sheet as CSV."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ _SEPARATORS = {"en": ",", "hu": ";"}
 
 
 def to_csv(grid: Grid) -> tuple[bytes, str]:
-    """The file and its Content-Type. Subtotals are left out, so that a column adds up to its last row."""
+    """Return the file and its Content-Type. Subtotals are left out, so a column adds up to its last row."""
     file = io.StringIO()
     writer = csv.writer(file, delimiter=_SEPARATORS[grid.language])
     headings = [write_heading(column.name, column.resigned, grid.language) for column in grid.columns]

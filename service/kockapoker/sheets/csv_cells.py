@@ -1,4 +1,4 @@
-"""The cells of a sheet's file, whatever its encoding, its separator and its way round."""
+"""Splitting a sheet's file into cells, whatever its encoding, separator and orientation."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.sheets.paper_rows import kind_of
 
-_MOST_ROWS, _MOST_COLUMNS = 100, 50  # that hold anything
+_MAX_ROWS, _MAX_COLUMNS = 100, 50  # that hold anything
 _CHARSET = re.compile(r"(?i)(windows-|cp|iso-8859-|latin-?)[0-9]{1,4}")  # Python has slow codecs too
 
 
@@ -30,7 +30,7 @@ class Cells(NamedTuple):
 
 
 def read_cells(content: bytes, charset: str | None) -> Cells:
-    """Of all the ways to read it, the one that finds the most labels."""
+    """Return the cells under the interpretation that finds the most labels."""
     best, most = None, (0, True, 1)
     for text, separator in product(_texts(content, charset), ",;\t|"):
         lines = _split(text, separator)
@@ -47,7 +47,7 @@ def read_cells(content: bytes, charset: str | None) -> Cells:
         reason = _(
             "This is neither JSON nor a sheet in CSV of up to {rows} rows, with a row for each box and a "
             "column for each player. Save a workbook as CSV, and send it with curl --data-binary, not -d.",
-            rows=_MOST_ROWS,
+            rows=_MAX_ROWS,
         )
         raise InvalidInput({"body": [reason]})
     return best
@@ -63,13 +63,13 @@ def _texts(content: bytes, charset: str | None) -> list[str]:
 
 
 def _split(text: str, separator: str) -> list[Line]:
-    """No lines if it is too large to be a sheet."""
+    """Split the text into lines of cells. Return none if it is too large to be a sheet."""
     try:
-        lines = list(islice(_filled_lines(text, separator), _MOST_ROWS + 1))
+        lines = list(islice(_filled_lines(text, separator), _MAX_ROWS + 1))
     except csv.Error:
         return []
     width = max((len(line.cells) for line in lines), default=0)
-    if len(lines) > _MOST_ROWS or width > _MOST_COLUMNS:
+    if len(lines) > _MAX_ROWS or width > _MAX_COLUMNS:
         return []
     return [Line(number, cells + [""] * (width - len(cells))) for number, cells in lines]
 

@@ -16,13 +16,13 @@ from kockapoker.sheets.headings import read_heading
 from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import Row, RowError, as_column, kind_of, read_points, read_rows
 
-# Headings, as `normalize` gives them: above the labels, and of columns that are no player's.
+# These match normalised headings: the one above the labels, and those of columns that are not a player's.
 _CORNER = re.compile("|category|kategoria|box|rovat|names?|nev|players?|jatekos(ok)?")
-_BESIDE = re.compile(
+_OTHER_COLUMN = re.compile(
     "howtoscore|hints?|description|notes?|comments?|remarks?|leiras|megjegyzes|pontozas|#|no|index|sorszam"
 )
 _UNIT = re.compile("-|pts|points|pont|pontszám", re.IGNORECASE)
-_WOULD_PAY = re.compile(r"\([0-9]+\)")  # in sheet.txt
+_PREVIEW = re.compile(r"\([0-9]+\)")  # sheet.txt shows in brackets what the dice would score.
 
 
 def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list[Column]:
@@ -33,8 +33,9 @@ def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list
     for line in body:
         label, written = line.cells[cells.label_column], [line.cells[column] for column in players]
         is_header_again = header and written == [header.cells[column] for column in players]
-        if kind_of(label) or (any(written) and not is_header_again):  # else a section's title, or a note
-            with _at(cells, line):
+        # Otherwise it is a section title or a note.
+        if kind_of(label) or (any(written) and not is_header_again):
+            with _errors_at(cells, line):
                 rows.append(Row(label, [_points(cells, cell) for cell in written]))
             lines.append(line)
     try:
@@ -42,20 +43,20 @@ def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list
     except RowError as error:
         raise _error(cells, lines[error.index], error.reason) from None
     columns = []
-    for place, column in enumerate(players):
-        name, resigned = read_heading(header.cells[column]) if header else (f"Player {place + 1}", False)
-        with _at(cells, header or body[0]):
+    for index, column in enumerate(players):
+        name, resigned = read_heading(header.cells[column]) if header else (f"Player {index + 1}", False)
+        with _errors_at(cells, header or body[0]):
             columns.append(
-                Column.of(read_name(name), as_column(kinds, [row.cells[place] for row in rows]), resigned)
+                Column.of(read_name(name), as_column(kinds, [row.cells[index] for row in rows]), resigned)
             )
     return columns
 
 
 def _header_and_body(cells: Cells) -> tuple[Line | None, list[Line]]:
-    """The header is the last line above the boxes that has more than a label. What is above it is a title."""
+    """Split off the header, which is the last line above the boxes with more than a label. Skip any title."""
     lines, labels = cells.lines, cells.label_column
     kinds = [kind_of(line.cells[labels]) for line in lines]
-    # The game's name is a box's too, so it may be a title.
+    # "Yahtzee" and "Kockapóker" name a category too, but up here they may be a title.
     first = next((i for i, kind in enumerate(kinds) if kind in LABELS and kind != FIVE_OF_A_KIND), len(lines))
     for index in reversed(range(first)):
         line = lines[index]
@@ -78,13 +79,17 @@ def _player_columns(cells: Cells, header: Line | None, body: list[Line]) -> list
         filled = [line for line in boxes if line.cells[column]]
         is_before = column < cells.label_column
         has_words = filled and not any(_is_points(line.cells[column]) for line in filled)
-        is_beside = _BESIDE.fullmatch(normalize(heading)) and (is_before or has_words)
-        # Unnamed words before the first player are hints; after one they may be a slip.
+        is_other = _OTHER_COLUMN.fullmatch(normalize(heading)) and (is_before or has_words)
+        # A column of words with no heading is hints before the first player. After one, it may be a mistake.
         is_unnamed = not heading and (is_before or not filled or (has_words and not players))
-        if column == cells.label_column or is_beside or is_unnamed:
+        if column == cells.label_column or is_other or is_unnamed:
             continue
         if header and not heading:
-            raise _error(cells, filled[0], _("Some points stand under no name. Name each player's column."))
+            raise _error(
+                cells,
+                filled[0],
+                _("Some points are in a column that has no name. Name each player's column."),
+            )
         players.append(column)
     if not 1 <= len(players) <= MAX_SEATS:
         raise InvalidInput({"body": [_("Give 1 to {maximum} players, each in a column.", maximum=MAX_SEATS)]})
@@ -92,7 +97,7 @@ def _player_columns(cells: Cells, header: Line | None, body: list[Line]) -> list
 
 
 def _points(cells: Cells, cell: str) -> int | None:
-    return None if cells.separator == "|" and _WOULD_PAY.fullmatch(cell) else read_points(cell)
+    return None if cells.separator == "|" and _PREVIEW.fullmatch(cell) else read_points(cell)
 
 
 def _is_points(cell: str) -> bool:
@@ -103,7 +108,7 @@ def _is_points(cell: str) -> bool:
 
 
 @contextmanager
-def _at(cells: Cells, line: Line) -> Iterator[None]:
+def _errors_at(cells: Cells, line: Line) -> Iterator[None]:
     try:
         yield
     except InvalidValue as error:

@@ -1,4 +1,4 @@
-"""The inks and little pictures of a printed sheet. The font has no dice, so they are drawn."""
+"""The colours and pictures of a printed sheet. The font has no dice, so they are drawn."""
 
 import math
 
@@ -28,7 +28,7 @@ _PIPS = {
 
 
 def die(canvas: Canvas, x: float, y: float, side: float, face: int, colour: Color, tilt: float = 0) -> None:
-    """Centred on x, y."""
+    """Draw a die centred on x, y."""
     canvas.saveState()
     canvas.translate(x, y)
     canvas.rotate(tilt)

@@ -1,4 +1,4 @@
-"""The embedded font: what it can print, and how a text is made to fit."""
+"""The embedded font: which characters it can print, and fitting text into a space."""
 
 import unicodedata
 from functools import cache
@@ -11,14 +11,14 @@ from reportlab.pdfbase.ttfonts import TTFont
 REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
 LEADING = 1.1
 
-_LOST = "…"
-_SMALLEST = 4.0
-_SMALLEST_FOR_WHOLE_WORDS = 7.0
+_PLACEHOLDER = "…"
+_MIN_SIZE = 4.0
+_MIN_SIZE_FOR_WHOLE_WORDS = 7.0
 
 
 @cache
 def load_fonts() -> frozenset[str]:
-    """Registers the fonts with ReportLab, and gives the characters that both of them have."""
+    """Register the fonts with ReportLab, and return the characters that both of them have."""
     folder = files("font_source_sans_pro") / "files"
     fonts = [TTFont(name, str(folder / f"{name}.ttf")) for name in (REGULAR, BOLD)]
     for font in fonts:
@@ -27,11 +27,13 @@ def load_fonts() -> frozenset[str]:
 
 
 def printable(name: str) -> str:
-    """As much of a name as the font can show. Empty if that would say nothing."""
+    """Return as much of a name as the font can show, or "" if nothing meaningful is left."""
     shown = "".join(map(_printable, name))
     if shown != name and not any(map(str.isalnum, shown)):
         return ""
-    shown = "".join(_LOST if letter == _LOST else "".join(run) for letter, run in groupby(shown))
+    shown = "".join(
+        _PLACEHOLDER if letter == _PLACEHOLDER else "".join(run) for letter, run in groupby(shown)
+    )
     return " ".join(shown.split())
 
 
@@ -39,34 +41,34 @@ def _printable(letter: str) -> str:
     kind = unicodedata.category(letter)[0]
     if letter.isspace():
         return " "
-    if kind in "MC":  # ReportLab cannot place a loose accent, and the rest draws nothing
+    if kind in "MC":  # ReportLab cannot position a combining mark, and control characters are invisible.
         return ""
     if letter in load_fonts():
         return letter
     plain = "".join(part for part in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(part))
     if set(plain) <= load_fonts():
         return plain
-    return _LOST if kind in "LN" else " "
+    return _PLACEHOLDER if kind in "LN" else " "
 
 
 def size_to_fit(text: str, font: str, size: float, width: float) -> float:
-    """`size`, or less if one line of it would be wider than `width`."""
+    """Return `size`, reduced if needed so that the text fits `width` on one line."""
     return size * width / max(width, stringWidth(text, font, size))
 
 
 def lines_to_fit(text: str, font: str, size: float, width: float, height: float) -> tuple[list[str], float]:
-    """The text in lines, at the largest size that fits. Words are cut only when they would get tiny."""
+    """Return the wrapped lines and the largest size that fits. Words are only split at very small sizes."""
     while True:
         lines = _wrap(text, font, size, width)
         whole_words = all(stringWidth(word, font, size) <= width for word in _words(text))
-        fits = len(lines) * size * LEADING <= height and (whole_words or size <= _SMALLEST_FOR_WHOLE_WORDS)
-        if fits or size <= _SMALLEST:
+        fits = len(lines) * size * LEADING <= height and (whole_words or size <= _MIN_SIZE_FOR_WHOLE_WORDS)
+        if fits or size <= _MIN_SIZE:
             return lines[: int(height / (size * LEADING))], size
         size -= 0.5
 
 
 def _words(text: str) -> list[str]:
-    """Each with the space or hyphen after which a line may end."""
+    """Split into words, each ending with the space or hyphen after which a line may break."""
     return text.replace(" ", " \n").replace("-", "-\n").split("\n")
 
 

@@ -1,4 +1,4 @@
-"""What stands on a sheet, in the reader's language and in no particular file format."""
+"""The contents of a score sheet in the reader's language, independent of the file format."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from kockapoker.rules.rulesets import Category, HouseRules, RuleSet, example
 from kockapoker.rules.text import _
 
 _COLUMNS_WITHOUT_NAMES = 6
-_FEWEST_BLANK_COLUMNS = 4  # the spare ones are for whoever sits down late
+_MIN_BLANK_COLUMNS = 4  # Spare columns are for players who join late.
 
 _ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
 _STATUSES = {
@@ -34,7 +34,7 @@ class Kind(Enum):
 @dataclass(frozen=True)
 class Column:
     number: int
-    name: str  # empty in a column that is left to be filled in
+    name: str  # This is empty in a column to be filled in by hand.
     winner: bool = False
     resigned: bool = False
 
@@ -60,7 +60,7 @@ class Grid:
 
 
 def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
-    spare = _FEWEST_BLANK_COLUMNS - len(names) if names else _COLUMNS_WITHOUT_NAMES
+    spare = _MIN_BLANK_COLUMNS - len(names) if names else _COLUMNS_WITHOUT_NAMES
     columns = tuple(Column(number, name) for number, name in enumerate([*names, *[""] * spare], 1))
     rows = tuple(_rows(rules, [None] * len(columns), language))
     caption = f"{translate(_('Date'), language)}: {'_' * 22}"
@@ -76,7 +76,7 @@ def game_grid(game: Game, language: str) -> Grid:
 
 
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
-    """A seat of None gives an empty column."""
+    """Yield the sheet's rows. A seat of None gets an empty column."""
 
     def row(kind: Kind, label: str, hint: str, cells: Sequence[int | None]) -> Row:
         return Row(kind, translate(label, language), translate(hint, language), tuple(cells))

@@ -1,4 +1,4 @@
-"""A player's name at the head of a column, such that a spreadsheet keeps it as text; and back again."""
+"""Escaping a player's name in a column heading so that a spreadsheet treats it as text, and unescaping it."""
 
 import re
 
@@ -6,13 +6,14 @@ from kockapoker.language import LANGUAGES, translate
 from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import _
 
-# After either separator too: a spreadsheet in the other locale starts a new cell there, quoted or not.
+# A formula can also start after a comma or semicolon, where a spreadsheet in another locale starts a new cell
+# even inside quotes.
 _FORMULA = re.compile(r"""(?:^|(?<=[,;]))(?=[\s"]*[=+\-@＝＋－＠])""")
 _MONTHS = (
     "january february march april may june july august september october november december "
     "januar februar marcius aprilis majus junius julius augusztus szeptember oktober"
 )
-# The words that can stand in a number, a date or a time. A month goes by its first three letters or more.
+# These words can be part of a number, a date or a time. A month may be shortened to three letters.
 _IN_VALUES = {
     *(month[:length] for month in _MONTHS.split() for length in range(3, len(month) + 1)),
     *("a", "p", "am", "pm", "de", "du", "e", "t", "z", "ft", "huf", "eur", "usd"),
@@ -20,14 +21,14 @@ _IN_VALUES = {
 
 
 def write_heading(name: str, resigned: bool, language: str) -> str:
-    return _guarded(name) + (resigned_mark(language) if resigned else "")
+    return _escaped(name) + (resigned_mark(language) if resigned else "")
 
 
 def read_heading(heading: str) -> tuple[str, bool]:
-    """The name, and whether it is marked as resigned."""
+    """Return the name, and whether it is marked as resigned."""
     name = min((heading.removesuffix(resigned_mark(language)) for language in LANGUAGES), key=len)
     for bare in (re.sub("(?:^|(?<=[,;]))'", "", name), name.removeprefix("'")):
-        if _guarded(bare) == name:
+        if _escaped(bare) == name:
             return bare, name != heading
     return name, name != heading
 
@@ -36,13 +37,13 @@ def resigned_mark(language: str) -> str:
     return f" ({translate(_('resigned'), language)})"
 
 
-def _guarded(name: str) -> str:
-    guarded = _FORMULA.sub("'", name)
-    return f"'{guarded}" if _is_value(name) and not guarded.startswith("'") else guarded
+def _escaped(name: str) -> str:
+    escaped = _FORMULA.sub("'", name)
+    return f"'{escaped}" if _is_value(name) and not escaped.startswith("'") else escaped
 
 
 def _is_value(name: str) -> bool:
-    """A spreadsheet would take 007 for 7, May 5 for a date, #N/A for an error and TRUE for a truth value."""
+    """Return whether a spreadsheet would convert the name, as it does 007, May 5, #N/A and TRUE."""
     if name.startswith("#") or name.lower() in ("true", "false", "igaz", "hamis"):
         return True
     words = re.findall(r"[^\W\d]+", name)

@@ -1,4 +1,4 @@
-"""Adding up a sheet that was kept on paper, and finding the entries that no dice can give."""
+"""Adding up a sheet that was kept on paper, and finding the entries that no dice can score."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,28 +14,31 @@ from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
 from kockapoker.rules.text import Text, _, quoted
 from kockapoker.sheets.paper_rows import TOTAL
 
-Errors = Iterator[tuple[str, Text]]  # a path below the player, and what is wrong there
+Errors = Iterator[tuple[str, Text]]  # Each error is a field's path within the player, and a message.
 
 
 class Column(NamedTuple):
-    """One player's part of a paper sheet."""
+    """One player's column of a paper sheet."""
 
     name: str
     sheet: Sheet
-    bonuses: Mapping[str, int]  # as they are written
+    bonuses: Mapping[str, int]  # These are the bonuses as written.
     total: int | None = None
     resigned: bool = False
 
     @classmethod
     def of(cls, name: str, written: Mapping[str, int], resigned: bool) -> "Column":
-        """From what `paper_rows.as_column` gives."""
+        """Create a column from the result of `paper_rows.as_column`."""
         bonuses = {bonus: written[bonus] for bonus in (UPPER_BONUS, JOKER_BONUS) if bonus in written}
         filled = {category: points for category, points in written.items() if category in LABELS}
         return cls(name, filled, bonuses, written.get(TOTAL), resigned)
 
 
 def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
-    """Raises InvalidInput with every error. A wrong total is none: finding it is what this is for."""
+    """Return the totals and ranks, or raise InvalidInput with every impossible entry.
+
+    A wrong total is not an error. It is reported in the result, since finding it is the purpose.
+    """
     check_names_differ([column.name for column in columns])
     errors = {
         f"players.{index}.{path}": [_("{name}: {fault}", name=column.name, fault=reason)]
@@ -70,9 +73,9 @@ def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
 
 
 def _errors(rules: RuleSet, column: Column) -> Errors:
-    """A bonus that these rules lack comes first: the rule set is then the likely cause of the rest."""
-    foreign = [bonus for bonus in column.bonuses if bonus not in sheet.bonuses(rules, {}, 0)]
-    for bonus in foreign:
+    """Yield a column's errors. An unknown bonus comes first, since a wrong rule set may explain the rest."""
+    unknown = [bonus for bonus in column.bonuses if bonus not in sheet.bonuses(rules, {}, 0)]
+    for bonus in unknown:
         reason = _(
             "{rules} has no bonus called {bonus}. Give the sheet's ruleset, or leave it out.",
             rules=rules.name,
@@ -83,7 +86,7 @@ def _errors(rules: RuleSet, column: Column) -> Errors:
         if error := _category_error(rules, category, points):
             yield f"sheet.{category}", error
     for bonus, points in column.bonuses.items():
-        if bonus not in foreign and (error := _bonus_error(rules, column.sheet, bonus, points)):
+        if bonus not in unknown and (error := _bonus_error(rules, column.sheet, bonus, points)):
             yield f"bonuses.{bonus}", error
 
 
@@ -92,7 +95,7 @@ def _category_error(rules: RuleSet, category: str, points: int) -> Text | None:
     if points in possible:
         return None
     return _(
-        "No throw gives {points} in {box} ({id}). Possible: {possible}.",
+        "No throw scores {points} in {box} ({id}). The possible points are: {possible}.",
         points=points,
         box=rules.categories[rules.category_ids.index(category)].label,
         id=category,
@@ -111,24 +114,25 @@ def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
             right=earned[bonus],
             points=points,
         )
-    possible = [jokers * rules.joker_bonus for jokers in range(_most_jokers(rules, filled) + 1)]
+    possible = [jokers * rules.joker_bonus for jokers in range(_max_jokers(rules, filled) + 1)]
     if points in possible:
         return None
     return _(
-        "This sheet cannot have earned an extra Yahtzee bonus of {points}. Possible: {possible}.",
+        "This sheet cannot have earned an extra Yahtzee bonus of {points}. The possible values are: "
+        "{possible}.",
         points=points,
         possible=_listed(possible),
     )
 
 
-def _most_jokers(rules: RuleSet, filled: Sheet) -> int:
-    """How many categories hold what a joker would have scored there, had it come after the 50."""
+def _max_jokers(rules: RuleSet, filled: Sheet) -> int:
+    """Return how many categories hold points that a joker could have scored after the 50."""
     if not filled.get(FIVE_OF_A_KIND):
         return 0
 
     def could_hold_a_joker(category: str) -> bool:
-        # As the last category to be scored, it is open to every joker that it ever was open to.
-        before = {other: paid for other, paid in filled.items() if other != category}
+        # Treat it as the last category scored, when it is open to every joker that it could ever take.
+        before = {other: value for other, value in filled.items() if other != category}
         offers = (sheet.options(rules, before, (face,) * DICE) for face in FACES)
         return any(offered.get(category) == filled[category] for offered in offers)
 
@@ -136,7 +140,7 @@ def _most_jokers(rules: RuleSet, filled: Sheet) -> int:
 
 
 def _listed(numbers: Sequence[int]) -> str:
-    """A long unbroken run is shortened to its ends: 0, 5–30."""
+    """Format numbers as a list, shortening a long run to a range: "0, 5–30"."""
     tail = [number for number in numbers if number]
     if len(tail) > DICE and tail[-1] - tail[0] == len(tail) - 1:
         return f"{'0, ' * (0 in numbers)}{tail[0]}–{tail[-1]}"

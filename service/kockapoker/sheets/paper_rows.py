@@ -1,4 +1,4 @@
-"""What the rows of a paper sheet stand for, and what is written in its boxes."""
+"""Parsing the labels and the cells of a paper sheet's rows."""
 
 import re
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, Text, _, quoted
 
-# A row is a category, a bonus, or one of these.
+# A row's kind is a category, a bonus, or one of these.
 TOTAL = "total"
-IGNORED = "ignored"  # a subtotal, or a rank
-_SOME_TOTAL = "some total"  # its place tells which
-_SUM = "sum"  # Chance, or some total
+IGNORED = "ignored"  # This is a subtotal or a rank.
+_SOME_TOTAL = "some total"  # Its position decides whether it is the total or a subtotal.
+_SUM = "sum"  # This is either Chance or a total.
 
-# Names that would be too easy a slip in a move.
+# These names are accepted on paper only, since in a move they could too easily be a mistake.
 _FACES = (
     "1 ⚀ one egyes",
     "2 ⚁ two kettes",
@@ -26,24 +26,26 @@ _FACES = (
     "6 ⚅ six hatos",
 )
 _BY_FACE = {name: category for category, names in zip(UPPER, _FACES, strict=True) for name in names.split()}
-_ADDED = "total|sum|osszes|osszeg|osszpont"
-_KINDS = {  # the first that a label holds
-    IGNORED: f"^(?=.*({_ADDED})).*(sub|upper|lower|top|bottom|resz|felso|also|bonus)|^(rank|place|helyezes)$",
+_PARTIAL = "sub|upper|lower|top|bottom|resz|felso|also|bonus"
+_TOTALS = "total|sum|osszes|osszeg|osszpont"
+_KINDS = {  # The first pattern that matches a label decides.
+    IGNORED: f"^(?=.*({_TOTALS})).*({_PARTIAL})|^(rank|place|helyezes)$",
     JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
     UPPER_BONUS: "bonus|jutalom",
-    TOTAL: f"^(grand|final|game|mind|veg)({_ADDED}|score|eredmeny)",
-    _SOME_TOTAL: f"^({_ADDED})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$",
+    TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
+    _SOME_TOTAL: f"^({_TOTALS})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$",
 }
-_NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # as in "Full house (25)"
-_STRUCK = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
+_NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
+_CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
 _UNIT = re.compile(r"(?<=[0-9]) ?(p|pts?|points?|pont)\.?$", re.IGNORECASE)
-_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")  # as a spreadsheet may format it
-_LONGEST_CELL = 200
+# A spreadsheet may format numbers like this.
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")
+MAX_CELL_LENGTH = 200
 
 
 class Row(NamedTuple):
     label: str
-    cells: Sequence[int | None]  # one for each player
+    cells: Sequence[int | None]  # There is one cell for each player.
 
 
 class RowError(Exception):
@@ -53,18 +55,18 @@ class RowError(Exception):
 
 
 def read_points(typed: object) -> int | None:
-    """A struck box is 0, and an empty one None."""
+    """Parse a cell. A crossed-out box is 0, and an empty one is None."""
     if isinstance(typed, str):
         typed = typed.strip()
-        if _STRUCK.fullmatch(typed):
+        if _CROSSED_OUT.fullmatch(typed):
             return 0
-        typed = _UNIT.sub("", typed.removeprefix("'")) if len(typed) <= _LONGEST_CELL else typed
+        typed = _UNIT.sub("", typed.removeprefix("'")) if len(typed) <= MAX_CELL_LENGTH else typed
         typed = float(typed.replace(",", ".")) if _SCIENTIFIC.fullmatch(typed) else typed
     if typed is None or typed == "":
         return None
     if (points := whole_number(typed)) is None:
         detail = _(
-            "{value} is not a whole number. Write the points, or x for a struck box.",
+            "{value} is not a whole number. Write the points, or x for a crossed-out box.",
             value=quoted(str(typed)),
         )
         raise InvalidValue(detail)
@@ -72,22 +74,22 @@ def read_points(typed: object) -> int | None:
 
 
 def kind_of(label: str) -> str | None:
-    """By its words alone."""
-    if len(label) > _LONGEST_CELL:
+    """Return a row's kind as far as its label alone tells, or None if the label is unknown."""
+    if len(label) > MAX_CELL_LENGTH:
         return None
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM
     if category := find_category(label) or find_category(bare) or _BY_FACE.get(bare):
         return category
-    # A note may tell which total it is, but "Bonus (if total is 63)" is no total.
-    words = whole if re.match(_ADDED, bare) else bare
+    # A note may say which total it is, but "Bonus (if total is 63)" is not a total.
+    words = whole if re.match(_TOTALS, bare) else bare
     found = (kind for kind, pattern in _KINDS.items() for text in (words, bare) if re.search(pattern, text))
     return UPPER_BONUS if bare.startswith("bonusif") else next(found, None)
 
 
 def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
-    """What each row stands for. Only `IGNORED` comes twice. In a table, the order of the rows is telling."""
+    """Return each row's kind. Only `IGNORED` may repeat. In a table, the order of rows resolves ambiguity."""
     kinds = []
     for index, row in enumerate(rows):
         try:
@@ -95,8 +97,8 @@ def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
             kinds.append(read_category(rules, kind) if find_category(kind) and kind != _SUM else kind)
         except InvalidValue as error:
             raise RowError(index, error.reason) from None
-    _settle_sums(rules, rows, kinds, is_table)
-    _settle_totals(rows, kinds)
+    _resolve_sums(rules, rows, kinds, is_table)
+    _resolve_totals(rows, kinds)
     seen = set()
     for index, kind in enumerate(kinds):
         if kind in seen and kind != IGNORED:
@@ -105,8 +107,8 @@ def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
     return kinds
 
 
-def _settle_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table: bool) -> None:
-    """ "Sum" and "Összeg" are names of Chance, and also what cards call their totals."""
+def _resolve_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table: bool) -> None:
+    """Decide which rows called "Sum" or "Összeg" are Chance, and which are totals."""
     sums = [index for index, kind in enumerate(kinds) if kind == _SUM]
     if sums and "chance" not in kinds:
         above = rules.category_ids[rules.category_ids.index("chance") - 1]
@@ -145,11 +147,14 @@ def _may_be_a_total(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_ta
     )
 
 
-def _settle_totals(rows: Sequence[Row], kinds: list[str]) -> None:
-    """A plain "Total" between the upper boxes and the rest is a subtotal. Of the others, the last counts."""
+def _resolve_totals(rows: Sequence[Row], kinds: list[str]) -> None:
+    """Decide which row is the total.
+
+    A plain "Total" between the upper and lower sections is a subtotal. Otherwise the last one counts.
+    """
     totals = [index for index, kind in enumerate(kinds) if kind == _SOME_TOTAL]
     kinds[:] = [IGNORED if kind == _SOME_TOTAL else kind for kind in kinds]
-    # Like "Grand total", our Hungarian label wins over what is below it, if that is only more totals.
+    # Like "Grand total", our Hungarian label takes precedence over any totals below it.
     own = [i for i in totals if normalize(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}]
     if (totals := own or totals) and TOTAL not in kinds:
         before, after = set(kinds[: totals[-1]]) - {IGNORED}, set(kinds[totals[-1] :]) - {IGNORED}
@@ -158,6 +163,6 @@ def _settle_totals(rows: Sequence[Row], kinds: list[str]) -> None:
 
 
 def as_column(kinds: Sequence[str], cells: Sequence[int | None]) -> dict[str, int]:
-    """What one player has written, by what it stands for."""
+    """Return one player's points, keyed by the kind of row."""
     pairs = zip(kinds, cells, strict=True)
     return {kind: points for kind, points in pairs if points is not None and kind != IGNORED}

@@ -1,4 +1,4 @@
-"""A sheet on A4 paper."""
+"""Drawing a score sheet as an A4 PDF."""
 
 import math
 import threading
@@ -19,25 +19,26 @@ from kockapoker.sheets.drawing import BLUE, CREAM, FACE_COLOURS, GREY, INK, LINE
 from kockapoker.sheets.fonts import BOLD, LEADING, REGULAR
 from kockapoker.sheets.grid import Column, Grid, Kind, Row
 
-MAX_COLUMNS_PER_PAGE = 6  # which leaves each box 19 mm wide
+MAX_COLUMNS_PER_PAGE = 6  # This leaves each box 19 mm wide.
 
 _LEFT, _RIGHT = 12 * mm, A4[0] - 12 * mm
-_TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # of the table
+_TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # These are the table's edges.
 _BOXES_LEFT = _LEFT + 72 * mm
 _BOXES_TOP = _TOP - 20 * mm
 _PADDING = 3 * mm
 _CORNER = 3 * mm
-_THROWN = ((3, 14, 1), (6, -10, -1), (1, 22, 1.5), (4, -18, -0.5), (2, 8, 1))  # face, tilt, lift in mm
+# Each of the title's dice has a face, a tilt and a vertical offset in mm.
+_TITLE_DICE = ((3, 14, 1), (6, -10, -1), (1, 22, 1.5), (4, -18, -0.5), (2, 8, 1))
 
-# ReportLab's fonts are shared by all documents, and cutting a subset moves a cursor inside the font.
-_ONE_AT_A_TIME = threading.Lock()
+# ReportLab's fonts are shared by all documents, and subsetting one changes its read position.
+_FONT_LOCK = threading.Lock()
 
 
 def to_pdf(grid: Grid) -> bytes:
     file = BytesIO()
-    with _ONE_AT_A_TIME:
+    with _FONT_LOCK:
         fonts.load_fonts()
-        # Invariant: without a time stamp inside, the same sheet is always the same bytes.
+        # With `invariant` the file has no timestamp, so the same sheet always gives the same bytes.
         canvas = Canvas(
             file,
             A4,
@@ -49,16 +50,16 @@ def to_pdf(grid: Grid) -> bytes:
         canvas.setAuthor("Kockapóker")
         canvas.setSubject(grid.notes[0])
         canvas.setCreator("Kockapóker")
-        pages = _share_out(len(grid.columns))
-        for number, places in enumerate(pages, 1):
-            _Page(canvas, grid, places).draw(f"{number} / {len(pages)}" if len(pages) > 1 else "")
+        pages = _paginate(len(grid.columns))
+        for number, column_indexes in enumerate(pages, 1):
+            _Page(canvas, grid, column_indexes).draw(f"{number} / {len(pages)}" if len(pages) > 1 else "")
             canvas.showPage()
         canvas.save()
     return file.getvalue()
 
 
-def _share_out(columns: int) -> list[range]:
-    """Evenly, so that seven players get pages of four and three, and nobody sits alone."""
+def _paginate(columns: int) -> list[range]:
+    """Divide the columns evenly among pages, so that seven players get pages of four and three."""
     pages = max(1, math.ceil(columns / MAX_COLUMNS_PER_PAGE))
     starts = [math.ceil(columns * page / pages) for page in range(pages + 1)]
     return list(map(range, starts, starts[1:]))
@@ -68,11 +69,11 @@ def _share_out(columns: int) -> list[range]:
 class _Page:
     canvas: Canvas
     grid: Grid
-    places: Sequence[int]  # which of the grid's columns stand on this page
+    column_indexes: Sequence[int]  # These are the grid's columns on this page.
 
     @property
     def box_width(self) -> float:
-        return (_RIGHT - _BOXES_LEFT) / max(1, len(self.places))
+        return (_RIGHT - _BOXES_LEFT) / max(1, len(self.column_indexes))
 
     @property
     def box_height(self) -> float:
@@ -81,11 +82,13 @@ class _Page:
     def draw(self, page_number: str) -> None:
         self._title()
         self._frame()
-        self._text(_LEFT + _PADDING, _BOXES_TOP + 8.5 * mm, self._say(_("Who is playing?")), BOLD, 14, RED)
+        self._text(
+            _LEFT + _PADDING, _BOXES_TOP + 8.5 * mm, self._translate(_("Who is playing?")), BOLD, 14, RED
+        )
         for index, row in enumerate(self.grid.rows):
             self._label(row, self._row_top(index + 0.5))
-        for index, place in enumerate(self.places):
-            self._column(place, _BOXES_LEFT + (index + 0.5) * self.box_width)
+        for index, column_index in enumerate(self.column_indexes):
+            self._column(column_index, _BOXES_LEFT + (index + 0.5) * self.box_width)
         for index, note in enumerate(self.grid.notes):
             self._text(_LEFT, _BOTTOM - (5.5 + 4.2 * index) * mm, note, REGULAR, 9.5, GREY, 172 * mm)
         self.canvas.setFont(REGULAR, 9.5)
@@ -94,7 +97,7 @@ class _Page:
     def _title(self) -> None:
         self._text(_LEFT, _TOP + 11.5 * mm, self.grid.title, BOLD, 32, RED)
         self._text(_LEFT, _TOP + 4 * mm, self.grid.caption, REGULAR, 11, GREY)
-        for index, (face, tilt, lift) in enumerate(_THROWN):
+        for index, (face, tilt, lift) in enumerate(_TITLE_DICE):
             x, y = _RIGHT - (71 - 16 * index) * mm, _TOP + (12 + lift) * mm
             die(self.canvas, x, y, 11.5 * mm, face, FACE_COLOURS[face], tilt)
 
@@ -110,7 +113,7 @@ class _Page:
             if row.kind != Kind.CATEGORY:
                 canvas.rect(_LEFT, self._row_top(index + 1), width, self.box_height, stroke=0, fill=1)
         canvas.restoreState()
-        for index in range(len(self.places)):
+        for index in range(len(self.column_indexes)):
             x = _BOXES_LEFT + index * self.box_width
             self._pen(heavy=index == 0)
             canvas.line(x, _TOP, x, _BOTTOM)
@@ -135,16 +138,16 @@ class _Page:
         self._text(left, middle + 0.8 * mm, row.label, BOLD, 13, colour, room)
         self._text(left, middle - 4 * mm, row.hint, REGULAR, 9, GREY, right - left)
 
-    def _column(self, place: int, middle: float) -> None:
-        self._heading(self.grid.columns[place], middle)
+    def _column(self, column_index: int, middle: float) -> None:
+        self._heading(self.grid.columns[column_index], middle)
         for index, row in enumerate(self.grid.rows):
-            if (points := row.cells[place]) is not None:
+            if (points := row.cells[column_index]) is not None:
                 font, size = (BOLD, 20) if row.kind == Kind.TOTAL else (REGULAR, 17)
-                colour = GREY if self.grid.columns[place].resigned else INK
+                colour = GREY if self.grid.columns[column_index].resigned else INK
                 self._centred(middle, self._row_top(index + 0.5), str(points), font, size, colour)
 
     def _heading(self, column: Column, middle: float) -> None:
-        # The number tells apart names that differ only in what the font cannot print.
+        # The number distinguishes names that differ only in characters that the font cannot print.
         self._text(middle - self.box_width / 2 + mm, _TOP - 3 * mm, f"{column.number}.", REGULAR, 7.5, GREY)
         top, bottom = _TOP - 3.5 * mm, _BOXES_TOP + mm
         if column.winner or column.resigned:
@@ -152,7 +155,7 @@ class _Page:
             bottom += 3 * mm
         if not column.name:
             return
-        name = fonts.printable(column.name) or self._say(_("Player no. {seat}", seat=column.number))
+        name = fonts.printable(column.name) or self._translate(_("Player no. {seat}", seat=column.number))
         lines, size = fonts.lines_to_fit(name, BOLD, 15, self.box_width - 2 * mm, top - bottom)
         for index, line in enumerate(lines):
             y = (top + bottom) / 2 + ((len(lines) - 1) / 2 - index) * size * LEADING
@@ -160,9 +163,9 @@ class _Page:
 
     def _mark(self, column: Column, x: float, y: float) -> None:
         if column.resigned:
-            self._centred(x, y, self._say(_("resigned")), REGULAR, 8.5, GREY)
+            self._centred(x, y, self._translate(_("resigned")), REGULAR, 8.5, GREY)
             return
-        word = self._say(_("winner"))
+        word = self._translate(_("winner"))
         self._centred(x, y, word, BOLD, 8.5, RED)
         for side in (-1, 1):
             star(self.canvas, x + side * (stringWidth(word, BOLD, 8.5) / 2 + 2 * mm), y - 0.3 * mm, 1.5 * mm)
@@ -170,7 +173,7 @@ class _Page:
     def _row_top(self, index: float) -> float:
         return _BOXES_TOP - index * self.box_height
 
-    def _say(self, text: str) -> str:
+    def _translate(self, text: str) -> str:
         return translate(text, self.grid.language)
 
     def _pen(self, heavy: bool) -> None:

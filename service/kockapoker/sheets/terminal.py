@@ -1,4 +1,4 @@
-"""A game's sheet as plain text, with the dice on the table and what they would pay."""
+"""A game's sheet as plain text, with the current dice and what they would score."""
 
 import unicodedata
 
@@ -58,7 +58,7 @@ def _state(game: Game, language: str) -> str:
     if turn.dice is None:
         return translate(_("Round {round}, {name} to throw.", round=turn.round, name=name), language)
     text = _(
-        "Round {round}, {name} has {dice}. Throws left: {left}. Brackets show what the dice would pay.",
+        "Round {round}, {name} has {dice}. Throws left: {left}. Brackets show what the dice would score.",
         round=turn.round,
         name=name,
         dice=format_dice(turn.dice),
@@ -77,6 +77,6 @@ def _shown(name: str) -> str:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells."""
+    """Return the text's width in terminal columns."""
     drawn = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in drawn)

@@ -1,1 +1,1 @@
-"""The exact coach: tables of expected totals, and the advice, reviews and bots that read them."""
+"""The coach's exact solver: tables of expected points, and the advice, reviews and bots that use them."""

@@ -1,4 +1,4 @@
-"""What every legal move of a position is worth."""
+"""The expected points of every legal move in a position."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,9 +17,9 @@ from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import ValueTable
 
-Move = dict[str, Any]  # exactly as clients see it
+Move = dict[str, Any]  # A move has the form that clients see.
 
-# Far finer than the promised 1e-6, and far coarser than float noise, which must not decide between equals.
+# This is much finer than the promised 1e-6, and much coarser than rounding error, which must not break ties.
 DECIMALS = 9
 
 
@@ -33,45 +33,50 @@ class Position:
 
 
 def position_of(rules: RuleSet, sheet: Sheet, dice: Dice | None, rolls_left: int) -> Position:
-    """Leaves out what these rules pay no bonus for."""
+    """Return a sheet's position, leaving out whatever earns no bonus under these rules."""
     upper = upper_total(sheet) if rules.upper_bonus else 0
     scored = bool(rules.joker_bonus and sheet.get(FIVE_OF_A_KIND))
     return Position(frozenset(sheet), upper, scored, dice, rolls_left)
 
 
 def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
-    """From the fields of a `Position`, by name. Refuses a position that no game can reach."""
+    """Build a `Position` from a mapping of its fields. Refuse a position that no game can reach."""
     filled, dice = given.get("filled", frozenset()), given.get("dice")
     if dice and len(filled) == len(rules.categories):
-        raise InvalidInput({"filled": [_("Every box is filled, so these dice have nowhere to go.")]})
-    most_rolls = rules.rolls_per_turn - bool(dice)
-    rolls_left = given.get("rolls_left", most_rolls)
-    if not dice and rolls_left != most_rolls:
+        raise InvalidInput(
+            {"filled": [_("Every box is filled, so the dice cannot be scored. Leave one empty.")]}
+        )
+    max_rolls = rules.rolls_per_turn - bool(dice)
+    rolls_left = given.get("rolls_left", max_rolls)
+    if not dice and rolls_left != max_rolls:
         raise InvalidInput({"rolls_left": [_("Before the first throw, all throws are left. Add the dice.")]})
-    if rolls_left > most_rolls:
-        reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=most_rolls)
+    if rolls_left > max_rolls:
+        reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=max_rolls)
         raise InvalidInput({"rolls_left": [reason]})
     max_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
     if given.get("upper_total", 0) > max_upper:
         reason = _(
-            "The filled upper boxes hold {maximum} at most. Name them all in filled.", maximum=max_upper
+            "The upper boxes in filled can add up to {maximum} at most. List all the filled boxes there.",
+            maximum=max_upper,
         )
         raise InvalidInput({"upper_total": [reason]})
     if given.get("five_of_a_kind_scored") and FIVE_OF_A_KIND not in filled:
-        raise InvalidInput({"five_of_a_kind_scored": [_("Name five_of_a_kind in filled too.")]})
+        raise InvalidInput(
+            {"five_of_a_kind_scored": [_("This needs five_of_a_kind to be filled. Add it to filled.")]}
+        )
     return Position(
         filled, given.get("upper_total", 0), given.get("five_of_a_kind_scored", False), dice, rolls_left
     )
 
 
 def advise(table: ValueTable, position: Position) -> dict[str, Any]:
-    """Every legal move, best first. Among equals: scoring in sheet order, then keeping, fewest dice first."""
+    """Return every legal move, best first. Ties list scores in sheet order, then keeps by number of dice."""
     expected, moves = _best_moves(table, position, None)
     return {"expected_points": expected, "moves": moves}
 
 
 def best_move(table: ValueTable, position: Position) -> Move:
-    """The first move of `advise`. The position must have dice and an empty category."""
+    """Return the first move of `advise`. The position must have dice and an empty category."""
     return _best_moves(table, position, 1)[1][0]
 
 
@@ -85,18 +90,19 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
 
     roll = rolling.ROLL_INDEX[tuple(sorted(position.dice))]
     column = layout.sheet_of(row)
-    entries = layout.worth_of_entries(table.values, row, upper)
+    entries = layout.entry_values(table.values, row, upper)
     allowed, bonus = layout.offers(column, roll)
-    worth = entries.take(allowed) + bonus
+    values = entries.take(allowed) + bonus
     keeps: list[int] = []
     if position.rolls_left:
         keeps = rolling.KEEPS_OF[roll].tolist()
-        of_keeps = _worth_of_keeps(layout, column, entries, position.rolls_left)
-        worth = np.concatenate((worth, of_keeps.take(rolling.KEEPS_OF[roll])))
+        of_keeps = _keep_values(layout, column, entries, position.rolls_left)
+        values = np.concatenate((values, of_keeps.take(rolling.KEEPS_OF[roll])))
 
-    losses = (worth.max() - worth).round(DECIMALS)
+    losses = (values.max() - values).round(DECIMALS)
     order = losses.argsort(kind="stable").tolist()
-    expected = abs(worth - earned).round(DECIMALS).tolist()  # abs: noise must not turn 0.0 into -0.0
+    # `abs` stops rounding error from turning 0.0 into -0.0.
+    expected = abs(values - earned).round(DECIMALS).tolist()
     loss = losses.tolist()
     moves: list[Move] = []
     for i in order[:maximum]:
@@ -110,14 +116,14 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
     return expected[order[0]], moves
 
 
-def _worth_of_keeps(layout: Layout, column: Sheet, entries: Floats, rolls_left: int) -> Floats:
+def _keep_values(layout: Layout, column: Sheet, entries: Floats, rolls_left: int) -> Floats:
     scored = entries.take(layout.entry_of).max(axis=0)
     if layout.jokers and FIVE_OF_A_KIND in column:
-        worth = entries.tolist()
+        values = entries.tolist()
         for roll in layout.jokers:
             allowed, bonus = layout.offers(column, roll)
-            scored[roll] = max(map(worth.__getitem__, allowed)) + bonus
-    keeps = rolling.worth_of_keeps(scored)
+            scored[roll] = max(map(values.__getitem__, allowed)) + bonus
+    keeps = rolling.keep_values(scored)
     for _roll in range(rolls_left - 1):
-        keeps = rolling.worth_of_keeps(np.maximum(scored, rolling.best_keeps(keeps)))
+        keeps = rolling.keep_values(np.maximum(scored, rolling.best_keeps(keeps)))
     return keeps

@@ -1,4 +1,4 @@
-"""What a bot does next. It is shown its own sheet and the dice, so it cannot know the seed."""
+"""Choosing a bot's next move. A bot gets only its own sheet and the dice, so it cannot know the seed."""
 
 from random import Random
 
@@ -17,12 +17,12 @@ def choose(
     dice: Dice,
     rolls_left: int,
     table: ValueTable | None,
-    chance: Random,
+    rng: Random,
 ) -> Move:
-    """A legal move. Only `optimal` needs the table."""
+    """Return a legal move for this kind of bot. Only `optimal` needs the table."""
     match kind:
         case "random":
-            return chance.choice(_legal_moves(rules, sheet, dice, rolls_left))
+            return rng.choice(_legal_moves(rules, sheet, dice, rolls_left))
         case "greedy":
             return {"action": "score", "category": highest_scoring(options(rules, sheet, dice))}
         case "optimal":

@@ -1,4 +1,4 @@
-"""Building a table file in a process of its own, which gives way to the server and ends with it."""
+"""Building a table file in a separate process, which has a low priority and exits with the server."""
 
 import json
 import logging
@@ -15,12 +15,12 @@ from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile
 
 log = logging.getLogger(__name__)
 
-_PAUSE_AFTER_FAILURE = 2.0  # seconds: a lasting error must not cost a process and a log line per request
+_PAUSE_AFTER_FAILURE = 2.0  # A persistent error must not cost a process and a log line per request.
 _NICENESS = 10
 
 
 class Builder:
-    """Looks after one table file. Call `start` from one thread at a time."""
+    """Starts and monitors the process that builds one table file. Call `start` from one thread at a time."""
 
     def __init__(self, file: TableFile) -> None:
         self.file = file
@@ -29,7 +29,7 @@ class Builder:
         self._watcher: threading.Thread | None = None
 
     def start(self) -> None:
-        """Returns at once. Does nothing while a process of any worker is at it."""
+        """Start a build in the background, unless any worker's process is already building this file."""
         if (self._watcher and self._watcher.is_alive()) or time.monotonic() < self._next_try:
             return
         try:
@@ -49,7 +49,7 @@ class Builder:
             log.warning("The coach's table %s is damaged or unreadable. Building it again.", path)
         else:
             log.info("Building the coach's table %s.", path)
-        # Not multiprocessing: a server's worker may be a daemon process, which is allowed no children.
+        # multiprocessing would fail here, because a server's worker may be a daemon process.
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, rules.id, house_rules, path],
             stdin=subprocess.PIPE,
@@ -63,9 +63,9 @@ class Builder:
     def _watch(self, process: subprocess.Popen[bytes]) -> None:
         with process:
             assert process.stderr
-            complaint = process.stderr.read().decode(errors="replace").strip()
+            error_output = process.stderr.read().decode(errors="replace").strip()
             if process.wait():
-                self._fail(f"its builder ended with status {process.returncode}. {complaint}".strip())
+                self._fail(f"its builder ended with status {process.returncode}. {error_output}".strip())
 
     def _fail(self, cause: str) -> None:
         self.has_failed = True
@@ -73,16 +73,16 @@ class Builder:
         log.error("Cannot build the coach's table %s: %s", self.file.path, cause)
 
 
-def _end_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)  # nothing is ever sent: this returns when the server is gone
+def _exit_with_server() -> None:
+    os.read(sys.stdin.fileno(), 1)  # Nothing is ever sent, so this returns when the server exits.
     os._exit(1)
 
 
 def _main(ruleset: str, house_rules: str, path: str) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server.
+    threading.Thread(target=_exit_with_server, daemon=True).start()
     kind = OddsFile if path.endswith(OddsFile.suffix) else ValueTableFile
     file = kind(Path(path).parent, read_rules(ruleset, json.loads(house_rules)))
     if file.path != Path(path):

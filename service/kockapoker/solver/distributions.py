@@ -1,6 +1,6 @@
-"""Backward induction again: for every sheet, the chance of each number of points that the coach's play adds.
+"""The distribution of the points that the coach's play adds to each sheet, by backward induction.
 
-For rules without bonuses, where a sheet's future depends on its filled categories alone.
+This only works for rules without bonuses, where a sheet's future depends only on its filled categories.
 """
 
 from functools import cache
@@ -15,15 +15,15 @@ from kockapoker.solver.layout import layout_of
 from kockapoker.solver.rolling import Floats, Indexes
 from kockapoker.solver.values import Progress, ValueTable
 
-_AT_ONCE = 32  # sheets
+_SHEETS_PER_BATCH = 32
 _ROLLS = np.arange(len(SORTED_ROLLS))
-_TIE = 0.5 * 10**-DECIMALS  # the advice rounds such a loss to 0
-# By roll, its moves in the advice's order: scoring it, then its keeps, the last repeated up to one length.
-# They are places in the worth of all rolls followed by that of all keeps.
-_MOST_KEEPS = max(map(len, rolling.KEEPS_OF))
+_TIE = 0.5 * 10**-DECIMALS  # The advice rounds a smaller loss to 0.
+# For each roll, this lists its moves in the advice's order: scoring it, then its keeps, padded by repeating
+# the last. Each move is an index into the values of all rolls followed by the values of all keeps.
+_MAX_KEEPS = max(map(len, rolling.KEEPS_OF))
 _MOVES = np.array(
     [
-        [roll, *len(_ROLLS) + np.pad(keeps, (0, _MOST_KEEPS - len(keeps)), "edge")]
+        [roll, *len(_ROLLS) + np.pad(keeps, (0, _MAX_KEEPS - len(keeps)), "edge")]
         for roll, keeps in enumerate(rolling.KEEPS_OF)
     ]
 ).T.copy()
@@ -35,7 +35,7 @@ def has_distributions(rules: RuleSet) -> bool:
 
 @cache
 def row_starts(rules: RuleSet) -> list[int]:
-    """Rows lie end to end, each as long as the most that its sheet can add, which halves the table."""
+    """Return each row's offset. A row is only as long as its sheet's maximum gain, which halves the table."""
     layout = layout_of(rules)
     rows = np.arange(layout.full + 1)
     lengths = np.ones_like(rows)
@@ -45,12 +45,15 @@ def row_starts(rules: RuleSet) -> list[int]:
 
 
 class Distributions:
-    """Gives arrays in which place n holds the chance of exactly n more points."""
+    """The distributions of a rule set.
+
+    In each array, index n has the probability of exactly n more points.
+    """
 
     def __init__(self, table: ValueTable, chances: Floats) -> None:
         self.table, self.chances = table, chances
         self._layout, self._starts = layout_of(table.rules), row_starts(table.rules)
-        self._most = [max(possible_points(table.rules, category)) for category in self._layout.bits]
+        self._max_points = [max(possible_points(table.rules, category)) for category in self._layout.bits]
         ids = table.rules.category_ids
         self._categories = np.array([ids.index(category) for category, _points in self._layout.entries])
         self._points = np.array([points for _category, points in self._layout.entries])
@@ -65,62 +68,62 @@ class Distributions:
 
     @classmethod
     def solve(cls, table: ValueTable, progress: Progress | None = None) -> "Distributions":
-        made = cls(table, np.zeros(row_starts(table.rules)[-1]))
-        full = made._layout.full
-        made._row(full)[0] = 1
-        for done in range(0, full, _AT_ONCE):
-            rows = np.arange(full - 1 - done, -1, -1)[:_AT_ONCE]  # a fuller sheet has a higher row
+        result = cls(table, np.zeros(row_starts(table.rules)[-1]))
+        full = result._layout.full
+        result._row(full)[0] = 1
+        for done in range(0, full, _SHEETS_PER_BATCH):
+            rows = np.arange(full - 1 - done, -1, -1)[:_SHEETS_PER_BATCH]  # A fuller sheet has a higher row.
             first_rolls = np.tile(rolling.FIRST_ROLL, (len(rows), 1))
-            endings = made._endings(rows, first_rolls, table.rules.rolls_per_turn - 1)
+            endings = result._endings(rows, first_rolls, table.rules.rolls_per_turn - 1)
             for row, ending in zip(rows.tolist(), endings, strict=True):
-                made._row(row)[:] = made._after(row, ending)
+                result._row(row)[:] = result._after(row, ending)
             if progress:
                 progress(done + len(rows), full)
-        return made
+        return result
 
     def _row(self, row: int) -> Floats:
         return self.chances[self._starts[row] : self._starts[row + 1]]
 
     def _endings(self, rows: Indexes, rolls: Floats, rolls_left: int) -> Floats:
-        """By sheet, category and points: the chance that the turn ends so, from the chance of each roll."""
+        """Return, for each sheet, the probability of each category and score that the turn can end in."""
         layout = self._layout
-        entries = layout.worth_of_entries(self.table.values, rows[:, None], 0)
+        entries = layout.entry_values(self.table.values, rows[:, None], 0)
         scored, best_entries = _first_best(entries, layout.entry_of)
-        worth, best_moves = scored, []
+        values, best_moves = scored, []
         for _roll in range(rolls_left):
-            keeps = np.einsum("sr,kr->sk", worth, rolling.FALLS)
-            worth, moves = _first_best(np.hstack((scored, keeps)), _MOVES)
+            keeps = np.einsum("sr,kr->sk", values, rolling.TRANSITIONS)
+            values, moves = _first_best(np.hstack((scored, keeps)), _MOVES)
             best_moves.append(moves)
 
         written = np.zeros_like(rolls)
         for moves in reversed(best_moves):
             played = _add_up(rolls, moves, len(_ROLLS) + len(rolling.KEEPS))
             written += played[:, : len(_ROLLS)]
-            rolls = np.einsum("sk,kr->sr", played[:, len(_ROLLS) :], rolling.FALLS)
-        endings = np.zeros((len(rows), len(layout.bits), max(self._most) + 1))
+            rolls = np.einsum("sk,kr->sr", played[:, len(_ROLLS) :], rolling.TRANSITIONS)
+        endings = np.zeros((len(rows), len(layout.bits), max(self._max_points) + 1))
         endings[:, self._categories, self._points] = _add_up(
             written + rolls, best_entries, len(layout.entries)
         )
         return endings
 
     def _after(self, row: int, ending: Floats) -> Floats:
-        """This turn's points, added to those of the fuller sheet that it leaves."""
+        """Return the distribution of this turn's points plus those of the sheet that results."""
         chances = np.zeros(self._starts[row + 1] - self._starts[row])
-        for bit, most, points in zip(self._layout.bits.values(), self._most, ending, strict=True):
+        for bit, max_points, points in zip(self._layout.bits.values(), self._max_points, ending, strict=True):
             if not row & bit:
-                chances += np.convolve(points[: most + 1], self._row(row | bit))
+                chances += np.convolve(points[: max_points + 1], self._row(row | bit))
         return chances
 
 
-def _first_best(worth: Floats, choices: Indexes) -> tuple[Floats, Indexes]:
-    """By sheet and roll: the best worth in that roll's column of `choices`, and the first to have it."""
-    offered = worth.take(choices, axis=1)
+def _first_best(values: Floats, choices: Indexes) -> tuple[Floats, Indexes]:
+    """Return the best value in each roll's `choices`, and the first choice that has it, for each sheet."""
+    offered = values.take(choices, axis=1)
     best = offered.max(axis=1)
     return best, choices[(offered >= best[:, None] - _TIE).argmax(axis=1), _ROLLS]
 
 
 def _add_up(chances: Floats, choices: Indexes, width: int) -> Floats:
-    """By sheet and choice: the chance of all the rolls that lead to it."""
-    places = choices + width * np.arange(len(choices))[:, None]
-    sums = np.bincount(places.ravel(), chances.ravel(), width * len(choices))
+    """Return, for each sheet and choice, the total probability of the rolls that lead to it."""
+    indexes = choices + width * np.arange(len(choices))[:, None]
+    sums = np.bincount(indexes.ravel(), chances.ravel(), width * len(choices))
     return np.asarray(sums, dtype=float).reshape(-1, width)

@@ -1,4 +1,4 @@
-"""A table on disk: its numbers as little-endian float64, then a SHA-256 of its name and numbers."""
+"""Table files. A file has little-endian float64 numbers, followed by a SHA-256 of its name and numbers."""
 
 import hashlib
 import mmap
@@ -18,7 +18,7 @@ from kockapoker.solver.layout import layout_of
 from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import Progress, ValueTable, solve
 
-_FORMAT = 1  # raise it whenever the same rules would give other bytes
+_FORMAT = 1  # Increase this whenever the same rules would give different bytes.
 _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -32,13 +32,13 @@ class TableFile(ABC):
 
     @abstractmethod
     def _count(self) -> int:
-        """Of its numbers."""
+        """Return how many numbers the table has."""
 
     @abstractmethod
     def _solve(self, progress: Progress | None) -> Floats: ...
 
     def numbers(self) -> Floats | None:
-        """Memory-mapped, so that all workers share one copy. None if it is missing, unreadable or damaged."""
+        """Return the numbers, or None if the file is missing or damaged. Workers share one memory mapping."""
         length = self._count() * _NUMBER.itemsize
         try:
             with self.path.open("rb") as file:
@@ -53,13 +53,13 @@ class TableFile(ABC):
         return np.frombuffer(content, _NUMBER)
 
     def build(self, progress: Progress | None = None) -> None:
-        """Unless a sound file is there, or another process makes one first. Raises OSError."""
+        """Build the file, unless a valid one exists or another process builds it first. May raise OSError."""
         if self.numbers() is not None:
             return
         with self._lock():
             if self.numbers() is not None:
                 return
-            self.path.unlink(missing_ok=True)  # or every request would sum the damaged file again
+            self.path.unlink(missing_ok=True)  # Otherwise every request would checksum it again.
             draft = self.path.with_suffix(".draft")
             try:
                 with draft.open("wb") as file:
@@ -73,7 +73,7 @@ class TableFile(ABC):
                 draft.unlink(missing_ok=True)
 
     def is_being_built(self) -> bool:
-        """By any process. Raises OSError if the folder cannot be written."""
+        """Return whether any process is building the file. Raise OSError if the folder is not writable."""
         try:
             with self._lock().acquire(blocking=False):
                 return False
@@ -116,7 +116,7 @@ class OddsFile(TableFile):
 
 @cache
 def _fingerprint(rules: RuleSet) -> str:
-    """Of what the rules pay and allow, so that a release that changes either gets a new table."""
+    """Return a hash of what the rules score and allow, so that changing them gives a new table."""
     layout = layout_of(rules)
     late_sheets = [
         layout.sheet_of(layout.full - sum(empty) | scored)

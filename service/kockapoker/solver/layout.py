@@ -1,8 +1,8 @@
-"""A rule set as arrays: where each sheet stands in a table, and where each way of scoring leads.
+"""A rule set as arrays: each sheet's position in a value table, and where each way of scoring leads.
 
-Only three things about a sheet bear on its future. Two make the *row*: a bit for each filled category, and
-one for a five of a kind that earns joker bonuses. The third is *upper*, the upper total up to its target.
-An *entry* is a category with the points scored in it.
+Only three things about a sheet affect its future. Two make up the *row*: a bit for each filled category, and
+a bit for a five of a kind that earns joker bonuses. The third is *upper*, the upper total capped at its
+target. An *entry* is a category together with the points scored in it.
 """
 
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ from kockapoker.solver.rolling import Floats, Indexes
 class Layout:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        self.bits = {category: 1 << place for place, category in enumerate(rules.category_ids)}
+        self.bits = {category: 1 << index for index, category in enumerate(rules.category_ids)}
         self.full = sum(self.bits.values())
         self.scored_bit = self.full + 1 if rules.joker_bonus else 0
         self.max_upper = rules.upper_target if rules.upper_bonus else 0
@@ -29,18 +29,18 @@ class Layout:
         uppers = range(self.max_upper + 1)
         self.upper_bonus = [sum(sheet.bonuses(rules, {UPPER[0]: upper}, 0).values()) for upper in uppers]
 
-        entries = [(name, paid) for name in self.bits for paid in sorted(possible_points(rules, name))]
+        entries = [(name, score) for name in self.bits for score in sorted(possible_points(rules, name))]
         self.entries = entries
-        self.entry = {entry: place for place, entry in enumerate(entries)}
-        # By category and roll, jokers apart.
+        self.entry = {entry: index for index, entry in enumerate(entries)}
+        # This is the entry for each category and roll, ignoring jokers.
         self.entry_of = np.array(
             [[self.entry[name, points(rules, dice)[name]] for dice in SORTED_ROLLS] for name in self.bits]
         )
         self._category_bits = np.array([self.bits[category] for category, _ in entries])
-        self._points = np.array([paid for _, paid in entries], dtype=float)
-        # By upper and entry: how far on from the start of a row the entry leads, in the flattened table.
-        rows = np.array([self.row([category], paid > 0) for category, paid in entries])
-        gains = np.array([sheet.upper_total({category: paid}) for category, paid in entries])
+        self._points = np.array([score for _, score in entries], dtype=float)
+        # For each upper and entry, this is the offset from a row's start to the resulting flattened position.
+        rows = np.array([self.row([category], score > 0) for category, score in entries])
+        gains = np.array([sheet.upper_total({category: score}) for category, score in entries])
         self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.max_upper)
 
         self._five_points = max(possible_points(rules, FIVE_OF_A_KIND))
@@ -52,23 +52,23 @@ class Layout:
         return row | self.scored_bit if five_of_a_kind_scored and row & self.bits[FIVE_OF_A_KIND] else row
 
     def sheet_of(self, row: int) -> Sheet:
-        """A sheet on which the rules offer what they offer on every sheet of this row."""
+        """Return a representative sheet, which allows the same moves as every sheet of this row."""
         filled = {category: 0 for category, bit in self.bits.items() if row & bit}
         if row & self.scored_bit:
             filled[FIVE_OF_A_KIND] = self._five_points
         return filled
 
-    def worth_of_entries(self, values: Floats, row: int | Indexes, upper: int | Indexes) -> Floats:
-        """Each entry's points and all that follows them; minus infinity if its category is filled.
+    def entry_values(self, values: Floats, row: int | Indexes, upper: int | Indexes) -> Floats:
+        """Return each entry's points plus the expected points after it, or -inf if its category is filled.
 
         For many positions at once, `row` is a column vector and `upper` a flat one.
         """
-        # Only a filled category can lead off the table's end, and its worth is discarded.
+        # Only a filled category can lead past the table's end, and its value is discarded.
         later = values.take(self._steps[upper] + row * self.shape[1], mode="clip")
         return np.where(self._category_bits & row, -np.inf, later + self._points)
 
     def offers(self, column: Sheet, roll: int) -> tuple[list[int], int]:
-        """The entries that the rules allow for this roll, and the bonus that comes with any of them."""
+        """Return the entries that the rules allow for this roll, and the bonus that any of them earns."""
         dice = SORTED_ROLLS[roll]
         offered = sheet.options(self.rules, column, dice)
         return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(self.rules, column, dice)

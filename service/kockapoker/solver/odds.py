@@ -1,4 +1,4 @@
-"""The chance of first place. No seat's dice or play depend on another's, so their chances multiply."""
+"""Each seat's probability of finishing first. Seats are independent, so their probabilities multiply."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -36,7 +36,7 @@ def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
 
 
 def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
-    """The odds before the first turn and after each, in a finished game with the server's dice."""
+    """Return the odds at the start and after each turn of a finished game with the server's dice."""
     sheets: dict[int, dict[str, int]] = {seat.number: {} for seat in game.seats}
     totals = {seat: _totals(distributions, {}, _START) for seat in sheets}
 
@@ -53,16 +53,17 @@ def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Even
             sheet[event["category"]] = event["points"]
             totals[event["seat"]] = _totals(distributions, sheet, Position(frozenset(sheet)))
             points.append(point(event["turn"]))
-    return [*points[:-1], point(points[-1]["turn"])]  # it may be a resigning that ended the game
+    # A resignation after the last turn may have ended the game.
+    return [*points[:-1], point(points[-1]["turn"])]
 
 
 def percentile(distributions: Distributions, total: int) -> float:
-    """Of the games that the coach plays, the share that ends below this total."""
+    """Return the percentage of the coach's own games that end below this total."""
     return round(100 * float(distributions.of(_START)[:total].sum()), DECIMALS)
 
 
 def _totals(distributions: Distributions, sheet: Sheet, position: Position) -> Floats:
-    """The chance of each final total."""
+    """Return the probability of each final total."""
     to_come, so_far = distributions.of(position), sum(sheet.values())
     totals = np.zeros_like(distributions.of(_START))
     totals[so_far : so_far + len(to_come)] = to_come
@@ -74,7 +75,7 @@ def _mean(totals: Floats) -> float:
 
 
 def _wins(totals: Mapping[int, Floats]) -> dict[int, float]:
-    """A seat is first with a total that no other seat passes."""
+    """Return each seat's probability that no other seat has a higher total."""
     exactly = np.array(list(totals.values()))
     at_most = exactly.cumsum(axis=1)
     own_share = np.divide(exactly, at_most, out=np.zeros_like(exactly), where=at_most > 0)

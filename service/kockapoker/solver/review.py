@@ -1,4 +1,4 @@
-"""How much of a total was luck, and how much was lost by choice."""
+"""Reviewing a game: how much of a total was luck, and how much was lost to mistakes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from kockapoker.solver.values import ValueTable
 
 
 def review(table: ValueTable, turns: Sequence[TurnRecord]) -> dict[str, Any]:
-    """For the scored turns of one seat, oldest first, rolled with the server's dice."""
+    """Review one seat's scored turns. They must be in order, and rolled with the server's dice."""
     rules = table.rules
     sheet: dict[str, int] = {}
     par = advise(table, position_of(rules, sheet, None, 0))["expected_points"]

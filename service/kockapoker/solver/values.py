@@ -1,4 +1,4 @@
-"""Backward induction: the worth of every sheet, from the full one back to the empty one."""
+"""Computing the expected value of every sheet by backward induction, from the full sheet to the empty one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,14 +13,15 @@ from kockapoker.solver import rolling
 from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.rolling import Floats, Indexes
 
-Progress = Callable[[int, int], None]  # done, total
+Progress = Callable[[int, int], None]  # The arguments are the work done and the total work.
 
-_AT_ONCE = 192  # positions: enough to hide numpy's overhead, few enough to stay in the processor's cache
+# A batch is large enough to hide numpy's overhead, and small enough to stay in the CPU's cache.
+_POSITIONS_PER_BATCH = 192
 
 
 @dataclass(frozen=True, eq=False)
 class ValueTable:
-    """`values[row, upper]` is what best play still adds before a turn, the upper bonus being paid last."""
+    """`values[row, upper]` is the expected gain of best play before a turn. The upper bonus is paid last."""
 
     rules: RuleSet
     values: Floats
@@ -34,29 +35,32 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
     rows = np.arange(layout.shape[0])
     rows = rows[(rows & layout.scored_bit == 0) | (rows & layout.bits[FIVE_OF_A_KIND] > 0)]
     filled = np.bitwise_count(rows & layout.full)
-    hopeful = _hopeful(layout, rows)
-    done, total = 0, int(hopeful[filled < len(layout.bits)].sum())
+    reachable = _bonus_is_reachable(layout, rows)
+    done, total = 0, int(reachable[filled < len(layout.bits)].sum())
 
     for count in reversed(range(len(layout.bits))):
-        level, wanted = rows[filled == count], hopeful[filled == count]
+        level, wanted = rows[filled == count], reachable[filled == count]
         joker_entries, joker_bonuses = _jokers(layout, level)
-        places, uppers = np.nonzero(wanted)
-        for start in range(0, len(places), _AT_ONCE):
-            place, upper = places[start : start + _AT_ONCE], uppers[start : start + _AT_ONCE]
-            row = level[place]
-            values[row, upper] = _turn(layout, values, row, upper, joker_entries[place], joker_bonuses[place])
-            done += len(place)
+        indexes, uppers = np.nonzero(wanted)
+        for start in range(0, len(indexes), _POSITIONS_PER_BATCH):
+            index, upper = (
+                indexes[start : start + _POSITIONS_PER_BATCH],
+                uppers[start : start + _POSITIONS_PER_BATCH],
+            )
+            row = level[index]
+            values[row, upper] = _turn(layout, values, row, upper, joker_entries[index], joker_bonuses[index])
+            done += len(index)
             if progress:
                 progress(done, total)
-        # A bonus that is out of reach leaves the same choices as one that is won.
+        # An unreachable bonus leads to the same choices as one that is already earned.
         values[level] = np.where(wanted, values[level], values[level, -1:] - layout.upper_bonus[-1])
 
     values.flags.writeable = False
     return ValueTable(rules, values)
 
 
-def _hopeful(layout: Layout, rows: Indexes) -> NDArray[np.bool]:
-    """By row and upper: whether the upper bonus is won, or still can be."""
+def _bonus_is_reachable(layout: Layout, rows: Indexes) -> NDArray[np.bool]:
+    """Return, for each row and upper total, whether the upper bonus is earned or still reachable."""
     to_come = np.zeros_like(rows)
     for category in layout.bits.keys() & UPPER:
         to_come[rows & layout.bits[category] == 0] += max(possible_points(layout.rules, category))
@@ -64,14 +68,14 @@ def _hopeful(layout: Layout, rows: Indexes) -> NDArray[np.bool]:
 
 
 def _jokers(layout: Layout, rows: Indexes) -> tuple[Indexes, Floats]:
-    """By row and joker roll: the entries allowed, repeated up to one length, and the bonus."""
+    """Return, for each row and joker roll, the allowed entries (padded by repetition) and the bonus."""
     entries = np.zeros((len(rows), len(layout.jokers), len(layout.bits)), dtype=np.intp)
     bonuses = np.zeros(entries.shape[:2])
-    for place, row in enumerate(rows.tolist() if layout.jokers else []):
+    for index, row in enumerate(rows.tolist() if layout.jokers else []):
         column = layout.sheet_of(row)
         for joker, roll in enumerate(layout.jokers):
-            allowed, bonuses[place, joker] = layout.offers(column, roll)
-            entries[place, joker] = allowed + allowed[:1] * (len(layout.bits) - len(allowed))
+            allowed, bonuses[index, joker] = layout.offers(column, roll)
+            entries[index, joker] = allowed + allowed[:1] * (len(layout.bits) - len(allowed))
     return entries, bonuses
 
 
@@ -83,8 +87,8 @@ def _turn(
     joker_entries: Indexes,
     joker_bonuses: Floats,
 ) -> Floats:
-    """The worth of these positions before their first roll, given that of all fuller sheets."""
-    entries = layout.worth_of_entries(values, row[:, None], upper).T.copy()
+    """Return the values of these positions before their first roll, given those of all fuller sheets."""
+    entries = layout.entry_values(values, row[:, None], upper).T.copy()
     rolls = np.full((len(SORTED_ROLLS), len(row)), -np.inf)
     filled_in_all = np.bitwise_and.reduce(row)
     for bit, entry_of_roll in zip(layout.bits.values(), layout.entry_of, strict=True):

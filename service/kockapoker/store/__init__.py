@@ -1,1 +1,1 @@
-"""The schema, queries and transactions, for SQLite and PostgreSQL alike."""
+"""The schema, queries and transactions, for both SQLite and PostgreSQL."""

@@ -1,4 +1,4 @@
-"""Apps, and what they attach to their games and players."""
+"""Queries for apps, and for the data that they attach to their games and players."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -21,15 +21,15 @@ class AppRecord(NamedTuple):
 
 
 class AppFields(NamedTuple):
-    """What an app attaches to a game. Only that app is ever shown them."""
+    """The fields that an app attaches to a game. Only that app can see them."""
 
     external_id: str | None
     metadata: dict[str, str]
 
 
 _BY_KEY = select(apps.c.id, apps.c.limit_factor).where(apps.c.key_hash == bindparam("key_hash"))
-# The app is compared afterwards, or the planner might walk all its games.
-_LABELS = select(app_games).where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
+# The app is compared in Python, because the planner might otherwise scan all of the app's games.
+_APP_FIELDS = select(app_games).where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
 _WAITING = select(func.count()).where(outbox.c.app_id == apps.c.id).scalar_subquery().label("waiting")
 _PLAYERS = (
     select(players.c.id, players.c.name, app_players.c.external_id, app_players.c.created_at)
@@ -51,7 +51,7 @@ def find_by_key(db: Database, key_hash: str) -> AppRecord | None:
 
 
 def list_apps(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
-    """All of them, or one: each with the number of its webhooks that are `waiting`."""
+    """Return all apps, or the one with this id. Each row has `waiting`, its number of queued messages."""
     statement = select(apps, _WAITING).order_by(apps.c.created_at)
     return db.read(statement if app_id is None else statement.where(apps.c.id == app_id))
 
@@ -61,7 +61,11 @@ def add(db: Database, **values: object) -> None:
 
 
 def change(db: Database, app_id: str, **values: object) -> None:
-    """Turning the webhook off drops what waits. So does turning it on: a racing move may have left one."""
+    """Update an app.
+
+    Turning its webhook off deletes its queued messages. So does turning it on, because a concurrent move may
+    have left one behind.
+    """
     with db.begin() as connection:
         lock_outbox(connection)
         old_url = connection.scalar(select(apps.c.webhook_url).where(apps.c.id == app_id))
@@ -71,14 +75,14 @@ def change(db: Database, app_id: str, **values: object) -> None:
 
 
 def remove(db: Database, app_id: str) -> None:
-    """With its games' labels. A Conflict while it still has a player."""
+    """Delete an app and its games' `AppFields`. Raise Conflict if it still has a player."""
     with db.begin() as connection, key_violation_is_conflict():
         connection.execute(delete(apps).where(apps.c.id == app_id))
 
 
 def app_fields_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[str, AppFields]:
-    """For those of these games that are the app's."""
-    rows = db.read(_LABELS, game_ids=list(game_ids))
+    """Return the `AppFields` of those of the games that belong to the app."""
+    rows = db.read(_APP_FIELDS, game_ids=list(game_ids))
     return {row.game_id: read_app_fields(row) for row in rows if row.app_id == app_id}
 
 
@@ -86,11 +90,11 @@ def read_app_fields(row: Row[Any]) -> AppFields:
     return AppFields(row.external_id, orjson.loads(row.metadata))
 
 
-def app_fields_write(app_id: str, game: Game, labels: AppFields) -> Write:
-    """For a new game. A Conflict if the app is removed meanwhile."""
+def app_fields_write(app_id: str, game: Game, app_fields: AppFields) -> Write:
+    """Return the write that links a new game to its app. It conflicts if the app has been removed."""
     row = {"game_id": game.id, "app_id": app_id, "status": game.status.value, "created_at": game.created_at}
-    row |= {"metadata": dump(labels.metadata)}
-    return Write(insert(app_games), [{**row, "external_id": labels.external_id}], may_conflict=True)
+    row |= {"metadata": dump(app_fields.metadata)}
+    return Write(insert(app_games), [{**row, "external_id": app_fields.external_id}], may_conflict=True)
 
 
 def player_by_external_id(db: Database, app_id: str, external_id: str) -> Row[Any] | None:
@@ -98,5 +102,5 @@ def player_by_external_id(db: Database, app_id: str, external_id: str) -> Row[An
 
 
 def player_page(db: Database, app_id: str, before: Cursor, limit: int) -> Sequence[Row[Any]]:
-    """Newest first."""
+    """Return a page of the app's players, newest first."""
     return db.read(_PLAYER_PAGE, app_id=app_id, at=before[0], id=before[1], limit=limit)

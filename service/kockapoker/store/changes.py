@@ -1,4 +1,4 @@
-"""Hearing which games have changed, and whose turn it is in them, from any process."""
+"""Detecting which games any process has changed, and whose turn it is in them."""
 
 import logging
 import secrets
@@ -19,10 +19,10 @@ log = logging.getLogger(__name__)
 Changes = Generator[list[str] | None, None, None]
 
 CHANNEL = "kockapoker"
-POLL_SECONDS = 0.01  # for a second after a watched game has changed
+POLL_SECONDS = 0.01  # This applies for a second after a watched game has changed.
 _QUIET_POLL_SECONDS = 0.03
-_TICKS_A_LOOK = 20  # for removals
-_UNHEARD_POLL_SECONDS = 1
+_POLLS_PER_REMOVAL_CHECK = 20
+_FALLBACK_POLL_SECONDS = 1
 _POLLS_BEFORE_LISTENING_AGAIN = 60
 
 LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
@@ -31,7 +31,8 @@ _SINCE = (
     .where(games.c.tick >= bindparam("tick"))
     .order_by(games.c.tick)
 )
-_REMOVALS = text("PRAGMA user_version")  # a removed game has no row left to tick
+# Removals are counted here, since a removed game has no row to update.
+_REMOVALS = text("PRAGMA user_version")
 _TOPICS = any_(bindparam("topics", type_=ARRAY(Text)))
 _WATCHED = select(games.c.id, games.c.version, games.c.turn_player_id).where(
     (games.c.id == _TOPICS) | (games.c.turn_player_id == _TOPICS)
@@ -39,7 +40,7 @@ _WATCHED = select(games.c.id, games.c.version, games.c.turn_player_id).where(
 
 
 def announce_removal(connection: Connection, topics: list[str]) -> None:
-    """In the transaction that removes a game."""
+    """Notify listeners that a game was removed. Call this in the transaction that removes it."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql(f"PRAGMA user_version = {connection.execute(_REMOVALS).scalar_one() + 1}")
     else:
@@ -47,24 +48,24 @@ def announce_removal(connection: Connection, topics: list[str]) -> None:
 
 
 class Listener:
-    """`direct` is a way to PostgreSQL past its pooler. `watched` is a live view of the ids waited for."""
+    """A source of changes. `direct` bypasses PostgreSQL's pooler, and `watched` is a live view of topics."""
 
     def __init__(self, db: Database, direct: Database | None, watched: Set[str]) -> None:
         self._db, self._direct, self._watched = db, direct, watched
-        # Of its own, since a pooler leaves a LISTEN on a connection that others get next.
+        # The probe has its own channel, since a pooler leaves a LISTEN on a connection that others use next.
         self._probe = f"{CHANNEL}_{secrets.token_hex(8)}"
         self._has_warned = False
 
     def changes(self) -> Changes:
-        """Lists of game and player ids without end; an empty one now and then lets the caller stop.
+        """Yield lists of changed game and player ids for ever.
 
-        None means that any game may have changed unheard.
-        Raises Unavailable when the database goes away.
+        An empty list comes regularly, so that the caller can stop. None means that changes may have been
+        missed. This raises Unavailable if the database goes down.
         """
         return self._poll_ticks() if self._db.is_sqlite else self._listen_or_poll()
 
     def _poll_ticks(self) -> Changes:
-        db, brisk_until = self._db, 0.0
+        db, fast_until = self._db, 0.0
         while True:
             removals = db.read(_REMOVALS)
             rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
@@ -73,16 +74,16 @@ class Listener:
                 last_game, last = rows[-1][:2] if rows else (None, 0)
                 rows = db.read(_SINCE, tick=last)
                 if last_game and all(row.id != last_game for row in rows):
-                    break  # a purge has taken it, which may have set the count back
-                if polls % _TICKS_A_LOOK == 0 and db.read(_REMOVALS) != removals:
+                    break  # A purge has deleted that game, which may have lowered the highest tick.
+                if polls % _POLLS_PER_REMOVAL_CHECK == 0 and db.read(_REMOVALS) != removals:
                     break
                 topics = [
                     topic for game, tick, player in rows if tick > last for topic in (game, player) if topic
                 ]
                 if not self._watched.isdisjoint(topics):
-                    brisk_until = time.monotonic() + 1
+                    fast_until = time.monotonic() + 1
                 yield topics
-                time.sleep(POLL_SECONDS if time.monotonic() < brisk_until else _QUIET_POLL_SECONDS)
+                time.sleep(POLL_SECONDS if time.monotonic() < fast_until else _QUIET_POLL_SECONDS)
 
     def _listen_or_poll(self) -> Changes:
         polls = self._poll_watched()
@@ -98,7 +99,7 @@ class Listener:
                 yield topics
 
     def _listen(self) -> Changes:
-        """Ends at once if notifications don't arrive."""
+        """Yield changes from LISTEN. Return at once if a test notification does not arrive."""
         with ExitStack() as opened:
             try:
                 connection = opened.enter_context((self._direct or self._db).connect())
@@ -107,12 +108,12 @@ class Listener:
                     return
                 raise
             driver: Any = connection.connection.driver_connection
-            connection.detach()  # it listens until it is closed, so it must not go back to the pool
+            connection.detach()  # It listens until it is closed, so it must not return to the pool.
             connection.exec_driver_sql(f"LISTEN {self._probe}")
             self._db.read(select(func.pg_notify(self._probe, "")))
-            is_heard = bool(list(driver.notifies(timeout=1, stop_after=1)))
+            is_received = bool(list(driver.notifies(timeout=1, stop_after=1)))
             connection.exec_driver_sql(f"UNLISTEN {self._probe}")
-            if not is_heard:
+            if not is_received:
                 return
             connection.exec_driver_sql(f"LISTEN {CHANNEL}")
             yield None
@@ -130,4 +131,4 @@ class Listener:
                 topic for game, _version, player in seen ^ seen_before for topic in (game, player) if topic
             }
             yield list(changed | (watched - watched_before))
-            time.sleep(_UNHEARD_POLL_SECONDS)
+            time.sleep(_FALLBACK_POLL_SECONDS)

@@ -1,4 +1,4 @@
-"""A game and its token hashes as stored JSON. This is a released format: keys may be added, never changed."""
+"""The stored JSON of a game and its token hashes. Keys may be added to this format, but never changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +12,14 @@ from kockapoker.rules.rulesets import HouseRules, rules_for
 
 @dataclass(frozen=True)
 class TokenHashes:
-    """The hashes of a game's secrets, and the seats that each moves for."""
+    """The hashes of a game's tokens, and the seats that each token may move for."""
 
     host: str
-    seats: dict[str, int]  # a seat token's hash, and its seat
-    hosted: list[int]  # the seats that the host may move for
+    seats: dict[str, int]  # This maps a seat token's hash to its seat.
+    hosted: list[int]  # These are the seats that the host may move for.
     invite: str | None
-    app: str | None = None  # the id of the app whose game it is
-    app_seats: Sequence[int] = ()  # the seats of that app's players
+    app: str | None = None  # This is the id of the app that owns the game.
+    app_seats: Sequence[int] = ()  # These are the seats of that app's players.
 
 
 def dump(document: object) -> str:
@@ -39,13 +39,13 @@ def load_game(text: str) -> Game:
 
 
 def dump_snapshot(game: Game) -> str:
-    """Without its seed and its names, so that erasing a player has nothing to wipe in it."""
+    """Serialise a game without its seed and names, so that erasing a player need not rewrite it."""
     seats = [vars(seat) | {"name": "", "player_id": None} for seat in game.seats]
     return dump(_as_document(game) | {"seed": None, "seats": seats})
 
 
 def load_snapshot(text: str, current_text: str) -> Game:
-    """As it was then, under the names that it has now. Seats don't change once a game has started."""
+    """Load a snapshot, with the current names. This works because seats are fixed once a game starts."""
     game, current = orjson.loads(text), orjson.loads(current_text)
     for seat, named in zip(game["seats"], current["seats"], strict=True):
         seat.update(name=named["name"], player_id=named["player_id"])
@@ -53,7 +53,7 @@ def load_snapshot(text: str, current_text: str) -> Game:
 
 
 def _as_document(game: Game) -> dict[str, Any]:
-    """Seats and turns are stored under the names of their fields."""
+    """Return the game as a dict. Seats and turns are stored under the names of their dataclass fields."""
     rules = game.rules
     return vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}}
 

@@ -1,4 +1,4 @@
-"""Reading games and their events."""
+"""Queries for games and their events."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,13 +14,13 @@ from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes
 from kockapoker.store.schema import app_games, events, games, seats
 
-Cursor = tuple[str, str]  # in a list of games: the time of creation, and the id
+Cursor = tuple[str, str]  # A position in a list of games is a creation time and an id.
 FIRST_PAGE: Cursor = ("9999", "")
-Page = Sequence[Row[str, str, str]]  # each game's `created_at`, `id` and `state`
+Page = Sequence[Row[str, str, str]]  # Each row has a game's `created_at`, `id` and `state`.
 
 
 class EarlierRequest(NamedTuple):
-    version: int  # of the first response
+    version: int  # This is the game's version in the original response.
     request: bytes
 
 
@@ -31,7 +31,7 @@ class StoredGame(NamedTuple):
 
 
 _GAME = select(games.c.state).where(games.c.id == bindparam("id"))
-# One statement, so the game and the retry record are of one moment: a racing twin is never played twice.
+# One statement reads both the game and the idempotency record, so a concurrent duplicate never runs twice.
 _FOR_CHANGE = Precompiled(
     select(games.c.state, games.c.locks, events.c.seq, events.c.retry_request)
     .outerjoin(events, and_(events.c.game_id == games.c.id, events.c.retry_key == bindparam("retry_key")))
@@ -42,15 +42,15 @@ _EVENTS = (
     .where(events.c.game_id == bindparam("id"), events.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(events.c.seq)
 )
-_PLACE = tuple_(bindparam("at"), bindparam("id"))
+_CURSOR = tuple_(bindparam("at"), bindparam("id"))
 
 
 def _page(created_at: Column[str], game_id: Column[str]) -> Select[str, str, str]:
-    """Of games, newest first, by an index that ends with these two columns."""
+    """Return a query for a page of games, newest first. It needs an index that ends with these columns."""
     return (
         select(created_at.label("created_at"), games.c.id, games.c.state)
         .select_from(games if game_id.table is games else game_id.table.join(games))
-        .where(tuple_(created_at, game_id) < _PLACE)
+        .where(tuple_(created_at, game_id) < _CURSOR)
         .order_by(created_at.desc(), game_id.desc())
         .limit(bindparam("limit"))
     )
@@ -98,18 +98,18 @@ def of_player(db: Database, player_id: str, status: str | None, before: Cursor, 
 
 
 def waiting_for_player(db: Database, player_id: str, before: Cursor, limit: int) -> Page:
-    """The games in which it is this player's turn."""
+    """Return a page of the games in which it is this player's turn."""
     return _read_page(db, _WAITING_FOR_PLAYER, before, limit, player_id=player_id)
 
 
 def of_app(db: Database, app_id: str, before: Cursor, limit: int, **filters: str) -> Page:
-    """The filters are `status`, `external_id` and `player_id`."""
+    """Return a page of an app's games. The filters are `status`, `external_id` and `player_id`."""
     return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
 
 
 @cache
 def _of_app(filters: frozenset[str]) -> Select[str, str, str]:
-    """A player's games are found through their seats, and any others through the app."""
+    """Return the query for these filters. With `player_id` it uses the seats' index, otherwise the app's."""
     own = [app_games.c[name] == bindparam(name) for name in sorted({"app_id", *filters} - {"player_id"})]
     if "player_id" not in filters:
         return _OF_APP.where(*own)
@@ -124,7 +124,7 @@ def _read_page(
 
 
 def ids_with_player(db: Database, player_id: str) -> list[str]:
-    """The ids of all games that hold this player's name."""
+    """Return the ids of all games that contain this player's name."""
     return [game_id for (game_id,) in db.read(_IDS_WITH_PLAYER, player_id=player_id)]
 
 

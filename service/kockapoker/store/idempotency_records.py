@@ -1,4 +1,4 @@
-"""The retry records of creating a game or a player."""
+"""The idempotency records of requests that create a game or a player."""
 
 from typing import NamedTuple
 
@@ -27,5 +27,5 @@ def find(db: Database, record_id: str) -> IdempotencyRecord | None:
 
 
 def record_write(record: IdempotencyRecord) -> Write:
-    """Of racing twins, all but one get a Conflict."""
+    """Return the write that stores a record. Among concurrent duplicates, all but one get a Conflict."""
     return Write(insert(creations), [record._asdict()], may_conflict=True)

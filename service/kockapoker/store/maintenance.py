@@ -1,4 +1,4 @@
-"""What an operator does to a whole database: back it up, copy it, purge it."""
+"""The operator's commands for a whole database: backup, copy and purge."""
 
 import os
 import sqlite3
@@ -18,12 +18,12 @@ from kockapoker.store.db.engines import begin_writing, describe, is_sqlite
 from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
 from kockapoker.store.schema import events, games, metadata
 
-_ROWS_AT_ONCE = 2000
-_GAMES_PER_BATCH = 50  # short transactions, so that play goes on beside a purge
+_ROWS_PER_BATCH = 2000
+_GAMES_PER_BATCH = 50  # Transactions stay short so that games can be played during a purge.
 
 
 def backup(url: URL, target: Path) -> None:
-    """A whole, consistent copy in one file, even while games are played."""
+    """Write a consistent copy of the database to one file, even while games are being played."""
     if not is_sqlite(url):
         raise SetupError(
             "backup is for SQLite. For PostgreSQL, use pg_dump: pg_dump -Fc -f FILE DATABASE_URL"
@@ -32,7 +32,7 @@ def backup(url: URL, target: Path) -> None:
         raise SetupError(f"{target} exists already. Choose another name, or remove it first.")
     _check_exists(url)
     try:
-        # Under its real name only once it is whole.
+        # The file gets its final name only when it is complete.
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
@@ -48,7 +48,7 @@ def backup(url: URL, target: Path) -> None:
 
 
 def copy(source_url: URL, target_url: URL) -> dict[str, int]:
-    """One moment of the source, in one transaction of the target. Gives the rows of each table."""
+    """Copy a snapshot of the source in one transaction, and return each table's number of rows."""
     with _open(source_url) as source:
         migrate(target_url)
         with connect(target_url) as target:
@@ -68,40 +68,41 @@ def copy(source_url: URL, target_url: URL) -> dict[str, int]:
 
 
 def purge(url: URL, unchanged_since: str, dry_run: bool, statuses: Collection[str] = ()) -> Counter[str]:
-    """Gives the number of games, events and retry records that went, or would go."""
+    """Delete old games. Return how many games, events and idempotency records were, or would be, deleted."""
     removed = Counter(games=0, events=0, retries=0)
     old = [games.c.updated_at < unchanged_since, *([games.c.status.in_(statuses)] if statuses else [])]
-    with _open(url) as connection:  # which may take longer than a server's statement
+    with _open(url) as connection:  # This connection has no timeout, since the query may be slow.
         ids = connection.scalars(select(games.c.id).where(*old)).all()
     with closing(Database(url)) as db:
         for start in range(0, len(ids), _GAMES_PER_BATCH):
-            # Asked again under the lock, since a game may have moved meanwhile.
+            # The conditions are checked again under the lock, since a game may have changed in the meantime.
             batch = select(games.c.id).where(games.c.id.in_(ids[start : start + _GAMES_PER_BATCH]), *old)
-            begun = time.monotonic()
+            started = time.monotonic()
             removed.update(_purge_batch(db, batch, dry_run))
-            if not dry_run:  # the lock has no queue: without a pause, waiting moves would seldom find it free
-                time.sleep(time.monotonic() - begun)
+            # The lock has no queue, so without a pause waiting moves would seldom find it free.
+            if not dry_run:
+                time.sleep(time.monotonic() - started)
     return removed
 
 
 def _purge_batch(db: Database, batch: Select[Any], dry_run: bool) -> dict[str, int]:
     with db.connect() if dry_run else db.begin() as connection:
-        going = connection.scalars(batch if dry_run else batch.with_for_update()).all()
-        counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(going))
+        game_ids = connection.scalars(batch if dry_run else batch.with_for_update()).all()
+        counting = select(func.count(), func.count(events.c.retry_key)).where(events.c.game_id.in_(game_ids))
         event_count, retry_count = connection.execute(counting).one()
         if not dry_run:
-            connection.execute(delete(games).where(games.c.id.in_(going)))
-    return {"games": len(going), "events": event_count, "retries": retry_count}
+            connection.execute(delete(games).where(games.c.id.in_(game_ids)))
+    return {"games": len(game_ids), "events": event_count, "retries": retry_count}
 
 
 def check_ready(url: URL) -> None:
-    """That the database is there, and of this release."""
+    """Raise SetupError unless the database exists and has this release's schema."""
     with _open(url):
         pass
 
 
 def create_if_new(url: URL) -> bool:
-    """Never upgrades one, since an older release may still be serving from it."""
+    """Create the schema if there is none. Never upgrade one, since an older release may still use it."""
     if not is_sqlite(url) or os.path.exists(str(url.database)):
         with connect(url) as connection:
             if inspect(connection).has_table("games"):
@@ -111,9 +112,9 @@ def create_if_new(url: URL) -> bool:
 
 
 def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]]]:
-    """A table, never all in memory."""
-    statement = select(metadata.tables[name]).execution_options(yield_per=_ROWS_AT_ONCE)
-    with as_setup_errors(connection.engine.url):  # or a damaged source would be blamed on the target
+    """Yield a table's rows in batches, without loading it all into memory."""
+    statement = select(metadata.tables[name]).execution_options(yield_per=_ROWS_PER_BATCH)
+    with as_setup_errors(connection.engine.url):  # Otherwise an error in the source would name the target.
         for rows in connection.execute(statement).mappings().partitions():
             yield list(map(dict, rows))
 

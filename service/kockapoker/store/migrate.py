@@ -1,4 +1,4 @@
-"""Bringing a database's schema up to date."""
+"""Running the migrations, and checking a database's schema revision."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ from kockapoker.settings import SetupError
 from kockapoker.store.db import engines, errors
 from kockapoker.store.db.database import Database
 
-_LOCK_NUMBER = 0x6B6F636B61  # any number that all instances agree on
+_LOCK_NUMBER = 0x6B6F636B61  # Any number works, as long as all instances use the same one.
 _versions = table("alembic_version", column("version_num"))
 _REVISION = select(_versions)
 _REWRITE_REVISION = update(_versions).values(version_num=_versions.c.version_num)
 
 
 def migrations_folder() -> Path:
-    """Inside the wheel; or, for an editable install, in the checkout."""
+    """Return the migrations' folder, which is in the wheel or, for an editable install, in the checkout."""
     package = Path(__file__).parents[1]
     shipped = package / "migrations"
     return shipped if shipped.is_dir() else package.parents[1] / "migrations"
@@ -32,16 +32,16 @@ def migrations_folder() -> Path:
 
 @cache
 def _revisions() -> list[str]:
-    """Newest first."""
+    """Return the known revisions, newest first."""
     return [script.revision for script in ScriptDirectory(str(migrations_folder())).walk_revisions()]
 
 
 def is_current(db: Database) -> bool:
-    """Raises Unavailable unless the database can be both read and written."""
+    """Return whether the schema is this release's. Raise Unavailable if it cannot be read or written."""
     try:
         if db.read(_REVISION) != [(_revisions()[0],)]:
             return False
-    except errors.StatementBug:  # it has no tables at all
+    except errors.StatementBug:  # The database has no tables.
         return False
     db.check_writable(_REWRITE_REVISION)
     return True
@@ -49,7 +49,10 @@ def is_current(db: Database) -> bool:
 
 @contextmanager
 def connect(url: URL) -> Iterator[Connection]:
-    """For the operator's commands: an error comes out as a SetupError. An open transaction ends with it."""
+    """Yield a connection for an operator's command, turning errors into SetupError.
+
+    A transaction that is still open at the end is rolled back.
+    """
     engine = engines.make_engine(url)
     try:
         with as_setup_errors(url), engine.connect() as connection:
@@ -59,13 +62,13 @@ def connect(url: URL) -> Iterator[Connection]:
 
 
 def migrate(url: URL) -> str:
-    """Safe to run from many processes at once. All of it happens, or none. Gives the revision."""
+    """Upgrade the schema atomically, and return its revision. Several processes may call this at once."""
     _prepare(url)
     with connect(url) as connection:
         is_behind = _revision(connection) != _revisions()[0]
     if is_behind:
         with migration_transaction(url) as connection:
-            _revision(connection)  # a newer release may have had the lock first
+            _revision(connection)  # This raises if a newer release had the lock first.
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
             command.upgrade(config, "head")
@@ -74,18 +77,19 @@ def migrate(url: URL) -> str:
 
 @contextmanager
 def migration_transaction(url: URL) -> Iterator[Connection]:
-    """One process at a time gets it."""
+    """Yield a transaction that holds the migration lock."""
     _prepare(url)
     with connect(url) as connection:
         run = connection.exec_driver_sql
         if engines.is_sqlite(url):
-            # With foreign keys on, rebuilding a table would delete its children.
+            # With foreign keys on, rebuilding a table would delete its child rows.
             run("PRAGMA foreign_keys=OFF")
             run("PRAGMA busy_timeout=600000")
             run("BEGIN IMMEDIATE")
         else:
             _check_encoding(connection)
-            # At a stricter level, a process that has waited would not see the first one's work.
+            # At a stricter isolation level, a process that waited for the lock would not see the first one's
+            # work.
             run("BEGIN ISOLATION LEVEL READ COMMITTED")
             run(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
         yield connection
@@ -106,7 +110,7 @@ def check_current(connection: Connection) -> None:
 
 
 def _check_encoding(connection: Connection) -> None:
-    """SQL_ASCII keeps any bytes as they come."""
+    """Refuse an encoding that cannot store every name. SQL_ASCII works, since it stores bytes unchanged."""
     encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
     if encoding not in ("UTF8", "SQL_ASCII"):
         raise SetupError(

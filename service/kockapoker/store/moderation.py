@@ -1,4 +1,4 @@
-"""Finding and removing what players have named, for the operator. It reads in pages, beside play."""
+"""Queries for finding and removing offensive names. They read in pages, so play continues meanwhile."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from kockapoker.store.changes import announce_removal
 from kockapoker.store.db.database import Database
 from kockapoker.store.schema import app_players, events, games, players
 
-_ROWS_AT_ONCE = 200
+_ROWS_PER_PAGE = 200
 
 
 class ListedGame(NamedTuple):
@@ -20,7 +20,7 @@ class ListedGame(NamedTuple):
     status: str
     visibility: str
     updated_at: str
-    names: list[str]  # of all who ever sat in it
+    names: list[str]  # This includes players who have left.
 
 
 def all_players(db: Database) -> Iterator[Row[Any]]:
@@ -30,7 +30,10 @@ def all_players(db: Database) -> Iterator[Row[Any]]:
 
 
 def all_games(db: Database, statuses: Sequence[str], only_public: bool) -> Iterator[ListedGame]:
-    """From their events, which keep the names of those who left, and can be read if the state is damaged."""
+    """Yield games with their players' names.
+
+    The names come from the events, which include players who left and stay readable if the state is damaged.
+    """
     statement = select(games.c.id, games.c.status, games.c.listed_at, games.c.updated_at)
     statement = statement.where(games.c.status.in_(statuses)) if statuses else statement
     for page in _pages(db, statement.where(games.c.listed_at.is_not(None)) if only_public else statement):
@@ -47,7 +50,7 @@ def all_games(db: Database, statuses: Sequence[str], only_public: bool) -> Itera
 
 
 def remove_game(db: Database, game_id: str) -> bool:
-    """Whether it was there."""
+    """Delete a game, and return whether it existed."""
     with db.begin() as connection:
         removing = delete(games).where(games.c.id == game_id).returning(games.c.id, games.c.turn_player_id)
         if removed := connection.execute(removing).all():
@@ -57,6 +60,6 @@ def remove_game(db: Database, game_id: str) -> bool:
 
 def _pages(db: Database, statement: Select[Any]) -> Iterator[Sequence[Any]]:
     key, after = statement.selected_columns.id, ""
-    while page := db.read(statement.where(key > after).order_by(key).limit(_ROWS_AT_ONCE)):
+    while page := db.read(statement.where(key > after).order_by(key).limit(_ROWS_PER_PAGE)):
         yield page
         after = page[-1].id

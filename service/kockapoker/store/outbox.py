@@ -1,7 +1,7 @@
-"""The outbox: webhooks are queued in their move's transaction, and deleted once they are delivered.
+"""The transactional outbox. A webhook message is queued with its move, and deleted once it is delivered.
 
-A sender leases a game's oldest message by moving its `due_at` on, so what a dead sender held falls due again.
-Later messages of that game are parked, with no `due_at`, until the one before them has gone.
+A sender leases a game's oldest message by postponing its `due_at`, so the messages of a crashed sender become
+due again. Later messages of that game are parked, with no `due_at`, until the earlier one is deleted.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,17 +13,17 @@ from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.schema import app_games, apps, games, outbox
 
-_LOCK_NUMBER = 0x6F7574626F78  # any number that all instances agree on
+_LOCK_NUMBER = 0x6F7574626F78  # Any number works, as long as all instances use the same one.
 
 
 class Attempt(NamedTuple):
-    """How one ended."""
+    """The result of one delivery attempt."""
 
     message: Row[Any]
     url: str
     failure: str | None = None
-    retry_at: str | None = None  # None: the message goes
-    is_gone: bool = False  # the receiver wants no more
+    retry_at: str | None = None  # If this is None, the message is deleted.
+    is_gone: bool = False  # The receiver responded with 410 Gone.
 
 
 _HAS_WEBHOOK = apps.c.webhook_url.is_not(None)
@@ -75,12 +75,12 @@ _BACKLOG = select(func.count()).join_from(outbox, apps, apps.c.id == outbox.c.ap
 
 
 def enqueue_write(now: str, **message: object) -> Write:
-    """It adds nothing unless the app has a webhook."""
+    """Return the write that queues a message. It inserts nothing unless the app has a webhook."""
     return Write(_ENQUEUE, [{**message, "attempts": 0, "queued_at": now, "due_at": now}])
 
 
 def receivers(db: Database, now: str) -> Sequence[Row[Any]]:
-    """The apps that have a webhook, and whether each `has_due` messages."""
+    """Return the apps that have a webhook. `has_due` says whether an app has a message to send now."""
     return db.read(_RECEIVERS, now=now)
 
 
@@ -89,15 +89,19 @@ def backlog(db: Database) -> int:
 
 
 def lock_outbox(connection: Connection) -> None:
-    """Or a sender might park a message behind one that has just gone, or deadlock with the operator."""
-    if connection.dialect.name == "postgresql":  # SQLite has one writer anyway
+    """Take the outbox's lock until the transaction ends.
+
+    Without it, a sender could park a message behind one that was just deleted, or deadlock with an operator's
+    command.
+    """
+    if connection.dialect.name == "postgresql":  # SQLite has only one writer anyway.
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK_NUMBER)))
 
 
 def settle_and_lease(
     db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], now: str, lease_until: str
 ) -> list[Row[Any]]:
-    """Settles the attempts that have ended, and leases up to so many messages of each app."""
+    """Record the finished attempts, and lease up to `wanted[app_id]` messages of each app."""
     with db.begin() as connection:
         lock_outbox(connection)
         _settle(connection, ended, now)
@@ -107,12 +111,12 @@ def settle_and_lease(
             for message in connection.execute(_DUE, {"app": app_id, "now": now, "limit": limit})
         ]
         if due:
-            connection.execute(_SET_DUE, [_at(m, None if m.is_behind else lease_until) for m in due])
+            connection.execute(_SET_DUE, [_parameters(m, None if m.is_behind else lease_until) for m in due])
     return [message for message in due if not message.is_behind]
 
 
 def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
-    """Makes the app's retries due. `later_than` spares the messages that are leased."""
+    """Make the app's retries due now. Messages due before `later_than` may be leased, and are skipped."""
     waiting = update(outbox).where(outbox.c.app_id == app_id, outbox.c.due_at > later_than)
     with db.begin() as connection:
         lock_outbox(connection)
@@ -120,12 +124,12 @@ def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
 
 
 def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
-    if going := [_at(attempt.message, now) for attempt in ended if not attempt.retry_at]:
-        connection.execute(_DELETE, going)
-        connection.execute(_UNPARK, going)
-    if staying := [_at(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
-        connection.execute(_RETRY, staying)
-    # An app's last failure counts, unless one of them was a 410.
+    if deleted := [_parameters(attempt.message, now) for attempt in ended if not attempt.retry_at]:
+        connection.execute(_DELETE, deleted)
+        connection.execute(_UNPARK, deleted)
+    if retried := [_parameters(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
+        connection.execute(_RETRY, retried)
+    # Record each app's last failure, but prefer a 410.
     failed = sorted((attempt for attempt in ended if attempt.failure), key=lambda attempt: attempt.is_gone)
     for app_id, attempt in {attempt.message.app_id: attempt for attempt in failed}.items():
         app = update(apps).where(apps.c.id == app_id, apps.c.webhook_url == attempt.url)
@@ -134,5 +138,5 @@ def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
             connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
 
 
-def _at(message: Row[Any], due: str | None) -> dict[str, object]:
+def _parameters(message: Row[Any], due: str | None) -> dict[str, object]:
     return {"game": message.game_id, "number": message.version, "due": due}

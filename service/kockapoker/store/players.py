@@ -1,4 +1,4 @@
-"""Registered players."""
+"""Queries for registered players."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class Player(NamedTuple):
     name: str
     token_hash: str
     app_id: str | None = None
-    external_id: str | None = None  # for that app's eyes alone
+    external_id: str | None = None  # Only the player's app may see this.
     unfinished: int = 0
 
 
@@ -39,7 +39,7 @@ def find_by_token(db: Database, token_hash: str) -> Player | None:
 
 
 def add(db: Database, player: Player, now: str, *extra_writes: Write) -> None:
-    """A Conflict if the token or the external id is taken meanwhile, or the app is removed."""
+    """Insert a player. Raise Conflict if the token or external id is taken, or the app has been removed."""
     own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
     writes = [Write(own, may_conflict=True), *extra_writes]
     if player.app_id:
@@ -53,7 +53,7 @@ def rename(db: Database, player: Player, name: str) -> None:
 
 
 def replace_token(db: Database, player: Player, token_hash: str) -> None:
-    """The old token then no longer brings back the registration's response."""
+    """Replace the token, and delete the idempotency record so that the old token cannot replay it."""
     db.write(
         [
             _change(player, token_hash=token_hash),
@@ -63,12 +63,12 @@ def replace_token(db: Database, player: Player, token_hash: str) -> None:
 
 
 def remove(db: Database, player_id: str) -> None:
-    """With their statistics. A Conflict while any game still holds their name."""
+    """Delete a player and their statistics. Raise Conflict while any game still contains their name."""
     with db.begin() as connection, key_violation_is_conflict():
         connection.execute(delete(players).where(players.c.id == player_id))
 
 
 def _change(player: Player, **values: str) -> Write:
-    """A Conflict if their token was replaced meanwhile, or if somebody else has taken the new one."""
+    """Return an update that conflicts if the player's token has changed, or if the new token is taken."""
     own = update(players).where(players.c.id == player.id, players.c.token_hash == player.token_hash)
     return Write(own.values(values), may_conflict=True)

@@ -18,7 +18,7 @@ from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class IdempotencyHashes(NamedTuple):
-    """Hashes: of the game, the token and the Idempotency-Key; and of the route and the body."""
+    """The hashes that identify a move. `key` covers the game, token and key, `request` the route and body."""
 
     key: bytes
     request: bytes
@@ -28,8 +28,8 @@ class IdempotencyHashes(NamedTuple):
         return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
-_BYTES_A_TURN = 500  # of its events
-_CHANGING = (
+_BYTES_PER_TURN = 500  # This is the size of one turn's events.
+_UPDATED_COLUMNS = (
     "version",
     "status",
     "updated_at",
@@ -42,9 +42,9 @@ _CHANGING = (
 _UPDATE = (
     update(games)
     .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"))
-    .values({name: bindparam(name) for name in _CHANGING})
+    .values({name: bindparam(name) for name in _UPDATED_COLUMNS})
 )
-# Each database tells other processes of the change in its own way: see `changes`.
+# SQLite and PostgreSQL notify other processes of a change differently. See `store/changes.py`.
 _LAST_TICK = LAST_TICK.correlate(None).scalar_subquery()
 _NEXT_TICK = func.coalesce(_LAST_TICK, 0) + 1
 _TOPICS = func.concat_ws(literal_column("' '"), games.c.id, games.c.turn_player_id)
@@ -79,9 +79,12 @@ _REWRITE_EVENT = (
 def game_writes(
     db: Database, before: Game | None, change: Change, hashes: TokenHashes, retry: IdempotencyHashes | None
 ) -> list[Write]:
-    """Optimistic concurrency: they succeed only if the stored game is `before`, None for a new one."""
+    """Return the writes for a change.
+
+    They conflict unless the stored game is `before` (None if it is new).
+    """
     game = change.game
-    awaited = game.seat(game.turn.seat).player_id if game.turn else None
+    turn_player_id = game.seat(game.turn.seat).player_id if game.turn else None
     row = {
         "version": game.version,
         "status": game.status.value,
@@ -89,8 +92,8 @@ def game_writes(
         "deadline": game.turn and game.turn.deadline,
         "state": dump_game(game),
         "locks": dump(hashes),
-        "turn_player_id": awaited,
-        "turn_listed_at": awaited and game.created_at,
+        "turn_player_id": turn_player_id,
+        "turn_listed_at": turn_player_id and game.created_at,
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))
@@ -107,7 +110,7 @@ def game_writes(
             insert_events,
             *_seat_writes(None, game),
         ]
-        if awaited:  # nobody watches a new game yet, but its first player may be waiting for a turn
+        if turn_player_id:  # Nobody watches a new game yet, but its first player may be waiting for a turn.
             writes.append(Write(_TICK_NEW if db.is_sqlite else _NOTIFY_NEW, [{"game": game.id}]))
         return writes
     row |= {"game_id": game.id, "read_version": before.version}
@@ -118,7 +121,8 @@ def game_writes(
         writes = [
             Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True, stored_bytes=event_bytes)
         ]
-    if game.status != before.status:  # which the lists of a player's and an app's games have copies of
+    # The tables behind a player's and an app's lists have a copy of the status.
+    if game.status != before.status:
         copies = [_SEATS_STATUS] if any(seat.player_id for seat in before.seats) else []
         copies += [_APP_GAME_STATUS] if hashes.app else []
         writes += [Write(copy, [{"game": game.id, "new_status": game.status.value}]) for copy in copies]
@@ -133,11 +137,11 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
 
 
 def _new_game_bytes(game: Game, content_bytes: int) -> int:
-    """The clock's turns are no request's, so a game with a clock pays for them at once."""
+    """Estimate a new game's size. Turns that the clock plays have no request, so they are charged now."""
     seat_count = len(game.seats) + len(game.open_seats)
     may_be_timed = game.setup.turn_seconds or game.setup.adjustable_clock
     clocked_turns = seat_count * len(game.rules.categories) if may_be_timed else 0
-    return estimate_disk_bytes(content_bytes + clocked_turns * _BYTES_A_TURN, rows=4 + 2 * len(game.seats))
+    return estimate_disk_bytes(content_bytes + clocked_turns * _BYTES_PER_TURN, rows=4 + 2 * len(game.seats))
 
 
 def _event_row(game_id: str, event: Event, retry: IdempotencyHashes | None) -> dict[str, Any]:
@@ -152,12 +156,14 @@ def _event_row(game_id: str, event: Event, retry: IdempotencyHashes | None) -> d
 
 
 def _seat_writes(before: Game | None, game: Game) -> list[Write]:
-    were = {seat.player_id for seat in before.seats if seat.player_id} if before else set()
-    are = {seat.player_id for seat in game.seats if seat.player_id}
-    writes = [Write(_UNSEAT, [{"game": game.id, "player": player}]) for player in were - are]
-    for player in are - were:
+    old_players = {seat.player_id for seat in before.seats if seat.player_id} if before else set()
+    new_players = {seat.player_id for seat in game.seats if seat.player_id}
+    writes = [Write(_UNSEAT, [{"game": game.id, "player": player}]) for player in old_players - new_players]
+    for player in new_players - old_players:
         row = {"game_id": game.id, "player_id": player, "created_at": game.created_at, "seated": True}
-        writes.append(Write(_DELETE_SEAT, [{"game": game.id, "player": player}]))  # they may have left before
+        # The player may have joined and left before.
+        writes.append(Write(_DELETE_SEAT, [{"game": game.id, "player": player}]))
         row["status"] = game.status.value
-        writes.append(Write(_INSERT_SEAT, [row], may_conflict=True))  # or be erased meanwhile
+        # This conflicts if the player was just erased.
+        writes.append(Write(_INSERT_SEAT, [row], may_conflict=True))
     return writes

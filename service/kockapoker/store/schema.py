@@ -1,6 +1,6 @@
-"""The schema. Only Alembic creates it; a test fails when the two differ.
+"""The database schema. Only Alembic creates it, and a test fails if the migrations differ from this file.
 
-Times are RFC 3339 text of one width, and documents are JSON text, so both databases hold the same values.
+Times are fixed-width RFC 3339 text and documents are JSON text, so both databases hold the same values.
 """
 
 from sqlalchemy import (
@@ -38,13 +38,13 @@ games = Table(
     Column("id", Text, primary_key=True),
     Column("version", Integer, nullable=False),
     Column("status", Text, nullable=False),
-    Column("listed_at", Text),  # the time of creation, for public games alone
+    Column("listed_at", Text),  # This is the creation time of a public game, and null otherwise.
     Column("updated_at", Text, nullable=False),
     Column("deadline", Text),
-    Column("tick", BigInteger),  # on SQLite, the order in which games last changed
+    Column("tick", BigInteger),  # On SQLite, this gives the order in which games last changed.
     Column("state", Text, nullable=False),
     Column("locks", Text, nullable=False),
-    # While it is a registered player's turn: the player, and the game's time of creation.
+    # During a registered player's turn, these hold the player's id and the game's creation time.
     Column("turn_player_id", Text),
     Column("turn_listed_at", Text),
     _sparse_index("ix_games_turn", "turn_player_id", "turn_listed_at", "id", only_with="turn_player_id"),
@@ -59,11 +59,11 @@ events = Table(
     metadata,
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
-    # A move's retry record sits on its last event: its response is the game replayed up to there.
+    # A move's idempotency record is on its last event. Replaying up to that event rebuilds its response.
     Column("retry_key", LargeBinary),
     Column("retry_request", LargeBinary),
     Column("body", Text, nullable=False),
-    sqlite_with_rowid=False,  # keeps a game's events on neighbouring pages
+    sqlite_with_rowid=False,  # This keeps a game's events on neighbouring pages.
 )
 
 players = Table(
@@ -76,20 +76,20 @@ players = Table(
     Column("unfinished", Integer, nullable=False, server_default="0"),
 )
 
-# Every game that holds a player's name. A row outlives leaving, so that erasure finds the game.
+# This lists every game that contains a player's name. A row stays after leaving, so that erasure finds it.
 seats = Table(
     "seats",
     metadata,
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("player_id", Text, ForeignKey("players.id"), primary_key=True),
-    Column("created_at", Text, nullable=False),  # the game's
+    Column("created_at", Text, nullable=False),  # This is copied from the game.
     Column("seated", Boolean, nullable=False),
-    Column("status", Text),  # the game's
+    Column("status", Text),  # This is copied from the game.
     Index("ix_seats_player", "player_id", "created_at", "game_id"),
     Index("ix_seats_player_by_status", "player_id", "status", "created_at", "game_id"),
 )
 
-# These two name no game, so purging games leaves them as they are.
+# `stats` and `bests` do not refer to games, so purging games leaves them unchanged.
 stats = Table(
     "stats",
     metadata,
@@ -101,12 +101,12 @@ stats = Table(
     Column("points", BigInteger, nullable=False),
 )
 
-# Only the totals that a player has not matched since: no other can be their best of any period.
+# This keeps only the totals that a player has not equalled since. No other can be their best in any period.
 bests = Table(
     "bests",
     metadata,
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
-    Column("ruleset", Text, primary_key=True),  # the leaderboard: see `standings.leaderboard_key`
+    Column("ruleset", Text, primary_key=True),  # This names the leaderboard. See `standings.leaderboard_key`.
     Column("total", Integer, primary_key=True, autoincrement=False),
     Column("finished_at", Text, nullable=False),
     Index("ix_bests_board", "ruleset", "total", "player_id", "finished_at"),
@@ -122,8 +122,8 @@ apps = Table(
     Column("key_hash", Text, nullable=False, unique=True),
     Column("limit_factor", Integer, nullable=False),
     Column("webhook_url", Text),
-    Column("webhook_secret", Text, nullable=False),  # in the clear, since it signs
-    Column("failed_at", Text),  # of the last delivery that failed
+    Column("webhook_secret", Text, nullable=False),  # It is not hashed, because signing needs it.
+    Column("failed_at", Text),  # This and `failure` describe the last failed delivery.
     Column("failure", Text),
     Column("created_at", Text, nullable=False),
 )
@@ -139,7 +139,7 @@ app_players = Table(
     Index("ix_app_players_listed", "app_id", "created_at", "player_id"),
 )
 
-# Apart from `games`, so that a move has none of these indexes to keep up.
+# This is separate from `games`, so that a move does not have to update these indexes.
 app_games = Table(
     "app_games",
     metadata,
@@ -147,7 +147,7 @@ app_games = Table(
     Column("app_id", Text, ForeignKey("apps.id", ondelete="CASCADE"), nullable=False),
     Column("external_id", Text),
     Column("metadata", Text, nullable=False),
-    Column("status", Text, nullable=False),  # the game's
+    Column("status", Text, nullable=False),  # This is copied from the game.
     Column("created_at", Text, nullable=False),
     Index("ix_app_games_listed", "app_id", "created_at", "game_id"),
     Index("ix_app_games_by_status", "app_id", "status", "created_at", "game_id"),
@@ -155,19 +155,20 @@ app_games = Table(
     Index("ix_app_games_external_by_status", "app_id", "external_id", "status", "created_at", "game_id"),
 )
 
-# The retry record of creating a game or a player. It goes when they go.
+# These are the idempotency records of creating a game or a player. Each is deleted with what it created.
 creations = Table(
     "creations",
     metadata,
-    Column("id", Text, primary_key=True),  # this and `request` are HMACs of the caller's secret
+    Column("id", Text, primary_key=True),  # This and `request` are HMACs keyed by the caller's secret.
     Column("request", Text, nullable=False),
     Column("nonce", Text, nullable=False),
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), index=True),
-    Column("version", Integer),  # of the game in the first response
+    Column("version", Integer),  # This is the game's version in the original response.
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), index=True),
 )
 
-# Webhooks that wait. `app_id` is no foreign key, or on PostgreSQL all of an app's moves would lock its row.
+# These are the queued webhook messages. `app_id` is not a foreign key, because on PostgreSQL all of an app's
+# moves would then lock the app's row.
 outbox = Table(
     "outbox",
     metadata,
@@ -176,9 +177,11 @@ outbox = Table(
     Column("id", Text, nullable=False),
     Column("app_id", Text, nullable=False),
     Column("type", Text, nullable=False),
-    Column("state", Text, nullable=False),  # the game at that version, without its seed and its names
+    Column("state", Text, nullable=False),  # This is the game at that version, without its seed and names.
     Column("queued_at", Text, nullable=False),
     Column("attempts", Integer, nullable=False),
-    Column("due_at", Text),  # the next attempt, or the end of a lease; null behind an earlier one of its game
+    # This is the next attempt or the end of a lease. It is null while an earlier message of the game is
+    # queued.
+    Column("due_at", Text),
     Index("ix_outbox_due", "app_id", "due_at"),
 )

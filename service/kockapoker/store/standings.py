@@ -1,4 +1,4 @@
-"""Statistics and the leaderboard, kept up to date as games finish, so that reading them stays cheap."""
+"""Statistics and leaderboards. They are updated when a game finishes, so that reading them is cheap."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,9 +14,9 @@ class Result(NamedTuple):
     player_id: str
     ruleset: str
     total: int
-    wins: int  # 0 or 1
+    wins: int  # This is 0 or 1.
     finished_at: str
-    app_id: str | None = None  # for an app's player
+    app_id: str | None = None  # This is set for an app's player.
 
 
 def _count_game(insert: Any) -> Any:
@@ -53,19 +53,20 @@ _COUNT_UNFINISHED = (
 )
 _STATS = select(stats).where(stats.c.player_id == bindparam("player_id"))
 
-# The board is read in one of two ways. Walking down from the highest total skips every best from before
-# the period, so a period with few bests is sorted instead, at a cost that the history doesn't add to.
-_FEW = 1000
+# There are two leaderboard queries. Scanning down from the highest total has to skip every total from before
+# the period. So a period with at most this many totals is sorted instead, at a cost that is independent of
+# the history.
+_MAX_SORTED_TOTALS = 1000
 _IN_PERIOD = (bests.c.ruleset == bindparam("ruleset"), bests.c.finished_at > bindparam("since"))
-_PLACE = tuple_(bindparam("total"), bindparam("player_id"))
-_HAS_MANY = select(bests.c.finished_at).where(*_IN_PERIOD).limit(1).offset(_FEW)
+_CURSOR = tuple_(bindparam("total"), bindparam("player_id"))
+_HAS_MANY = select(bests.c.finished_at).where(*_IN_PERIOD).limit(1).offset(_MAX_SORTED_TOTALS)
 _other = bests.alias("other")
-_WALKED_BOARD = (
+_SCANNED_BOARD = (
     select(bests.c.player_id, players.c.name, bests.c.total)
     .join_from(bests, players)
     .where(
         *_IN_PERIOD,
-        tuple_(bests.c.total, bests.c.player_id) < _PLACE,
+        tuple_(bests.c.total, bests.c.player_id) < _CURSOR,
         ~exists().where(
             _other.c.player_id == bests.c.player_id,
             _other.c.ruleset == bests.c.ruleset,
@@ -81,7 +82,7 @@ _page = (
     select(bests.c.player_id, _highest.label("total"))
     .where(*_IN_PERIOD)
     .group_by(bests.c.player_id)
-    .having(tuple_(_highest, bests.c.player_id) < _PLACE)
+    .having(tuple_(_highest, bests.c.player_id) < _CURSOR)
     .order_by(_highest.desc(), bests.c.player_id.desc())
     .limit(bindparam("limit"))
     .subquery("page")
@@ -104,12 +105,12 @@ _ENTRY = select(players.c.name, _own.c.total, _AHEAD.scalar_subquery().label("ah
 
 
 def leaderboard_key(ruleset: str, app_id: str | None) -> str:
-    """Each app's leaderboards have names of their own, so the public's indexes serve them as well."""
+    """Return a leaderboard's key. An app's has a prefix, so that the same indexes serve every board."""
     return f"{app_id}/{ruleset}" if app_id else ruleset
 
 
 def result_writes(db: Database, results: list[Result]) -> list[Write]:
-    # In one order everywhere, or two games of the same players could deadlock.
+    # Rows are always locked in the same order, or two games of the same players could deadlock.
     rows = [result._asdict() for result in sorted(results)]
     count = _COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES
     on_boards = [row | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"])} for row in rows]
@@ -129,13 +130,13 @@ def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:
 def leaderboard(
     db: Database, ruleset: str, since: str, below: tuple[int, str], limit: int
 ) -> Sequence[Row[Any]]:
-    """Each player's id, name and best total since then, highest first. An empty `since` is all time."""
+    """Return each player's id, name and best total since `since`, highest first. "" means all time."""
     statement = (
-        _WALKED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
+        _SCANNED_BOARD if not since or db.read(_HAS_MANY, ruleset=ruleset, since=since) else _SORTED_BOARD
     )
     return db.read(statement, ruleset=ruleset, since=since, total=below[0], player_id=below[1], limit=limit)
 
 
 def leaderboard_entry(db: Database, ruleset: str, since: str, player_id: str) -> Sequence[Row[Any]]:
-    """The player's name and best total since then, and how many players are `ahead`."""
+    """Return the player's name, their best total since `since`, and how many players are `ahead`."""
     return db.read(_ENTRY, ruleset=ruleset, since=since, player_id=player_id)

@@ -1,1 +1,1 @@
-"""The web UI: static files that use nothing but the public API, and the routes that serve them."""
+"""The web UI: static files that use only the public API, and the routes that serve them."""

@@ -1,4 +1,7 @@
-"""The web UI's files and its two helpers. They stand outside `/v1` and its promise."""
+"""Routes for the web UI's files, texts and QR codes.
+
+They are outside `/v1`, and may change in any release.
+"""
 
 import io
 import json
@@ -16,17 +19,17 @@ from kockapoker.language import translate
 from kockapoker.rules.text import InvalidValue, _
 
 STATIC = Path(__file__).parent / "static"
-# In English, by the key that the scripts use. The browser fills in the {names}.
+# These are the English texts, by the key that the scripts use. The browser fills in the placeholders.
 TEXTS: dict[str, str] = json.loads(STATIC.with_name("texts.json").read_bytes())
-MAX_LINK_BYTES = 500  # bytes; a denser code is hard to scan from a phone's screen
+MAX_LINK_BYTES = 500  # A denser QR code is hard to scan from a phone's screen.
 
-# Named here because the system's own list can be wrong (Windows may call .js text/plain),
-# and a browser refuses a module of the wrong type.
+# The system's MIME types can be wrong (Windows may call .js text/plain), and a browser refuses a module that
+# has the wrong type.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _FILES = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; "  # data: is the QR code, which a POST brings
+    "img-src 'self' data:; "  # The QR code is fetched with a POST and shown as a data: URL.
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
 )
 
@@ -59,7 +62,7 @@ def strings() -> Response:
 @blp.post("/table/qr")
 @rate_limit("qr_codes")
 def qr() -> Response:
-    """A POST, so that the invite code in the link reaches no log and no cache."""
+    """Return a link's QR code. It is a POST so that the invite code stays out of logs and caches."""
     picture, link = io.BytesIO(), Parser().parse(_LINK)["text"]
     segno.make_qr(link, error="m").save(picture, kind="svg", light="white", omitsize=True, xmldecl=False)
     return Response(picture.getvalue(), mimetype="image/svg+xml")
@@ -75,7 +78,7 @@ _LINK = fields.Body.from_dict({"text": fields.Parsed(_read_link, {}, "The link."
 
 
 def _revalidated(response: Response) -> Response:
-    """Browsers ask every time, so that an upgrade never mixes old modules with new ones."""
+    """Make browsers revalidate the response, so that an upgrade never mixes old and new modules."""
     response.cache_control.no_cache = True
     response.add_etag()
     response.make_conditional(request)

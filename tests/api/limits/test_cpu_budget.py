@@ -12,7 +12,7 @@ from tests.support.hosting import SCORE, assert_limited
 
 @pytest.fixture
 def clocks(monkeypatch):
-    """The budget's own, so that the tests take no time."""
+    """Replace the budget's clocks with fake ones, so that the tests take no time."""
     now = SimpleNamespace(wall=1000.0, cpu=0.0, process=0.0)
     monkeypatch.setattr(
         cpu_budget,
@@ -26,7 +26,7 @@ def clocks(monkeypatch):
 
 @pytest.fixture
 def limited(open_app, tmp_path, clocks):
-    """With a route that nobody has declared dear, and that takes four seconds."""
+    """Return an application with an ordinary route that uses four seconds of CPU time."""
 
     def make(**settings):
         app = open_app(url, RATE_LIMITS="on", PROXIES="1", **settings)
@@ -42,7 +42,7 @@ def limited(open_app, tmp_path, clocks):
     return make
 
 
-def test_any_route_is_charged_its_time_and_only_its_caller_pays(limited, clocks):
+def test_any_route_is_charged_its_cpu_time_and_only_its_caller_is_limited(limited, clocks):
     api = limited()
     for _request in range(3):
         ok(api.get("/later"))
@@ -67,7 +67,7 @@ def test_a_higher_limit_on_requests_and_an_apps_factor_raise_the_share(limited):
 
 
 @pytest.mark.parametrize(("seconds", "seen"), [(0.5, 0.5), (0.003, 0.0015)], ids=["dear", "half unseen"])
-def test_a_caller_who_waits_as_told_gets_under_a_quarter_of_any_minute(
+def test_a_caller_who_obeys_retry_after_gets_under_a_quarter_of_any_minute(
     open_app, tmp_path, clocks, seconds, seen
 ):
     budget = open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on").state.cpu_budget
@@ -81,7 +81,7 @@ def test_a_caller_who_waits_as_told_gets_under_a_quarter_of_any_minute(
     assert 12 <= clocks.process <= 15
 
 
-def test_a_move_does_not_pay_for_the_others_of_its_group_commit(open_app, tmp_path, monkeypatch):
+def test_a_move_is_not_charged_for_the_other_requests_of_its_group_commit(open_app, tmp_path, monkeypatch):
     app, charged, cpu = open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on"), [], [0]
     table = Api(app=app).new_game()
 

@@ -27,7 +27,7 @@ def test_six_families_behind_one_address_play_at_full_speed(public, visitor):
                 stream = Wire(public.port, f"GET {table.path}/stream", f"X-Forwarded-For: {visitor.address}")
                 assert phones.enter_context(stream).head().status_code == 200
 
-            def move(part, seat, **body):  # unchecked against the document, for speed
+            def move(part, seat, **body):  # For speed, this is not checked against the document.
                 headers = {"Authorization": f"Bearer {tokens[seat]}"}
                 return ok(visitor.http.post(table.path + part, json=body, headers=headers))["turn"]
 
@@ -68,14 +68,14 @@ def test_a_flood_is_stopped_at_its_stated_limit_and_stops_nothing_else(
     assert new_visitor().request(method, path, body).is_success
 
 
-def test_guessing_invite_codes_is_stopped_and_a_right_guess_then_tells_nothing(visitor, new_visitor):
+def test_guessing_invite_codes_is_limited_and_a_correct_guess_is_then_refused_too(visitor, new_visitor):
     table, own = visitor.new_game(open_seats=2), {"token": "a" * 32}
     seat = ok(table.join("Dani", **own), 201)["seat"]
     for guess in range(20):
         assert code(table.join("Cili", invite_code=f"GUESS-{guess:05}")) == "wrong_invite_code"
     assert_limited(table.join("Cili", invite_code="GUESS-AGAIN"), 600)
     assert_limited(table.join("Cili"), 600)
-    assert ok(table.join("Dani", **own))["seat"] == seat  # a retry is no guess
+    assert ok(table.join("Dani", **own))["seat"] == seat  # A retry does not count as a guess.
     ok(table.through(new_visitor()).join("Cili"), 201)
 
 
@@ -83,7 +83,7 @@ def quota(response):
     return [int(response.headers[f"RateLimit-{name}"]) for name in ("Limit", "Remaining")]
 
 
-def test_a_response_tells_the_nearest_limit_unless_it_may_be_cached_for_all(visitor):
+def test_a_response_has_the_quota_headers_unless_it_may_be_cached_publicly(visitor):
     created = visitor.post("/v1/games", {"players": ["Anna"]})
     assert (quota(created), 1 <= int(created.headers["RateLimit-Reset"]) <= 60) == ([60, 59], True)
     assert quota(visitor.get(created.headers["Location"])) == [6000, 5998]
@@ -114,7 +114,7 @@ def test_a_classroom_starts_yahtzee_against_the_best_bot_on_a_new_install(tmp_pa
         assert sum(pupils.map(pupil, range(30))) > 60
 
 
-def test_an_address_holds_100_streams_and_gets_a_place_back_when_one_closes(public, visitor, new_address):
+def test_an_address_may_have_100_streams_and_can_open_another_when_one_closes(public, visitor, new_address):
     table = visitor.new_game()
     with ExitStack() as held:
 
@@ -159,7 +159,7 @@ def direct(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_proxy_headers_count_for_nothing_by_default(direct, new_address):
+def test_proxy_headers_are_ignored_by_default(direct, new_address):
     server, api = direct
     for status in (201, 201, 429):
         address = new_address()
@@ -180,7 +180,7 @@ def test_a_limit_lifts_when_its_window_ends(direct):
 
 
 @pytest.mark.slow
-def test_a_worker_that_holds_all_its_streams_says_so_and_plays_on(direct):
+def test_a_worker_at_its_stream_limit_refuses_streams_and_still_serves_moves(direct):
     server, api = direct
     table = api.new_game()
     start = f"GET {table.path}/stream"
@@ -211,12 +211,12 @@ def test_behind_a_proxy_only_the_address_that_it_added_counts(public):
         ("[2001:db8:1:2:3:4:5:6]:4711", 1, "2001:db8:1:2::/64"),
     ],
 )
-def test_an_address_is_read_from_the_end_and_ipv6_counts_by_household(forwarded_for, proxies, counted):
+def test_the_client_address_is_read_from_the_end_and_ipv6_counts_by_prefix(forwarded_for, proxies, counted):
     assert client_address("127.0.0.1", forwarded_for, proxies) == counted
 
 
-def test_counts_forget_the_quiet_addresses_and_keep_the_busy_one():
-    counts = BoundedStorage(most=10)
+def test_the_storage_drops_idle_addresses_and_keeps_the_busy_one():
+    counts = BoundedStorage(max_keys=10)
     for number in range(100):
         counts.incr(f"quiet {number}", 60)
         counts.incr("busy", 60)

@@ -40,7 +40,7 @@ def test_instances_share_limits_through_redis_and_play_on_without_it(redis, tmp_
             ok(first.get("/readyz"))
             assert register(first, first, first, second) == [201, 201, 429, 201]
 
-        check_play_without_redis()  # it was never there
+        check_play_without_redis()  # Redis has not been started yet.
         redis.start()
         wait_until(shared)
         table = first.new_game(open_seats=1)

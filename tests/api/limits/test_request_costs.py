@@ -58,7 +58,7 @@ def test_a_304_builds_nothing_and_hides_no_error(api, monkeypatch):
         assert code(api.get(table.path + part, headers=known)) == "game_over"
 
 
-def test_a_long_erasure_stops_and_goes_on_in_the_next_request(open_app, tmp_path, monkeypatch):
+def test_a_long_erasure_stops_and_resumes_in_the_next_request(open_app, tmp_path, monkeypatch):
     api = Api(app=open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on"))
     anna, tables = api.register("Anna"), [api.new_game(open_seats=2) for _game in range(2)]
     for table in tables:

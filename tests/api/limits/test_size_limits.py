@@ -67,7 +67,7 @@ def test_a_client_that_goes_on_sending_megabytes_still_gets_its_413(public, chun
     with Wire(public.port, "POST /v1/scores", header) as wire:
         for start in range(0, len(sent), KIB * KIB):
             wire.socket.sendall(sent[start : start + KIB * KIB])
-            time.sleep(0.03)  # a line slower than loopback
+            time.sleep(0.03)  # This simulates a network that is slower than loopback.
         assert_too_large(wire.response(), 413)
 
 
@@ -82,12 +82,12 @@ def test_a_client_that_goes_on_sending_megabytes_still_gets_its_413(public, chun
         (CHUNKED, b"2\r\n{}\r\nnonsense\r\n"),
     ],
 )
-def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, header, sent):
+def test_a_truncated_body_makes_no_move_even_if_its_start_is_valid(server, header, sent):
     with Api(server.url) as api:
         table = api.new_game()
         start, token = f"POST {table.path}/turns/current/rolls", f"Authorization: Bearer {table.host}"
         with Wire(server.port, start, token, header, body=sent) as wire:
-            time.sleep(0.05)  # so that the server is reading the body when it ends
+            time.sleep(0.05)  # This makes sure that the server is reading the body when it ends.
             with suppress(OSError):
                 wire.socket.shutdown(socket.SHUT_WR)
             with suppress(ConnectionError):
@@ -95,11 +95,11 @@ def test_a_body_cut_short_makes_no_move_though_its_start_would_be_one(server, he
         assert ok(api.get(f"{table.path}/events?after={table.created['version']}&wait=1"))["events"] == []
 
 
-def test_a_body_that_stalls_is_given_up(tmp_path):
+def test_a_stalled_body_times_out(tmp_path):
     command = command_with_constants({"server.bodies._BODY_TIMEOUT_SECONDS": 0.2})
     with Server(tmp_path, command=command) as server:
         problem = ok(ask(server.port, "POST /v1/scores", "Content-Length: 20", body=b"{"), 400)
-    assert "did not arrive whole" in problem["detail"]
+    assert "is incomplete" in problem["detail"]
 
 
 def test_the_path_and_query_may_have_16_kib(public):

@@ -35,6 +35,6 @@ def test_the_default_keeps_an_address_under_300_mb_a_day_on_two_workers():
     assert 2 * rate.amount * 86400 / rate.get_expiry() <= 300
 
 
-def test_a_timed_game_pays_for_what_its_clock_can_write(api):
+def test_a_timed_game_is_charged_for_the_turns_that_its_clock_may_play(api):
     body = {"players": ["Anna", *[{"bot": "random"}] * 19], "turn_seconds": 600}
     assert [api.post("/v1/games", body).status_code for _game in range(5)] == [201] * 4 + [429]

@@ -4,7 +4,7 @@ from tests.support.api import code, ok
 from tests.support.wire import Call
 
 
-def test_a_long_poll_answers_at_once_if_there_are_events(server, api):
+def test_a_long_poll_responds_at_once_if_there_are_events(server, api):
     table = api.new_game()
     assert Call(server, f"{table.path}/events?wait=60").json() == {"events": table.events(), "version": 2}
 

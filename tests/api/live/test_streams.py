@@ -48,7 +48,7 @@ def test_each_event_comes_under_its_seq_and_type_and_then_the_game(server, api):
         ("4", ["4-game"]),
         ("4-game", ["4-game"]),
         ("", ["4-game"]),
-        ("999-game", ["4-game"]),  # as after the restoring of a backup
+        ("999-game", ["4-game"]),  # This happens after restoring a backup.
     ],
 )
 def test_a_stream_resumes_just_after_the_last_id(server, api, last_id, ids):
@@ -60,7 +60,7 @@ def test_a_stream_resumes_just_after_the_last_id(server, api, last_id, ids):
         assert next(stream).id == "5"
 
 
-def test_a_long_history_comes_whole_before_the_first_game(server, api):
+def test_a_long_history_is_sent_in_full_before_the_first_game(server, api):
     table = api.new_game([{"bot": "greedy"}] * 20)
     with Stream(server, table, "0") as stream:
         *messages, last = stream
@@ -132,7 +132,7 @@ def test_head_does_not_wait(api, part, content_type):
     response = api.http.head(f"{table.path}/{part}", timeout=30)
     assert (response.status_code, response.content) == (200, b"")
     assert response.headers["Content-Type"].startswith(content_type)
-    assert table.read()["version"] == 2  # the connection is still good
+    assert table.read()["version"] == 2  # The connection is still usable.
 
 
 def test_a_stream_that_cannot_start_gets_an_ordinary_error(api):
@@ -174,7 +174,7 @@ def test_a_watcher_cut_at_random_moments_sees_every_event_once_in_order(server, 
     table = api.new_game(["Anna", {"bot": "random"}, "Béla"])
 
     def watch(chance):
-        """Like a browser, it drops a message that the cut has left unfinished."""
+        """Watch like a browser, dropping a message that a disconnect has left unfinished."""
         messages, cuts = [], 0
         while True:
             with Stream(server, table, messages[-1].id if messages else "0") as stream:

@@ -1,4 +1,4 @@
-"""Scoring responses that the cache gives again without asking Flask."""
+"""Scoring responses that are served from the cache, without calling Flask."""
 
 import httpx
 import pytest
@@ -25,7 +25,7 @@ def test_a_cached_response_is_the_same_and_is_logged_and_counted(public, visitor
     assert metric(public, "kockapoker_requests_total", route="/v1/scores", status="200") == before + 3
 
 
-def test_no_client_can_shape_what_another_gets_from_the_cache(visitor):
+def test_no_client_can_affect_what_another_gets_from_the_cache(visitor):
     path, hungarian = "/v1/scores?explain=true&dice=", {"Accept-Language": "hu"}
     assert visitor.http.head(path + "1,1,2,4,6").content == b""
     visitor.get(path + "1,1,2,4,6", headers=hungarian)
@@ -63,5 +63,5 @@ def test_the_cache_is_bounded_in_entries(reaches_flask, monkeypatch):
     assert reaches_flask(SCORE)
 
 
-def test_a_padded_query_is_not_kept(reaches_flask):
+def test_a_very_long_query_is_not_cached(reaches_flask):
     assert [reaches_flask(SCORE + "&" * 300) for _request in range(2)] == [True, True]

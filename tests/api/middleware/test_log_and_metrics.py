@@ -79,7 +79,7 @@ def test_the_lines_of_two_workers_never_mix(two_workers):
     assert sorted(written()) == sorted(sent)
 
 
-def test_metrics_add_up_all_workers_and_outlast_one_that_is_killed(two_workers):
+def test_metrics_add_up_all_workers_and_survive_a_killed_worker(two_workers):
     server, streams = two_workers, {}
     with Api(server.url) as api:
         path = api.new_game().path
@@ -151,7 +151,7 @@ def test_the_log_holds_no_secret(public, visitor):
     assert [secret for secret in secrets if secret in public.log] == []
 
 
-def test_a_client_may_name_its_request_but_cannot_break_or_forge_a_line(public):
+def test_a_client_may_set_its_request_id_but_cannot_break_or_forge_a_line(public):
     named = ask(public.port, f"GET {SCORE}", "X-Request-Id: trace-1.a_B")
     assert logged(public, named)["request_id"] == "trace-1.a_B"
     for start, *headers in [

@@ -1,4 +1,4 @@
-"""The API's own parsers give a value or an error, whatever they are fed."""
+"""The API's parsers return a value or raise a client error, whatever their input."""
 
 import base64
 import json
@@ -40,7 +40,7 @@ def test_a_cursor_reads_back_as_it_was_written(place):
     st.text()
     | st.text("0123 a\x00-٣").map(lambda text: base64.urlsafe_b64encode(text.encode()).decode().rstrip("="))
 )
-def test_any_other_cursor_is_refused_or_is_fit_for_the_database(cursor):
+def test_any_other_cursor_is_refused_or_is_safe_for_the_database(cursor):
     try:
         number, text = decode_cursor(cursor, (int, str))
     except InvalidValue:
@@ -97,7 +97,7 @@ def test_any_bytes_give_a_result_or_a_4xx(api, form, sheet, ruleset):
 
 
 def steps(read, content):
-    """Calls made, which unlike a time is the same in every run."""
+    """Count the function calls, which unlike time are the same in every run."""
     calls = 0
 
     def count(*event):
@@ -105,7 +105,7 @@ def steps(read, content):
         calls += 1
 
     with suppress(ApiError):
-        read(content)  # so that loading a codec or filling a cache is not counted
+        read(content)  # This keeps loading a codec or filling a cache out of the count.
     sys.setprofile(count)
     try:
         with suppress(ApiError):

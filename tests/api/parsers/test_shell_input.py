@@ -81,7 +81,7 @@ def test_a_turn_is_played_with_forms(api, form, hold):
         (b"keep=[]&junk", "junk"),
     ],
 )
-def test_a_slip_in_a_form_plays_no_move(api, form, field):
+def test_a_mistake_in_a_form_makes_no_move(api, form, field):
     table = api.new_game()
     before = ok(table.roll())
     assert list(ok(table.roll(form), 422)["errors"]) == [field]
@@ -128,7 +128,7 @@ def test_v1_lists_every_route_below_it(api):
     assert api.get(index["docs"]).status_code == 200
 
 
-def test_the_sheet_for_a_terminal_shows_the_dice_and_what_they_would_pay(api):
+def test_the_text_sheet_shows_the_dice_and_what_they_would_score(api):
     table = api.new_game(["李明", "A|B"], dice_source="physical")
     ok(table.write("ones", "11123")), ok(table.roll({"dice": "22316"}))
     lines = api.get(f"{table.path}/sheet.txt").text.splitlines()
@@ -166,9 +166,9 @@ def test_a_hungarian_joker_error_lists_the_labels(api):
     assert recommended(table.post("/scores?lang=hu", {"category": "chance", "dice": 44444})) == ["Négyesek"]
 
 
-def test_a_token_pasted_with_its_bearer_is_told_so(api):
+def test_a_token_pasted_with_the_word_bearer_gets_a_specific_error(api):
     table = api.new_game()
-    assert "paste the token alone" in ok(table.roll(token=f"Bearer {table.host}"), 401)["detail"]
+    assert "paste only the token" in ok(table.roll(token=f"Bearer {table.host}"), 401)["detail"]
 
 
 def test_names_that_look_the_same_are_refused_but_a_stored_game_with_them_plays_on(own_api):
@@ -181,7 +181,7 @@ def test_names_that_look_the_same_are_refused_but_a_stored_game_with_them_plays_
     assert [player["name"] for player in ok(table.post("/rematch"), 201)["players"]] == twins
 
 
-def test_a_turn_tells_its_options_while_it_is_the_current_one(api):
+def test_a_turn_has_options_only_while_it_is_the_current_one(api):
     table = api.new_game()
     table.play_turn()
     turn, (written, current) = ok(table.roll())["turn"], table.read("/turns")["turns"]
@@ -219,7 +219,7 @@ def test_score_takes_house_rules():
         (("22316", "kockapoker", {"four_as_two_pair": True}), "The house rules are"),
         (("22316", "kockapoker", {"four_as_two_pairs": "no"}), "true or false"),
         (("22316", "kockapoker", {"rolls_per_turn": True}), "from 1 to 3"),
-        (("22316", "yatzy", {"rolls_per_turn": 3}), "kockapoker alone"),
+        (("22316", "yatzy", {"rolls_per_turn": 3}), "Only the kockapoker rule set"),
     ],
 )
 def test_score_names_what_is_wrong(arguments, cause):
@@ -227,7 +227,7 @@ def test_score_names_what_is_wrong(arguments, cause):
         score(*arguments)
 
 
-def test_an_error_leads_with_its_likely_cause(api):
+def test_an_error_starts_with_its_likely_cause(api):
     table = api.new_game([{"bot": "greedy"}], ruleset="yatzy")
     assert (
         table.post("/scores", b"box=chance").json()["detail"].startswith("Check box: There is no such field")

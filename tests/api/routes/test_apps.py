@@ -67,7 +67,7 @@ def test_bad_input_is_refused_by_name(api, path, body, has_key, field):
     assert list(ok(api.post(path, body, token=key), 422)["errors"]) == [field]
 
 
-def test_the_largest_labels_are_kept_as_they_came(app):
+def test_the_largest_app_fields_are_stored_unchanged(app):
     labels = {"external_id": "🎲" * 255, "metadata": {f"{n:040}": "'\"ő\n" * 125 for n in range(20)}}
     table = app.new_game("Anna", **labels)
     [listed] = app.get("/v1/app/games", external_id=labels["external_id"])["games"]
@@ -84,7 +84,7 @@ def test_the_key_moves_for_its_players_and_first_guests_and_must_name_the_seat(a
     assert code(table.write("chance", token=app.key)) == "invalid_input"
     assert code(table.roll({"seat": 2}, token=app.key)) == "not_your_turn"
     app.play_turn(table)
-    assert code(table.roll()) == code(table.roll({"seat": 2})) == "not_your_turn"  # the host token
+    assert code(table.roll()) == code(table.roll({"seat": 2})) == "not_your_turn"  # This uses the host token.
     assert app.play_turn(table)["turn"]["seat"] == 4
     assert code(table.roll({"seat": 4}, token=app.key)) == "not_your_turn"
     assert code(table.delete("/players/4", token=app.key)) == "not_allowed"
@@ -120,10 +120,11 @@ def test_an_apps_players_sit_in_its_games_alone_and_need_no_invite(app):
     assert ok(table.post("/players", seat, token=app.key), 201)["token"] is None
     assert ok(table.post("/players", seat, token=app.key))["seat"] == 1
     assert code(table.post("/players", {"player_id": public["id"]}, token=app.key)) == "not_allowed"
-    assert code(table.post("/players", {"player_id": bela["id"]})) == "not_allowed"  # the host token
+    # This uses the host token.
+    assert code(table.post("/players", {"player_id": bela["id"]})) == "not_allowed"
     assert code(api.post(f"{table.path}/players", {"player_id": bela["id"]})) == "token_required"
     ok(table.delete("/players/1", token=app.key))
-    ok(table.join(bearer=public["token"]), 201)  # into the seat that was the app's
+    ok(table.join(bearer=public["token"]), 201)  # They take the seat that the app's player had.
     ok(table.join(bearer=bela["token"]), 201)
     ok(table.post("/start", token=app.key))
     assert code(table.roll({"seat": 1}, token=app.key)) == "not_your_turn"
@@ -170,7 +171,7 @@ def test_its_games_are_listed_by_any_mix_of_filters(app):
     assert ids(app.get(f"/v1/players/{anna['id']}/games", status="playing")) == [started.id]
 
 
-def test_its_players_have_a_leaderboard_of_their_own_and_a_rematch_inherits_its_labels(app):
+def test_an_app_has_its_own_leaderboard_and_a_rematch_inherits_its_app_fields(app):
     api, anna, public = app.api, app.register("Anna"), app.api.register("Cili")
     table = app.new_game(anna, open_seats=1, **LABELS)
     ok(table.join(bearer=public["token"]), 201)
@@ -187,7 +188,7 @@ def test_its_players_have_a_leaderboard_of_their_own_and_a_rematch_inherits_its_
     assert ids(app.get("/v1/app/games", external_id="channel 7")) == [rematch.id, table.id]
 
 
-def test_a_new_key_ends_the_old_one_and_keeps_its_rights(app):
+def test_a_new_key_revokes_the_old_one_and_keeps_its_rights(app):
     table, old = app.new_game(app.register("Anna")), app.key
     app.key = app.operate(apps.rotate_key)
     assert code(table.roll({"seat": 1}, token=old)) == "token_invalid"
@@ -202,7 +203,7 @@ def test_erasing_a_player_wipes_their_external_id(app):
     assert app.register("Anna", "titkos-17")["id"] != anna["id"]
 
 
-def test_removing_an_app_leaves_its_games_whole_and_nothing_of_its_own(app):
+def test_removing_an_app_keeps_its_games_valid_and_deletes_its_own_data(app):
     app.operate(apps.update, webhook_url="http://127.0.0.1:9/titkos")
     app.operate(apps.update, webhook_url=None)
     anna = app.register("Titkos Anna", "titkos-17")
@@ -217,7 +218,7 @@ def test_removing_an_app_leaves_its_games_whole_and_nothing_of_its_own(app):
     ok(table.post("/rematch"), 201)
 
 
-def test_a_removed_app_that_a_server_still_remembers_creates_nothing(own_api):
+def test_a_removed_app_that_is_still_cached_creates_nothing(own_api):
     app = App(own_api, own_api.database_url)
     app.get("/v1/app/games")
     app.operate(apps.remove)
@@ -227,10 +228,10 @@ def test_a_removed_app_that_a_server_still_remembers_creates_nothing(own_api):
     )
 
 
-def test_a_key_that_ends_in_mid_request_creates_no_game_that_is_nobodys(sqlite_db, tmp_path):
+def test_a_key_revoked_in_mid_request_creates_no_ownerless_game(sqlite_db, tmp_path):
     service = Service(sqlite_db, ValueTables(tmp_path))
     with pytest.raises(ApiError) as refusal:
-        access.app_for_creation(service, "kpa_" + "0" * 40)  # which the middleware had still known
+        access.app_for_creation(service, "kpa_" + "0" * 40)  # The middleware had still accepted this key.
     assert refusal.value.code == "token_invalid"
 
 
@@ -245,7 +246,7 @@ def test_open_routes_refuse_an_unknown_key_and_ignore_any_other_token(api):
     assert code(table.roll(token=own)) == "not_your_turn"
 
 
-def test_an_app_has_limits_of_its_own_and_an_unknown_key_spends_the_addresss(open_app, new_database):
+def test_an_app_has_its_own_limits_and_an_unknown_key_counts_against_the_address(open_app, new_database):
     url = new_database()
     served = open_app(
         url,

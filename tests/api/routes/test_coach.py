@@ -29,7 +29,7 @@ def test_advice_lists_every_move_best_first(api):
     assert [(move["category"], move["points"]) for move in last_roll] == [("chance", 25)]
 
 
-def test_filled_categories_go_by_any_name_and_may_repeat(api):
+def test_filled_categories_accept_any_name_and_may_repeat(api):
     assert ok(api.get("/v1/advice?filled=1-es&filled=szemét")) == ok(api.get("/v1/advice?filled=ones,chance"))
     assert ok(api.get("/v1/advice?filled=")) == ok(api.get("/v1/advice"))
 

@@ -13,7 +13,7 @@ def yahtzee(api):
     return api.new_game(["Anna"], ruleset="yahtzee", dice_source="physical")
 
 
-def test_other_faces_are_priced_on_this_sheet_and_change_nothing(yahtzee):
+def test_previewed_dice_are_scored_on_this_sheet_and_change_nothing(yahtzee):
     for category, dice in (("yahtzee", 66666), ("fours", 44441), ("sixes", 66661), ("fives", 55551)):
         ok(yahtzee.write(category, dice))
     before = ok(yahtzee.roll({"dice": 44123}))
@@ -25,7 +25,7 @@ def test_other_faces_are_priced_on_this_sheet_and_change_nothing(yahtzee):
     assert yahtzee.read() == before
 
 
-def test_advice_on_other_faces_is_that_of_the_position(api):
+def test_advice_for_previewed_dice_matches_the_stateless_advice(api):
     table = api.new_game(dice_source="physical")
     for query in ("dice=22316", "dice=22316&rolls_left=0"):
         assert table.read(f"/advice?{query}") == ok(api.get(f"/v1/advice?{query}"))
@@ -52,7 +52,7 @@ def test_an_old_turn_is_corrected_even_after_the_end_and_the_winner_follows(api)
     assert verified(table) == game
 
 
-def test_a_correction_pays_a_later_joker_anew_and_names_a_turn_that_it_would_make_illegal(yahtzee):
+def test_a_correction_rescores_a_later_joker_and_names_a_turn_that_it_would_make_illegal(yahtzee):
     for category, dice in (("chance", 66666), ("fours", 44123), ("large_straight", 44444)):
         ok(yahtzee.write(category, dice))
     player = ok(yahtzee.correct(1, "yahtzee", 66666))["players"][0]
@@ -65,7 +65,7 @@ def test_a_correction_pays_a_later_joker_anew_and_names_a_turn_that_it_would_mak
     assert ok(yahtzee.delete("/scores/3"))["players"][0]["total"] == 58
 
 
-def test_who_may_correct_what(api, monkeypatch):
+def test_only_the_host_and_the_seat_may_correct_a_turn(api, monkeypatch):
     table, thrown = api.new_game(dice_source="physical"), api.new_game()
     ok(table.write("ones", "11123")), ok(table.write("ones", "11123")), thrown.play_turn()
     assert code(table.correct(1, "twos", 22222, table.seats[1])) == "not_allowed"

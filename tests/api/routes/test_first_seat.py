@@ -12,7 +12,7 @@ from tests.support.playing import rematch_of, verified
 def test_the_first_seat_begins_each_round_and_a_rematch_does_not_inherit_it(api):
     anna = api.register("Anna")
     table = api.new_game(["Béla", {"bot": "greedy"}], open_seats=1, first_seat=2, adjustable_clock=True)
-    assert ok(table.join(bearer=anna["token"]), 201)["game"]["turn"]["seat"] == 3  # the bot has moved
+    assert ok(table.join(bearer=anna["token"]), 201)["game"]["turn"]["seat"] == 3  # The bot has moved.
     ok(table.set_clock(600))
     game = table.play_out({3: anna["token"]})
     turns = table.read("/turns")["turns"]
@@ -27,7 +27,7 @@ def test_the_first_seat_begins_each_round_and_a_rematch_does_not_inherit_it(api)
 
 
 @pytest.mark.parametrize(("left", "begins"), [(2, 3), (3, 1)])
-def test_an_empty_first_seat_gives_way_to_the_next(api, left, begins):
+def test_if_the_first_seat_is_empty_the_next_one_begins(api, left, begins):
     table = api.new_game(["A", "B", "C"], open_seats=1, first_seat=left)
     ok(table.delete(f"/players/{left}"))
     assert ok(table.post("/start"))["turn"]["seat"] == begins
@@ -51,6 +51,6 @@ def test_a_random_first_seat_follows_from_the_seed_and_verify_checks_it(api):
 @pytest.mark.parametrize(
     "settings", [{"first_seat": 3}, {"first_seat": 0}, {"first_seat": "last"}, {"adjustable_clock": True}]
 )
-def test_a_setting_that_cannot_hold_is_refused(api, settings):
+def test_an_invalid_first_seat_is_refused(api, settings):
     body = {"players": ["A", "B"], "dice_source": "physical", **settings}
     assert ok(api.post("/v1/games", body), 422)["errors"].keys() == settings.keys()

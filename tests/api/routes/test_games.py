@@ -32,7 +32,7 @@ def test_three_people_play_fifteen_rounds_in_seat_order(api):
     assert [event["seq"] for event in table.events()] == list(range(1, game["version"] + 1))
 
 
-def test_a_new_game_says_where_it_lives_and_shows_its_secrets_once(api):
+def test_a_new_game_has_a_location_and_shows_its_secrets_once(api):
     response = api.post("/v1/games", {"players": ["  Be\u0301la ", {"bot": "greedy"}], "open_seats": 1})
     created = ok(response, 201)
     tokens, invite_code = created.pop("tokens"), created.pop("invite_code")
@@ -60,7 +60,7 @@ def test_a_new_game_says_where_it_lives_and_shows_its_secrets_once(api):
         ({"players": ["Anna"], "house_rules": {"rolls_per_turn": 4}}, "house_rules.rolls_per_turn"),
     ],
 )
-def test_an_impossible_table_is_refused(api, body, field):
+def test_invalid_seats_are_refused(api, body, field):
     assert list(ok(api.post("/v1/games", body), 422)["errors"]) == [field]
 
 
@@ -93,7 +93,7 @@ def test_public_games_are_listed_newest_first_a_page_at_a_time(own_api):
     own_api.new_game()
     ids = [own_api.new_game(visibility="public", open_seats=number % 2).id for number in range(5)][::-1]
     pages = [ok(own_api.get("/v1/games?limit=2"))]
-    own_api.new_game(visibility="public")  # a newcomer must not shift the later pages
+    own_api.new_game(visibility="public")  # A new game must not shift the later pages.
     while cursor := pages[-1]["next_cursor"]:
         pages.append(ok(own_api.get(f"/v1/games?limit=2&cursor={cursor}")))
     assert [[game["id"] for game in page["games"]] for page in pages] == [ids[:2], ids[2:4], ids[4:]]

@@ -21,12 +21,12 @@ def write_all(table):
     return game
 
 
-def test_the_bounds_leave_room_for_the_largest_table_and_hundreds_of_slips():
+def test_the_limits_allow_the_largest_game_and_hundreds_of_corrections():
     longest_play = 20 * 15 * (3 + 1)
     assert history.MAX_EVENTS - history.MAX_EVENTS_WAITING - longest_play >= 300
 
 
-def test_coming_and_going_ends_and_the_table_still_fills(api, shorten):
+def test_joining_and_leaving_is_limited_but_the_seats_can_still_be_filled(api, shorten):
     shorten()
     table = api.new_game([], open_seats=20)
     while ok(table.join("Anna"), 201) and (left := table.delete("/players/1")).is_success:
@@ -37,7 +37,7 @@ def test_coming_and_going_ends_and_the_table_still_fills(api, shorten):
     assert game["status"] == "playing"
 
 
-def test_undoing_ends_and_the_game_is_still_finished(api, shorten):
+def test_undoing_is_limited_but_the_game_can_still_be_finished(api, shorten):
     shorten()
     table = api.new_game(["Anna"], dice_source="physical")
     while ok(table.write("chance", "22316")) and (undone := table.delete("/scores/1")).is_success:

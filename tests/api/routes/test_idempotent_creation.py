@@ -31,7 +31,7 @@ def test_the_same_token_and_body_give_the_same_game_and_secrets(own_api, token):
     assert [secret for secret in (token, table.seats[0], table.invite_code) if secret in stored] == []
 
 
-def test_a_token_has_one_use(api, token):
+def test_a_token_cannot_be_reused_for_another_request(api, token):
     ok(api.post("/v1/games", GAME | {"token": token}), 201)
     taken = [token, api.register("Anna")["token"], App(api, api.database_url).key]
     for used in taken:
@@ -51,7 +51,7 @@ def test_after_a_purge_the_same_request_makes_a_game_with_another_seed_and_other
 
 
 @pytest.mark.parametrize("ending", ["erased", "a new token"])
-def test_a_registration_is_repeated_until_its_token_ends(api, token, ending):
+def test_a_registration_is_replayed_until_its_token_is_revoked(api, token, ending):
     body = {"name": "Anna", "token": token}
     anna = ok(api.post("/v1/players", body), 201)
     path = f"/v1/players/{anna['id']}"

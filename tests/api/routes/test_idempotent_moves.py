@@ -41,7 +41,7 @@ def test_a_key_cannot_be_used_for_another_body_or_route(api):
     assert table.read()["version"] == 3
 
 
-def test_keys_are_kept_apart_by_token_and_by_game(api):
+def test_keys_are_scoped_by_token_and_by_game(api):
     player = api.register("Anna")["token"]
     for _game in range(2):
         table = api.new_game([], open_seats=1)
@@ -52,7 +52,7 @@ def test_keys_are_kept_apart_by_token_and_by_game(api):
     assert code(table.roll(token=table.seats[0], key="k")) == "keep_required"
 
 
-def test_an_error_is_not_remembered(api):
+def test_an_error_response_is_not_replayed(api):
     table = api.new_game()
     assert code(table.write("chance", key="k")) == "not_rolled"
     ok(table.roll())

@@ -11,7 +11,7 @@ def wins(table):
 
 
 @pytest.mark.usefixtures("odds_dir")
-def test_the_odds_count_the_dice_and_the_review_recalls_them(api):
+def test_the_odds_include_the_dice_and_the_review_has_their_history(api):
     table = api.new_game(["Anna", "Béla", "Csilla"], first_seat=2)
     seen = [wins(table)]
     assert seen[0] == pytest.approx(dict.fromkeys("123", 0.338810), abs=1e-6)
@@ -35,7 +35,7 @@ def test_the_odds_count_the_dice_and_the_review_recalls_them(api):
 
 
 @pytest.mark.usefixtures("odds_dir")
-def test_a_game_that_a_resigning_ends_has_its_winner_in_the_last_odds(api):
+def test_a_game_ended_by_a_resignation_has_its_winner_in_the_last_odds(api):
     table = api.new_game([{"bot": "greedy"}, "Anna", "Béla"])
     for _turn in range(29):
         ok(table.write(next(iter(ok(table.roll({}))["turn"]["options"]))))

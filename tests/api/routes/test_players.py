@@ -9,7 +9,7 @@ from tests.support.api import Table, code, ok
 
 
 def seat(api, *players, others=(), **settings):
-    """A game that these registered players have joined, and their tokens by seat."""
+    """Return a game that these registered players have joined, and their tokens by seat."""
     table = api.new_game(others, open_seats=len(players), **settings)
     return table, {ok(table.join(bearer=player["token"]), 201)["seat"]: player["token"] for player in players}
 
@@ -49,7 +49,7 @@ def test_only_their_own_token_changes_a_player_or_lists_their_games(api):
     assert ok(api.get(path(anna))) == {"id": anna["id"], "name": "Anna", "stats": {}, "unfinished": 0}
 
 
-def test_a_new_name_is_for_games_to_come(api):
+def test_a_new_name_applies_to_future_games(api):
     anna = api.register("Anna")
     table, tokens = seat(api, anna)
     assert ok(api.request("PATCH", path(anna), {"name": "Panni"}, anna["token"]))["name"] == "Panni"
@@ -139,7 +139,7 @@ def test_the_leaderboard_shows_each_players_best_of_the_period(own_api, monkeypa
 
 
 def test_equal_totals_share_a_rank_across_pages(own_api, monkeypatch):
-    monkeypatch.setattr("kockapoker.play.tokens.new_seed", lambda: "00" * 32)  # the same dice for everyone
+    monkeypatch.setattr("kockapoker.play.tokens.new_seed", lambda: "00" * 32)  # Everyone gets the same dice.
     for name in ("Anna", "Béla"):
         play(own_api, own_api.register(name))
     first = ok(own_api.get("/v1/leaderboard?limit=1"))

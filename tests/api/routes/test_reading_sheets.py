@@ -147,7 +147,7 @@ def test_sum_is_chance_or_a_total_where_that_is_clear(api, ruleset, sheet, chanc
         18 + chance,
         written,
     )
-    if ruleset == "yatzy":  # CSV takes no sum for Chance that may be a total
+    if ruleset == "yatzy":  # In CSV, a sum that may be a total is never read as Chance.
         assert add_up(api, as_csv([["", "Anna"], *sheet.items()]), ruleset)["players"] == [added]
 
 
@@ -172,10 +172,10 @@ def test_a_written_total_is_checked(api, total, is_right):
         (",Anna\nOnes,one\nTwos,2", "line 2", "'one' is not a whole number"),
         (",Anna\nOnes,1\nTwos,2.5", "line 3", "'2.5' is not a whole number"),
         (",Anna\nOnes,1\nTwos,2\nAces,2", "line 4", "more than once"),
-        (",Anna\nOnes,1\nTwos,4,0", "line 3", "under no name"),
-        (",Anna,,Béla\nOnes,1,?,1", "line 2", "under no name"),
+        (",Anna\nOnes,1\nTwos,4,0", "line 3", "has no name"),
+        (",Anna,,Béla\nOnes,1,?,1", "line 2", "has no name"),
         (",Anna\nOnes,1\n,4", "line 3", "No box is called ''"),
-        (",Anna\nOnes,7", "players.0.sheet.ones", "No throw gives 7"),
+        (",Anna\nOnes,7", "players.0.sheet.ones", "No throw scores 7"),
         (",Anna\nOnes,1\nBonus,0", "players.0.bonuses.upper", "Give the sheet's ruleset"),
         ("Category,AnnaOnes,1Twos,2", "body", "--data-binary"),
         ("PK\x03\x04\x00\x00", "body", "Save a workbook as CSV"),

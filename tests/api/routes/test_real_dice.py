@@ -5,7 +5,7 @@ def real_table(api, *names, **settings):
     return api.new_game(names or ["Anna", "Béla"], dice_source="physical", **settings)
 
 
-def test_real_rolls_have_the_same_limit_and_a_mistyped_one_is_put_right_on_writing(api):
+def test_real_rolls_have_the_same_limit_and_a_mistyped_one_is_fixed_when_scoring(api):
     table = real_table(api)
     assert table.created["fairness"] is None
     assert code(table.roll()) == code(table.roll({"dice": "12345", "keep": [1]})) == "wrong_dice_source"
@@ -18,7 +18,7 @@ def test_real_rolls_have_the_same_limit_and_a_mistyped_one_is_put_right_on_writi
     assert (len(turn["rolls"]), turn["dice"]) == (2, [6, 6, 6, 6, 5])
 
 
-def test_a_slip_is_taken_back_and_typed_again_and_the_events_keep_both(api):
+def test_a_mistake_is_undone_and_typed_again_and_the_events_keep_both(api):
     table = real_table(api)
     assert code(table.delete("/scores/1")) == "cannot_undo"
     ok(table.write("sixes", "66655"))
@@ -33,7 +33,7 @@ def test_a_slip_is_taken_back_and_typed_again_and_the_events_keep_both(api):
     ]
 
 
-def test_only_the_latest_turn_is_taken_back_by_the_host_or_its_seat(api):
+def test_only_the_latest_turn_can_be_undone_by_the_host_or_its_seat(api):
     table = real_table(api, "Anna", open_seats=1)
     guest = ok(table.join("Béla"), 201)["token"]
     ok(table.write("ones", "11111"))
@@ -45,7 +45,7 @@ def test_only_the_latest_turn_is_taken_back_by_the_host_or_its_seat(api):
     assert ok(table.delete("/scores/1"))["turn"]["number"] == 1
 
 
-def test_the_turn_that_ended_the_game_can_be_taken_back(api):
+def test_the_turn_that_ended_the_game_can_be_undone(api):
     table = real_table(api, "Anna")
     for category in table.created["players"][0]["sheet"]:
         game = ok(table.write(category, "22316"))
@@ -54,13 +54,13 @@ def test_the_turn_that_ended_the_game_can_be_taken_back(api):
     assert (game["status"], game["winners"], game["turn"]["round"]) == ("playing", [], 15)
 
 
-def test_the_servers_dice_cannot_be_taken_back(api):
+def test_a_turn_with_the_servers_dice_cannot_be_undone(api):
     table = api.new_game()
     table.play_turn()
     assert code(table.delete("/scores/1")) == "cannot_undo"
 
 
-def test_a_joker_is_forced_and_its_bonus_goes_when_it_is_taken_back(api):
+def test_a_joker_is_forced_and_undoing_it_removes_its_bonus(api):
     table = real_table(api, "Anna", ruleset="yahtzee")
     ok(table.write("yahtzee", "44444"))
     assert ok(table.roll({"dice": "44444"}))["turn"]["options"] == {"fours": 20}

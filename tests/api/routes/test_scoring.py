@@ -84,7 +84,7 @@ def test_a_batch_takes_a_thousand_rolls_and_no_more(api):
     assert "1000" in ok(api.post("/v1/scores/batch", {"throws": [ROLL] * 1001}), 422)["detail"]
 
 
-def test_rule_sets_tell_their_bonuses_and_unknown_ones_are_not_found(api):
+def test_rule_sets_list_their_bonuses_and_unknown_ones_are_not_found(api):
     bonuses = ok(api.get("/v1/rulesets/yahtzee"))["bonuses"]
     assert {bonus["id"]: bonus["points"] for bonus in bonuses} == {"upper": 35, "extra_five_of_a_kind": 100}
     assert code(api.get("/v1/rulesets/poker")) == "not_found"
@@ -99,6 +99,6 @@ def test_every_label_and_alias_shown_is_accepted(api, lang):
                 assert list(ok(api.post("/v1/scores", asked))["points"]) == [category["id"]]
 
 
-def test_every_categorys_example_pays(api):
+def test_every_categorys_example_scores(api):
     for rules in ok(api.get("/v1/rulesets"))["rulesets"]:
         assert all(score(each["example"], rules["id"])[each["id"]] for each in rules["categories"])

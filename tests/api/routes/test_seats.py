@@ -33,7 +33,7 @@ def test_a_join_sent_again_with_its_own_token_gets_the_same_seat(api):
     ok(table.roll(token=OWN_TOKEN))
 
 
-def test_an_own_token_must_be_long_and_new(api):
+def test_a_client_chosen_token_must_be_long_and_unused(api):
     table = api.new_game(["Anna"], open_seats=1)
     for token in ("short", "x" * 129, "é" * 40, table.host):
         assert "token" in ok(table.join("Béla", token=token), 422)["errors"]
@@ -41,7 +41,7 @@ def test_an_own_token_must_be_long_and_new(api):
 
 def test_the_host_never_moves_for_a_seat_that_joined(api):
     table = api.new_game(["Anna"], open_seats=1)
-    ok(table.delete("/players/1"))  # Anna's own seat is freed, and a guest takes it
+    ok(table.delete("/players/1"))  # Anna's seat is freed, and a guest takes it.
     assert code(table.roll(token=table.seats[0])) == "token_invalid"
     guest = ok(table.join("Béla"), 201)
     assert guest["seat"] == 1
@@ -114,7 +114,7 @@ def test_a_rematch_is_made_once_and_every_token_keeps_exactly_its_rights(api):
     again.play_turn()
 
 
-def test_a_token_is_told_its_seats(api):
+def test_a_token_can_look_up_its_seats(api):
     anna, stranger, table = api.register("Cili"), api.register("Dani"), api.new_game(open_seats=1)
     ok(table.join(bearer=anna["token"]), 201)
     tokens = [table.host, table.seats[1], anna["token"], stranger["token"]]

@@ -22,7 +22,7 @@ def test_a_game_that_ends_without_a_players_full_sheet_is_unfinished_for_them(ap
     assert unfinished(api, anna, bela) == [1, 1]
     table = seated(api, anna, bela)
     ok(table.delete("/players/2", token=bela["token"]))
-    assert unfinished(api, anna, bela) == [1, 1]  # it has not ended yet
+    assert unfinished(api, anna, bela) == [1, 1]  # The game has not ended yet.
     table.play_out({1: anna["token"]})
     ok(table.post("/rematch"), 201)
     assert unfinished(api, anna, bela) == [1, 2]
@@ -39,7 +39,7 @@ def test_a_players_own_entry_is_the_one_on_the_board_of_each_period(open_app, ne
     url = new_database()
     served = open_app(url)
     api = Api(app=served)
-    # Each player's totals, and how many days ago they were.
+    # These are each player's totals, with their age in days.
     totals = [[(300, 9), (150, 0)], [(200, 0)], [(250, 3), (200, 0)], [(280, 40)], [(100, 0)], []]
     ids = [api.register(f"Player {number}")["id"] for number in range(len(totals))]
     for player_id, own in zip(ids, totals, strict=True):

@@ -4,7 +4,7 @@ from tests.support.api import code, ok
 
 
 def refused(table, response_of):
-    """The code of an error, having seen that it changed nothing."""
+    """Return an error's code, after checking that the request changed nothing."""
     before = table.read(), table.events()
     error = code(response_of())
     assert (table.read(), table.events()) == before
@@ -26,7 +26,7 @@ def test_nothing_is_kept_or_written_before_the_first_roll(api):
     assert ok(table.roll({"keep": []}))["turn"]["rolls_left"] == 1
 
 
-def test_kept_dice_stay_in_their_places_and_the_turn_records_it(api):
+def test_kept_dice_keep_their_positions_and_the_turn_records_it(api):
     table = api.new_game(house_rules={"rolls_per_turn": 3})
     first = ok(table.roll())["turn"]["dice"]
     second = ok(table.roll({"keep": f"{first[1]},{first[0]}", "salt": "s"}))["turn"]["dice"]
@@ -57,7 +57,7 @@ def test_a_reroll_cannot_cheat(api):
     [{"keep": ""}, {"kep": []}, {"keep": [], "hold": [False] * 5}, {"hold": [0] * 5}, {"hold": [False] * 4}]
     + [{"keep": [], "salt": salt} for salt in ("x" * 65, "só", "a\n", 5)],
 )
-def test_a_slip_in_a_reroll_spends_nothing(api, body):
+def test_an_invalid_reroll_does_not_use_up_the_reroll(api, body):
     table = api.new_game()
     ok(table.roll())
     assert refused(table, lambda: table.roll(body)) == "invalid_input"

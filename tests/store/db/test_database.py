@@ -39,7 +39,7 @@ def open_database():
 def test_sqlite_runs_with_a_write_ahead_log_and_full_sync(tmp_path, open_database):
     db = open_database(f"sqlite:///{tmp_path}/games.db")
     names = ("journal_mode", "synchronous", "foreign_keys", "secure_delete", "fullfsync")
-    assert [db.read(text(f"PRAGMA {name}"))[0][0] for name in names] == ["wal", 2, 1, 1, 1]  # 2 is FULL
+    assert [db.read(text(f"PRAGMA {name}"))[0][0] for name in names] == ["wal", 2, 1, 1, 1]  # 2 means FULL.
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_sqlite_runs_with_a_write_ahead_log_and_full_sync(tmp_path, open_databas
         Write(RENAME, [{"player": "nobody"}], may_conflict=True),
     ],
 )
-def test_a_lost_race_writes_nothing(new_database, open_database, failing):
+def test_a_conflict_writes_nothing(new_database, open_database, failing):
     db = open_database(new_database())
     db.write([Write(ADD, [player("Anna")])])
     with pytest.raises(Conflict):
@@ -59,7 +59,7 @@ def test_a_lost_race_writes_nothing(new_database, open_database, failing):
 
 
 @pytest.mark.postgres
-def test_a_deadlock_is_a_lost_race_and_no_outage(postgres, open_database):
+def test_a_deadlock_is_a_conflict_and_not_an_outage(postgres, open_database):
     url = postgres.new_database()
     db = open_database(url)
     db.write([Write(ADD, [player("Anna"), player("Béla")])])
@@ -89,7 +89,7 @@ def test_a_read_only_postgresql_is_not_ready(postgres, api_on):
 
 
 @pytest.mark.parametrize("moves_before", [1, 2, 3])
-def test_changes_are_heard_after_a_purge_has_set_the_count_back(
+def test_changes_are_detected_after_a_purge_has_lowered_the_tick(
     tmp_path, api_on, open_database, moves_before
 ):
     url = f"sqlite:///{tmp_path}/games.db"

@@ -29,7 +29,7 @@ def add(name):
 
 
 def run_together(db, *requests):
-    """Each request is a list of writes. Gives its fault, or the names stored when it went on."""
+    """Run lists of writes as requests. Return each one's error, or the names stored when it resumed."""
     outcomes, group = {}, GroupCommit(db)
 
     def request(number):
@@ -46,22 +46,22 @@ def run_together(db, *requests):
     return [outcomes[number] for number in range(len(requests))]
 
 
-def test_no_request_goes_on_before_the_whole_group_is_saved(db):
+def test_no_request_resumes_before_the_whole_group_is_saved(db):
     assert run_together(db, [add("A")], [add("B")]) == [["A", "B"], ["A", "B"]]
 
 
 @pytest.mark.parametrize("losing", [add("A"), RENAME_NOBODY])
-def test_a_lost_race_saves_nothing_of_its_own_and_costs_the_others_nothing(db, losing):
+def test_a_conflict_saves_nothing_and_does_not_affect_the_others(db, losing):
     assert run_together(db, [add("A")], [add("X"), losing], [add("B")]) == [["A", "B"], Conflict, ["A", "B"]]
 
 
-def test_when_the_commit_fails_every_request_hears_of_it(db):
-    db.read(text("PRAGMA max_page_count = 1"))  # the database cannot grow, as on a full disk
+def test_when_the_commit_fails_every_request_gets_the_error(db):
+    db.read(text("PRAGMA max_page_count = 1"))  # The database cannot grow, as on a full disk.
     assert run_together(db, [add("A")], [add("B" * 100_000)]) == [Unavailable] * 2
     assert db.read(NAMES) == []
 
 
-def test_a_bug_in_one_save_costs_the_others_nothing(db):
+def test_a_bug_in_one_save_does_not_affect_the_others(db):
     bug = Write(text("DELETE FROM nowhere"))
     assert run_together(db, [add("A")], [add("X"), bug], [add("B")]) == [["A", "B"], StatementBug, ["A", "B"]]
 

@@ -1,4 +1,4 @@
-"""A wrong statement is a logged 500: never an outage, and never a lost race."""
+"""A wrong statement is a logged 500, and is never mistaken for an outage or a conflict."""
 
 import pytest
 from sqlalchemy import insert, select, text

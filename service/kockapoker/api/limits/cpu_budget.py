@@ -1,7 +1,7 @@
-"""Charges every request the CPU time that it took, so that no address gets more than its share of a worker.
+"""The CPU budget, which charges each request its CPU time so that no client takes over a worker.
 
-It is a leaky bucket for each address. `kockapoker serve` has requests wait while it is full. A WSGI server
-cannot wait without holding a thread, so there an address that gets far ahead is refused.
+Each address has a leaky bucket. Under `kockapoker serve`, requests wait while it is full. A WSGI server
+cannot wait without holding a thread, so there a client that is far over its budget is refused.
 """
 
 import math
@@ -20,20 +20,23 @@ from kockapoker.rules.text import _
 from kockapoker.settings import Rates
 from kockapoker.store.db.cpu_usage import CPU_USAGE, CpuUsage
 
-# A flood must not make a load balancer drop the instance.
+# Probes have their own budget, so that a flood cannot make a load balancer drop the instance.
 PROBES = ("/healthz", "/readyz", "/healthz/", "/readyz/")
 
-_SHARE = 1 / 6  # of a core, at the default of 100 requests a second; a higher limit raises it alike
+# This is the share of a core at the default of 100 requests a second. It grows with that limit.
+_SHARE = 1 / 6
 _PROBES_SHARE = 1 / 60
-# In seconds of an account's share: it waits from 2.5 s of CPU time ahead, and is refused from 10 s.
+# These are seconds of debt: the time an account needs to pay off its CPU time at its share. At the default
+# share, requests wait from 2.5 s of CPU time and are refused from 10 s.
 _BUSY_FROM = 0.25
 _BURST = 15
 _REFUSED_FROM = 60
-_LONGEST_DEBT = 75  # so that a flood's neighbours are served soon after it ends
-_MAX_REQUEST_CPU_SECONDS = 1.5  # seconds of CPU time
-_BUSY_ENOUGH = 0.03  # of a core; below it, idling would pass for overhead
-_MOST_OVERHEAD = 3
-_FEWEST_KEPT = 10_000
+# The debt is capped so that others at a flooding address are served soon after the flood ends.
+_MAX_DEBT = 75
+_MAX_REQUEST_CPU_SECONDS = 1.5
+_MIN_LOAD_FOR_OVERHEAD = 0.03  # Below this share of a core, idle time would be mistaken for overhead.
+_MAX_OVERHEAD = 3
+_MIN_ACCOUNTS_TO_PRUNE = 10_000
 
 
 class Account(NamedTuple):
@@ -43,19 +46,21 @@ class Account(NamedTuple):
 
 
 class _Overhead:
-    """The process spends more than its requests' threads show, so each charge is scaled up to the whole."""
+    """The ratio of the process's CPU time to that of its request threads, by which charges are scaled."""
 
     def __init__(self) -> None:
         self._factor, self._charged = 1.0, 0.0
-        self._since, self._spent_then = time.monotonic(), time.process_time()
+        self._since, self._process_time_at_start = time.monotonic(), time.process_time()
 
     def added_to(self, seconds: float, now: float) -> float:
         self._charged += seconds
         if now > self._since + 1:
             spent = time.process_time()
-            if self._charged > (now - self._since) * _BUSY_ENOUGH:
-                self._factor = min(max((spent - self._spent_then) / self._charged, 1), _MOST_OVERHEAD)
-            self._charged, self._since, self._spent_then = 0.0, now, spent
+            if self._charged > (now - self._since) * _MIN_LOAD_FOR_OVERHEAD:
+                self._factor = min(
+                    max((spent - self._process_time_at_start) / self._charged, 1), _MAX_OVERHEAD
+                )
+            self._charged, self._since, self._process_time_at_start = 0.0, now, spent
         return seconds * self._factor
 
 
@@ -66,22 +71,25 @@ def share_of_a_core(request_rates: Rates) -> float:
 
 
 class CpuBudget:
-    """Each worker counts by itself, with Redis too: it is that worker's time that is shared out."""
+    """The CPU budgets of one worker. They are local even with Redis, since they divide that worker's time."""
 
     def __init__(self, share: float, proxies: int, app_keys: AppKeys) -> None:
         self._share = share
         self._proxies, self._app_keys = proxies, app_keys
         self._paid_until: dict[str, float] = {}
-        self._prune_at = _FEWEST_KEPT
+        self._prune_at = _MIN_ACCOUNTS_TO_PRUNE
         self._overhead: _Overhead | None = None
         self._lock = threading.Lock()
 
     def include_process_overhead(self) -> None:
-        """For a server of our own, where no host application has a part in the process's CPU time."""
+        """Charge the process's overhead too. Use this only if no host application shares the process."""
         self._overhead = _Overhead()
 
     def account(self, environ: WSGIEnvironment) -> Account | None:
-        """None if the caller may use the whole worker. It never blocks, so it knows only remembered keys."""
+        """Return the account to charge, or None if the caller may use the whole worker.
+
+        This never blocks, so it only recognises app keys that are cached.
+        """
         if app := self._app_keys.find_cached(bearer(environ)):
             share = self._share * app.limit_factor
             return Account(f"app {app.id}", share) if share < 1 else None
@@ -98,18 +106,18 @@ class CpuBudget:
             if account is None:
                 return
             until = max(self._paid_until.get(account.name, now), now) + seconds / account.share
-            self._paid_until[account.name] = min(until, now + _LONGEST_DEBT)
+            self._paid_until[account.name] = min(until, now + _MAX_DEBT)
             if len(self._paid_until) > self._prune_at:
                 self._paid_until = {name: until for name, until in self._paid_until.items() if until > now}
-                self._prune_at = _FEWEST_KEPT + 2 * len(self._paid_until)
+                self._prune_at = _MIN_ACCOUNTS_TO_PRUNE + 2 * len(self._paid_until)
 
     def delay(self, account: Account | None) -> float:
-        """The seconds that its next piece of work has to wait."""
+        """Return the seconds that the account's next piece of work has to wait."""
         paid_until = self._paid_until.get(account.name) if account else None
         return max(0.0, paid_until - _BURST - time.monotonic()) if paid_until else 0.0
 
     def is_busy(self, account: Account | None) -> bool:
-        """Whether its latest requests were dear ones, or came in a rush."""
+        """Return whether the account's latest requests were expensive or came in a burst."""
         return account is not None and self._paid_until.get(account.name, 0) > time.monotonic() + _BUSY_FROM
 
     def check(self, environ: WSGIEnvironment) -> None:

@@ -1,4 +1,4 @@
-"""Builds the limits from the settings. This is the only place that knows whether they are turned off."""
+"""Creating the limits from the settings. No other module knows whether they are turned off."""
 
 from typing import NamedTuple
 

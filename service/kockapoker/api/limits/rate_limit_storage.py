@@ -1,6 +1,6 @@
-"""Where a worker keeps its rate limits' counts.
+"""In-memory storage for a worker's rate limit counters.
 
-The library's MemoryStorage has no bound, and under load starts a thread every 10 ms that walks all addresses.
+The library's MemoryStorage is unbounded, and under load it starts a thread every 10 ms that scans all keys.
 """
 
 import threading
@@ -12,14 +12,14 @@ _NONE = (0, 0.0)
 
 
 class BoundedStorage(Storage):
-    """Holds two generations of at most `most` keys. The older is forgotten when the newer is full."""
+    """Two generations of at most `max_keys` keys each. The older is dropped when the newer is full."""
 
     STORAGE_SCHEME = None
 
-    def __init__(self, most: int = 100_000) -> None:
+    def __init__(self, max_keys: int = 100_000) -> None:
         super().__init__()
-        self._most = most
-        self._newer: dict[str, tuple[int, float]] = {}  # the count, and when its window ends
+        self._max_keys = max_keys
+        self._newer: dict[str, tuple[int, float]] = {}  # Each value is a count and the end of its window.
         self._older: dict[str, tuple[int, float]] = {}
         self._lock = threading.Lock()
 
@@ -33,7 +33,7 @@ class BoundedStorage(Storage):
             count, ends = self._window(key)
             if ends <= now:
                 count, ends = 0, now + expiry
-            if len(self._newer) >= self._most:
+            if len(self._newer) >= self._max_keys:
                 self._older, self._newer = self._newer, {}
             self._newer[key] = count + amount, ends
         return count + amount

@@ -1,4 +1,4 @@
-"""How much one address, or one app, may ask for. Each limit counts in fixed windows."""
+"""Rate limits for each address and each app, counted in fixed windows."""
 
 import logging
 import math
@@ -24,19 +24,22 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_REDIS_PATIENCE = 0.25
-_REDIS_REST = 5  # seconds without asking, after a failure
-_UNITS = {"storage_mb": 1_000_000}  # that limit counts bytes
+_REDIS_TIMEOUT_SECONDS = 0.25
+_REDIS_BACKOFF_SECONDS = 5  # After a failure, Redis is not used for this long.
+_UNITS = {"storage_mb": 1_000_000}  # That limit counts bytes.
 
 
 class _Rate(NamedTuple):
-    prefix: str  # of its keys
+    prefix: str  # This is the prefix of its storage keys.
     limit: int
     window: int
 
 
 class RateLimits:
-    """It uses the library's storages directly, since its strategies don't give the count."""
+    """The rate limits.
+
+    This uses the library's storages directly, as its strategies don't return the count.
+    """
 
     def __init__(self, rates: Mapping[str, Rates], redis_url: str = "") -> None:
         """Enforce the given rates, by the name of their limit. A limit that has none allows everything."""
@@ -45,35 +48,35 @@ class RateLimits:
         self._local = BoundedStorage()
         self.may_block = bool(redis_url)
         self._shared = _redis_storage(redis_url) if redis_url else None
-        self._ask_redis_from = 0.0
+        self._retry_redis_at = 0.0
 
     def check_request(self, environ: WSGIEnvironment) -> None:
         if environ["PATH_INFO"] not in PROBES:
             self.hit("requests", request_info(environ))
 
     def hit(self, name: str, info: RequestInfo) -> None:
-        """Counts one request, and refuses it if that is one too many."""
+        """Count one request, and refuse it if it exceeds the limit."""
         client, factor = info.account
         for rate in self._rates(name, factor):
-            count = self._ask(_count, rate, client)
+            count = self._with_storage(_count, rate, client)
             info.rate_limit_usage.append(count)
             if count.remaining < 0:
-                raise _used_up(name, info, count.resets_at)
+                raise _limit_error(name, info, count.resets_at)
 
     def check(self, name: str, info: RequestInfo) -> None:
-        """Refuses the request if nothing is left. For a limit that is charged afterwards."""
+        """Refuse the request if the limit is used up. Use this for a limit that is charged afterwards."""
         client, factor = info.account
         for prefix, limit, _window in self._rates(name, factor):
-            if resets_at := self._ask(_full_until, prefix + client, limit):
-                raise _used_up(name, info, resets_at)
+            if resets_at := self._with_storage(_full_until, prefix + client, limit):
+                raise _limit_error(name, info, resets_at)
 
     def charge(self, name: str, info: RequestInfo, amount: int = 1) -> None:
         client, factor = info.account
         for prefix, _limit, window in self._rates(name, factor):
-            self._ask(_add, prefix + client, window, amount)
+            self._with_storage(_add, prefix + client, window, amount)
 
     def with_quota(self, app: WSGIApplication) -> WSGIApplication:
-        """Gives back what a failure of ours has spent, and tells the caller the limit that is nearest."""
+        """Add the headers of the limit with the least quota left, and refund requests that end in a 5xx."""
 
         def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
             def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
@@ -89,7 +92,7 @@ class RateLimits:
         return middleware
 
     def _refund(self, count: RateLimitUsage) -> RateLimitUsage:
-        self._ask(_add, count.key, count.window, -1)
+        self._with_storage(_add, count.key, count.window, -1)
         return count._replace(remaining=count.remaining + 1)
 
     def _make_rates(self, name: str, factor: int) -> list[_Rate]:
@@ -97,15 +100,15 @@ class RateLimits:
         factor *= _UNITS.get(name, 1)
         return [_Rate(f"{rate.key_for(name)}/", rate.amount * factor, rate.get_expiry()) for rate in rates]
 
-    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
-        if self._shared and time.monotonic() >= self._ask_redis_from:
+    def _with_storage(self, operation: Callable[..., T], *arguments: object) -> T:
+        if self._shared and time.monotonic() >= self._retry_redis_at:
             try:
-                return question(self._shared, *arguments)
+                return operation(self._shared, *arguments)
             except StorageError as error:
-                self._ask_redis_from = time.monotonic() + _REDIS_REST
+                self._retry_redis_at = time.monotonic() + _REDIS_BACKOFF_SECONDS
                 cause = type(error.storage_error).__name__
                 log.warning("Redis failed (%s): this worker counts rate limits by itself for now", cause)
-        return question(self._local, *arguments)
+        return operation(self._local, *arguments)
 
 
 def _add(storage: Storage, key: str, window: int, amount: int) -> int:
@@ -140,7 +143,7 @@ def _quota_headers(count: RateLimitUsage) -> list[tuple[str, str]]:
     ]
 
 
-def _used_up(name: str, info: RequestInfo, resets_at: float) -> ApiError:
+def _limit_error(name: str, info: RequestInfo, resets_at: float) -> ApiError:
     wait = _seconds_until(resets_at)
     if info.app:
         detail = _("Your app has used up its limit of {name}. Try again in {s} s.", name=name, s=wait)
@@ -150,7 +153,7 @@ def _used_up(name: str, info: RequestInfo, resets_at: float) -> ApiError:
 
 
 def _redis_storage(url: str) -> Storage:
-    # An optional extra.
+    # redis is an optional dependency.
     from redis.backoff import NoBackoff
     from redis.retry import Retry
 
@@ -158,7 +161,7 @@ def _redis_storage(url: str) -> Storage:
         url,
         key_prefix="kockapoker",
         wrap_exceptions=True,
-        socket_timeout=_REDIS_PATIENCE,
-        socket_connect_timeout=_REDIS_PATIENCE,
+        socket_timeout=_REDIS_TIMEOUT_SECONDS,
+        socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
         retry=Retry(NoBackoff(), 1),  # type: ignore[arg-type]
     )

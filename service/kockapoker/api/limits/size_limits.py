@@ -1,4 +1,4 @@
-"""How large a request may be."""
+"""Limits on the size of a request's URL, headers and body."""
 
 from io import BytesIO
 from wsgiref.types import WSGIEnvironment
@@ -9,18 +9,20 @@ from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 
 MAX_BODY_BYTES = 256 * 1024
-MAX_URL_BYTES = 16 * 1024  # enough for twenty long names in any script
+MAX_URL_BYTES = 16 * 1024  # This is enough for twenty long names in any script.
 MAX_HEADER_BYTES = 16 * 1024
 
 
 def check_sizes(environ: WSGIEnvironment) -> None:
-    """Reads the body, and leaves it for Flask to read again."""
+    """Refuse a request that is too large. This reads the body, and puts it back for Flask."""
     if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > MAX_URL_BYTES:
-        detail = _("Keep the path and the query within {bytes} bytes.", bytes=MAX_URL_BYTES)
+        detail = _(
+            "The URL is too long. Keep the path and the query within {bytes} bytes.", bytes=MAX_URL_BYTES
+        )
         raise HttpError(HttpCode.TOO_LARGE, 414, detail)
     sizes = [len(name) - 5 + len(environ[name]) for name in environ if name.startswith("HTTP_")]
     if sum(sizes, len(environ.get("CONTENT_TYPE", ""))) > MAX_HEADER_BYTES:
-        detail = _("Keep the headers within {bytes} bytes.", bytes=MAX_HEADER_BYTES)
+        detail = _("The headers are too large. Keep them within {bytes} bytes.", bytes=MAX_HEADER_BYTES)
         raise HttpError(HttpCode.TOO_LARGE, 431, detail)
     if has_body(environ):
         body = request_info(environ).body = _read_body(environ)
@@ -37,20 +39,23 @@ def declared_length(environ: WSGIEnvironment) -> int:
 
 
 def _read_body(environ: WSGIEnvironment) -> bytes:
-    """Reads no more than it takes to refuse it."""
+    """Read the body, stopping as soon as it is known to be too large."""
     declared, body = declared_length(environ), bytearray()
     chunked = "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
     wanted = 0 if declared > MAX_BODY_BYTES else MAX_BODY_BYTES + 1 if chunked else declared
     try:
-        while len(body) < wanted and (piece := environ["wsgi.input"].read(wanted - len(body))):
-            body += piece
-        is_whole = chunked or len(body) == declared
-    except Exception:  # each server has errors of its own for a body that breaks off or is badly chunked
-        is_whole = False
+        while len(body) < wanted and (chunk := environ["wsgi.input"].read(wanted - len(body))):
+            body += chunk
+        is_complete = chunked or len(body) == declared
+    except Exception:  # Each server raises its own errors for a truncated or badly chunked body.
+        is_complete = False
     if max(declared, len(body)) > MAX_BODY_BYTES:
         raise HttpError(
-            HttpCode.TOO_LARGE, 413, _("Keep the body within {bytes} bytes.", bytes=MAX_BODY_BYTES)
+            HttpCode.TOO_LARGE,
+            413,
+            _("The body is too large. Keep it within {bytes} bytes.", bytes=MAX_BODY_BYTES),
         )
-    if not is_whole:  # what did arrive may be another move: no body at all is a first roll
-        raise ApiError(HttpCode.MALFORMED_JSON, _("The body did not arrive whole. Send the request again."))
+    # A truncated body could be a different valid move. An empty one, for example, is a first roll.
+    if not is_complete:
+        raise ApiError(HttpCode.MALFORMED_JSON, _("The body is incomplete. Send the request again."))
     return bytes(body)

@@ -1,4 +1,4 @@
-"""How many streams and long polls a worker holds."""
+"""Limits on the number of open streams and long polls in a worker."""
 
 import re
 import sys
@@ -22,7 +22,7 @@ class StreamLimits:
         self._lock = threading.Lock()
 
     def acquire(self, environ: WSGIEnvironment) -> str:
-        """Takes a place. Gives the client, for `release`."""
+        """Count one more stream, or refuse it. Return the client's key for `release`."""
         info = request_info(environ)
         client, factor = info.account
         own = self._max_per_address * factor
@@ -30,13 +30,13 @@ class StreamLimits:
         with self._lock:
             if self._by_client[client] >= own:
                 detail = (
-                    _("Your app holds {maximum} streams already. Close one first.", maximum=own)
+                    _("Your app already has {maximum} open streams. Close one first.", maximum=own)
                     if info.app
-                    else _("Your address holds {maximum} streams already. Close one first.", maximum=own)
+                    else _("Your address already has {maximum} open streams. Close one first.", maximum=own)
                 )
                 raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=5)
             if self._count >= maximum:
-                raise Unavailable(_("The server holds all the streams that it can. Try again soon."), 5)
+                raise Unavailable(_("The server has reached its limit of open streams. Try again soon."), 5)
             self._by_client[client] += 1
             self._count += 1
         return client
@@ -50,13 +50,15 @@ class StreamLimits:
 
 
 def _default_limit(environ: WSGIEnvironment) -> int:
-    """Under a WSGI server each one holds a thread, so waiting gets half of those that it is known to have."""
+    """Return the default limit. On a WSGI server each stream holds a thread, so allow half the threads."""
     if uwsgi := sys.modules.get("uwsgi"):
         return int(uwsgi.cores) // 2
     server = environ.get("SERVER_SOFTWARE")
     if server and not environ["wsgi.multithread"]:
         return 0
-    if not server or server.startswith("Werkzeug"):  # ours, a test client, or a new thread for each request
+    # This is our own server, a test client, or a server that starts a thread for each request.
+    if not server or server.startswith("Werkzeug"):
         return DEFAULT_MAX_STREAMS
-    threads = re.search(r"--threads[ =]([0-9]+)", " ".join(sys.argv))  # WSGI itself only says "several"
+    # WSGI does not report the number of threads.
+    threads = re.search(r"--threads[ =]([0-9]+)", " ".join(sys.argv))
     return int(threads[1]) // 2 if threads else 1

@@ -1,4 +1,4 @@
-"""The limits that apply to single views: a rate limit of their own, and the storage limit."""
+"""Limits for individual views: a rate limit of their own, and the storage limit."""
 
 from collections.abc import Callable
 from functools import wraps

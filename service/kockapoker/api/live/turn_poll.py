@@ -1,4 +1,4 @@
-"""The long poll for the games that wait for a player."""
+"""The long poll for the games in which it is a player's turn."""
 
 import hashlib
 from collections.abc import Callable
@@ -19,34 +19,34 @@ Page = dict[str, Any]
 
 
 def turn_response(player_id: str, read_page: Callable[[], Page], wait: int) -> Response:
-    """At once if there is news, or no time to wait."""
-    page, known = read_page(), request.if_none_match
-    if not wait or request.method == "HEAD" or _is_news(page, known):
-        return _response(page, known)
+    """Return the list at once if it has changed or `wait` is 0, and otherwise a response that waits."""
+    page, client_etags = read_page(), request.if_none_match
+    if not wait or request.method == "HEAD" or _has_changed(page, client_etags):
+        return _response(page, client_etags)
     return _Deferred(_TurnPoll(player_id, read_page, page, wait))
 
 
 class _TurnPoll(Watch):
     def __init__(self, player_id: str, read_page: Callable[[], Page], page: Page, wait: int) -> None:
-        # A game that comes into the list names the player. One that leaves it has to be watched itself.
+        # A game that enters the list notifies the player's topic. One that leaves it only notifies its own.
         super().__init__(state(), [player_id, *(game["id"] for game in page["games"])], wait)
         self._read_page, self._page = read_page, page
-        self._known, self._environ = request.if_none_match, request.environ
+        self._client_etags, self._environ = request.if_none_match, request.environ
         self.start_response: StartResponse
 
     def end(self) -> bytes:
-        return self._send(_response(self._page, self._known))
+        return self._send(_response(self._page, self._client_etags))
 
-    _when_due = end
+    _on_deadline = end
 
-    def _news(self) -> bytes:
+    def _read_changes(self) -> bytes:
         try:
             self._page = self._read_page()
         except Unavailable:
             raise
-        except ApiError as error:  # the token has ended, or the player is erased
+        except ApiError as error:  # The token was revoked, or the player was erased.
             return self._send(problem_response(error, self._environ))
-        return self.end() if _is_news(self._page, self._known) else b""
+        return self.end() if _has_changed(self._page, self._client_etags) else b""
 
     def _send(self, response: Response) -> bytes:
         self.done = True
@@ -54,7 +54,7 @@ class _TurnPoll(Watch):
 
 
 class _Deferred(Response):
-    """Its status and ETag are not known yet. WSGI allows starting a response as late as its first piece."""
+    """A response whose status and ETag come later. WSGI allows starting a response at its first chunk."""
 
     def __init__(self, poll: _TurnPoll) -> None:
         super().__init__()
@@ -70,12 +70,12 @@ def _etag(page: Page) -> str:
     return hashlib.sha256(dumps([versions, page["next_cursor"]])).hexdigest()[:24]
 
 
-def _is_news(page: Page, known: ETags) -> bool:
-    return not known.contains_weak(_etag(page)) if known else bool(page["games"])
+def _has_changed(page: Page, client_etags: ETags) -> bool:
+    return not client_etags.contains_weak(_etag(page)) if client_etags else bool(page["games"])
 
 
-def _response(page: Page, known: ETags) -> Response:
+def _response(page: Page, client_etags: ETags) -> Response:
     headers = {"ETag": f'"{_etag(page)}"'}
-    if known.contains_weak(_etag(page)):
+    if client_etags.contains_weak(_etag(page)):
         return Response(status=304, headers=headers)
     return json_response(page, 200, headers)

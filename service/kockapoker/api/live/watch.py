@@ -1,7 +1,7 @@
-"""Responses that wait for games to change: the long polls and the event stream.
+"""Responses that wait for games to change: long polls and the event stream.
 
-A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. Its driver asks for
-the next piece once the last has gone out, so a client that stops reading costs nothing more.
+A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. The server asks for the
+next chunk once the previous one is sent, so a client that stops reading costs nothing more.
 """
 
 import threading
@@ -20,27 +20,28 @@ from kockapoker.rules.errors import ApiError, Unavailable
 from kockapoker.rules.game import Game
 
 HEARTBEAT_SECONDS = 15
-_LOOK_SECONDS = 120  # nothing announces a purge
+_POLL_SECONDS = 120  # A purge sends no notification, so watches also poll.
 _RETRY_SECONDS = 1
-_EVENTS_AT_ONCE = 200
-_CPU_SECONDS_PER_SEND = 0.0004  # the CPU time of waking and writing, which no one thread's clock shows
+_MAX_EVENTS_PER_READ = 200
+# This is the CPU time of waking and writing, which no single thread's clock shows.
+_CPU_SECONDS_PER_SEND = 0.0004
 
 
 class Watch(ABC):
     """A response that waits for changes.
 
-    Until `done`, the driver sends `read()` if `should_read`. Otherwise it waits for up to
-    `seconds_until_timeout()` and sends `idle()`.
+    Until `done` is set, the server sends `read()` whenever `should_read` is true. Otherwise it waits for up
+    to `seconds_until_timeout()` and then sends `idle()`.
     """
 
-    def __init__(self, state: State, topics: list[str], due_in: float) -> None:
+    def __init__(self, state: State, topics: list[str], timeout: float) -> None:
         self._client: str | None = state.stream_limits.acquire(request.environ)
         self._state = state
         self._account = state.cpu_budget.account(request.environ)
         self._topics = topics
-        self._next_look = 0.0
-        self._due = time.monotonic() + due_in
-        self.on_wake: Callable[[], object] = lambda: None  # called from another thread
+        self._next_read_at = 0.0
+        self._deadline = time.monotonic() + timeout
+        self.on_wake: Callable[[], object] = lambda: None  # Another thread calls this.
         self.done = False
         for topic in topics:
             state.feed.subscribe(topic, self._wake)
@@ -49,25 +50,26 @@ class Watch(ABC):
 
     @property
     def should_read(self) -> bool:
-        return time.monotonic() >= self._next_look and not self._state.cpu_budget.delay(self._account)
+        return time.monotonic() >= self._next_read_at and not self._state.cpu_budget.delay(self._account)
 
     def seconds_until_timeout(self) -> float:
         now = time.monotonic()
-        look_in = max(self._next_look - now, self._state.cpu_budget.delay(self._account))
-        return max(0.0, min(look_in, self._due - now))
+        read_in = max(self._next_read_at - now, self._state.cpu_budget.delay(self._account))
+        return max(0.0, min(read_in, self._deadline - now))
 
     def idle(self) -> bytes:
-        """What to send because time has passed."""
-        return self._when_due() if time.monotonic() >= self._due else b""
+        """Return what to send now that time has passed, which may be nothing."""
+        return self._on_deadline() if time.monotonic() >= self._deadline else b""
 
     def read(self) -> bytes:
-        """Whatever is new. This asks the database, so it may block."""
-        self._next_look = time.monotonic() + _LOOK_SECONDS  # before reading, so that no wake is lost
+        """Return whatever is new. This queries the database, so it may block."""
+        # This is set before reading, so that no wake-up is lost.
+        self._next_read_at = time.monotonic() + _POLL_SECONDS
         started = time.thread_time()
         try:
-            return self._news()
+            return self._read_changes()
         except Unavailable:
-            self._next_look = time.monotonic() + _RETRY_SECONDS
+            self._next_read_at = time.monotonic() + _RETRY_SECONDS
             return self.idle()
         except ApiError:
             return self.end()
@@ -84,32 +86,32 @@ class Watch(ABC):
                 self._state.metrics.streams.dec()
 
     def __iter__(self) -> Iterator[bytes]:
-        """For a plain WSGI server, at a thread each."""
+        """Yield the chunks for a WSGI server, which blocks one thread."""
         woken = threading.Event()
         self.on_wake = woken.set
         while not self.done:
             woken.clear()
             if self.should_read:
-                piece = self.read()
+                chunk = self.read()
             else:
                 woken.wait(self.seconds_until_timeout())
-                piece = self.idle()
-            if piece:
-                yield piece
+                chunk = self.idle()
+            if chunk:
+                yield chunk
 
     def _wake(self) -> None:
-        self._next_look = 0.0
+        self._next_read_at = 0.0
         self.on_wake()
 
     @abstractmethod
     def end(self) -> bytes:
-        """Ends it early, and gives the last piece."""
+        """End the response early, and return its last chunk."""
 
     @abstractmethod
-    def _when_due(self) -> bytes: ...
+    def _on_deadline(self) -> bytes: ...
 
     @abstractmethod
-    def _news(self) -> bytes: ...
+    def _read_changes(self) -> bytes: ...
 
 
 class LongPoll(Watch):
@@ -121,9 +123,9 @@ class LongPoll(Watch):
         self.done = True
         return dumps({"events": [], "version": self._version})
 
-    _when_due = end
+    _on_deadline = end
 
-    def _news(self) -> bytes:
+    def _read_changes(self) -> bytes:
         game = queries.game(self._state.service.db, self._topics[0])
         events = queries.events(self._state.service.db, game, self._after, self._limit)
         self._version, self.done = game.version, bool(events)
@@ -132,31 +134,31 @@ class LongPoll(Watch):
 
 class Stream(Watch):
     def __init__(self, state: State, game_id: str, after: int | None) -> None:
-        """Without `after`, it starts at the present."""
+        """Stream the events after `after`, or only future events if it is None."""
         super().__init__(state, [game_id], HEARTBEAT_SECONDS)
         self._after = after
-        self._shown: int | None = None  # the version of the last whole game sent
+        self._sent_version: int | None = None  # This is the version of the last full game that was sent.
 
-    def _when_due(self) -> bytes:
-        self._due = time.monotonic() + HEARTBEAT_SECONDS
+    def _on_deadline(self) -> bytes:
+        self._deadline = time.monotonic() + HEARTBEAT_SECONDS
         return b": still here\n\n"
 
     def end(self) -> bytes:
         self.done = True
         return b""
 
-    def _news(self) -> bytes:
+    def _read_changes(self) -> bytes:
         game = queries.game(self._state.service.db, self._topics[0])
         # A client may be ahead of a database that was restored from a backup.
         after = game.version if self._after is None else min(self._after, game.version)
-        events = queries.events(self._state.service.db, game, after, _EVENTS_AT_ONCE)
+        events = queries.events(self._state.service.db, game, after, _MAX_EVENTS_PER_READ)
         messages = [_message(event["seq"], event["type"], event) for event in events]
         self._after = after + len(events)
         if self._after < game.version:
-            self._next_look = 0.0
-        elif self._shown != game.version:
+            self._next_read_at = 0.0
+        elif self._sent_version != game.version:
             messages.append(_message(f"{game.version}-game", "game", serialize_game(game)))
-            self._shown, self.done = game.version, game.is_over
+            self._sent_version, self.done = game.version, game.is_over
         return b"".join(messages)
 
 

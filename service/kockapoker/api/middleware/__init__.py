@@ -1,1 +1,1 @@
-"""WSGI middleware, one job a file. It stands outside Flask, so that cached responses pass it too."""
+"""WSGI middleware. It wraps Flask, so that cached responses pass through it too."""

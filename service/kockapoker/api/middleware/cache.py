@@ -1,4 +1,4 @@
-"""Gives the responses that a view has marked `cacheable` again, without Flask."""
+"""A cache that serves the responses that a view has marked `cacheable`, without calling Flask."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -7,16 +7,16 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.request_info import request_info
 
-MAX_ENTRIES = 20_000  # all 7,776 rolls fit twice over
-_LONGEST_QUERY = 200
+MAX_ENTRIES = 20_000  # All 7,776 rolls fit in twice.
+_MAX_QUERY_LENGTH = 200
 
 
 class ResponseCache:
     def __init__(self) -> None:
-        # By path and query: the route, the status, the headers and the body.
+        # This maps a path and a query to the route, the status, the headers and the body.
         self._entries: dict[tuple[str, str], tuple[str | None, str, list[tuple[str, str]], bytes]] = {}
 
-    def holds(self, method: str, path: str, query: str) -> bool:
+    def contains(self, method: str, path: str, query: str) -> bool:
         return method == "GET" and (path, query) in self._entries
 
     def wrap(self, app: WSGIApplication) -> WSGIApplication:
@@ -26,7 +26,7 @@ class ResponseCache:
         self, app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
     ) -> Iterable[bytes]:
         key, info = (environ["PATH_INFO"], environ.get("QUERY_STRING", "")), request_info(environ)
-        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _LONGEST_QUERY or info.has_unknown_key:
+        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _MAX_QUERY_LENGTH or info.has_unknown_key:
             return app(environ, start_response)
         if entry := self._entries.get(key):
             info.route, status, headers, content = entry

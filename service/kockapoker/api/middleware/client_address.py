@@ -1,4 +1,4 @@
-"""Which address a request counts against."""
+"""Finding the client address that a request's limits are counted against."""
 
 from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -10,17 +10,17 @@ def address_of(environ: WSGIEnvironment, proxies: int) -> str:
 
 
 def client_address(peer: str, forwarded_for: str | None, proxies: int) -> str:
-    """Each proxy appends the address that it saw, so only the last `proxies` entries can be trusted."""
+    """Return the client's address. Only the last `proxies` entries of X-Forwarded-For can be trusted."""
     if proxies and forwarded_for:
         hops = forwarded_for.rsplit(",", proxies)
-        if len(hops) >= proxies and (forwarded := _counted_as(hops[-proxies].strip()[:64])):
+        if len(hops) >= proxies and (forwarded := _normalize_address(hops[-proxies].strip()[:64])):
             return forwarded
-    return _counted_as(peer) or "unknown"
+    return _normalize_address(peer) or "unknown"
 
 
 @lru_cache(maxsize=4096)
-def _counted_as(text: str) -> str | None:
-    if text.startswith("["):  # some proxies add the port
+def _normalize_address(text: str) -> str | None:
+    if text.startswith("["):  # Some proxies add the port.
         text = text[1:].partition("]")[0]
     elif text.count(":") == 1:
         text = text.partition(":")[0]
@@ -29,6 +29,6 @@ def _counted_as(text: str) -> str | None:
     except ValueError:
         return None
     if isinstance(address, IPv6Address):
-        # One household has a whole /64.
+        # One household has a whole /64 network.
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
     return str(address)

@@ -36,7 +36,8 @@ def with_common_headers(app: WSGIApplication) -> WSGIApplication:
             return start_response(status, [*headers, *common, request_id], *rest)
 
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
-            start("204 No Content", _PREFLIGHT)  # never refused: a browser could not show its page the reason
+            # A preflight is never refused, because a browser would not show the reason to its page.
+            start("204 No Content", _PREFLIGHT)
             return []
         return app(environ, start)
 

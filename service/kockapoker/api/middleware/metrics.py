@@ -1,4 +1,4 @@
-"""Prometheus metrics, added up over all workers."""
+"""Prometheus metrics, aggregated over all workers."""
 
 import hmac
 import logging
@@ -18,7 +18,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 class Metrics:
     def __init__(self, token: str) -> None:
-        # Imported late: the library decides on import whether it shares its counts between processes.
+        # The import is local because the library chooses its multiprocess mode when it is imported.
         from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
         self._folder = os.environ.get(FOLDER_VARIABLE)
@@ -42,7 +42,7 @@ class Metrics:
             multiprocess_mode="livesum",
             registry=registry,
         )
-        # The library makes its files at the first count, and by then their folder may have gone.
+        # The library creates its files on first use, and by then their folder may have been deleted.
         self._requests.labels("GET", "/metrics", 200)
         self._seconds.labels("/metrics")
 
@@ -50,22 +50,25 @@ class Metrics:
         return hmac.compare_digest(token.encode("latin-1", "replace"), self._token)
 
     def record_request(self, info: RequestInfo, status: int, seconds: float) -> None:
-        """Labels come from fixed sets, so that no client can make them grow."""
+        """Count a request. Labels come from fixed sets, so that clients cannot create new series."""
         method, route = info.method if info.method in _METHODS else "other", info.route or "none"
         self._requests.labels(method, route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
     def report(self, webhooks_waiting: int | None) -> bytes:
-        """The backlog is the database's, so it is no sum over workers."""
+        """Return the metrics as text.
+
+        The backlog comes from the database, so it is not summed over workers.
+        """
         from prometheus_client import generate_latest
         from prometheus_client.core import GaugeMetricFamily
 
         waiting = GaugeMetricFamily(
             "kockapoker_webhooks_waiting", "Webhooks not delivered yet.", webhooks_waiting
         )
-        return self._of_workers() + generate_latest(SimpleNamespace(collect=lambda: [waiting]))
+        return self._worker_metrics() + generate_latest(SimpleNamespace(collect=lambda: [waiting]))
 
-    def _of_workers(self) -> bytes:
+    def _worker_metrics(self) -> bytes:
         from prometheus_client import CollectorRegistry, generate_latest, multiprocess
 
         if self._folder and not os.path.exists(os.path.join(self._folder, f"counter_{os.getpid()}.db")):
@@ -74,17 +77,17 @@ class Metrics:
         if not (folder := self._folder):
             return generate_latest(self._registry)
         for name in os.listdir(folder):
-            if name.startswith("gauge_live") and not _lives(pid := int(name[:-3].rpartition("_")[2])):
-                with suppress(FileNotFoundError):  # another worker was quicker
+            if name.startswith("gauge_live") and not _is_alive(pid := int(name[:-3].rpartition("_")[2])):
+                with suppress(FileNotFoundError):  # Another worker may have removed it first.
                     multiprocess.mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
-        everyone = CollectorRegistry()
-        multiprocess.MultiProcessCollector(everyone, folder)  # type: ignore[no-untyped-call]
-        return generate_latest(everyone)
+        all_workers = CollectorRegistry()
+        multiprocess.MultiProcessCollector(all_workers, folder)  # type: ignore[no-untyped-call]
+        return generate_latest(all_workers)
 
 
-def _lives(pid: int) -> bool:
+def _is_alive(pid: int) -> bool:
     try:
-        if os.name == "posix":  # on Windows this call would end the process
+        if os.name == "posix":  # On Windows, this call would terminate the process.
             os.kill(pid, 0)
     except OSError:
         return False

@@ -1,4 +1,4 @@
-"""What the middleware and the views note about a request. It is our one key in the WSGI environ."""
+"""Per-request data that the middleware and the views share, under one key of the WSGI environ."""
 
 import random
 import re
@@ -17,33 +17,33 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 
 class RateLimitUsage(NamedTuple):
-    """Where a request has left one of its caller's rate limits."""
+    """The state of one of the caller's rate limits after this request."""
 
     remaining: int
     limit: int
     resets_at: float
     key: str
-    window: int  # seconds
+    window: int  # This is in seconds.
 
 
 @dataclass(slots=True)
 class RequestInfo:
     id: str
-    client: str  # its address
+    client: str  # This is the client's address.
     method: str
-    token: str | None  # the bearer token
-    app: AppRecord | None = None  # if that is an app's key
+    token: str | None  # This is the bearer token.
+    app: AppRecord | None = None  # This is set if the token is an app's key.
     body: bytes = b""
-    json: dict[str, Any] | None = None  # the body, once it is parsed
-    route: str | None = None  # the matched rule, which holds no id
+    json: dict[str, Any] | None = None  # This is the parsed body.
+    route: str | None = None  # This is the matched URL rule, which contains no id.
     error_code: str | None = None
     rate_limit_usage: list[RateLimitUsage] = field(default_factory=list)
     stored_bytes: int = 0
-    cacheable: bool = False  # set by a view if the same path and query always get this response
+    cacheable: bool = False  # A view sets this if the same path and query always get the same response.
 
     @property
     def account(self) -> tuple[str, int]:
-        """What rate limits and streams count by, and how many times an address's share it has."""
+        """The key that rate and stream limits count by, and the multiplier for its limits."""
         return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client, 1)
 
     @property
@@ -51,7 +51,8 @@ class RequestInfo:
         return self.app is None and is_app_key(self.token)
 
 
-Observer = Callable[[RequestInfo, int, float], None]  # takes the status, and the seconds until it
+# An observer gets the request, the status and the seconds until the response started.
+Observer = Callable[[RequestInfo, int, float], None]
 
 
 def bearer(environ: WSGIEnvironment) -> str | None:
@@ -68,7 +69,7 @@ def request_info(environ: WSGIEnvironment) -> RequestInfo:
 
 
 def with_request_info(app: WSGIApplication, proxies: int, observers: Sequence[Observer]) -> WSGIApplication:
-    """The observers hear of each response as it starts."""
+    """Create each request's `RequestInfo`, and call the observers when its response starts."""
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request_id = environ.get("HTTP_X_REQUEST_ID")

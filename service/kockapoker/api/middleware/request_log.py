@@ -1,6 +1,6 @@
-"""One JSON line a request, on the logger `kockapoker.requests`.
+"""The request log: one JSON line for each request, on the logger `kockapoker.requests`.
 
-A line names the route, never the path or the query, since a game's id opens the game.
+A line has the route but never the path or the query, since anyone with a game's id can read the game.
 """
 
 import logging
@@ -19,12 +19,12 @@ from kockapoker.api.middleware.request_info import RequestInfo
 log = logging.getLogger("kockapoker.requests")
 
 _FLUSH_SECONDS = 0.05
-_MOST_WAITING = 50_000  # past this, the oldest lines are lost
-_ATOMIC_BYTES = 4096  # a pipe keeps a write of this size in one piece, so workers' lines never mix
+_MAX_QUEUED_LINES = 50_000  # Beyond this, the oldest lines are dropped.
+_ATOMIC_BYTES = 4096  # A pipe does not split a write of this size, so workers' lines never interleave.
 
 
 def set_up_request_log() -> None:
-    """Like Flask's own logger, it goes to standard error unless the host application has a handler for it."""
+    """Log to standard error unless the host application has set up a handler, as Flask's own logger does."""
     log.setLevel(log.level or logging.INFO)
     if not log.hasHandlers():
         log.addHandler(_handler)
@@ -46,17 +46,20 @@ def log_request(info: RequestInfo, status: int, seconds: float) -> None:
         return
     line = orjson.dumps(entry, option=orjson.OPT_UTC_Z).decode()
     if log.handlers == [_handler] and not (log.propagate or log.filters):
-        _handler.add(line)  # nobody else would see a record, and making one is slow
+        _handler.add(line)  # No other handler would see a log record, and creating one is slow.
     else:
         log.info(line)
 
 
 class _BatchingHandler(logging.Handler):
-    """Writes from a thread of its own, so a slow log holds up no move. QueueListener wakes for every line."""
+    """A handler that writes batches from its own thread, so that a slow log delays no request.
+
+    QueueListener is not used because it wakes its thread for every line.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._pid = 0  # of the process whose thread writes
+        self._pid = 0  # This is the process in which the writing thread runs.
 
     def emit(self, record: logging.LogRecord) -> None:
         self.add(record.getMessage())
@@ -69,7 +72,7 @@ class _BatchingHandler(logging.Handler):
     def _start(self) -> None:
         with self.lock or nullcontext():
             if self._pid != os.getpid():
-                self._waiting: deque[str] = deque(maxlen=_MOST_WAITING)
+                self._waiting: deque[str] = deque(maxlen=_MAX_QUEUED_LINES)
                 self._writing = threading.Lock()
                 self._pid = os.getpid()
                 threading.Thread(target=self._run, name="request log", daemon=True).start()
@@ -77,7 +80,7 @@ class _BatchingHandler(logging.Handler):
     def flush(self) -> None:
         if self._pid != os.getpid():
             return
-        with self._writing, suppress(OSError, ValueError):  # a full disk, or a closed stream
+        with self._writing, suppress(OSError, ValueError):  # The disk may be full, or the stream closed.
             lines = deque(self._waiting.popleft() for _line in range(len(self._waiting)))
             while lines:
                 chunk = lines.popleft()

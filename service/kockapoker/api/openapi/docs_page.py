@@ -1,4 +1,4 @@
-"""/openapi.json, and Swagger UI at /docs, from this server alone."""
+"""The routes /openapi.json and /docs. Swagger UI is served from this server, without a CDN."""
 
 from importlib.resources import files
 from urllib.parse import quote
@@ -23,7 +23,8 @@ def _document() -> Response:
 @blp.get("/docs")
 def _page() -> Response:
     page = (_HERE / "docs.html").read_text("utf-8")
-    page = page.replace('"docs/', '"') if request.path.endswith("/") else page  # its links are relative
+    # The page's links are relative.
+    page = page.replace('"docs/', '"') if request.path.endswith("/") else page
     return Response(page, headers={"Content-Security-Policy": _POLICY})
 
 
@@ -34,6 +35,6 @@ def _start() -> Response:
 
 @blp.get('/docs/<any("swagger-ui.css", "swagger-ui-bundle.js"):name>')
 def _swagger_ui(name: str) -> Response:
-    # The system's own list of types can be wrong, and a browser would then refuse the file.
+    # The system's MIME types can be wrong, and a browser would then refuse the file.
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     return send_from_directory(str(files("flask_swagger_ui") / "dist"), name, mimetype=kind, max_age=3600)

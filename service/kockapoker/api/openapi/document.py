@@ -34,7 +34,7 @@ _CHOICES: dict[str, list[str]] = {
 
 
 class NumberConverter(BaseConverter):
-    """A seat's or a turn's number: too short to overflow anything."""
+    """A URL converter for a seat or turn number, limited in length so that it cannot overflow."""
 
     regex = "[0-9]{1,9}"
 
@@ -77,17 +77,21 @@ class Api(flask_smorest.Api):
         self.spec.options["webhooks"] = WEBHOOKS
 
     def _document(self, script_root: str) -> bytes:
-        """Under a path it names that path as its server, for Swagger UI and other tools to call."""
+        """Return the document as JSON.
+
+        Under a URL prefix, that prefix is its server, so tools call it there.
+        """
         servers = {"servers": [{"url": script_root}]} if script_root else {}
         document = _for_generators(self.spec.to_dict()) | servers
-        del document["components"]["schemas"]["PaginationMetadata"]  # flask-smorest's: we page by cursor
+        # flask-smorest adds this, but we paginate by cursor.
+        del document["components"]["schemas"]["PaginationMetadata"]
         paths = document["paths"].values()
         add_examples([operation for path in paths for key, operation in path.items() if key != "parameters"])
         return orjson.dumps(document, option=_READABLE)
 
 
 def _for_generators(document: dict[str, Any]) -> Any:
-    """With named choices, a client has one type for a game's status, not one for each place that has it."""
+    """Replace inline enums with named ones, so that a generated client has one type for each."""
     names = {frozenset(choices): name for name, choices in _CHOICES.items()}
 
     def referring(part: Any) -> Any:
@@ -104,6 +108,6 @@ def _for_generators(document: dict[str, Any]) -> Any:
     named["components"]["schemas"] |= {name: {"type": "string", "enum": _CHOICES[name]} for name in _CHOICES}
     for schema in named["components"]["schemas"].values():
         for field in schema.get("properties", {}).values():
-            if "default" in field:  # in words, since openapi-typescript would make the field a required one
+            if "default" in field:  # openapi-typescript would make a field with a default required.
                 field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
     return named

@@ -1,4 +1,4 @@
-"""An apispec plugin that documents what our decorators declare, and what every operation has in common."""
+"""An apispec plugin that documents what our decorators declare, and what all operations have in common."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -39,20 +39,20 @@ class Plugin(MarshmallowPlugin):
         endpoint = rest["rule"].endpoint
         name = endpoint.rpartition(".")[2]
         for method, operation in operations.items():
-            # get_game is getGame, and so is the `get` of a MethodView called Game.
+            # The function get_game has the id getGame, as does the `get` method of a MethodView called Game.
             first, *words = name.split("_") if name.islower() else [method, name]
             operation.setdefault(
                 "operationId", first + "".join(word[:1].upper() + word[1:] for word in words)
             )
-            facts = partial(declared, self._app, endpoint, method)
-            operation.setdefault("security", facts("security"))
-            _add_parameters(operation, facts("request_headers"), facts("response_headers"))
-            _add_errors(operation, facts("errors"), method, path)
+            declared_as = partial(declared, self._app, endpoint, method)
+            operation.setdefault("security", declared_as("security"))
+            _add_parameters(operation, declared_as("request_headers"), declared_as("response_headers"))
+            _add_errors(operation, declared_as("errors"), method, path)
         super().operation_helper(path, operations, **rest)
 
 
 def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
-    """For codes that share a status."""
+    """Return the documented response for error codes that share a status."""
     content = {"schema": "Problem", "examples": {code.value: code.value for code in codes}}
     response: dict[str, Any] = {
         "description": "\n".join(f"- `{code}`: {PROBLEM_TYPES[code].title}." for code in codes),
@@ -64,7 +64,8 @@ def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
 
 
 def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
-    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}  # the last for an ended key
+    # Any route refuses a revoked app key with `token_invalid`.
+    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}
     codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
     codes |= {Code.NOT_FOUND} if "{" in path else set()
     by_status = groupby(

@@ -3,7 +3,7 @@ SwaggerUIBundle({
   dom_id: "#docs",
   deepLinking: true,
   validatorUrl: null,
-  // It offers a file only for an attachment, and would show a PDF as text.
+  // Swagger UI only offers a download for an attachment, and would show a PDF as text.
   responseInterceptor(response) {
     if (response.headers["content-type"] === "application/pdf") {
       response.headers["content-disposition"] = 'attachment; filename="kockapoker.pdf"';

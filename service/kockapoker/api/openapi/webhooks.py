@@ -1,4 +1,4 @@
-"""What the OpenAPI document says of webhooks."""
+"""The webhooks section of the OpenAPI document."""
 
 from typing import Any
 
@@ -7,19 +7,23 @@ from kockapoker.play.webhooks import TIMEOUT_SECONDS, TYPES
 
 
 class WebhookData(responses.Base):
-    game = responses.nested(responses.GameSummary, "As it was at that version, with the app's own fields.")
+    game = responses.nested(
+        responses.GameSummary, "The game at that version, with the app's `external_id` and `metadata`."
+    )
 
 
 class Webhook(responses.Base):
-    type = responses.choice(TYPES, "Ignore the types that you don't know: later releases may add some.")
+    type = responses.choice(
+        TYPES, "What happened. Ignore types that you don't know, since later releases may add some."
+    )
     timestamp = responses.timestamp("When it happened.")
-    data = responses.nested(WebhookData, "What it is about.")
+    data = responses.nested(WebhookData, "The message's payload.")
 
 
 _HEADERS = {
-    "webhook-id": "The same for every attempt at one message.",
+    "webhook-id": "The message's id, which is the same in every delivery attempt.",
     "webhook-timestamp": "The time of this attempt, in seconds since 1970.",
-    "webhook-signature": "`v1,` and an HMAC-SHA256 by the app's `whsec_` secret, as in Standard Webhooks.",
+    "webhook-signature": "`v1,` and an HMAC-SHA256 with the app's `whsec_` secret, as in Standard Webhooks.",
 }
 _SUMMARIES = ("A person's turn has begun", "A game is finished", "A game is abandoned")
 
@@ -46,9 +50,9 @@ def _operation(kind: str, summary: str) -> dict[str, Any]:
             "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Webhook"}}},
         },
         "responses": {
-            "2XX": {"description": f"Delivered, if it comes within {TIMEOUT_SECONDS} s."},
+            "2XX": {"description": f"Confirms delivery, if it arrives within {TIMEOUT_SECONDS} seconds."},
             "410": {"description": "Turns the webhook off."},
-            "default": {"description": "It is tried again, for three days."},
+            "default": {"description": "The message is retried for up to three days."},
         },
     }
 

@@ -1,4 +1,4 @@
-"""A query, or a body such as `a=b&c=d`, as what a schema loads."""
+"""Parsing a query string, or a form body such as `a=b&c=d`, into data for a schema."""
 
 import re
 from typing import Any
@@ -12,8 +12,9 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, printable
 
 _FORM = re.compile(rb"[\s&]*[A-Za-z_][\w.%\[\]-]*=")
-_INNER = re.compile(r"(\w+)(?:\.(.+)|\[(.+)\])")  # house_rules.rolls_per_turn, or metadata[thread]
-_MOST_VALUES = {"query": 200, "body": 2000}
+# This matches house_rules.rolls_per_turn and metadata[thread].
+_NESTED_NAME = re.compile(r"(\w+)(?:\.(.+)|\[(.+)\])")
+_MAX_VALUES = {"query": 200, "body": 2000}
 
 
 def is_form(body: bytes) -> bool:
@@ -21,11 +22,11 @@ def is_form(body: bytes) -> bool:
 
 
 def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
-    """A repeated name stays a list, for its field to join or to refuse."""
+    """Parse a form. A repeated name becomes a list, which its field either joins or refuses."""
     pairs = [pair for pair in content.split(b"&") if pair]
-    if len(pairs) > (maximum := _MOST_VALUES[location]):
+    if len(pairs) > (maximum := _MAX_VALUES[location]):
         raise InvalidInput(
-            {location: [_("This holds more than {maximum} values. Send fewer.", maximum=maximum)]}
+            {location: [_("This has more than {maximum} values. Send fewer.", maximum=maximum)]}
         )
     form: dict[str, FormValues] = {}
     for pair in pairs:
@@ -37,42 +38,45 @@ def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
     return {name: _for_field(schema.fields.get(name), texts) for name, texts in form.items()}
 
 
-def _decode(part: bytes, place: str) -> str:
+def _decode(part: bytes, field_name: str) -> str:
     try:
         return unquote_to_bytes(part.replace(b"+", b" ")).decode()
     except UnicodeDecodeError:
-        raise InvalidInput({printable(place): [NOT_UTF8]}) from None
+        raise InvalidInput({printable(field_name): [NOT_UTF8]}) from None
 
 
 def _for_field(field: fields.Field[Any] | None, texts: FormValues) -> object:
-    """marshmallow's own fields take a text, or a plain list."""
+    """Return a field's input. `Parsed` takes `FormValues`, and marshmallow's fields a string or a list."""
     if isinstance(field, Parsed):
         return texts
     return list(texts) if texts[1:] or isinstance(field, fields.List) else texts[0]
 
 
 def _as_document(form: dict[str, FormValues], schema: Schema) -> dict[str, Any]:
-    """What a query cannot say goes as JSON, as in players={"bot": "optimal"}, or under a dotted name."""
+    """Convert a form body.
+
+    Nested values come as JSON, such as players={"bot": "optimal"}, or dotted names.
+    """
     document: dict[str, Any] = {}
     inner: dict[str, dict[str, Any]] = {}
     for name, texts in form.items():
         name = name.removesuffix("[]")
         field = schema.fields.get(name)
         if name in document:
-            raise _twice(name)
+            raise _duplicate_error(name)
         if isinstance(field, fields.List):
             document[name] = [item for text in texts for item in _items(text, name)]
         elif field and _is_object(field) and len(texts) == 1:
             document[name] = _json_or_text(texts[0])
-        elif field is None and (place := _place_of(name, schema)):
-            outer, key = place
+        elif field is None and (nested := _nested_key(name, schema)):
+            outer, key = nested
             if key in inner.setdefault(outer, {}) or texts[1:]:
-                raise _twice(name)
+                raise _duplicate_error(name)
             inner[outer][key] = texts[0]
         else:
             document[name] = _for_field(field, texts)
-    if twice := document.keys() & inner.keys():
-        raise _twice(twice.pop())
+    if duplicates := document.keys() & inner.keys():
+        raise _duplicate_error(duplicates.pop())
     return document | inner
 
 
@@ -80,9 +84,13 @@ def _is_object(field: fields.Field[Any]) -> bool:
     return isinstance(field, fields.Nested) or field.metadata.get("type") == "object"
 
 
-def _place_of(name: str, schema: Schema) -> tuple[str, str] | None:
-    """The object that it belongs in, and its name there. House rules stand alone too, as in a query."""
-    if (found := _INNER.fullmatch(name)) and (field := schema.fields.get(found[1])) and _is_object(field):
+def _nested_key(name: str, schema: Schema) -> tuple[str, str] | None:
+    """Return the parent object and key of a nested field. House rules need no prefix, as in a query."""
+    if (
+        (found := _NESTED_NAME.fullmatch(name))
+        and (field := schema.fields.get(found[1]))
+        and _is_object(field)
+    ):
         return found[1], found[2] or found[3]
     for outer, field in schema.fields.items():
         if isinstance(field, fields.Nested) and name in field.schema.fields:
@@ -91,7 +99,7 @@ def _place_of(name: str, schema: Schema) -> tuple[str, str] | None:
 
 
 def _items(text: str, name: str) -> list[Any]:
-    """players=["Anna", "Béla"] is no name, but throws=[2,2,3,1,6] is one throw."""
+    """Split a list's value. players=["Anna", "Béla"] is two names, but throws=[2,2,3,1,6] is one roll."""
     if re.match(r'\s*\[\s*["{\[]', text):
         items: list[Any] = read_json(f'{{"{name}": {text}}}'.encode())[name]
         return items
@@ -102,5 +110,5 @@ def _json_or_text(text: str) -> Any:
     return read_json(text.encode()) if text.lstrip().startswith("{") else text
 
 
-def _twice(name: str) -> InvalidInput:
+def _duplicate_error(name: str) -> InvalidInput:
     return InvalidInput({printable(name): [_("This is given more than once. Give it once.")]})

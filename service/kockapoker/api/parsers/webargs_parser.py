@@ -1,4 +1,4 @@
-"""How webargs reads a request for us."""
+"""Our webargs parser, which uses our JSON and form readers and raises `InvalidInput`."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -20,7 +20,7 @@ class Parser(FlaskParser):
     DEFAULT_UNKNOWN_BY_LOCATION = FlaskParser.DEFAULT_UNKNOWN_BY_LOCATION | {"query": "raise"}
 
     def load_json(self, req: Request, schema: Schema) -> dict[str, Any]:
-        """Whatever its Content-Type, so that a plain `curl -d` works."""
+        """Parse the body whatever its Content-Type, so that a plain `curl -d` works."""
         info = request_info(req.environ)
         if isinstance(schema, BodyOrFile) and schema.is_file(info.body):
             return {FILE: info.body}
@@ -33,14 +33,14 @@ class Parser(FlaskParser):
         return read_form(req.query_string, schema, "query")
 
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **options: Any) -> NoReturn:
-        [messages] = error.messages_dict.values()  # by location
-        # A missing field comes last, since an unknown one is often its misspelling.
+        [messages] = error.messages_dict.values()  # The errors are keyed by location.
+        # Missing fields are reported last, since an unknown field is often a misspelling of the missing one.
         errors = sorted(islice(_by_path(messages, ()), MAX_ERRORS), key=lambda error: MISSING in error[1])
         raise InvalidInput(dict(errors)) from None
 
 
 def _by_path(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
-    """marshmallow's nested errors, as {"players.1.name": [...]}."""
+    """Flatten marshmallow's nested errors into pairs such as ("players.1.name", [...])."""
     if isinstance(messages, dict):
         for name, inner in messages.items():
             yield from _by_path(inner, path if name == "_schema" else (*path, printable(str(name))))

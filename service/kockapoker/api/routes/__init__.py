@@ -1,6 +1,9 @@
-"""One module a resource, with its blueprint `blp` and its schemas. To register one, name it here."""
+"""One module for each resource, with its blueprint `blp` and its schemas.
 
-# In the order of the OpenAPI document. Scoring-only mode serves the second list alone.
+List a module here to register it.
+"""
+
+# This is the order of the OpenAPI document. Scoring-only mode serves only `STATELESS`.
 WITH_GAMES = [
     "games",
     "turns",

@@ -1,4 +1,4 @@
-"""The coach's advice for any position, with no game."""
+"""The coach's advice for any position, without a game."""
 
 from flask import Response
 from marshmallow import fields as marshmallow
@@ -21,32 +21,38 @@ def _split_names(text: str) -> list[str]:
 
 
 class AdviceQuery(RulesQuery):
-    dice = fields.dice_in_query("The dice on the table. Without them: the value before the first throw.")
-    rolls_left = fields.integer(0, 3, "Throws left in this turn. Unless given, what a first throw leaves.")
+    dice = fields.dice_in_query(
+        "The dice on the table. Leave them out to get the value before the first throw."
+    )
+    rolls_left = fields.integer(
+        0, 3, "The throws left in this turn. The default is the number left after a first throw."
+    )
     filled = fields.Parsed(
         _split_names,
         {"type": "string", "example": "ones,chance"},
-        "The filled boxes, with commas.",
+        "The filled boxes, separated by commas.",
         ",".join,
     )
     upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")
-    five_of_a_kind_scored = fields.boolean("Whether that box holds 50, for Yahtzee's extra bonus.")
+    five_of_a_kind_scored = fields.boolean("Whether `five_of_a_kind` holds 50, for Yahtzee's extra bonus.")
 
 
 class Move(responses.Base):
-    action = responses.choice(["keep", "score"], "Reroll, or write.")
-    keep = responses.list_of(marshmallow.Integer(), "With `keep`: the faces, sorted.", required=False)
+    action = responses.choice(["keep", "score"], "`keep` rerolls some dice, and `score` writes a box.")
+    keep = responses.list_of(marshmallow.Integer(), "With `keep`: the faces to keep, sorted.", required=False)
     category = responses.text("With `score`: the box.", required=False)
-    points = responses.integer("With `score`: what goes into the box.", required=False)
-    expected_points = responses.number("All that is still to come after choosing this, under best play.")
-    loss = responses.number("The distance to the best move.")
+    points = responses.integer("With `score`: the points for the box.", required=False)
+    expected_points = responses.number(
+        "The expected points from here to the end, after this move and with best play."
+    )
+    loss = responses.number("The expected points lost compared with the best move.")
 
 
 class Advice(responses.Base):
     expected_points = responses.number(
-        "All that is still to come under best play, unearned bonuses included."
+        "The expected points from here to the end with best play, including future bonuses."
     )
-    moves = responses.list_of(Move, "Every legal move, best first. Empty before the first throw.")
+    moves = responses.list_of(Move, "Every legal move, best first. It is empty before the first throw.")
 
 
 @blp.route("/v1/advice")
@@ -54,9 +60,10 @@ class Advice(responses.Base):
 @blp.response(200, Advice, description="The moves.")
 @blp.errors(Code.UNAVAILABLE)
 def get_advice(query: Args) -> Response:
-    """Weigh every move in a position
+    """Get advice for any position
 
-    The coach maximises the expected total. While a rule set's table is first built, the answer is 503.
+    Ranks every move by its exact expected points, for dice and filled boxes that you describe. It needs no
+    game. While a rule set's table is first being built, the response is 503.
     """
     rules = chosen_rules(query)
     filled = frozenset(read_categories(rules, "filled", query.get("filled", ())))

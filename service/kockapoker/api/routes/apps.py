@@ -15,17 +15,17 @@ blp = Blueprint("Apps", __name__, description="For a back end that plays for its
 
 
 class AppGamesQuery(pagination.GamesQuery):
-    external_id = fields.external_id("Only games with this id of the app's.")
-    player_id = fields.player_id("Only games in which this player sits.")
+    external_id = fields.external_id("Returns only the games with this `external_id`.")
+    player_id = fields.player_id("Returns only the games in which this player has a seat.")
 
 
 class AppPlayersQuery(pagination.PageQuery):
-    external_id = fields.external_id("Only the player with this id of the app's.")
+    external_id = fields.external_id("Returns only the player with this `external_id`.")
     cursor = pagination.cursor(str, str)
 
 
 class AppPlayerList(responses.Base):
-    players = responses.list_of(AppPlayer, "Newest first.")
+    players = responses.list_of(AppPlayer, "The players, newest first.")
     next_cursor = responses.NEXT_CURSOR
 
 
@@ -38,7 +38,10 @@ class AppPlayerList(responses.Base):
 @blp.uses_database()
 @token_required
 def list_app_games(query: Args, service: Service, token: str) -> Response:
-    """List an app's games"""
+    """List an app's games
+
+    Returns the games that were created with the app's key, newest first.
+    """
     app = access.app_of(service, token)
     filters = {name: query[name] for name in ("status", "external_id", "player_id") if name in query}
     page = lists.app_games(service.db, app.id, query.get("cursor"), query["limit"], **filters)
@@ -52,10 +55,13 @@ def list_app_games(query: Args, service: Service, token: str) -> Response:
 @blp.uses_database()
 @token_required
 def list_app_players(query: Args, service: Service, token: str) -> Response:
-    """List an app's players"""
+    """List an app's players
+
+    Returns the players that were registered with the app's key, newest first.
+    """
     app = access.app_of(service, token)
-    rows, place = lists.app_players(
+    rows, position = lists.app_players(
         service.db, app.id, query.get("external_id"), query.get("cursor"), query["limit"]
     )
     players = [{"id": row.id, "name": row.name, "external_id": row.external_id} for row in rows]
-    return json_response({"players": players, "next_cursor": pagination.encode_cursor(place)})
+    return json_response({"players": players, "next_cursor": pagination.encode_cursor(position)})

@@ -1,4 +1,4 @@
-"""The coach in a game: the best move and the odds, and afterwards its luck and mistakes."""
+"""The coach's routes for a game: advice and odds during play, and a review afterwards."""
 
 from flask import Response
 
@@ -17,50 +17,56 @@ blp = Blueprint("Coach", __name__, description="Advice and odds during a game, a
 
 
 class GameAdviceQuery(DicePreviewQuery):
-    rolls_left = fields.integer(0, 2, "With `dice`: the rerolls left. Unless given, those that the turn has.")
+    rolls_left = fields.integer(
+        0, 2, "With `dice`: the rerolls left. The default is the number that the turn has left."
+    )
 
 
 class Decision(responses.Base):
     turn = responses.integer("The turn's number.")
-    dice = responses.dice("What was on the table.")
+    dice = responses.dice("The dice on the table.")
     played = responses.nested(Move, "What the player did.")
     best = responses.nested(Move, "What the coach would have done.")
-    loss = responses.number("The expected points that it cost.")
+    loss = responses.number("The expected points that the decision lost.")
 
 
 class PlayerReview(responses.Base):
     seat = responses.integer("The seat's number.")
     total = responses.integer("Equals `par + luck - mistakes`.")
     percentile = responses.number(
-        "The share, 0 to 100, of the coach's own games that end below this total. Null when `odds` is.",
+        "The percentage of the coach's own games that end below this total. It is null if `odds` is null.",
         null=True,
     )
     par = responses.number("The expected total at the start.")
-    luck = responses.number("What the throws did to the expected total.")
-    mistakes = responses.number("The losses of all decisions.")
-    decisions = responses.list_of(Decision, "In order.")
+    luck = responses.number("The sum of the changes that the throws made to the expected total.")
+    mistakes = responses.number("The sum of the losses of all decisions.")
+    decisions = responses.list_of(Decision, "The player's decisions, in order.")
 
 
 class TurnOdds(responses.Base):
-    turn = responses.integer("The turn just written; 0 for the start.")
+    turn = responses.integer("The turn just written, or 0 for the start of the game.")
     win = responses.mapping(responses.number("From 0 to 1."), "The chance of first place, by seat number.")
 
 
 class Review(responses.Base):
-    players = responses.list_of(PlayerReview, "Resigned seats are left out.")
+    players = responses.list_of(PlayerReview, "The players, except those who resigned.")
     odds = responses.list_of(
-        TurnOdds, "In order. Null outside Kockapóker, and while their table is being built.", null=True
+        TurnOdds,
+        "The odds after each turn. It is null outside Kockapóker, and while their table is being built.",
+        null=True,
     )
 
 
 class PlayerOdds(responses.Base):
     seat = responses.integer("The seat's number.")
-    expected_total = responses.number("The mean final total. A resigned seat's stays as it is.")
+    expected_total = responses.number(
+        "The expected final total. For a resigned seat it is the current total."
+    )
     win = responses.number("The chance of first place, alone or shared, from 0 to 1.")
 
 
 class Odds(responses.Base):
-    players = responses.list_of(PlayerOdds, "In seat order.")
+    players = responses.list_of(PlayerOdds, "The players, in seat order.")
 
 
 @blp.route("/v1/games/<game_id>/advice")
@@ -70,12 +76,13 @@ class Odds(responses.Base):
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
 def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
-    """Weigh every move of the current turn
+    """Get advice for a game's current turn
 
-    It never looks at the seed.
+    Ranks every move that the current player can make by its exact expected points. The coach never sees the
+    seed.
     """
     game = preview_dice(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
-    game.current_turn()  # its errors come before a 304
+    game.current_turn()  # Its errors take precedence over a 304.
     return conditional_response(game, lambda: coach.advise(service, game))
 
 
@@ -87,11 +94,11 @@ def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
 def get_odds(service: Service, game_id: str) -> Response:
     """Get each seat's chance of winning
 
-    Exact, if from here on everybody plays the coach's first move. It counts the dice on the table.
-    For Kockapóker with any house rules, in play or finished.
+    The odds are exact if everybody plays the coach's best move from now on, and they include the dice on the
+    table. They are available for Kockapóker with any house rules, during and after a game.
     """
     game = queries.game(service.db, game_id)
-    coach.check_odds(game)  # its errors come before a 304
+    coach.check_odds(game)  # Its errors take precedence over a 304.
     return conditional_response(game, lambda: coach.odds_of(service, game))
 
 
@@ -101,8 +108,9 @@ def get_odds(service: Service, game_id: str) -> Response:
 @rate_limit("reviews")
 @blp.uses_database()
 def get_review(service: Service, game_id: str) -> Response:
-    """Split each total into par, luck and mistakes
+    """Review a finished game
 
-    For a finished game with the server's dice.
+    Splits each player's total into par, luck and mistakes, and compares each decision with the best move. The
+    game must have used the server's dice.
     """
     return json_response(coach.review_game(service, queries.game(service.db, game_id)))

@@ -1,4 +1,4 @@
-"""Following a game: its events, by asking, by long poll or as a stream."""
+"""Routes for following a game's events: a list, a long poll and a stream."""
 
 import json
 import re
@@ -26,19 +26,19 @@ _MESSAGE_ID = re.compile(r"((?P<seq>[0-9]{1,9})(?P<game>-game)?)?")
 
 
 class EventsQuery(pagination.PageQuery):
-    after = fields.integer(0, 2**31 - 1, "Gives the events with a higher `seq`.", load_default=0)
-    wait = fields.integer(0, 60, "Seconds to wait if there is none yet.", load_default=0)
+    after = fields.integer(0, 2**31 - 1, "Returns only the events with a higher `seq`.", load_default=0)
+    wait = fields.integer(0, 60, "The seconds to wait if there is no such event yet.", load_default=0)
 
 
 class EventList(responses.Base):
-    events = marshmallow.Raw(required=True, metadata={**_EVENTS, "description": "In order."})
+    events = marshmallow.Raw(required=True, metadata={**_EVENTS, "description": "The events, in order."})
     version = responses.integer(
-        "The game's version. If it is above the last `seq` here, there is more to fetch."
+        "The game's version. If it is higher than the last `seq` here, there are more events to fetch."
     )
 
 
-def _waiting(watch: Watch, content_type: str) -> Response:
-    unbuffered = {"X-Accel-Buffering": "no"}  # nginx then passes each piece on at once
+def _streaming_response(watch: Watch, content_type: str) -> Response:
+    unbuffered = {"X-Accel-Buffering": "no"}  # This makes nginx forward each chunk at once.
     return Response(watch, 200, unbuffered, content_type=content_type, direct_passthrough=True)
 
 
@@ -47,30 +47,32 @@ def _waiting(watch: Watch, content_type: str) -> Response:
 @blp.response(200, EventList, description="The events.")
 @blp.uses_database()
 def list_events(query: Args, service: Service, game_id: str) -> Response:
-    """Read events, or wait for the next
+    """List events, or wait for the next one
 
-    With `wait` it answers as soon as there is an event, or with an empty list when the time is up.
-    Go on from the last `seq` that you got.
+    With `wait` this is a long poll: it responds as soon as there is an event, or with an empty list when the
+    time is up. To continue, send the last `seq` that you got as `after`.
     """
     game = queries.game(service.db, game_id)
     events = queries.events(service.db, game, query["after"], query["limit"])
     if events or not query["wait"]:
         return json_response({"events": events, "version": game.version})
     poll = LongPoll(state(), game, query["after"], query["limit"], query["wait"])
-    return _waiting(poll, "application/json")
+    return _streaming_response(poll, "application/json")
 
 
 @blp.route("/v1/games/<game_id>/stream")
 @blp.headers(request=["Last-Event-ID"])
 @blp.response(200, _STREAM, content_type="text/event-stream", description=_MESSAGES)
-@blp.alt_response(204, description="The game is over, and you have had its closing `game`.")
+@blp.alt_response(
+    204, description="The game is over, and you have already received its final `game` message."
+)
 @blp.uses_database()
 def stream_events(service: Service, game_id: str) -> Response:
-    """Follow a game live
+    """Stream a game's events
 
-    Each event comes with its `seq` as `id` and its type as `event`. Whenever the stream has caught up, it
-    sends the whole game as `event: game`. It starts at the present, or just after `Last-Event-ID`, and ends
-    once the game is over.
+    Sends server-sent events, each with its `seq` as `id` and its type as `event`. Whenever the stream has
+    caught up, it sends the whole game as `event: game`. It starts with the current game, or just after
+    `Last-Event-ID`, and ends once the game is over.
     """
     last = _MESSAGE_ID.fullmatch(request.headers.get("Last-Event-ID", ""))
     if not last:
@@ -78,7 +80,12 @@ def stream_events(service: Service, game_id: str) -> Response:
         raise InvalidInput({"Last-Event-ID": [reason]})
     game = queries.game(service.db, game_id)
     after = int(last["seq"]) if last["seq"] else None
-    shown = after if last["game"] else None  # the version of the last whole game that the client has had
-    if shown and shown <= game.version and queries.game_at_version(service.db, game, shown).is_over:
+    # This is the version of the last full game that the client received.
+    seen_version = after if last["game"] else None
+    if (
+        seen_version
+        and seen_version <= game.version
+        and queries.game_at_version(service.db, game, seen_version).is_over
+    ):
         return Response(status=204)
-    return _waiting(Stream(state(), game.id, after), "text/event-stream; charset=utf-8")
+    return _streaming_response(Stream(state(), game.id, after), "text/event-stream; charset=utf-8")

@@ -1,4 +1,4 @@
-"""A game as a whole: creating, listing, reading, starting and ending it."""
+"""Routes for a game as a whole: creating, listing, reading, starting and ending it."""
 
 from flask import Response
 from marshmallow import fields as marshmallow
@@ -24,8 +24,8 @@ from kockapoker.store.apps import AppFields
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
-_A_WEEK = 604_800
-_SHORTEST_NEW_TURN = 10  # or a host could take a guest's turn away
+_MAX_TURN_SECONDS = 604_800
+_MIN_CHANGED_TURN_SECONDS = 10  # With less, a host could take a guest's turn away.
 
 
 class _SeatInput(fields.Body):
@@ -45,7 +45,7 @@ _BOT_KIND = {"type": "string", "enum": list(BOTS)}
 _BOT = {"title": "Bot", "type": "object", "properties": {"bot": _BOT_KIND}, "required": ["bot"]}
 _PLAYER = {
     "title": "RegisteredPlayer",
-    "description": "An app's own player, or the token's. Without a `name` they sit under their own.",
+    "description": "One of the app's players, or the token's owner. `name` defaults to their own name.",
     "type": "object",
     "properties": {"player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"}, "name": fields.NAME_SCHEMA},
     "required": ["player_id"],
@@ -69,11 +69,11 @@ def _read_first_seat(typed: object) -> int | str:
 
 def _read_clock(typed: object) -> int:
     seconds = whole_number(typed)
-    if seconds is None or not (seconds == 0 or _SHORTEST_NEW_TURN <= seconds <= _A_WEEK):
+    if seconds is None or not (seconds == 0 or _MIN_CHANGED_TURN_SECONDS <= seconds <= _MAX_TURN_SECONDS):
         reason = _(
             "Give {minimum} to {maximum} seconds, or 0 to stop the clock.",
-            minimum=_SHORTEST_NEW_TURN,
-            maximum=_A_WEEK,
+            minimum=_MIN_CHANGED_TURN_SECONDS,
+            maximum=_MAX_TURN_SECONDS,
         )
         raise InvalidValue(reason)
     return seconds
@@ -87,15 +87,16 @@ _FIRST_SEAT = fields.Parsed(
             {"type": "string", "enum": [RANDOM]},
         ]
     },
-    "Who begins: a seat, or the next filled one; or `random`. Unless given, the lowest seat.",
+    "The seat that plays first, or `random`. If it is empty, the next filled seat begins. The default is "
+    "the lowest seat.",
 )
 
 
 class GameChange(fields.Body):
     turn_seconds = fields.Parsed(
         _read_clock,
-        {"type": "integer", "minimum": 0, "maximum": _A_WEEK},
-        f"From {_SHORTEST_NEW_TURN} up; or 0, which stops the clock.",
+        {"type": "integer", "minimum": 0, "maximum": _MAX_TURN_SECONDS},
+        f"The seconds allowed for a turn, from {_MIN_CHANGED_TURN_SECONDS} up. 0 stops the clock.",
         required=True,
     )
 
@@ -103,7 +104,7 @@ class GameChange(fields.Body):
 class RematchInput(fields.Body):
     first_seat = _FIRST_SEAT
     clock_waits = fields.boolean(
-        "With an adjustable clock: round 1 has no deadlines, unless the host sets it."
+        "With an adjustable clock: whether round 1 has no deadlines until the host sets the clock."
     )
 
 
@@ -116,43 +117,61 @@ class NewGame(RulesInput):
         ),
         0,
         MAX_SEATS,
-        "The seats, in throwing order. The host token moves for all but registered players.",
+        "The seats, in playing order. The host token can move for all except registered players.",
         load_default=list,
     )
-    open_seats = fields.integer(0, MAX_SEATS, "Seats that others fill by joining.", load_default=0)
-    dice_source = fields.choice(
-        [SERVER, PHYSICAL], "`physical`: real dice, and the service keeps the sheet.", load_default=SERVER
+    open_seats = fields.integer(
+        0, MAX_SEATS, "The number of seats that others can fill by joining.", load_default=0
     )
-    turn_seconds = fields.integer(1, _A_WEEK, "After this long, the server finishes a turn.")
-    adjustable_clock = fields.boolean("Lets the host start, change and stop the clock.", load_default=False)
+    dice_source = fields.choice(
+        [SERVER, PHYSICAL],
+        "With `physical`, the players throw real dice and the service keeps the score.",
+        load_default=SERVER,
+    )
+    turn_seconds = fields.integer(
+        1,
+        _MAX_TURN_SECONDS,
+        "The seconds allowed for a turn, after which the server finishes it for the player.",
+    )
+    adjustable_clock = fields.boolean(
+        "Whether the host may start, change and stop the clock.", load_default=False
+    )
     first_seat = _FIRST_SEAT
     visibility = fields.choice(
-        [UNLISTED, PUBLIC], "`public`: listed, and open without the invite code.", load_default=UNLISTED
+        [UNLISTED, PUBLIC],
+        "A `public` game is listed, and can be joined without an invite code.",
+        load_default=UNLISTED,
     )
     token = fields.OWN_TOKEN
-    external_id = fields.external_id("With an app's key: an id of its own, such as a chat channel's.")
+    external_id = fields.external_id(
+        "With an app's key: the app's own id for the game, such as a chat channel's id."
+    )
     metadata = fields.metadata(
-        "With an app's key: up to 20 texts of its own, under keys of up to 40 characters."
+        "With an app's key: up to 20 strings of the app's own, with keys of up to 40 characters."
     )
 
 
 class Tokens(responses.Base):
-    host = responses.text("Moves for every seat created with the game; starts and abandons it.")
+    host = responses.text(
+        "The host token. It moves for the seats created with the game, and can start and abandon it."
+    )
     seats = responses.list_of(
         marshmallow.String(allow_none=True),
-        "One for each of `players`; null for a bot or a registered player.",
+        "A token for each of `players`, with null for a bot or a registered player.",
     )
 
 
 class CreatedGame(responses.Game):
-    tokens = responses.nested(Tokens, "Shown this once.")
-    invite_code = responses.text("Shown this once. Null without open seats.", null=True)
+    tokens = responses.nested(Tokens, "The game's tokens. They are shown only once.")
+    invite_code = responses.text(
+        "The code for joining, or null without open seats. It is shown only once.", null=True
+    )
 
 
 @blp.route("/v1/games", methods=["POST"])
 @blp.arguments(NewGame)
 @blp.response(201, CreatedGame, description="The game and its tokens.")
-@blp.alt_response(200, schema=CreatedGame, description="The game that this `token` has created already.")
+@blp.alt_response(200, schema=CreatedGame, description="The game that was already created with this `token`.")
 @blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
 @feature("new_games")
@@ -162,9 +181,9 @@ class CreatedGame(responses.Game):
 def create_game(body: Args, service: Service, token: str | None) -> Response:
     """Create a game
 
-    It starts at once unless it has open seats. Keep the tokens: they are never shown again.
-    To make a retry safe, send a `token` of your own, which becomes the host's; or, with an app's key, an
-    `Idempotency-Key`.
+    The game starts at once unless it has open seats. Save its tokens, because they are never shown again. To
+    make retries safe, send your own `token`, which becomes the host token. An app sends an `Idempotency-Key`
+    instead.
     """
     setup = Setup(
         chosen_rules(body),
@@ -178,8 +197,8 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
         check_enabled("public_games")
     if not calling_app():
         fields.reject_app_only_fields(body, "external_id", "metadata")
-    labels = AppFields(body.get("external_id"), body.get("metadata", {}))
-    spec = creating.GameSpec(setup, body["players"], body["open_seats"], labels)
+    app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))
+    spec = creating.GameSpec(setup, body["players"], body["open_seats"], app_fields)
     outcome, secrets, is_new = creating.create(service, spec, token, idempotent_request(body.get("token")))
     game = outcome.game
     report_stored_bytes(outcome.stored_bytes)
@@ -196,7 +215,10 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
 @feature("public_games")
 @blp.uses_database()
 def list_public_games(query: Args, service: Service) -> Response:
-    """List the public games"""
+    """List the public games
+
+    Returns the games that were created with `"visibility": "public"`, newest first.
+    """
     found = lists.public_games(service.db, query.get("status"), query.get("cursor"), query["limit"])
     return json_response(pagination.serialize_page(service.db, calling_app(), *found))
 
@@ -206,21 +228,25 @@ def list_public_games(query: Args, service: Service) -> Response:
 @blp.not_modified()
 @blp.uses_database()
 def get_game(service: Service, game_id: str) -> Response:
-    """Read a game"""
+    """Get a game
+
+    Returns the whole game: its settings, every player's sheet, and the current turn with its dice and
+    options.
+    """
     game = queries.game(service.db, game_id)
     return conditional_response(game, lambda: game_for_caller(game))
 
 
 @blp.route("/v1/games/<game_id>", methods=["PATCH"])
 @blp.arguments(GameChange)
-@blp.response(200, responses.Game, description="The game, whose current turn has the full new time.")
+@blp.response(200, responses.Game, description="The game. Its current turn gets the full new time.")
 @blp.errors(Code.GAME_OVER, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
 def change_clock(body: Args, service: Service, command: Command) -> Response:
     """Start, change or stop the clock
 
-    For the host of a game that was created with `adjustable_clock`.
+    Only the host may do this, in a game that was created with `adjustable_clock`.
     """
     return move_response(moves.change_clock(service, command, body["turn_seconds"] or None))
 
@@ -233,7 +259,7 @@ def change_clock(body: Args, service: Service, command: Command) -> Response:
 def abandon_game(service: Service, command: Command) -> Response:
     """Abandon a game
 
-    For the host. Nothing is erased.
+    Ends the game without a winner. Only the host may do this. The game can still be read afterwards.
     """
     return move_response(moves.abandon(service, command))
 
@@ -244,9 +270,10 @@ def abandon_game(service: Service, command: Command) -> Response:
 @blp.uses_database()
 @game_command
 def start_game(service: Service, command: Command) -> Response:
-    """Start without the missing players
+    """Start a game early
 
-    For the host. It drops the seats that are still open. A game starts by itself when its last seat fills.
+    Drops the seats that are still open. Only the host may do this. A game starts by itself when its last seat
+    is filled.
     """
     return move_response(moves.start(service, command))
 
@@ -258,7 +285,7 @@ def start_game(service: Service, command: Command) -> Response:
 @blp.alt_response(
     200,
     schema=responses.Game,
-    description="The rematch that somebody has asked for already.",
+    description="The rematch that somebody has already requested.",
     headers={"ETag": "ETag", "Location": "Location"},
 )
 @blp.errors(Code.GAME_NOT_FINISHED, Code.NO_PLAYERS)
@@ -266,9 +293,10 @@ def start_game(service: Service, command: Command) -> Response:
 @blp.uses_database()
 @game_command
 def rematch_game(body: Args, service: Service, command: Command) -> Response:
-    """Play again
+    """Start a rematch
 
-    A new game with the same settings, and the seats that didn't resign. Every token keeps its rights there.
+    Creates a new game with the same settings and the seats that didn't resign. Every token keeps its rights
+    in the new game.
     """
     outcome, is_new = rematch(service, command, **body)
     response = move_response(outcome, 201 if is_new else 200)

@@ -1,4 +1,4 @@
-"""For the operator: health, readiness and metrics."""
+"""Routes for the operator: health, readiness and metrics."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -21,11 +21,11 @@ blp = Blueprint("Operating", __name__, description="For whoever hosts the servic
 
 
 class Health(responses.Base):
-    status = responses.choice(["ok"], "Anything else is an error.")
+    status = responses.choice(["ok"], "Always `ok`. A failure is an error response.")
 
 
 _OK = {"status": "ok"}
-_counting = ThreadPoolExecutor(1, "backlog")
+_backlog_executor = ThreadPoolExecutor(1, "backlog")
 
 
 def _metrics() -> Metrics:
@@ -35,27 +35,33 @@ def _metrics() -> Metrics:
 
 
 def _backlog() -> int | None:
-    """None while the database is away or hangs: that is when the other metrics are wanted most."""
+    """Return the number of queued webhooks. If the database is down, return None so other metrics work."""
     if state().settings.scoring_only:
         return None
     try:
-        return _counting.submit(outbox.backlog, state().service.db).result(timeout=1)
+        return _backlog_executor.submit(outbox.backlog, state().service.db).result(timeout=1)
     except (TimeoutError, Unavailable):
         return None
 
 
 @blp.route("/healthz")
-@blp.response(200, Health, description="The process lives.")
+@blp.response(200, Health, description="The process is running.")
 def check_health() -> Response:
-    """See that the process lives"""
+    """Check liveness
+
+    Succeeds whenever the process can respond. It does not touch the database.
+    """
     return json_response(_OK)
 
 
 @blp.route("/readyz")
-@blp.response(200, Health, description="It is ready.")
+@blp.response(200, Health, description="The service is ready.")
 @blp.uses_database()
 def check_readiness(service: Service) -> Response:
-    """See that the database answers, is migrated and takes writes"""
+    """Check readiness
+
+    Succeeds if the database responds, has this release's schema and accepts writes.
+    """
     if not state().settings.scoring_only:
         queries.check_ready(service.db)
     return json_response(_OK)
@@ -64,12 +70,12 @@ def check_readiness(service: Service) -> Response:
 @blp.route("/metrics")
 @blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus's text format.")
 @blp.errors(Code.NOT_FOUND)
-@partial(inject_argument, name="metrics", get=_metrics)  # its 404 comes before the token's 401
+@partial(inject_argument, name="metrics", get=_metrics)  # Its 404 takes precedence over the token's 401.
 @token_required
 def get_metrics(metrics: Metrics, token: str) -> Response:
-    """Read the metrics of all workers
+    """Get Prometheus metrics
 
-    Only if `KOCKAPOKER_METRICS_TOKEN` is set, and sent as the bearer token.
+    Returns the metrics of all workers. `KOCKAPOKER_METRICS_TOKEN` must be set, and sent as the bearer token.
     """
     if not metrics.accepts_token(token):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))

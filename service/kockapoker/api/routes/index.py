@@ -1,4 +1,4 @@
-"""Where a newcomer with curl starts."""
+"""The list of routes, as a starting point for somebody exploring with curl."""
 
 from urllib.parse import quote
 
@@ -13,14 +13,14 @@ blp = Blueprint("Index", __name__, description="What this server offers.")
 
 class Route(responses.Base):
     method = responses.text("The HTTP method.")
-    path = responses.text("With `{braces}` for the parts to fill in.")
+    path = responses.text("The path, with `{braces}` around its parameters.")
     summary = responses.text("What it does.")
 
 
 class Index(responses.Base):
     docs = responses.text("The path of the reference, for a browser.")
     openapi = responses.text("The path of the OpenAPI document.")
-    routes = responses.list_of(Route, "Those that this server has under `/v1`.")
+    routes = responses.list_of(Route, "The routes that this server has under `/v1`.")
 
 
 _ROUTE = {"method": "POST", "path": "/v1/scores/batch", "summary": "Score up to 1,000 throws"}
@@ -34,7 +34,10 @@ _ROUTE = {"method": "POST", "path": "/v1/scores/batch", "summary": "Score up to 
     example={"docs": "/docs", "openapi": "/openapi.json", "routes": [_ROUTE]},
 )
 def list_routes() -> Response:
-    """List the routes"""
+    """List the routes
+
+    Returns the method, path and summary of every route, and where to find the full reference.
+    """
     root = quote(request.script_root)
     routes = [
         {"method": method.upper(), "path": root + path, "summary": operation.get("summary", "")}

@@ -19,18 +19,20 @@ from kockapoker.rules.text import _
 from kockapoker.store.players import Player as StoredPlayer
 
 blp = Blueprint(
-    "Players", __name__, description="Players who last from game to game, with no e-mail or password."
+    "Players",
+    __name__,
+    description="Players who keep their identity from game to game, without an e-mail address or a password.",
 )
 
 
 class NewPlayer(fields.Body):
-    name = fields.name("Shown in games and on the leaderboard.", required=True)
+    name = fields.name("The name to show in games and on the leaderboard.", required=True)
     token = fields.OWN_TOKEN
-    external_id = fields.external_id("An app's key needs it: the app's own id for this user.")
+    external_id = fields.external_id("The app's own id for this user. Required with an app's key.")
 
 
 class PlayerChange(fields.Body):
-    name = fields.name("For games to come.", required=True)
+    name = fields.name("The new name. Existing games keep the old one.", required=True)
 
 
 class TokenChange(fields.Body):
@@ -38,27 +40,25 @@ class TokenChange(fields.Body):
 
 
 class OwnGamesQuery(pagination.GamesQuery):
-    my_turn = fields.boolean("Only the games that wait for this player.")
-    wait = fields.integer(0, 60, "With `my_turn`: seconds to wait for news.", load_default=0)
+    my_turn = fields.boolean("Returns only the games in which it is this player's turn.")
+    wait = fields.integer(0, 60, "With `my_turn`: the seconds to wait for a change.", load_default=0)
 
 
 class LeaderboardQuery(pagination.PageQuery):
     ruleset = RULESET
     period = fields.choice(lists.PERIOD_DAYS, "The last 1, 7 or 30 days, or all time.", load_default="all")
     cursor = pagination.cursor(int, str, int, int)
-    player_id = fields.player_id(
-        "Gives this player's entry alone, with its rank; none if they have no total."
-    )
+    player_id = fields.player_id("Returns only this player's entry, or no entry if they have no total.")
 
 
 class _Named(responses.Base):
-    id = responses.text("Public: it shows in games and on the leaderboard.")
+    id = responses.text("The player's id. It is public, and appears in games and on the leaderboard.")
     name = responses.text("The player's name.")
-    external_id = responses.text("Only for the player's own app.", required=False)
+    external_id = responses.text("The app's own id for this player. Only that app sees it.", required=False)
 
 
 class PlayerWithToken(_Named):
-    token = responses.text("Shown this once.")
+    token = responses.text("The player's token. It is shown only once.")
 
 
 class AppPlayer(_Named):
@@ -66,33 +66,38 @@ class AppPlayer(_Named):
 
 
 class Stats(responses.Base):
-    games = responses.integer("Full sheets of finished games, with the server's dice and no house rules.")
-    wins = responses.integer("Those of them won against somebody.")
+    games = responses.integer(
+        "The number of finished games with a full sheet, the server's dice and no house rules."
+    )
+    wins = responses.integer("How many of those games were won against at least one opponent.")
     best = responses.integer("The highest total.")
     mean = responses.number("The mean total, to two decimals.")
 
 
 class Player(_Named):
-    stats = responses.mapping(marshmallow.Nested(Stats), "By rule set, for those with a game that counts.")
+    stats = responses.mapping(
+        marshmallow.Nested(Stats), "The statistics of each rule set in which the player has a counted game."
+    )
     unfinished = responses.integer(
-        "Games that would have counted, but ended without this player's full sheet."
+        "The number of games that would have counted, but ended before this player's sheet was full."
     )
 
 
 class LeaderboardEntry(responses.Base):
-    rank = responses.integer("Equal totals share a rank.")
+    rank = responses.integer("The rank. Equal totals share a rank.")
     player_id = responses.text("The player's id.")
     name = responses.text("The player's name.")
-    total = responses.integer("Their best total of the period.")
+    total = responses.integer("The player's best total in the period.")
 
 
 class Leaderboard(responses.Base):
-    entries = responses.list_of(LeaderboardEntry, "Best first.")
+    entries = responses.list_of(LeaderboardEntry, "The entries, best first.")
     next_cursor = responses.NEXT_CURSOR
 
 
-_KNOWN = (
-    "The player that this `token` has registered; or the app's player of this `external_id`, with no token."
+_ALREADY_REGISTERED = (
+    "The player already registered with this `token`, or the app's player with this `external_id` (without "
+    "a token)."
 )
 
 
@@ -104,7 +109,7 @@ def _with_stats(service: Service, player: StoredPlayer) -> Response:
 @blp.route("/v1/players", methods=["POST"])
 @blp.arguments(NewPlayer)
 @blp.response(201, PlayerWithToken, description="The player and their token.")
-@blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_KNOWN)
+@blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_ALREADY_REGISTERED)
 @blp.headers(response=["Location"])
 @feature("registration")
 @rate_limit("registrations")
@@ -113,13 +118,15 @@ def _with_stats(service: Service, player: StoredPlayer) -> Response:
 def register_player(body: Args, service: Service, token: str | None) -> Response:
     """Register a player
 
-    The token joins games, and moves for every seat that the player holds. A lost token cannot be recovered.
-    To make a retry safe, send a `token` of your own; or, with an app's key, an `external_id`.
+    The player's token can join games, and move for every seat that the player holds. A lost token cannot be
+    recovered. To make retries safe, send your own `token`. An app sends an `external_id` instead.
     """
     if token and calling_app():
         idempotency.check_no_token(body.get("token"))
         if "external_id" not in body:
-            raise InvalidInput({"external_id": [_("With an app's key, give your own id for this user.")]})
+            raise InvalidInput(
+                {"external_id": [_("This is required with an app's key. Give your own id for this user.")]}
+            )
         player, shown, is_new = players.register_for_app(service, token, body["name"], body["external_id"])
     else:
         fields.reject_app_only_fields(body, "external_id")
@@ -132,7 +139,10 @@ def register_player(body: Args, service: Service, token: str | None) -> Response
 @blp.response(200, Player, description="The player.")
 @blp.uses_database()
 def get_player(service: Service, player_id: str) -> Response:
-    """Read a player's name and statistics"""
+    """Get a registered player
+
+    Returns the player's name and statistics. It needs no token.
+    """
     return _with_stats(service, players.find(service.db, player_id))
 
 
@@ -143,19 +153,23 @@ def get_player(service: Service, player_id: str) -> Response:
 @blp.uses_database()
 @token_required
 def rename_player(body: Args, service: Service, player_id: str, token: str) -> Response:
-    """Rename a player"""
+    """Rename a player
+
+    The new name appears on the leaderboard and in future games.
+    """
     return _with_stats(service, players.rename(service, player_id, token, body["name"]))
 
 
 @blp.route("/v1/players/<player_id>", methods=["DELETE"])
-@blp.response(204, description="The player is gone.")
+@blp.response(204, description="The player was erased.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
 def erase_player(service: Service, player_id: str, token: str) -> Response:
     """Erase a player
 
-    Resigns their seats, and wipes their name from all games, events and replays. The games stay whole.
+    Resigns the player's seats, and removes their name from all games, events and replays. The games remain
+    valid.
     """
     report_stored_bytes(players.erase(service, players.find_authorized(service, player_id, token).id))
     return Response(status=204)
@@ -170,7 +184,7 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 def replace_player_token(body: Args, service: Service, player_id: str, token: str) -> Response:
     """Replace a player's token
 
-    The old one stops working at once, in every game.
+    The old token stops working at once, in every game.
     """
     player, token = players.replace_token(service, player_id, token, body.get("token"))
     return json_response(player_for_caller(player) | {"token": token})
@@ -179,20 +193,23 @@ def replace_player_token(body: Args, service: Service, player_id: str, token: st
 @blp.route("/v1/players/<player_id>/games")
 @blp.arguments(OwnGamesQuery, location="query")
 @blp.response(200, responses.GameList, description="A page of games.")
-@blp.alt_response(304, description="With `my_turn`: the list is still the one in `If-None-Match`.")
+@blp.alt_response(304, description="With `my_turn`: the list still matches `If-None-Match`.")
 @blp.headers(request=["If-None-Match"], response=["ETag"])
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
 def list_own_games(query: Args, service: Service, player_id: str, token: str) -> Response:
-    """List a player's own games
+    """List a player's games
 
-    It takes their token, since a game's id opens the game. With `my_turn` and `wait` it responds as soon as
-    the list is not empty; or, with `If-None-Match`, as soon as it differs.
+    This needs the player's token, because anyone with a game's id can read the game. With `my_turn` and
+    `wait` it is a long poll, which responds as soon as the list is not empty or, with `If-None-Match`, as
+    soon as it changes.
     """
     app, my_turn = calling_app(), query.get("my_turn", False)
     if query["wait"] and not my_turn:
-        raise InvalidInput({"wait": [_("Only the list of my_turn=true can be waited for. Add that.")]})
+        raise InvalidInput(
+            {"wait": [_("This only works together with my_turn=true. Add that, or leave this out.")]}
+        )
 
     def read_page() -> Args:
         players.find_authorized(service, player_id, token)
@@ -206,19 +223,19 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
 
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
-@blp.response(200, Leaderboard, description="A page of it.")
+@blp.response(200, Leaderboard, description="A page of the leaderboard.")
 @feature("leaderboard")
 @blp.uses_database()
 @token_optional
 def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
-    """List registered players by their best total
+    """Get the leaderboard
 
-    It counts full sheets of finished games, with the server's dice and no house rules.
-    An app's players are on its own board alone, which its key reads.
+    Ranks registered players by their best total. Only full sheets of finished games count, with the server's
+    dice and no house rules. An app's players appear only on that app's leaderboard, which its key reads.
     """
     app = calling_app()
     board = service.db, app.id if app else None, query["ruleset"], query["period"]
     if "player_id" in query:
         return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
-    entries, place = lists.leaderboard(*board, query.get("cursor"), query["limit"])
-    return json_response({"entries": entries, "next_cursor": pagination.encode_cursor(place)})
+    entries, position = lists.leaderboard(*board, query.get("cursor"), query["limit"])
+    return json_response({"entries": entries, "next_cursor": pagination.encode_cursor(position)})

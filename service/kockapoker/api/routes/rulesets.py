@@ -16,32 +16,34 @@ blp = Blueprint("Rule sets", __name__, description="The games that can be played
 
 
 class Labelled(responses.Base):
-    id = responses.text("The same in every language.")
-    label = responses.text("For people, in the request's language.")
+    id = responses.text("The id, which is the same in every language.")
+    label = responses.text("The name to display, in the request's language.")
     description = responses.text("A short hint.")
 
 
 class Category(Labelled):
     aliases = responses.list_of(marshmallow.String(), "Other names that are accepted for this box.")
-    example = responses.dice("Dice that fit it.")
-    if_zero = responses.text("Why dice that don't fit pay 0, in a child's words.")
+    example = responses.dice("Dice that score in this box.")
+    if_zero = responses.text("Why dice that don't match score 0, in words for a child.")
 
 
 class Bonus(Labelled):
-    points = responses.integer("What it pays.")
-    target = responses.integer("The sum of ones to sixes that earns it; null for another bonus.", null=True)
+    points = responses.integer("The bonus's points.")
+    target = responses.integer(
+        "The sum of ones to sixes that earns the upper bonus, or null for another bonus.", null=True
+    )
 
 
 class Ruleset(responses.Base):
-    id = responses.choice(RULESETS, "What `ruleset` takes.")
-    name = responses.text("For people.")
-    rolls_per_turn = responses.integer("Throws in a turn.")
-    bonuses = responses.list_of(Bonus, "Empty in Kockapóker.")
+    id = responses.choice(RULESETS, "The id to send as `ruleset`.")
+    name = responses.text("The name to display.")
+    rolls_per_turn = responses.integer("The number of throws in a turn.")
+    bonuses = responses.list_of(Bonus, "The bonuses. Kockapóker has none.")
     categories = responses.list_of(Category, "The boxes, in sheet order.")
 
 
 class RulesetList(responses.Base):
-    rulesets = responses.list_of(Ruleset, "The default comes first.")
+    rulesets = responses.list_of(Ruleset, "The rule sets, with the default first.")
 
 
 _IDS = {"type": "string", "enum": list(RULESETS)}
@@ -54,7 +56,7 @@ _IN_PATH = {"in": "path", "name": "ruleset", "description": "The rule set's id."
 def list_rulesets(query: Args) -> Response:
     """List the rule sets
 
-    House rules, if given, show in the rule set that has them.
+    Returns every rule set with its boxes and labels. Any house rules in the query apply to `kockapoker`.
     """
     language = request_language()
     chosen = RULESETS | {KOCKAPOKER.id: chosen_rules(query | {"ruleset": KOCKAPOKER.id})}
@@ -66,9 +68,10 @@ def list_rulesets(query: Args) -> Response:
 @blp.arguments(HouseRulesQuery, location="query")
 @blp.response(200, Ruleset, description="The rule set.")
 def get_ruleset(query: Args, ruleset: str) -> Response:
-    """Read one rule set
+    """Get a rule set
 
-    House rules, if given, show in its throws and its hints.
+    Returns one rule set with its boxes and labels. Any house rules in the query change its number of throws
+    and its hints.
     """
     try:
         ruleset = read_rules(ruleset).id

@@ -1,4 +1,4 @@
-"""A game's sheet: scoring a category, reading it all, taking a slip back."""
+"""Routes for a game's score sheet: scoring a turn, reading the sheet, and fixing mistakes."""
 
 from flask import Response, request
 
@@ -17,11 +17,11 @@ from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.rulesets import read_category
 from kockapoker.rules.text import InvalidValue, _, quoted
 
-blp = Blueprint("Scores", __name__, description="A game's sheet. The server works out all points.")
+blp = Blueprint("Scores", __name__, description="A game's score sheet. The server calculates all points.")
 
 
 def _read_category(typed: object) -> str:
-    """An unknown name is an error of form, which comes first. Only its advice needs the game."""
+    """Parse a category. An unknown name is a validation error, whose message lists the game's open boxes."""
     if category := find_category(typed):
         return category
     try:
@@ -35,13 +35,17 @@ class WriteInput(fields.Body):
     category = fields.Parsed(
         _read_category, fields.CATEGORY_SCHEMA, "The box, under any of its names.", required=True
     )
-    dice = fields.dice("With physical dice: replaces what is on the table, and counts as no throw.")
+    dice = fields.dice(
+        "With physical dice: the five faces to score. They replace the current dice without using a throw."
+    )
     seat = fields.SEAT
 
 
 class Correction(fields.Body):
     dice = fields.dice("The five faces that were really thrown.", required=True)
-    category = fields.category("The right box: that turn's own, or an empty one.", required=True)
+    category = fields.category(
+        "The correct box, which is that turn's own box or an empty one.", required=True
+    )
 
 
 class Column(responses.Standing):
@@ -52,7 +56,7 @@ class Column(responses.Standing):
 
 
 class Scores(responses.Rules):
-    players = responses.list_of(Column, "In seat order.")
+    players = responses.list_of(Column, "The players, in seat order.")
     winners = responses.seat_numbers("The seats ranked first, once the game is finished.")
 
 
@@ -64,9 +68,10 @@ class Scores(responses.Rules):
 @blp.uses_database(group_commit=True)
 @game_command
 def write_score(body: Args, service: Service, command: Command) -> Response:
-    """Write the turn into a box
+    """Write the current turn into a box
 
-    Dice that don't fit the box write a 0. Bots that come next have moved by the time of the answer.
+    Scores the dice on the table in a game, and ends the turn. Dice that don't match the box score 0. Any bots
+    that come next have moved before the response is sent.
     """
     return move_response(moves.score(service, command, **body))
 
@@ -76,20 +81,23 @@ def write_score(body: Args, service: Service, command: Command) -> Response:
 @blp.not_modified()
 @blp.uses_database()
 def get_scores(service: Service, game_id: str) -> Response:
-    """Read the sheet"""
+    """Get a game's score sheet
+
+    Returns the boxes written so far, with each player's total and rank. It changes nothing.
+    """
     game = queries.game(service.db, game_id)
     return conditional_response(game, lambda: serialize_scores(game))
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
-@blp.response(200, responses.Game, description="The game, with that turn to play afresh.")
+@blp.response(200, responses.Game, description="The game, with that turn to be played again.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
 def undo_score(service: Service, command: Command, turn_number: int) -> Response:
-    """Take back the latest written turn
+    """Undo the latest written turn
 
-    With physical dice only, by the host or that seat, even if the turn ended the game.
+    The host or that turn's seat may do this in a game with physical dice, even if the turn ended the game.
     """
     return move_response(moves.undo(service, command, turn_number))
 
@@ -104,7 +112,7 @@ def undo_score(service: Service, command: Command, turn_number: int) -> Response
 def correct_score(body: Args, service: Service, command: Command, turn_number: int) -> Response:
     """Correct any written turn
 
-    With physical dice only, by the host or that seat, even after the end. Later turns stay. If one of them
-    would become illegal, the error names it.
+    The host or that turn's seat may do this in a game with physical dice, even after the end. Later turns
+    keep their dice and boxes. If one of them would become illegal, the error names it.
     """
     return move_response(moves.correct(service, command, turn_number, **body))

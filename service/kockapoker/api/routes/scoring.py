@@ -16,14 +16,19 @@ from kockapoker.rules.rulesets import RULESETS
 
 MAX_BATCH_SIZE = 1000
 
-blp = Blueprint("Scoring", __name__, description="What dice pay. These need no token and no game.")
+blp = Blueprint(
+    "Scoring", __name__, description="The points that dice score. These routes need no token and no game."
+)
 
-_CATEGORY = "Gives this box alone. Any of its names will do."
-_EXPLAIN = "Adds `working`: the sums spelled out."
+_CATEGORY = "Returns only this box, which may be given under any of its names."
+_EXPLAIN = "Adds `working`, which spells out each sum."
 
 
 class ScoreQuery(RulesQuery):
-    dice = fields.dice_in_query("Five faces, as `22316` or `2,2,3,1,6`. It may also repeat.", required=True)
+    dice = fields.dice_in_query(
+        "Five faces, as `22316` or `2,2,3,1,6`. The parameter may also be repeated for each die.",
+        required=True,
+    )
     category = fields.category(_CATEGORY)
     explain = fields.boolean(_EXPLAIN)
 
@@ -41,30 +46,37 @@ class BatchInput(RulesInput):
 
 
 class ScoredThrow(responses.Base):
-    dice = responses.dice("As they were given.")
+    dice = responses.dice("The dice, in the order given.")
     points = responses.points("Each box's points, in sheet order.")
 
 
 class Score(ScoredThrow):
     ruleset = responses.choice(RULESETS, "The rule set.")
-    working = responses.mapping(marshmallow.String(), "With `explain`: each box's sum.", required=False)
+    working = responses.mapping(
+        marshmallow.String(), "With `explain`: the calculation for each box.", required=False
+    )
 
 
 class BatchScores(responses.Base):
-    results = responses.list_of(ScoredThrow, "In the order of `throws`.")
+    results = responses.list_of(ScoredThrow, "The results, in the order of `throws`.")
 
 
-def _score(asked: Args) -> dict[str, Any]:
-    rules = chosen_rules(asked)
-    category = read_categories(rules, "category", [asked["category"]])[0] if "category" in asked else None
-    return serialize_score(rules, asked["dice"], category, asked.get("explain", False))
+def _score(arguments: Args) -> dict[str, Any]:
+    rules = chosen_rules(arguments)
+    category = (
+        read_categories(rules, "category", [arguments["category"]])[0] if "category" in arguments else None
+    )
+    return serialize_score(rules, arguments["dice"], category, arguments.get("explain", False))
 
 
 @blp.route("/v1/scores")
 @blp.arguments(ScoreQuery, location="query")
 @blp.response(200, Score, description="The points.")
 def score_dice(query: Args) -> Response:
-    """Score five dice"""
+    """Calculate the points of five dice
+
+    Returns what the dice would score in every box. It needs no game and stores nothing.
+    """
     response = json_response(_score(query), 200, CACHEABLE)
     request_info(request.environ).cacheable = True
     return response
@@ -74,7 +86,10 @@ def score_dice(query: Args) -> Response:
 @blp.arguments(ScoreInput)
 @blp.response(200, Score, description="The points.")
 def score_dice_in_body(body: Args) -> Response:
-    """Score five dice sent as JSON"""
+    """Calculate the points of five dice sent in the body
+
+    This is the same as `GET /v1/scores`, with the input as JSON or a form.
+    """
     return json_response(_score(body))
 
 
@@ -83,5 +98,8 @@ def score_dice_in_body(body: Args) -> Response:
 @blp.response(200, BatchScores, description="The points of each throw.")
 @rate_limit("batches")
 def score_batch(body: Args) -> Response:
-    """Score up to 1,000 throws"""
+    """Calculate the points of up to 1,000 throws
+
+    Returns what each throw would score in every box. It needs no game and stores nothing.
+    """
     return json_response(serialize_batch(chosen_rules(body), body["throws"]))

@@ -1,4 +1,4 @@
-"""The seats of a game: joining, leaving and resigning."""
+"""Routes for the seats of a game: joining, leaving and resigning."""
 
 from flask import Response, request
 
@@ -17,43 +17,50 @@ from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
 
-blp = Blueprint("Seats", __name__, description="Who sits at a game's table.")
+blp = Blueprint("Seats", __name__, description="The players of a game: joining, leaving and resigning.")
 
 
 class JoinInput(fields.Body):
     invite_code = fields.matching(
         "[ -~]{1,64}",
         _("Give the invite code as the host got it, such as ABCDE-12345."),
-        "From the host. Case and hyphens make no difference. A public game needs none.",
+        "The code from the host. Case and hyphens are ignored. A public game needs none.",
     )
-    name = fields.name("A guest needs one. A registered player may leave it out.")
+    name = fields.name(
+        "The name to play under. It is required for a guest, and optional for a registered player."
+    )
     token = fields.OWN_TOKEN
     player_id = fields.player_id("With an app's key: one of its players, who needs no invite code.")
 
 
 class GamePlayerList(responses.Base):
-    players = responses.list_of(responses.GamePlayer, "In seat order.")
+    players = responses.list_of(responses.GamePlayer, "The players, in seat order.")
 
 
 class JoinedSeat(responses.Base):
     seat = responses.integer("Your seat's number.")
     token = responses.text(
-        "The seat's token. Null for a registered player, whose own token moves.", null=True
+        "The seat's token. It is null for a registered player, who moves with their own token.", null=True
     )
-    game = responses.nested(responses.Game, "The game, with you in it.")
+    game = responses.nested(responses.Game, "The game, including your seat.")
 
 
 class Rights(responses.Base):
-    seats = responses.seat_numbers("The seats that the token moves for.")
+    seats = responses.seat_numbers("The seats that the token can move for.")
     is_host = responses.boolean("Whether it may start and abandon the game, and set its clock.")
 
 
 @blp.route("/v1/games/<game_id>/me")
-@blp.response(200, Rights, description="Its rights in this game.", example={"seats": [1, 2], "is_host": True})
+@blp.response(
+    200, Rights, description="The token's rights in this game.", example={"seats": [1, 2], "is_host": True}
+)
 @blp.uses_database()
 @token_required
 def get_own_seats(service: Service, game_id: str, token: str) -> Response:
-    """See what a token may do in a game"""
+    """Get a token's rights in a game
+
+    Returns the seats that the bearer token can move for, and whether it is the host's.
+    """
     caller = access.authenticate(service, token, queries.for_change(service.db, game_id))
     return json_response({"seats": sorted(caller.seats), "is_host": caller.is_host})
 
@@ -63,7 +70,10 @@ def get_own_seats(service: Service, game_id: str, token: str) -> Response:
 @blp.not_modified()
 @blp.uses_database()
 def list_seats(service: Service, game_id: str) -> Response:
-    """List a game's seats"""
+    """List a game's players
+
+    Returns every filled seat, with its name, sheet, total and rank.
+    """
     game = queries.game(service.db, game_id)
     return conditional_response(game, lambda: {"players": serialize_players(game)})
 
@@ -72,7 +82,7 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.arguments(JoinInput, required=False)
 @blp.response(201, JoinedSeat, description="The seat that you took.")
 @blp.headers(response=["ETag", "Location"])
-@blp.alt_response(200, schema=JoinedSeat, description="The seat that this token holds already.")
+@blp.alt_response(200, schema=JoinedSeat, description="The seat that this token already holds.")
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
@@ -80,7 +90,7 @@ def list_seats(service: Service, game_id: str) -> Response:
 def join_game(body: Args, service: Service, game_id: str, token: str | None) -> Response:
     """Join a game
 
-    Takes the lowest free seat: as a registered player with a player token, else as a guest.
+    Takes the lowest open seat. With a player's token you join as that player, and otherwise as a guest.
     """
     limits, info = state().rate_limits, request_info(request.environ)
     try:
@@ -103,7 +113,10 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 @blp.not_modified()
 @blp.uses_database()
 def get_seat(service: Service, game_id: str, seat: int) -> Response:
-    """Read one seat"""
+    """Get one player of a game
+
+    Returns the name, sheet, total and rank of one seat.
+    """
     game = queries.game(service.db, game_id)
     index = game.seats.index(game.seat(seat))
     return conditional_response(game, lambda: serialize_players(game)[index])
@@ -117,7 +130,7 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
 def leave_game(service: Service, command: Command, seat: int) -> Response:
     """Leave or resign
 
-    Before the start this frees the seat, and the host may free any. Afterwards it resigns: the seat keeps
-    its sheet, is skipped and cannot win. With no person left, the game is abandoned.
+    Before the start this frees the seat, and the host may free any seat. After the start it resigns the seat,
+    which keeps its sheet, is skipped and cannot win. If no person is left, the game is abandoned.
     """
     return move_response(moves.leave(service, command, seat))

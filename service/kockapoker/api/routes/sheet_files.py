@@ -1,4 +1,4 @@
-"""A game's sheet as a file."""
+"""Routes that export a game's score sheet as a file."""
 
 from flask import Response
 
@@ -23,7 +23,10 @@ blp = Blueprint(
 @rate_limit("pdfs")
 @blp.uses_database()
 def get_sheet_pdf(service: Service, game_id: str) -> Response:
-    """Get a game's sheet as PDF"""
+    """Get a game's sheet as PDF
+
+    Returns the sheet with the points so far, for printing.
+    """
     pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language()))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"')
 
@@ -37,7 +40,10 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
 )
 @blp.uses_database()
 def get_sheet_csv(service: Service, game_id: str) -> Response:
-    """Get a game's sheet as CSV"""
+    """Get a game's sheet as CSV
+
+    Returns the sheet with the points so far, for a spreadsheet.
+    """
     content, content_type = to_csv(game_grid(queries.game(service.db, game_id), request_language()))
     return file_response(content, content_type, 'attachment; filename="kockapoker.csv"')
 
@@ -46,9 +52,10 @@ def get_sheet_csv(service: Service, game_id: str) -> Response:
 @blp.response(200, {"type": "string"}, description="A table in UTF-8.", content_type="text/plain")
 @blp.uses_database()
 def get_sheet_text(service: Service, game_id: str) -> Response:
-    """Get a game's sheet for a terminal
+    """Get a game's sheet as text
 
-    With the dice on the table, and in brackets what each box would pay.
+    Returns a table for a terminal or a chat. It shows the dice on the table, and in brackets what each box
+    would score.
     """
     text = to_text(queries.game(service.db, game_id), request_language())
     return file_response(text.encode(), "text/plain; charset=utf-8", 'inline; filename="kockapoker.txt"')

@@ -1,4 +1,4 @@
-"""Paper: the sheet to print, and adding up a sheet filled by hand."""
+"""Routes for paper sheets: printing a blank one, and adding up one that was filled by hand."""
 
 from flask import Response, request
 
@@ -14,7 +14,7 @@ from kockapoker.sheets.grid import blank_grid
 from kockapoker.sheets.paper import add_up
 from kockapoker.sheets.pdf import to_pdf
 
-blp = Blueprint("Paper", __name__, description="For a table that plays on paper. These need no game.")
+blp = Blueprint("Paper", __name__, description="For people who play on paper. These routes need no game.")
 
 
 class BlankQuery(RulesQuery):
@@ -27,12 +27,14 @@ class AddedColumn(responses.Standing):
     name = responses.text("The player's name.")
     resigned = responses.RESIGNED
     sheet = responses.SHEET
-    written_total = responses.integer("The total on the paper; null if none was written.", null=True)
-    total_is_right = responses.boolean("Whether that is `total`; null if none was written.", null=True)
+    written_total = responses.integer("The total on the paper, or null if none was written.", null=True)
+    total_is_right = responses.boolean(
+        "Whether the written total equals `total`, or null if none was written.", null=True
+    )
 
 
 class AddedSheet(responses.Rules):
-    players = responses.list_of(AddedColumn, "In the order given.")
+    players = responses.list_of(AddedColumn, "The players, in the order given.")
     winners = responses.seat_numbers("The columns ranked first, counted from 1, once every box is filled.")
 
 
@@ -53,8 +55,8 @@ def file_response(
 def add_up_sheet(query: Args, body: Args) -> Response:
     """Add up and check a paper sheet
 
-    The body may also be CSV, with a row for each box, a column for each player, and its rules in the query.
-    Points that no throw can give, such as 7 in twos, are `invalid_input`.
+    The body may also be CSV, with a row for each box and a column for each player. Its rules then go in the
+    query. Points that no throw can score, such as 7 in twos, get `invalid_input`.
     """
     rules = rules_of(body, query)
     if fields.FILE in body:
@@ -69,6 +71,9 @@ def add_up_sheet(query: Args, body: Args) -> Response:
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @rate_limit("pdfs")
 def get_blank_sheet(query: Args) -> Response:
-    """Get an empty sheet to print"""
+    """Get a blank sheet to print
+
+    Returns a PDF for playing on paper, with the players' names if you give them.
+    """
     pdf = to_pdf(blank_grid(chosen_rules(query), query["players"], request_language()))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', CACHEABLE)

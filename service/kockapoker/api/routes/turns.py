@@ -1,4 +1,4 @@
-"""Rolling the dice, and reading the turns."""
+"""Routes for rolling the dice and reading a game's turns."""
 
 from typing import Any
 
@@ -21,18 +21,19 @@ blp = Blueprint("Turns", __name__, description="Throwing the dice, and what was 
 
 
 class ThrowInput(fields.Body):
-    keep = fields.faces("For a reroll: the faces that stay. `[]` rerolls all five.")
-    hold = fields.hold("For a reroll, instead of `keep`: which of the five dice stay.")
+    keep = fields.faces("For a reroll: the faces to keep. `[]` rerolls all five dice.")
+    hold = fields.hold("For a reroll, instead of `keep`: whether to keep each of the five dice.")
     salt = fields.matching(
         "[ -~]{0,64}",
         _("Give up to 64 printable ASCII characters."),
-        "Goes into the throw. With a fresh random one, not even the operator can foresee it.",
+        "Text that is mixed into the throw. With a new random salt, not even the operator can predict the "
+        "dice.",
     )
     dice = fields.dice("With physical dice: the five faces now on the table.")
     seat = fields.SEAT
 
     def load(self, data: Any, **options: Any) -> tuple[RollSpec, int | None]:
-        body = super().load(data, **options) if data else {}  # a first roll has none
+        body = super().load(data, **options) if data else {}  # A first roll has no body.
         seat = body.pop("seat", None)
         return RollSpec(**body), seat
 
@@ -42,32 +43,36 @@ class TurnsQuery(pagination.PageQuery):
 
 
 class DicePreviewQuery(fields.Query):
-    dice = fields.dice_in_query("With physical dice: asks about these faces instead. It changes nothing.")
+    dice = fields.dice_in_query(
+        "With physical dice: returns the result for these faces, without changing the game."
+    )
 
 
 class Roll(responses.Base):
     dice = responses.dice("The dice after this throw.")
     hold = responses.HOLD
-    salt = responses.text("Empty unless the player sent one.")
+    salt = responses.text("The salt that the player sent, or an empty string.")
 
 
 class Turn(responses.Base):
-    number = responses.integer("Counts the turns of all seats, from 1.")
-    round = responses.integer("From 1.")
-    seat = responses.integer("Whose turn it is, or was.")
-    rolls = responses.list_of(Roll, "Oldest first.")
-    dice = responses.dice("The dice as they were written, or as they lie now.", null=True)
-    category = responses.text("Null until the turn is written.", null=True)
-    points = responses.integer("Null until the turn is written.", null=True)
-    timed_out = responses.boolean("The clock finished this turn.")
-    rolls_left = responses.integer("Throws that it still has; 0 once it is over.")
-    options = responses.points("Every box that may be written now, with its points; empty once it is over.")
+    number = responses.integer("The turn's number, counted from 1 across all seats.")
+    round = responses.integer("The round, counted from 1.")
+    seat = responses.integer("The seat that plays this turn.")
+    rolls = responses.list_of(Roll, "The throws, oldest first.")
+    dice = responses.dice("The dice that were written, or the current dice.", null=True)
+    category = responses.text("The box, or null until the turn is written.", null=True)
+    points = responses.integer("The points, or null until the turn is written.", null=True)
+    timed_out = responses.boolean("Whether the clock finished this turn.")
+    rolls_left = responses.integer("The number of throws left. It is 0 once the turn is over.")
+    options = responses.points(
+        "Every box that may be written now, with its points. It is empty once the turn is over."
+    )
     option_bonuses = responses.OPTION_BONUSES
     joker = responses.JOKER
 
 
 class TurnList(responses.Base):
-    turns = responses.list_of(Turn, "Oldest first, the current one included.")
+    turns = responses.list_of(Turn, "The turns in order, including the current one.")
     next_cursor = responses.NEXT_CURSOR
 
 
@@ -80,10 +85,10 @@ class TurnList(responses.Base):
 @blp.uses_database(group_commit=True)
 @game_command
 def roll_dice(body: tuple[RollSpec, int | None], service: Service, command: Command) -> Response:
-    """Throw or reroll
+    """Throw or reroll the dice
 
-    The first throw needs no body. A reroll must say what stays, so a first throw sent twice cannot spend it.
-    Kept dice stay in their places; of equal faces, the leftmost stay.
+    The first throw of a turn needs no body. A reroll must say which dice to keep, so a first throw that is
+    sent twice cannot use it up. Kept dice stay in their positions. Among equal faces, the leftmost are kept.
     """
     return move_response(moves.roll(service, command, *body))
 
@@ -94,7 +99,10 @@ def roll_dice(body: tuple[RollSpec, int | None], service: Service, command: Comm
 @blp.not_modified()
 @blp.uses_database()
 def list_turns(query: Args, service: Service, game_id: str) -> Response:
-    """List a game's turns"""
+    """List a game's turns
+
+    Returns every turn so far, with its throws and its score.
+    """
     game = queries.game(service.db, game_id)
     [start] = query.get("cursor", [0])
 
@@ -113,7 +121,10 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
 def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
-    """Read the current turn"""
+    """Get the current turn
+
+    Returns the turn in progress, with its throws so far and the boxes that may be written.
+    """
     game = preview_dice(queries.game(service.db, game_id), query.get("dice"))
     number = game.current_turn().number
     return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))
@@ -124,8 +135,12 @@ def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
 @blp.not_modified()
 @blp.uses_database()
 def get_turn(service: Service, game_id: str, number: int) -> Response:
-    """Read one turn"""
+    """Get a turn by its number
+
+    Returns one past or current turn, with its throws and its score.
+    """
     game = queries.game(service.db, game_id)
     if not 1 <= number <= (game.turn.number if game.turn else sum(len(seat.sheet) for seat in game.seats)):
-        queries.turn(service.db, game, number)  # it may not be there, and a 404 comes before a 304
+        # The turn may not exist, and a 404 takes precedence over a 304.
+        queries.turn(service.db, game, number)
     return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))

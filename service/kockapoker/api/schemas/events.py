@@ -12,7 +12,7 @@ _LATER = "Absent in games from version 1.0.0."
 
 
 def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
-    """What it means, and its own fields."""
+    """Return an event type's description and its specific fields."""
     seat = {"seat": integer("The seat's number.")}
     turn = {"turn": integer("The turn's number."), **seat}
     match kind:
@@ -20,65 +20,76 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             return "The game was created.", {
                 "players": responses.list_of(responses.Seat, "The seats that it was created with."),
                 "commitment": text("The hash of the seed. Null with physical dice.", null=True),
-                "adjustable_clock": responses.boolean(f"As in the game. {_LATER}", required=False),
+                "adjustable_clock": responses.boolean(
+                    f"Whether the host may change the clock. {_LATER}", required=False
+                ),
                 "first_seat": responses.first_seat(required=False),
-                "clock_waits": responses.boolean(f"Round 1 has no deadlines. {_LATER}", required=False),
+                "clock_waits": responses.boolean(
+                    f"Whether round 1 has no deadlines. {_LATER}", required=False
+                ),
             }
         case "joined":
-            player = {"name": text("The player's name."), "player_id": text("Null for a guest.", null=True)}
+            player = {
+                "name": text("The player's name."),
+                "player_id": text("The player's id, or null for a guest.", null=True),
+            }
             return "Somebody took an open seat.", seat | player
         case "left":
             return "A seat was freed before the start.", seat
         case "started":
-            return "Play began.", {
-                "seats": responses.seat_numbers("The seats that play, from the one that begins.")
+            return "The game started.", {
+                "seats": responses.seat_numbers(
+                    "The seats in playing order, starting with the first to play."
+                )
             }
         case "rolled":
             return "The dice were thrown.", turn | {
                 "dice": responses.dice("The dice after the throw."),
                 "hold": responses.HOLD,
-                "salt": text("Empty unless the player sent one."),
+                "salt": text("The salt that the player sent, or an empty string."),
             }
         case "scored":
             return "A turn was written.", turn | {
                 "dice": responses.dice("The dice that were written."),
                 "category": text("The box."),
-                "points": integer("What went into the box."),
+                "points": integer("The points written into the box."),
                 "bonuses": responses.BONUSES,
             }
         case "timed_out":
-            return "The time ran out. The clock's own moves follow.", turn
+            return "The turn's time ran out. The moves that the server made for the player follow.", turn
         case "resigned":
-            return "A seat resigned.", seat | {"reason": choice(["asked", "timed_out", "erased"], "Why.")}
+            return "A seat resigned.", seat | {
+                "reason": choice(["asked", "timed_out", "erased"], "The cause.")
+            }
         case "undone":
             emptied = {"category": text("The box that is empty again."), "bonuses": responses.BONUSES}
-            return "A written turn was taken back, and starts afresh.", turn | emptied
+            return "A written turn was undone, and starts again.", turn | emptied
         case "corrected":
             return "A written turn was corrected.", turn | {
-                "dice": responses.dice("The right dice."),
-                "category": text("The right box."),
-                "points": integer("What is in that box now."),
+                "dice": responses.dice("The corrected dice."),
+                "category": text("The corrected box."),
+                "points": integer("The points in that box now."),
                 "sheet": responses.points(
-                    "All the seat's filled boxes: a later joker may pay otherwise now."
+                    "All the seat's filled boxes, since a later joker may now score differently."
                 ),
                 "bonuses": responses.BONUSES,
                 "winners": responses.seat_numbers("The seats ranked first now, if the game is finished."),
             }
         case "clock_changed":
-            seconds = integer("The time for a turn; null if the clock was stopped.", null=True)
-            return "The host set the clock. The current turn has the full new time.", {
+            seconds = integer("The seconds allowed for a turn, or null if the clock was stopped.", null=True)
+            return "The host changed the clock. The current turn gets the full new time.", {
                 "turn_seconds": seconds
             }
         case "finished":
             return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
         case "abandoned":
-            return "The game ended early.", {"reason": choice(["host", "no_humans"], "Why.")}
+            return "The game ended early.", {"reason": choice(["host", "no_humans"], "The cause.")}
         case "rematched":
             return "A rematch began.", {"rematch_id": text("The new game's id.")}
         case "erased":
-            return "A registered player was erased. Forget the name that you knew.", {
-                "seat": integer("Null if the player had left before the start.", null=True),
-                "name": text("What stands in the name's place."),
+            return "A registered player was erased. Delete any copy of their name.", {
+                "seat": integer("The player's seat, or null if they had left before the start.", null=True),
+                "name": text("The placeholder that replaces the name."),
             }
         case _:
             assert_never(kind)
@@ -87,9 +98,9 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
 def _schema(kind: EventType) -> type[Schema]:
     meaning, own = _describe(kind)
     common = {
-        "seq": integer("1, 2, 3 … without gaps."),
+        "seq": integer("The event's number in its game. It counts from 1, without gaps."),
         "type": choice([kind], meaning),
-        "at": responses.timestamp("In UTC."),
+        "at": responses.timestamp("When it happened, in UTC."),
     }
     base = responses.Setup if kind == "created" else Base
     return base.from_dict(common | own, name=f"{kind.title().replace('_', '')}Event")
@@ -98,7 +109,7 @@ def _schema(kind: EventType) -> type[Schema]:
 EVENTS = {kind: _schema(kind) for kind in get_args(EventType)}
 _REFERENCES = {kind: f"#/components/schemas/{schema.__name__}" for kind, schema in EVENTS.items()}
 ANY_EVENT = {
-    "description": "Ignore the types that you don't know: later releases may add some.",
+    "description": "An event. Ignore types that you don't know, since later releases may add some.",
     "oneOf": [{"$ref": reference} for reference in _REFERENCES.values()],
     "discriminator": {"propertyName": "type", "mapping": _REFERENCES},
 }

@@ -1,4 +1,4 @@
-"""The fields of requests. They take any clear spelling and no slip, and their messages can be translated."""
+"""Request fields. They accept equivalent formats, reject invalid values, and have translatable messages."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -20,19 +20,19 @@ from kockapoker.rules.text import InvalidValue, Text, _, quoted
 Reader = Callable[[Any], Any]
 
 FILE = "file"
-MAX_ERRORS = 100  # in one response
+MAX_ERRORS = 100  # One response reports at most this many.
 
-MISSING = _("This is needed. Add it.")
-_MESSAGES: dict[str, Any] = {"required": MISSING, "null": _("This cannot be null.")}
+MISSING = _("This is required. Add it.")
+_MESSAGES: dict[str, Any] = {"required": MISSING, "null": _("This cannot be null. Give a value.")}
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
 
 
 class FormValues(list[str]):
-    """What a query or a form has for one name: a text for each time that it is given."""
+    """The values of one name in a query or a form, with one string for each time that it is given."""
 
 
 class Body(Schema):
-    """Refuses unknown fields by name, and takes null for absent."""
+    """The base schema of request bodies. It refuses unknown fields by name, and treats null as absent."""
 
     error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
         "unknown": _("There is no such field. Check its spelling in /docs."),
@@ -40,11 +40,11 @@ class Body(Schema):
     }
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
-        """Tells the OpenAPI document that an optional field may be null."""
+        """Mark an optional field as nullable in the OpenAPI document."""
         if field_obj.required:
             return
         json_schema = dict(field_obj.metadata)
-        if "anyOf" in json_schema or "enum" in json_schema:  # apispec only knows how to widen a plain type
+        if "anyOf" in json_schema or "enum" in json_schema:  # apispec can only add null to a plain type.
             description = json_schema.pop("description")
             field_obj.metadata = {
                 "anyOf": [*json_schema.get("anyOf", [json_schema]), {"type": "null"}],
@@ -54,7 +54,8 @@ class Body(Schema):
             field_obj.allow_none = True
 
     def load(self, data: Any, **options: Any) -> Any:
-        if isinstance(data, dict) and len(data) > MAX_ERRORS:  # nearly all unknown, and each an error
+        # Nearly all of them are unknown, and each would cost an error.
+        if isinstance(data, dict) and len(data) > MAX_ERRORS:
             unknown = islice((name for name in data if name not in self.fields), MAX_ERRORS)
             data = {name: data[name] for name in (*unknown, *self.fields) if name in data}
         if isinstance(data, dict) and None in data.values():
@@ -65,7 +66,7 @@ class Body(Schema):
 
 
 class BodyOrFile(Body):
-    """For a route that also takes a file. It loads as {FILE: the bytes}."""
+    """A body that may also be a file, which loads as `{FILE: content}`."""
 
     def is_file(self, body: bytes) -> bool:
         raise NotImplementedError
@@ -75,9 +76,9 @@ class BodyOrFile(Body):
 
 
 class Parsed(fields.Field[Any]):
-    """A field that a plain function reads. `json_schema` documents it.
+    """A field that is parsed by a plain function and documented by `json_schema`.
 
-    `from_query` turns `FormValues` into what a JSON body would hold.
+    `from_query` converts `FormValues` into the value that a JSON body would have.
     """
 
     def __init__(
@@ -102,7 +103,7 @@ class Parsed(fields.Field[Any]):
 
 
 class BoundedList(fields.List[Any]):
-    """A list whose length is checked before its items are."""
+    """A list field that checks its length before it parses its items."""
 
     def __init__(
         self, item: fields.Field[Any], minimum: int, maximum: int, description: str, **options: Any
@@ -191,7 +192,7 @@ def faces(description: str, **options: Any) -> Parsed:
 def hold(description: str, **options: Any) -> Parsed:
     def read(value: object) -> Hold:
         if not (isinstance(value, list) and len(value) == DICE and all(type(held) is bool for held in value)):
-            raise InvalidValue(_("Give five times true or false, one for each die."))
+            raise InvalidValue(_("Give five values of true or false, one for each die."))
         return tuple(value)
 
     def from_query(texts: list[str]) -> list[bool | None]:
@@ -205,9 +206,9 @@ NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
 CATEGORY_SCHEMA = {"type": "string", "minLength": 1, "example": "twos"}
 _DICE_TEXT = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
 
-# Each takes a description, and marshmallow's options.
+# Each of these takes a description and marshmallow's field options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
-# An unknown name is left for `read_categories`, whose error lists the rule set's own.
+# An unknown name is passed on to `read_categories`, whose error lists the rule set's categories.
 category = partial(Parsed, lambda typed: find_category(typed) or typed, CATEGORY_SCHEMA)
 dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
@@ -217,24 +218,28 @@ def _read_text(value: object, minimum: int, maximum: int) -> str:
     if not (isinstance(value, str) and minimum <= len(value) <= maximum):
         raise InvalidValue(
             _(
-                "Give a text of {minimum} to {maximum} characters, in quotes.",
+                "Give a string of {minimum} to {maximum} characters, in quotes.",
                 minimum=minimum,
                 maximum=maximum,
             )
         )
-    if re.search("[\0\ud800-\udfff]", value):  # no database or JSON library takes these
-        raise InvalidValue(_("A text cannot hold a NUL character or half a surrogate pair."))
+    if re.search("[\0\ud800-\udfff]", value):  # The databases and the JSON library refuse these.
+        raise InvalidValue(_("A string cannot contain a NUL character or an unpaired surrogate. Remove it."))
     return value
 
 
 def _read_metadata(value: object) -> dict[str, str]:
-    if not (isinstance(value, dict) and len(value) <= _MOST_METADATA):
-        raise InvalidValue(_("Give an object of up to {maximum} texts.", maximum=_MOST_METADATA))
+    if not (isinstance(value, dict) and len(value) <= _MAX_METADATA_KEYS):
+        raise InvalidValue(
+            _("Give an object with up to {maximum} string values.", maximum=_MAX_METADATA_KEYS)
+        )
     for key, text in value.items():
         try:
             _read_text(key, 1, 40)
         except InvalidValue:
-            raise InvalidValue(_("A key has 1 to 40 characters, unlike {key}.", key=quoted(key))) from None
+            raise InvalidValue(
+                _("The key {key} is invalid. A key must have 1 to 40 characters.", key=quoted(key))
+            ) from None
         try:
             _read_text(text, 0, 500)
         except InvalidValue as error:
@@ -242,10 +247,10 @@ def _read_metadata(value: object) -> dict[str, str]:
     return value
 
 
-_MOST_METADATA = 20
+_MAX_METADATA_KEYS = 20
 _METADATA_SCHEMA = {
     "type": "object",
-    "maxProperties": _MOST_METADATA,
+    "maxProperties": _MAX_METADATA_KEYS,
     "additionalProperties": {"type": "string", "maxLength": 500},
 }
 metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
@@ -254,16 +259,16 @@ external_id = partial(
 )
 player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
 
-SEAT = integer(1, MAX_SEATS, "The move is made only if it is this seat's turn. An app's key needs it.")
+SEAT = integer(1, MAX_SEATS, "The move is only made if it is this seat's turn. Required with an app's key.")
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),
-    "A random token of your own making. Save it first, and a lost answer costs you nothing.",
+    "A random token that you generate. If you save it first, you can retry safely after a lost response.",
 )
 
 
 class Query(Schema):
-    """What every route takes."""
+    """The query parameters that every route accepts."""
 
     error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
         "unknown": _("There is no such query parameter. Check its spelling in /docs.")
@@ -272,11 +277,11 @@ class Query(Schema):
     lang = Parsed(
         read_language,
         {"type": "string", "enum": list(LANGUAGES)},
-        "The language of labels and errors. Without it, `Accept-Language` decides.",
+        "The language of labels and errors. It overrides `Accept-Language`.",
     )
 
 
 def reject_app_only_fields(body: Mapping[str, object], *names: str) -> None:
     for name in names:
         if name in body:
-            raise InvalidInput({name: [_("This is for apps. Send an app's key as the token.")]})
+            raise InvalidInput({name: [_("Only an app may do this. Send an app's key as the token.")]})

@@ -1,4 +1,4 @@
-"""Paging through a list with `limit` and an opaque `cursor`."""
+"""Pagination with `limit` and an opaque `cursor`."""
 
 import base64
 import logging
@@ -24,26 +24,26 @@ _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}"
 
 
 class PageQuery(Query):
-    limit = fields.integer(1, 500, "The most items to give.", load_default=50)
+    limit = fields.integer(1, 500, "The maximum number of items to return.", load_default=50)
 
 
-def encode_cursor(place: Sequence[int | str] | None) -> str | None:
-    if place is None:
+def encode_cursor(position: Sequence[int | str] | None) -> str | None:
+    if position is None:
         return None
-    return base64.urlsafe_b64encode(" ".join(map(str, place)).encode()).decode().rstrip("=")
+    return base64.urlsafe_b64encode(" ".join(map(str, position)).encode()).decode().rstrip("=")
 
 
 def decode_cursor(cursor: str, kinds: Sequence[type]) -> tuple[Any, ...]:
-    """Only what `encode_cursor` gives for values of these kinds, so nothing odd reaches the database."""
+    """Decode a cursor of these types. Only the exact output of `encode_cursor` reaches the database."""
     try:
         parts = base64.urlsafe_b64decode(cursor + "==").decode().split(" ")
         pairs = list(zip(kinds, parts, strict=True))
     except ValueError:
         pairs = []
     if pairs and all(_PART[kind].fullmatch(part) for kind, part in pairs):
-        place = tuple(kind(part) for kind, part in pairs)
-        if encode_cursor(place) == cursor:
-            return place
+        position = tuple(kind(part) for kind, part in pairs)
+        if encode_cursor(position) == cursor:
+            return position
     raise InvalidValue(_("Give the next_cursor of this list's previous page, or leave it out."))
 
 
@@ -54,19 +54,21 @@ def cursor(*kinds: type) -> Parsed:
 
 
 class GamesQuery(PageQuery):
-    status = fields.choice([status.value for status in Status], "Only games that stand so.")
+    status = fields.choice([status.value for status in Status], "Returns only the games with this status.")
     cursor = cursor(str, str)
 
 
-def serialize_page(db: Database, app: AppRecord | None, rows: Page, place: Cursor | None) -> Json:
+def serialize_page(db: Database, app: AppRecord | None, rows: Page, position: Cursor | None) -> Json:
     summaries = [summary for _at, game_id, state in rows if (summary := _summary(game_id, state))]
-    return {"games": with_app_fields(db, app, summaries), "next_cursor": encode_cursor(place)}
+    return {"games": with_app_fields(db, app, summaries), "next_cursor": encode_cursor(position)}
 
 
 @lru_cache(maxsize=1000)
 def _summary(game_id: str, state: str) -> Json | None:
-    """Lists are read again and again while few of their games change. Its key is the whole stored state,
-    so it is never stale. Callers share the result, and must not change it.
+    """Return a stored game's summary, or None if it is damaged.
+
+    This is cached, because lists are read often while few of their games change. The key is the whole stored
+    state, so an entry is never stale. Callers share the result and must not modify it.
     """
     try:
         return serialize_summary(load_game(state))

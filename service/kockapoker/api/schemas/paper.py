@@ -1,4 +1,4 @@
-"""A paper sheet in a request, as JSON or as CSV."""
+"""The request schemas for a paper score sheet, sent as JSON or as CSV."""
 
 import json
 import re
@@ -18,13 +18,13 @@ from kockapoker.rules.text import InvalidValue, _, printable
 from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
 
-_MOST_ROWS = 50
+_MAX_ROWS = 50
 _POINTS = {"type": "integer", "minimum": 0, "maximum": 10_000}
-_AGAIN = "Ignored, so that a response can be sent back."
+_IGNORED = "Ignored. It is accepted so that a response can be sent back as a request."
 
 
 def _read_rows(typed: object) -> list[Row]:
-    if not (isinstance(typed, dict) and len(typed) <= _MOST_ROWS):
+    if not (isinstance(typed, dict) and len(typed) <= _MAX_ROWS):
         raise InvalidValue(_("Give an object with the points of each box."))
     rows = []
     for label, written in typed.items():
@@ -41,8 +41,8 @@ def _points(description: str) -> fields.Parsed:
 
 PaperBonuses = fields.Body.from_dict(
     {
-        UPPER_BONUS: _points("Worked out by the service; if given, it is checked."),
-        JOKER_BONUS: _points("For `yahtzee`: 100 for each further five of a kind."),
+        UPPER_BONUS: _points("The service calculates this. If you give it, it is checked."),
+        JOKER_BONUS: _points("For `yahtzee`: 100 points for each extra five of a kind."),
     },
     name="PaperBonuses",
 )
@@ -53,26 +53,30 @@ class PaperColumn(fields.Body):
     sheet = fields.Parsed(
         _read_rows,
         {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
-        "The points by box, under any of its names. Leave out the empty ones.",
+        "The points of each filled box, under any of its names.",
         load_default=dict,
     )
-    bonuses = fields.nested(PaperBonuses, "Bonuses that the boxes alone don't show.", load_default=dict)
-    total = _points("The total as it is written, to be checked.")
-    written_total = _points("Stands for `total`, if that is not given.")
-    resigned = fields.boolean("A resigned player has no rank.")
-    seat = fields.integer(1, MAX_SEATS, _AGAIN)
-    rank = fields.integer(1, MAX_SEATS, _AGAIN)
-    total_is_right = fields.boolean(_AGAIN)
+    bonuses = fields.nested(PaperBonuses, "Bonuses that cannot be derived from the boxes.", load_default=dict)
+    total = _points("The total on the paper, which is checked.")
+    written_total = _points("An alternative name for `total`.")
+    resigned = fields.boolean("Whether the player resigned, and so has no rank.")
+    seat = fields.integer(1, MAX_SEATS, _IGNORED)
+    rank = fields.integer(1, MAX_SEATS, _IGNORED)
+    total_is_right = fields.boolean(_IGNORED)
 
 
 class PaperSheet(RulesInput, fields.BodyOrFile):
     players = fields.BoundedList(
-        fields.nested(PaperColumn, "One column."), 1, MAX_SEATS, "The columns.", required=True
+        fields.nested(PaperColumn, "One player's column."),
+        1,
+        MAX_SEATS,
+        "The players' columns.",
+        required=True,
     )
-    winners = fields.BoundedList(fields.integer(1, MAX_SEATS, "A seat."), 0, MAX_SEATS, _AGAIN)
+    winners = fields.BoundedList(fields.integer(1, MAX_SEATS, "A seat."), 0, MAX_SEATS, _IGNORED)
 
     def is_file(self, body: bytes) -> bool:
-        """Whatever is not meant as JSON or as a form, whatever its Content-Type."""
+        """Return whether the body is meant as neither JSON nor a form, whatever its Content-Type."""
         start = body[:4096].decode(json.detect_encoding(body), "replace").strip()
         is_json = re.match(r'[{\[]\s*(["\'‘“„{}\[\]/]|\w+\s*:|$)|null$', start) or re.search(
             r'"players"\s*:', start
@@ -82,12 +86,12 @@ class PaperSheet(RulesInput, fields.BodyOrFile):
     def load(self, data: Any, **options: Any) -> Any:
         loaded = super().load(data, **options)
         if data.get("ruleset") is None:
-            loaded.pop("ruleset", None)  # the query may give it
+            loaded.pop("ruleset", None)  # The query may give it instead.
         return loaded
 
 
 class PaperQuery(HouseRulesQuery):
-    ruleset = fields.choice(RULESETS, "The rule set of a CSV; `kockapoker` unless given.")
+    ruleset = fields.choice(RULESETS, "The rule set of a CSV sheet. The default is `kockapoker`.")
 
 
 def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
@@ -106,8 +110,8 @@ def column_of(rules: RuleSet, index: int, player: Mapping[str, Any]) -> Column:
         raise InvalidInput(
             {f"players.{index}.sheet.{printable(rows[error.index].label)}": [error.reason]}
         ) from None
-    beside = {**player["bonuses"], TOTAL: player.get("total", player.get("written_total"))}
-    for name, points in beside.items():
+    extra_rows = {**player["bonuses"], TOTAL: player.get("total", player.get("written_total"))}
+    for name, points in extra_rows.items():
         if points is not None and written.setdefault(name, points) != points:
             path = name if name == TOTAL else f"bonuses.{name}"
             raise InvalidInput(

@@ -1,4 +1,4 @@
-"""Response schemas. They only document: serializers build the responses, and tests compare the two."""
+"""Response schemas, for documentation only. Serializers build the responses, and tests compare the two."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -15,7 +15,7 @@ Field = fields.Field[Any]
 
 class Base(Schema):
     class Meta:
-        unknown = EXCLUDE  # or the document would forbid the fields that later releases add
+        unknown = EXCLUDE  # Otherwise the document would forbid fields that later releases add.
 
 
 def _field(
@@ -37,7 +37,7 @@ timestamp = _plain(fields.DateTime)
 
 def choice(choices: Iterable[str], description: str, null: bool = False) -> Field:
     schema: dict[str, Any] = {"type": "string", "enum": list(map(str, choices))}
-    # Client generators make three types of an enum that holds null, and one of this.
+    # Client generators make three types from an enum that contains null, but only one from this form.
     schema = {"anyOf": [schema, {"type": "null"}]} if null else schema
     return _field(fields.Raw, description=description, **schema)
 
@@ -63,66 +63,77 @@ def dice(description: str, null: bool = False) -> Field:
 def first_seat(**options: Any) -> Field:
     kinds = [{"type": "integer"}, {"type": "string", "enum": [RANDOM]}, {"type": "null"}]
     return _field(
-        fields.Raw, description="As it was asked for; null for the lowest seat.", anyOf=kinds, **options
+        fields.Raw,
+        description="The first seat as it was requested, or null for the lowest seat.",
+        anyOf=kinds,
+        **options,
     )
 
 
 points = partial(mapping, fields.Integer())
 seat_numbers = partial(list_of, fields.Integer())
 
-# Fields that several schemas have. marshmallow copies a field for each.
-_HELD = "Which dice stayed. Five times false on a first throw, and with physical dice."
+# These fields appear in several schemas. marshmallow copies a field for each one.
+_HELD = "Which dice were kept. All are false on a first throw, and with physical dice."
 HOLD = list_of(fields.Boolean(), _HELD, minItems=5, maxItems=5)
-SHEET = mapping(fields.Integer(allow_none=True), "Each box's points in sheet order; null while it is empty.")
-BONUSES = mapping(fields.Integer(), "Each bonus that the rule set has, and what it has earned.")
-RESIGNED = boolean("A resigned seat is skipped, and cannot win.")
-OPTION_BONUSES = points("Those of the `options` that would also earn a bonus, with its points.")
-JOKER = boolean("The dice are a Yahtzee joker, which is why `options` may be few.")
-NEXT_CURSOR = text("Send it as `cursor` for the next page. Null on the last.", null=True)
+SHEET = mapping(
+    fields.Integer(allow_none=True), "The points of each box in sheet order, with null for an empty box."
+)
+BONUSES = mapping(fields.Integer(), "The points earned from each bonus of the rule set.")
+RESIGNED = boolean("Whether the seat resigned. A resigned seat is skipped, and cannot win.")
+OPTION_BONUSES = points(
+    "The bonus points that an entry of `options` would earn as well, for those that earn any."
+)
+JOKER = boolean("Whether the dice are a Yahtzee joker, which restricts `options`.")
+NEXT_CURSOR = text("Send this as `cursor` to get the next page. It is null on the last page.", null=True)
 
 
 class Problem(Base):
     type = text("A URN for the code.")
-    title = text("The kind of fault, for people.")
+    title = text("A short summary of the kind of error.")
     status = integer("The HTTP status.")
     detail = text("What went wrong, and what to do instead.")
-    code = choice(PROBLEM_TYPES, "What programs go by. It never changes with the language.")
+    code = choice(PROBLEM_TYPES, "The error's code, for programs. It is the same in every language.")
     errors = mapping(
-        fields.List(fields.String()), "With `invalid_input`: the faults, by field.", required=False
+        fields.List(fields.String()), "With `invalid_input`: the errors of each field.", required=False
     )
-    line = integer("With `malformed_json`.", required=False)
-    column = integer("With `malformed_json`.", required=False)
+    line = integer("With `malformed_json`: the line of the error.", required=False)
+    column = integer("With `malformed_json`: the column of the error.", required=False)
 
 
 class HouseRules(Base):
-    rolls_per_turn = integer("Throws in a turn.")
-    four_as_two_pairs = boolean("Four equal dice are also two pairs.")
-    five_as_full_house = boolean("Five equal dice are also a full house.")
+    rolls_per_turn = integer("The number of throws in a turn.")
+    four_as_two_pairs = boolean("Whether four equal dice also count as two pairs.")
+    five_as_full_house = boolean("Whether five equal dice also count as a full house.")
 
 
 class Rules(Base):
     ruleset = choice(RULESETS, "The rule set.")
-    house_rules = nested(HouseRules, "Null unless the rule set is `kockapoker`.", null=True)
+    house_rules = nested(
+        HouseRules, "The house rules, or null unless the rule set is `kockapoker`.", null=True
+    )
 
 
 class Setup(Rules):
-    dice_source = choice([SERVER, PHYSICAL], "Who throws the dice.")
-    turn_seconds = integer("The time for a turn; null without a clock.", null=True)
+    dice_source = choice(
+        [SERVER, PHYSICAL], "Whether the server throws the dice, or the players throw physical ones."
+    )
+    turn_seconds = integer("The seconds allowed for a turn, or null without a clock.", null=True)
     visibility = choice([UNLISTED, PUBLIC], "Public games are listed, and need no invite code.")
-    open_seats = integer("Seats that wait for somebody to join.")
+    open_seats = integer("The number of seats that are still free.")
 
 
 class Seat(Base):
     seat = integer("The seat's number, from 1. It never changes.")
     name = text("The player's name.")
-    player_id = text("Null unless a registered player sits here.", null=True)
-    bot = choice(BOTS, "The kind of bot; null for a person.", null=True)
+    player_id = text("The id of the registered player in this seat, or null.", null=True)
+    bot = choice(BOTS, "The kind of bot, or null for a person.", null=True)
 
 
 class Standing(Base):
     bonuses = BONUSES
-    total = integer("Boxes and bonuses together.")
-    rank = integer("Equal totals share a rank. Null after resigning.", null=True)
+    total = integer("The sum of the boxes and the bonuses.")
+    rank = integer("The rank by total. Equal totals share a rank, and a resigned seat has none.", null=True)
 
 
 class PlayerSummary(Seat, Standing):
@@ -133,22 +144,24 @@ class GamePlayer(PlayerSummary):
     sheet = SHEET
 
 
-class _TurnPlace(Base):
-    number = integer("Counts the turns of all seats, from 1.")
-    round = integer("From 1.")
-    seat = integer("Whose turn it is.")
+class _TurnPosition(Base):
+    number = integer("The turn's number, counted from 1 across all seats.")
+    round = integer("The round, counted from 1.")
+    seat = integer("The seat whose turn it is.")
 
 
-_DEADLINE = timestamp("When the server finishes the turn; null without a clock.", null=True)
+_DEADLINE = timestamp(
+    "When the server will finish the turn for the player, or null without a clock.", null=True
+)
 
 
-class TurnSummary(_TurnPlace):
+class TurnSummary(_TurnPosition):
     deadline = _DEADLINE
 
 
-class CurrentTurn(_TurnPlace):
-    dice = dice("Null before the first throw.", null=True)
-    rolls_left = integer("Throws that this turn still has.")
+class CurrentTurn(_TurnPosition):
+    dice = dice("The dice on the table, or null before the first throw.", null=True)
+    rolls_left = integer("The number of throws left in this turn.")
     options = points("Every box that may be written now, with its points.")
     option_bonuses = OPTION_BONUSES
     joker = JOKER
@@ -157,31 +170,33 @@ class CurrentTurn(_TurnPlace):
 
 class Fairness(Base):
     commitment = text("The SHA-256 of the seed's bytes, in hex.")
-    seed = text("In hex. Null until the game is over.", null=True)
+    seed = text("The seed in hex. It is null until the game is over.", null=True)
 
 
 class GameSummary(Setup):
-    id = text("Whoever knows it may read the game.")
-    version = integer("The `seq` of the last event, and the `ETag`.")
-    status = choice(Status, "Where the game stands.")
-    adjustable_clock = boolean("The host may start, change and stop the clock.")
+    id = text("The game's id. Anyone who knows it can read the game.")
+    version = integer("The `seq` of the last event, which is also the `ETag`.")
+    status = choice(Status, "The game's status.")
+    adjustable_clock = boolean("Whether the host may start, change and stop the clock.")
     first_seat = first_seat()
-    players = list_of(PlayerSummary, "In seat order. The numbers may have gaps.")
+    players = list_of(PlayerSummary, "The players in seat order. Seat numbers may have gaps.")
     winners = seat_numbers("The seats ranked first, once the game is finished.")
-    fairness = nested(Fairness, "Null with physical dice.", null=True)
-    rematch_id = text("The game that follows this one.", null=True)
-    created_at = timestamp("In UTC.")
+    fairness = nested(Fairness, "The proof of fair dice, or null with physical dice.", null=True)
+    rematch_id = text("The id of this game's rematch, if there is one.", null=True)
+    created_at = timestamp("When the game was created, in UTC.")
     updated_at = timestamp("The time of the last event.")
-    turn = nested(TurnSummary, "Null unless the game is `playing`.", null=True)
-    external_id = text("Only for the game's own app.", null=True, required=False)
-    metadata = mapping(fields.String(), "Only for the game's own app.", required=False)
+    turn = nested(TurnSummary, "The current turn, or null unless the game is `playing`.", null=True)
+    external_id = text("The app's own id for the game. Only that app sees it.", null=True, required=False)
+    metadata = mapping(
+        fields.String(), "The app's own data for the game. Only that app sees it.", required=False
+    )
 
 
 class Game(GameSummary):
-    players = list_of(GamePlayer, "In seat order. The numbers may have gaps.")
-    turn = nested(CurrentTurn, "Null unless the game is `playing`.", null=True)
+    players = list_of(GamePlayer, "The players in seat order. Seat numbers may have gaps.")
+    turn = nested(CurrentTurn, "The current turn, or null unless the game is `playing`.", null=True)
 
 
 class GameList(Base):
-    games = list_of(GameSummary, "Newest first.")
+    games = list_of(GameSummary, "The games, newest first.")
     next_cursor = NEXT_CURSOR

@@ -1,4 +1,4 @@
-"""Choosing a rule set and its house rules, in a body or in a query."""
+"""The fields that choose a rule set and its house rules, in a body or in a query."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,17 +14,21 @@ from kockapoker.rules.text import InvalidValue
 RULESET = fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
 
 
-class _Switches(Schema):
-    rolls_per_turn = fields.integer(1, 3, "Throws in a turn; 2 unless given. For `kockapoker` only.")
-    four_as_two_pairs = fields.boolean("Four equal dice are also two pairs. For `kockapoker` only.")
-    five_as_full_house = fields.boolean("Five equal dice are also a full house. For `kockapoker` only.")
+class _HouseRuleFields(Schema):
+    rolls_per_turn = fields.integer(
+        1, 3, "The number of throws in a turn, 2 by default. For `kockapoker` only."
+    )
+    four_as_two_pairs = fields.boolean("Whether four equal dice count as two pairs. For `kockapoker` only.")
+    five_as_full_house = fields.boolean(
+        "Whether five equal dice count as a full house. For `kockapoker` only."
+    )
 
 
-class HouseRulesInput(Body, _Switches):
+class HouseRulesInput(Body, _HouseRuleFields):
     pass
 
 
-class HouseRulesQuery(Query, _Switches):
+class HouseRulesQuery(Query, _HouseRuleFields):
     pass
 
 
@@ -38,11 +42,11 @@ class RulesInput(Body):
 
 
 def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
-    """From a loaded `RulesInput` or `RulesQuery`."""
+    """Return the rule set that a loaded `RulesInput` or `RulesQuery` names."""
     in_query = {name: given[name] for name in vars(HouseRules()) if name in given}
-    switches = in_query | given.get("house_rules", {})
+    house_rules = in_query | given.get("house_rules", {})
     try:
-        return rules_for(given["ruleset"], HouseRules(**switches) if switches else None)
+        return rules_for(given["ruleset"], HouseRules(**house_rules) if house_rules else None)
     except InvalidValue as error:
         raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
 

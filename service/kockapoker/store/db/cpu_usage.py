@@ -7,16 +7,15 @@ from dataclasses import dataclass
 
 @dataclass(slots=True)
 class CpuUsage:
-    stop_at: float  # by its thread's CPU clock
-    other_requests_seconds: float = (
-        0.0  # CPU time of its thread that went to other requests of a group commit
-    )
+    stop_at: float  # This is a value of the thread's CPU clock.
+    # This is the CPU time that the thread spent on other requests of a group commit.
+    other_requests_seconds: float = 0.0
 
 
 CPU_USAGE: ContextVar[CpuUsage | None] = ContextVar("cpu_usage", default=None)
 
 
 def is_time_up() -> bool:
-    """For work that has no bound of its own, and can go on in another request."""
+    """Return whether the request has used its CPU time. Unbounded work checks this, and resumes later."""
     usage = CPU_USAGE.get()
     return usage is not None and time.thread_time() > usage.stop_at

@@ -1,4 +1,4 @@
-"""Connections and transactions. An outage comes out as `Unavailable`, and a wrong statement as a bug."""
+"""Connections and transactions. An outage raises `Unavailable`, and a wrong statement `StatementBug`."""
 
 import logging
 import time
@@ -25,15 +25,15 @@ Rows = Sequence[Mapping[str, object]]
 
 
 class Write(NamedTuple):
-    """A statement that is made beforehand, so that nothing is worked out under the write lock."""
+    """A statement and its parameters, prepared in advance so that no work is done under the write lock."""
 
     statement: Statement
-    rows: Rows = ({},)  # it runs once for each
-    may_conflict: bool = False  # if it matches no row or violates a key, somebody else got there first
-    stored_bytes: int = 0  # An estimate of how much it adds to the database, for the storage limit.
+    rows: Rows = ({},)  # The statement runs once for each row.
+    may_conflict: bool = False  # If true, matching no row or violating a key raises Conflict.
+    stored_bytes: int = 0  # This estimates what the write adds to the database, for the storage limit.
 
 
-# Set by a GroupCommit, which takes a transaction's writes and gives their error, if any.
+# A GroupCommit sets this to a function that takes a transaction's writes and returns their error, if any.
 DEFERRED_WRITE: ContextVar[Callable[[Sequence[Write]], Exception | None] | None] = ContextVar(
     "save_later", default=None
 )
@@ -46,13 +46,13 @@ class Database:
         self._driver = self.engine.dialect.loaded_dbapi
         self._errors = (self._driver.Error, exc.SQLAlchemyError)
         self._write_lock = WriteLock(url.database if self.is_sqlite else None)
-        self._next_complaint = 0.0
-        self._resting_until = 0.0
+        self._next_error_log_at = 0.0
+        self._fail_fast_until = 0.0
         self._writable_until = 0.0
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
-        """Outside a transaction: each statement stands alone."""
+        """Yield a connection in autocommit mode."""
         with self._checkout(self.engine.connect) as connection:
             try:
                 yield connection
@@ -61,14 +61,17 @@ class Database:
 
     @contextmanager
     def begin(self, single_statement: bool = False) -> Iterator[Connection]:
-        """A write transaction, durable once the block ends. On SQLite all other writers wait for it."""
+        """Yield a write transaction, which is durable once the block ends.
+
+        On SQLite it blocks other writers.
+        """
         try:
             self._write_lock.acquire()
         except OSError as error:
             raise self._unavailable(error) from None
         try:
             with self.connect() as connection:
-                # A single statement commits by itself, and so saves two round trips.
+                # A single statement can use autocommit, which saves two round trips.
                 if not single_statement or engines.is_pooled(connection):
                     engines.begin_writing(connection)
                 yield connection
@@ -77,8 +80,8 @@ class Database:
             self._write_lock.release()
 
     def read(self, statement: Statement, **values: object) -> Sequence[Any]:
-        """All the rows of one statement."""
-        may_be_stale = not self.is_sqlite  # after a restart of PostgreSQL, every pooled connection is dead
+        """Execute a query and return all its rows."""
+        may_be_stale = not self.is_sqlite  # After PostgreSQL restarts, every pooled connection is dead.
         is_raw = isinstance(statement, Precompiled)
         while True:
             connection: Any = self._checkout(self.engine.raw_connection if is_raw else self.engine.connect)
@@ -94,10 +97,10 @@ class Database:
                 connection.close()
 
     def write(self, writes: Sequence[Write]) -> None:
-        """All of them durably, or none.
+        """Execute the writes in one durable transaction.
 
-        In a group commit this suspends its caller while other requests run in the same thread,
-        so hold no lock and no connection across it.
+        In a group commit this suspends the caller while other requests run in the same thread, so do not hold
+        a lock or a connection across it.
         """
         if not (save_later := DEFERRED_WRITE.get()):
             self.write_now(writes)
@@ -120,32 +123,35 @@ class Database:
                     if self._execute(connection, statement, rows).rowcount == 0:
                         raise Conflict
 
-    def check_writable(self, harmless: Executable) -> None:
-        """A full or read-only database still serves reads. Anybody may ask, so a yes stands for a second."""
+    def check_writable(self, no_op_write: Executable) -> None:
+        """Raise Unavailable if the database is full or read-only, which reads alone would not reveal.
+
+        Anybody can request this check, so a success is cached for a second.
+        """
         if time.monotonic() > self._writable_until:
-            self.write([Write(harmless)])
+            self.write([Write(no_op_write)])
             self._writable_until = time.monotonic() + 1
 
     def close(self) -> None:
-        """Lets go of every file and connection. The next use opens them again."""
+        """Close every file and connection. The next use opens them again."""
         self.engine.dispose()
         self._write_lock.close()
 
     def reset_after_fork(self) -> None:
-        """After a fork: what the parent had open stays the parent's."""
+        """Forget the connections and files inherited from the parent process, without closing them."""
         self.engine.dispose(close=False)
         self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)
 
     def _checkout(self, connect: Callable[[], T]) -> T:
         started = time.monotonic()
-        if started < self._resting_until:
+        if started < self._fail_fast_until:
             raise self._unavailable(TimeoutError("connecting timed out a moment ago"))
         try:
             return connect()
         except self._errors as error:
-            # After a slow failure the queue behind it is refused at once, instead of each waiting as long.
+            # After a slow failure, fail the queued requests at once instead of making each wait as long.
             if time.monotonic() - started > 1:
-                self._resting_until = time.monotonic() + 1
+                self._fail_fast_until = time.monotonic() + 1
             raise self._unavailable(error) from None
 
     def _execute(self, connection: Any, statement: Statement, rows: Rows) -> Any:
@@ -155,7 +161,7 @@ class Database:
         return connection.execute(statement, rows, execution_options={"preserve_rowcount": True})
 
     def _translate(self, error: Exception, connection: Connection) -> Exception:
-        if errors.is_lost_race(error):
+        if errors.is_conflict(error):
             return Conflict()
         if not errors.is_outage(error, self._driver):
             return StatementBug(f"{errors.describe(error)}\n{getattr(error, 'statement', '')}")
@@ -164,7 +170,7 @@ class Database:
 
     def _unavailable(self, error: BaseException) -> Unavailable:
         self._writable_until = 0.0
-        if time.monotonic() > self._next_complaint:
-            self._next_complaint = time.monotonic() + 5
+        if time.monotonic() > self._next_error_log_at:
+            self._next_error_log_at = time.monotonic() + 5
             log.error("The database is unavailable: %s", errors.describe(error))
         return Unavailable(_("The database is not available. Send the same request again in a moment."))

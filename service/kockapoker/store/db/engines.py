@@ -1,4 +1,4 @@
-"""How each kind of database is connected to."""
+"""Creating and configuring SQLAlchemy engines for SQLite and PostgreSQL."""
 
 import os
 import sqlite3
@@ -12,9 +12,9 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS, POSTGRES_TIMEOUT_SETTINGS
 
-MAX_CONNECTIONS = 16  # at most, in one process
+MAX_CONNECTIONS = 16  # This limit is per process.
 
-# A database host that vanishes must become an error, not a wait without end.
+# With these, an unreachable database host causes an error instead of an endless wait.
 _POSTGRES_DEFAULTS = {
     "connect_timeout": "3",
     "keepalives_idle": "5",
@@ -31,15 +31,15 @@ def is_sqlite(url: URL) -> bool:
 
 
 def describe(url: URL) -> str:
-    """Where the data lives, without a password."""
+    """Return the database's location for messages, without its password."""
     if is_sqlite(url):
         return str(url.database)
-    place = {name: value for name, value in url.query.items() if name in ("host", "port")}
-    return unquote(url.set(drivername="postgresql", query=place).render_as_string(hide_password=True))
+    location = {name: value for name, value in url.query.items() if name in ("host", "port")}
+    return unquote(url.set(drivername="postgresql", query=location).render_as_string(hide_password=True))
 
 
 def make_engine(url: URL, limit_waits: bool = False) -> Engine:
-    """Connections autocommit: we say BEGIN ourselves, since SQLite needs BEGIN IMMEDIATE."""
+    """Create an engine in autocommit mode. Callers send BEGIN themselves, as SQLite needs BEGIN IMMEDIATE."""
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
         "pool_size": 8,
@@ -47,7 +47,7 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
         "pool_timeout": DB_TIMEOUT_SECONDS,
         "pool_use_lifo": True,
         "pool_reset_on_return": None,
-        "hide_parameters": True,  # they hold seeds and names
+        "hide_parameters": True,  # Parameters contain seeds and names.
     }
     if is_sqlite(url):
         engine = create_engine(
@@ -55,7 +55,7 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
         )
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
-    # Behind a pooler, a prepared statement would be on another connection the next time.
+    # Behind a pooler, the next statement may run on a connection that lacks the prepared statement.
     url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
     engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
     if limit_waits:
@@ -67,7 +67,7 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
 
 
 def is_pooled(connection: Connection) -> bool:
-    """Whether it leads to a pooler such as PgBouncer, where nothing may outlast a transaction."""
+    """Return whether the connection goes to a pooler such as PgBouncer, which keeps no session state."""
     return bool(connection.info.get("is_pooled"))
 
 
@@ -81,28 +81,28 @@ def begin_writing(connection: Connection) -> None:
 
 
 def create_sqlite_file(path: Path) -> None:
-    """Readable by its owner alone, since it holds the seeds of running games."""
+    """Create the database file, readable by its owner only, since it holds the seeds of running games."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Only a new file: closing an existing one would drop the locks that SQLite holds on it.
+    # Never open an existing file, because closing it would release the locks that SQLite holds on it.
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
 
 
 def switch_to_wal(path: Path) -> None:
-    """The switch ignores the busy timeout, so processes that start together have to try again."""
-    give_up = time.monotonic() + 2 * DB_TIMEOUT_SECONDS
+    """Turn on write-ahead logging. It ignores the busy timeout, so processes that start together retry."""
+    deadline = time.monotonic() + 2 * DB_TIMEOUT_SECONDS
     while True:
         try:
             with closing(sqlite3.connect(path)) as connection:
                 connection.execute("PRAGMA journal_mode=WAL")
                 return
         except sqlite3.OperationalError as error:
-            if "locked" not in str(error) or time.monotonic() > give_up:
+            if "locked" not in str(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
-    # Without fullfsync, a sync on macOS stops at the disk's cache. Other systems ignore it.
+    # Without fullfsync, a sync on macOS only reaches the disk's cache. Other systems ignore it.
     for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "fullfsync=ON"):
         connection.execute(f"PRAGMA {pragma}")

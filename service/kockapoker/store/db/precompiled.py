@@ -1,6 +1,7 @@
-"""The one way around `Connection.execute`, for a move's own read and save, of which it saves a quarter.
+"""Statements that bypass `Connection.execute`, which saves a quarter of a move's read and save.
 
-Parameters and results have to be plain values, and a list for `in_` does not work. Use it nowhere else.
+Parameters and results must be plain values, and a list for `in_` does not work. Use this for a move's
+statements only.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ class Precompiled:
         self._compiled: dict[str, tuple[str, dict[str, object]]] = {}
 
     def execute(self, cursor: Any, dialect: Dialect, rows: Sequence[Mapping[str, object]]) -> Any:
-        """Once for each row. Gives the cursor."""
+        """Execute the statement once for each row, and return the cursor."""
         if dialect.name not in self._compiled:
             compiled: Any = self.statement.compile(dialect=dialect)
             constants = {name: value for name, value in compiled.params.items() if value is not None}
