@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 Rates = list[RateLimitItem]
 
 PREFIX = "KOCKAPOKER_"
-DEFAULT_MAX_STREAMS = 10_000  # This applies to servers on which a stream holds no thread.
+DEFAULT_MAX_STREAMS = 10_000  # This is the default for asynchronous servers.
 FEATURES = ("public_games", "leaderboard", "registration", "new_games")
 
 _LIBPQ_URL = re.compile(
@@ -39,7 +39,8 @@ def database_url(text: str) -> URL:
     except (ArgumentError, ValueError):
         raise ValueError("give a URL such as sqlite:///games.db or postgresql://user@host/name") from None
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        if "@" in f"{url.host}{url.database}":  # Otherwise later messages would show the end of the password.
+        # An unescaped @ puts part of the password into the host, which error messages show.
+        if "@" in f"{url.host}{url.database}":
             raise ValueError("write an @ in the password as %40")
         _check_extra("psycopg", "postgres")
         return url.set(drivername="postgresql+psycopg")

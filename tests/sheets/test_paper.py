@@ -44,9 +44,12 @@ def test_everyone_ranked_first_wins_once_every_category_is_filled():
 
 def test_every_error_is_reported_with_its_player_its_category_and_what_is_possible():
     assert errors(KOCKAPOKER, player(twos=7, ones=1), player("Béla", chance=0, full_house=-25)) == {
-        "players.0.sheet.twos": "Anna: No throw scores 7 in Twos (twos). The possible points are: 0, 2, 4, 6, 8, 10.",
-        "players.1.sheet.chance": "Béla: No throw scores 0 in Chance (chance). The possible points are: 5–30.",
-        "players.1.sheet.full_house": "Béla: No throw scores -25 in Full house (full_house). The possible points are: 0, 25.",
+        "players.0.sheet.twos": "Anna: No throw scores 7 in Twos (twos). "
+        "The possible points are: 0, 2, 4, 6, 8, 10.",
+        "players.1.sheet.chance": "Béla: No throw scores 0 in Chance (chance). "
+        "The possible points are: 5–30.",
+        "players.1.sheet.full_house": "Béla: No throw scores -25 in Full house (full_house). "
+        "The possible points are: 0, 25.",
     }
 
 

@@ -6,7 +6,7 @@ from flask import Response, request
 
 from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import etag, json_response
+from kockapoker.api.responses import etag_headers, json_response
 from kockapoker.api.serializers import Json, serialize_game
 from kockapoker.api.state import state
 from kockapoker.play.commit import Outcome
@@ -40,4 +40,4 @@ def player_for_caller(player: Player) -> Json:
 def move_response(outcome: Outcome, status: int = 200) -> Response:
     report_stored_bytes(outcome.stored_bytes)
     replayed = {"Idempotency-Replayed": "true"} if outcome.replayed else {}
-    return json_response(game_for_caller(outcome.game), status, etag(outcome.game) | replayed)
+    return json_response(game_for_caller(outcome.game), status, etag_headers(outcome.game) | replayed)

@@ -1,4 +1,4 @@
-"""Helpers for responses. Most views build their own, since `Schema.dump` is several times slower."""
+"""Helpers for responses. Most views return a `Response`, since `Schema.dump` is several times slower."""
 
 import re
 from collections.abc import Callable
@@ -52,17 +52,17 @@ def language_headers(language: str) -> Headers:
     return {"Content-Language": language, "Vary": "Accept-Language"}
 
 
-def etag(game: Game) -> Headers:
+def etag_headers(game: Game) -> Headers:
     return {"ETag": f'"{game.version}"'}
 
 
-def location(path: str) -> Headers:
+def location_headers(path: str) -> Headers:
     return {"Location": quote(request.script_root) + path}
 
 
 def conditional_response(game: Game, build: Callable[[], Any]) -> Response:
     """Return `build()` as JSON with the game's ETag, or a 304 without calling it if the client is current."""
-    headers = etag(game) | {"Cache-Control": "private, no-cache"}
+    headers = etag_headers(game) | {"Cache-Control": "private, no-cache"}
     if request.if_none_match.contains_weak(str(game.version)):
         return Response(status=304, headers=headers)
     return json_response(build(), 200, headers)

@@ -8,7 +8,7 @@ from kockapoker.rules.errors import Unavailable
 
 log = logging.getLogger(__name__)
 
-_SECONDS_AFTER_A_BUG = 5
+_ERROR_BACKOFF_SECONDS = 5
 
 
 class Job(ABC):
@@ -41,4 +41,4 @@ class Job(ABC):
                 pass  # The database is down, and the work can wait for the next round.
             except Exception:
                 log.exception("The %s failed", self._name)
-                stopping.wait(_SECONDS_AFTER_A_BUG)
+                stopping.wait(_ERROR_BACKOFF_SECONDS)

@@ -17,20 +17,20 @@ from kockapoker.store.db.errors import Conflict
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
-_SECONDS_AFTER_A_FAILURE = 600  # A damaged game stays overdue, and must not fill the log.
+_ERROR_BACKOFF_SECONDS = 600  # A damaged game stays overdue, and must not fill the log.
 
 
 class TurnClock(Job):
     def __init__(self, service: Service) -> None:
         super().__init__("clock", TICK_SECONDS)
         self._service = service
-        self._retry_at: dict[str, float] = {}  # This is keyed by game id.
+        self._retry_at_by_game: dict[str, float] = {}
 
     def work(self, stopping: threading.Event) -> None:
         for game_id in games.overdue(self._service.db, now()):
             if stopping.is_set():
                 return
-            if time.monotonic() >= self._retry_at.get(game_id, 0):
+            if time.monotonic() >= self._retry_at_by_game.get(game_id, 0):
                 self._time_out(game_id)
 
     def _time_out(self, game_id: str) -> None:
@@ -42,5 +42,5 @@ class TurnClock(Job):
         except (Conflict, ApiError):
             pass  # If the game is still overdue, the next tick tries again.
         except Exception:  # One game's failure must not stop the clock for the others.
-            self._retry_at[game_id] = time.monotonic() + _SECONDS_AFTER_A_FAILURE
+            self._retry_at_by_game[game_id] = time.monotonic() + _ERROR_BACKOFF_SECONDS
             log.exception("The clock could not finish a turn of game %s", game_id)

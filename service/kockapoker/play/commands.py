@@ -20,8 +20,8 @@ class Command(NamedTuple):
 
     game_id: str
     token: str
-    idempotency: IdempotencyHashes | None = None  # This comes from the Idempotency-Key header.
-    versions: Container[str] | None = None  # This comes from the If-Match header.
+    idempotency: IdempotencyHashes | None = None
+    versions: Container[str] | None = None  # These are the versions that If-Match allows.
 
 
 PermissionCheck = Callable[[Game, Caller], None]

@@ -68,7 +68,7 @@ def create(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
     extra_writes = (
-        [idempotent_request.record_write(nonce, game_id=game.id, version=game.version)]
+        [idempotent_request.build_insert(nonce, game_id=game.id, version=game.version)]
         if idempotent_request
         else []
     )

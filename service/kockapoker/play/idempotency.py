@@ -1,7 +1,7 @@
 """Idempotency for requests that create a game or a player.
 
-Their tokens are derived from the caller's secret and a stored nonce. A retry can therefore show them again,
-although only their hashes are stored.
+A retry derives the same tokens again, from the caller's secret and a stored nonce. Only the tokens' hashes
+are stored.
 """
 
 from typing import Any, NamedTuple
@@ -16,11 +16,14 @@ from kockapoker.store.idempotency_records import IdempotencyRecord
 
 
 class IdempotentRequest(NamedTuple):
-    """The identity of a create request, by which a retry is recognised."""
+    """The identity of a create request, by which a retry is recognised.
 
-    secret: str  # This is an app's key, or the token that the caller chose.
-    key: str | None  # This is the Idempotency-Key, which is used with an app's key.
-    request: str  # This holds the route and the body.
+    `secret` is an app's key, or the token that the caller chose. `key` is an app's Idempotency-Key.
+    """
+
+    secret: str
+    key: str | None
+    route_and_body: str
 
     @property
     def record_id(self) -> str:
@@ -28,11 +31,11 @@ class IdempotentRequest(NamedTuple):
 
     @property
     def request_hash(self) -> str:
-        return tokens.derive(self.secret, "request", self.request)
+        return tokens.derive(self.secret, "request", self.route_and_body)
 
-    def record_write(self, nonce: str, **created: Any) -> Write:
+    def build_insert(self, nonce: str, **created: Any) -> Write:
         """Return the write that stores this request's record. `created` names the new game or player."""
-        return idempotency_records.record_write(
+        return idempotency_records.build_insert(
             IdempotencyRecord(self.record_id, self.request_hash, nonce, **created)
         )
 

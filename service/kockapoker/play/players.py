@@ -35,7 +35,7 @@ def register(service: Service, name: str, idempotent_request: IdempotentRequest 
     token = idempotent_request.secret if idempotent_request else tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token))
     extra_writes = (
-        [idempotent_request.record_write(tokens.new_token(), player_id=player.id)]
+        [idempotent_request.build_insert(tokens.new_token(), player_id=player.id)]
         if idempotent_request
         else []
     )

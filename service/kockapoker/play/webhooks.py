@@ -14,7 +14,7 @@ TIMEOUT_SECONDS = 15
 LEASE_SECONDS = TIMEOUT_SECONDS + 5  # An attempt must end before another sender may begin one.
 TYPES = ("game.turn", "game.finished", "game.abandoned")
 
-_FIRST_DELAYS = (1, 1, 2, 2, 4)  # These are seconds. Each later delay is double the one before.
+_FIRST_DELAYS_SECONDS = (1, 1, 2, 2, 4)  # Each later delay is double the one before.
 _MAX_DELAY_SECONDS = 3600
 _GIVE_UP_SECONDS = 3 * 86400
 
@@ -39,6 +39,6 @@ def retry_at(failures: int, queued_at: str, now: str) -> str | None:
     """Return the time of the next attempt, or None if the message has expired."""
     if now >= add_seconds(queued_at, _GIVE_UP_SECONDS):
         return None
-    doublings = min(max(failures - len(_FIRST_DELAYS), 0), 16)
-    delay = _FIRST_DELAYS[min(failures, len(_FIRST_DELAYS)) - 1] * 2**doublings
+    doublings = min(max(failures - len(_FIRST_DELAYS_SECONDS), 0), 16)
+    delay = _FIRST_DELAYS_SECONDS[min(failures, len(_FIRST_DELAYS_SECONDS)) - 1] * 2**doublings
     return add_seconds(now, min(delay, _MAX_DELAY_SECONDS) * random.uniform(0.5, 1))

@@ -68,9 +68,9 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     corrected_turns = [
         replace(turn, dice=dice, category=category) if turn is mistaken else turn for turn in own
     ]
-    column, joker_points = _rescore(rules, corrected_turns)
+    score_sheet, joker_points = _rescore(rules, corrected_turns)
     seats = tuple(
-        replace(seat, sheet=column, joker_points=joker_points) if s is seat else s for s in game.seats
+        replace(seat, sheet=score_sheet, joker_points=joker_points) if s is seat else s for s in game.seats
     )
     corrected = Corrected(
         type="corrected",
@@ -78,20 +78,20 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
         seat=seat.number,
         dice=dice,
         category=category,
-        points=column[category],
-        sheet=dict(column),
-        bonuses=sheet.bonuses(rules, column, joker_points),
+        points=score_sheet[category],
+        sheet=dict(score_sheet),
+        bonuses=sheet.bonuses(rules, score_sheet, joker_points),
         winners=replace(game, seats=seats).winners(),
     )
     return change.then(corrected)
 
 
 def _rescore(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
-    column: dict[str, int] = {}
+    score_sheet: dict[str, int] = {}
     joker_points = 0
     for turn in turns:
         assert turn.dice
-        offered = sheet.options(rules, column, turn.dice)
+        offered = sheet.options(rules, score_sheet, turn.dice)
         if turn.category not in offered:
             detail = _(
                 "The dice of turn {turn} would be a joker, which must go into: {boxes}.",
@@ -99,9 +99,9 @@ def _rescore(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
                 boxes=label_list(rules, offered),
             )
             raise ApiError(Code.BOX_NOT_ALLOWED, detail)
-        joker_points += sheet.joker_bonus(rules, column, turn.dice)
-        column[turn.category] = offered[turn.category]
-    return column, joker_points
+        joker_points += sheet.joker_bonus(rules, score_sheet, turn.dice)
+        score_sheet[turn.category] = offered[turn.category]
+    return score_sheet, joker_points
 
 
 def _active_seat(game: Game, number: int) -> Seat:

@@ -27,7 +27,7 @@ class RollSpec:
 
     def __post_init__(self) -> None:
         if self.keep is not None and self.hold is not None:
-            raise InvalidInput({"hold": [_("Give either keep or hold, not both.")]})
+            raise InvalidInput({"hold": [_("Give either 'keep' or 'hold', not both.")]})
 
 
 def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
@@ -101,7 +101,11 @@ def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -
     game.check_real_dice()
     if dice is None:
         raise InvalidInput(
-            {"rolls_left": [_("This can only be used together with dice. Add dice, or leave this out.")]}
+            {
+                "rolls_left": [
+                    _("This can only be used together with 'dice'. Send 'dice' too, or leave this out.")
+                ]
+            }
         )
     if rolls_left is not None and rolls_left >= maximum:
         reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=maximum - 1)
@@ -129,7 +133,7 @@ def _real_dice(spec: RollSpec) -> Dice:
     if spec.dice is None or spec != RollSpec(dice=spec.dice):
         raise ApiError(
             Code.WRONG_DICE_SOURCE,
-            _("This game uses real dice. Send the five faces on the table as dice, and nothing else."),
+            _("This game uses real dice. Send the five faces on the table in 'dice', and nothing else."),
         )
     return spec.dice
 
@@ -142,7 +146,8 @@ def _hold(current: Dice | None, spec: RollSpec) -> Hold:
     hold = spec.hold if spec.keep is None else _hold_for_faces(current, spec.keep)
     if hold is None:
         detail = _(
-            "The dice show {dice}. To reroll, say what stays with keep or hold; keep [] rerolls all five.",
+            "The dice show {dice}. To reroll, say which dice stay in 'keep' or 'hold'. Keeping [] rerolls "
+            "all five.",
             dice=format_dice(current),
         )
         raise ApiError(Code.KEEP_REQUIRED, detail)
@@ -170,12 +175,12 @@ def _hold_for_faces(current: Dice, keep: Dice) -> Hold:
     return tuple(hold)
 
 
-def _points(game: Game, column: sheet.Sheet, dice: Dice, category: str) -> int:
-    offered = sheet.options(game.rules, column, dice)
+def _points(game: Game, score_sheet: sheet.Sheet, dice: Dice, category: str) -> int:
+    offered = sheet.options(game.rules, score_sheet, dice)
     if category in offered:
         return offered[category]
     listed = label_list(game.rules, offered)
-    if category in column:
+    if category in score_sheet:
         detail = _(
             "The {box} box is filled. Choose one of: {boxes}.",
             box=label_list(game.rules, [category]),

@@ -13,7 +13,7 @@ from kockapoker.rules.text import InvalidValue, Text, _, quoted
 # A row's kind is a category, a bonus, or one of these.
 TOTAL = "total"
 IGNORED = "ignored"  # This is a subtotal or a rank.
-_SOME_TOTAL = "some total"  # Its position decides whether it is the total or a subtotal.
+_AMBIGUOUS_TOTAL = "some total"  # Its position decides whether it is the total or a subtotal.
 _SUM = "sum"  # This is either Chance or a total.
 
 # These names are accepted on paper only, since in a move they could too easily be a mistake.
@@ -26,14 +26,16 @@ _FACES = (
     "6 ⚅ six hatos",
 )
 _BY_FACE = {name: category for category, names in zip(UPPER, _FACES, strict=True) for name in names.split()}
-_PARTIAL = "sub|upper|lower|top|bottom|resz|felso|also|bonus"
+_SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus"
 _TOTALS = "total|sum|osszes|osszeg|osszpont"
 _KINDS = {  # The first pattern that matches a label decides.
-    IGNORED: f"^(?=.*({_TOTALS})).*({_PARTIAL})|^(rank|place|helyezes)$",
+    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^(rank|place|helyezes)$",
     JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
     UPPER_BONUS: "bonus|jutalom",
     TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
-    _SOME_TOTAL: f"^({_TOTALS})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$",
+    _AMBIGUOUS_TOTAL: (
+        f"^({_TOTALS})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$"
+    ),
 }
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
 _CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
@@ -112,11 +114,11 @@ def _resolve_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_tabl
     sums = [index for index, kind in enumerate(kinds) if kind == _SUM]
     if sums and "chance" not in kinds:
         above = rules.category_ids[rules.category_ids.index("chance") - 1]
-        in_own_row = [index for index in sums if index and kinds[index - 1] == above]
-        own_label = [index for index in sums if normalize(rows[index].label) != "sum"]
-        chance = (in_own_row or own_label or sums)[0]
-        if not in_own_row and (
-            own_label[1:] or (not own_label and _may_be_a_total(rules, rows, kinds, is_table))
+        in_chance_position = [index for index in sums if index and kinds[index - 1] == above]
+        osszeg_rows = [index for index in sums if normalize(rows[index].label) != "sum"]
+        chance = (in_chance_position or osszeg_rows or sums)[0]
+        if not in_chance_position and (
+            osszeg_rows[1:] or (not osszeg_rows and _may_be_a_total(rules, rows, kinds, is_table))
         ):
             reason = _(
                 "{label} is ambiguous: it may be the Chance box, or a total. "
@@ -125,7 +127,7 @@ def _resolve_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_tabl
             )
             raise RowError(chance, reason)
         kinds[chance] = "chance"
-    kinds[:] = [_SOME_TOTAL if kind == _SUM else kind for kind in kinds]
+    kinds[:] = [_AMBIGUOUS_TOTAL if kind == _SUM else kind for kind in kinds]
 
 
 def _may_be_a_total(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_table: bool) -> bool:
@@ -150,13 +152,16 @@ def _may_be_a_total(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_ta
 def _resolve_totals(rows: Sequence[Row], kinds: list[str]) -> None:
     """Decide which row is the total.
 
-    A plain "Total" between the upper and lower sections is a subtotal. Otherwise the last one counts.
+    A plain "Total" between the upper and lower sections is a subtotal. The total is an
+    explicit grand total, or else a closing "Összesen", or else the last plain total.
     """
-    totals = [index for index, kind in enumerate(kinds) if kind == _SOME_TOTAL]
-    kinds[:] = [IGNORED if kind == _SOME_TOTAL else kind for kind in kinds]
-    # Like "Grand total", our Hungarian label takes precedence over any totals below it.
-    own = [i for i in totals if normalize(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}]
-    if (totals := own or totals) and TOTAL not in kinds:
+    totals = [index for index, kind in enumerate(kinds) if kind == _AMBIGUOUS_TOTAL]
+    kinds[:] = [IGNORED if kind == _AMBIGUOUS_TOTAL else kind for kind in kinds]
+    # An "Összesen" below all scoring rows takes precedence over later plain totals.
+    osszesen_rows = [
+        i for i in totals if normalize(rows[i].label) == "osszesen" and set(kinds[i:]) == {IGNORED}
+    ]
+    if (totals := osszesen_rows or totals) and TOTAL not in kinds:
         before, after = set(kinds[: totals[-1]]) - {IGNORED}, set(kinds[totals[-1] :]) - {IGNORED}
         if not (before and after and before <= {*UPPER, UPPER_BONUS} and after.isdisjoint(UPPER)):
             kinds[totals[-1]] = TOTAL

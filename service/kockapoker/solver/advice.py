@@ -19,7 +19,7 @@ from kockapoker.solver.values import ValueTable
 
 Move = dict[str, Any]  # A move has the form that clients see.
 
-# This is much finer than the promised 1e-6, and much coarser than rounding error, which must not break ties.
+# Values are rounded so that floating-point noise cannot break ties. The promised precision is only 1e-6.
 DECIMALS = 9
 
 
@@ -39,8 +39,8 @@ def position_of(rules: RuleSet, sheet: Sheet, dice: Dice | None, rolls_left: int
     return Position(frozenset(sheet), upper, scored, dice, rolls_left)
 
 
-def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
-    """Build a `Position` from a mapping of its fields. Refuse a position that no game can reach."""
+def validated_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
+    """Build a `Position` from a mapping of its fields. Refuse inconsistent or out-of-range values."""
     filled, dice = given.get("filled", frozenset()), given.get("dice")
     if dice and len(filled) == len(rules.categories):
         raise InvalidInput(
@@ -49,20 +49,27 @@ def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
     max_rolls = rules.rolls_per_turn - bool(dice)
     rolls_left = given.get("rolls_left", max_rolls)
     if not dice and rolls_left != max_rolls:
-        raise InvalidInput({"rolls_left": [_("Before the first throw, all throws are left. Add the dice.")]})
+        raise InvalidInput(
+            {"rolls_left": [_("This can only be lowered after a throw. Send 'dice' too, or leave this out.")]}
+        )
     if rolls_left > max_rolls:
         reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=max_rolls)
         raise InvalidInput({"rolls_left": [reason]})
     max_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
     if given.get("upper_total", 0) > max_upper:
         reason = _(
-            "The upper boxes in filled can add up to {maximum} at most. List all the filled boxes there.",
+            "The upper boxes listed in 'filled' total at most {maximum}. Lower this, or add the missing "
+            "boxes.",
             maximum=max_upper,
         )
         raise InvalidInput({"upper_total": [reason]})
     if given.get("five_of_a_kind_scored") and FIVE_OF_A_KIND not in filled:
         raise InvalidInput(
-            {"five_of_a_kind_scored": [_("This needs five_of_a_kind to be filled. Add it to filled.")]}
+            {
+                "five_of_a_kind_scored": [
+                    _("This needs the five_of_a_kind box to be filled. List it in 'filled'.")
+                ]
+            }
         )
     return Position(
         filled, given.get("upper_total", 0), given.get("five_of_a_kind_scored", False), dice, rolls_left
@@ -70,7 +77,10 @@ def reachable_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
 
 
 def advise(table: ValueTable, position: Position) -> dict[str, Any]:
-    """Return every legal move, best first. Ties list scores in sheet order, then keeps by number of dice."""
+    """Return every legal move, best first.
+
+    On a tie, `score` moves come first in sheet order, followed by `keep` moves with the fewest dice first.
+    """
     expected, moves = _best_moves(table, position, None)
     return {"expected_points": expected, "moves": moves}
 
@@ -84,25 +94,25 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
     layout = layout_of(table.rules)
     row = layout.row(position.filled, position.five_of_a_kind_scored)
     upper = min(position.upper_total, layout.max_upper)
-    earned = layout.upper_bonus[upper]
+    earned_upper_bonus = layout.upper_bonus[upper]
     if position.dice is None or row & layout.full == layout.full:
-        return round(table.values.item(row, upper) - earned, DECIMALS), []
+        return round(table.values.item(row, upper) - earned_upper_bonus, DECIMALS), []
 
     roll = rolling.ROLL_INDEX[tuple(sorted(position.dice))]
-    column = layout.sheet_of(row)
+    score_sheet = layout.sheet_of(row)
     entries = layout.entry_values(table.values, row, upper)
-    allowed, bonus = layout.offers(column, roll)
+    allowed, bonus = layout.offers(score_sheet, roll)
     values = entries.take(allowed) + bonus
     keeps: list[int] = []
     if position.rolls_left:
         keeps = rolling.KEEPS_OF[roll].tolist()
-        of_keeps = _keep_values(layout, column, entries, position.rolls_left)
+        of_keeps = _keep_values(layout, score_sheet, entries, position.rolls_left)
         values = np.concatenate((values, of_keeps.take(rolling.KEEPS_OF[roll])))
 
     losses = (values.max() - values).round(DECIMALS)
     order = losses.argsort(kind="stable").tolist()
     # `abs` stops rounding error from turning 0.0 into -0.0.
-    expected = abs(values - earned).round(DECIMALS).tolist()
+    expected = abs(values - earned_upper_bonus).round(DECIMALS).tolist()
     loss = losses.tolist()
     moves: list[Move] = []
     for i in order[:maximum]:
@@ -116,12 +126,12 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
     return expected[order[0]], moves
 
 
-def _keep_values(layout: Layout, column: Sheet, entries: Floats, rolls_left: int) -> Floats:
+def _keep_values(layout: Layout, score_sheet: Sheet, entries: Floats, rolls_left: int) -> Floats:
     scored = entries.take(layout.entry_of).max(axis=0)
-    if layout.jokers and FIVE_OF_A_KIND in column:
+    if layout.jokers and FIVE_OF_A_KIND in score_sheet:
         values = entries.tolist()
         for roll in layout.jokers:
-            allowed, bonus = layout.offers(column, roll)
+            allowed, bonus = layout.offers(score_sheet, roll)
             scored[roll] = max(map(values.__getitem__, allowed)) + bonus
     keeps = rolling.keep_values(scored)
     for _roll in range(rolls_left - 1):

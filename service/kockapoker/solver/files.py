@@ -123,7 +123,7 @@ def _fingerprint(rules: RuleSet) -> str:
         for empty in combinations(layout.bits.values(), 2)
         for scored in (0, layout.scored_bit)
     ]
-    jokers = [layout.offers(column, roll) for column in late_sheets for roll in layout.jokers]
+    jokers = [layout.offers(score_sheet, roll) for score_sheet in late_sheets for roll in layout.jokers]
     facts = (
         _FORMAT,
         rules.rolls_per_turn,

@@ -67,11 +67,13 @@ class Layout:
         later = values.take(self._steps[upper] + row * self.shape[1], mode="clip")
         return np.where(self._category_bits & row, -np.inf, later + self._points)
 
-    def offers(self, column: Sheet, roll: int) -> tuple[list[int], int]:
+    def offers(self, score_sheet: Sheet, roll: int) -> tuple[list[int], int]:
         """Return the entries that the rules allow for this roll, and the bonus that any of them earns."""
         dice = SORTED_ROLLS[roll]
-        offered = sheet.options(self.rules, column, dice)
-        return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(self.rules, column, dice)
+        offered = sheet.options(self.rules, score_sheet, dice)
+        return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(
+            self.rules, score_sheet, dice
+        )
 
 
 @cache

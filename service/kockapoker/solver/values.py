@@ -72,9 +72,9 @@ def _jokers(layout: Layout, rows: Indexes) -> tuple[Indexes, Floats]:
     entries = np.zeros((len(rows), len(layout.jokers), len(layout.bits)), dtype=np.intp)
     bonuses = np.zeros(entries.shape[:2])
     for index, row in enumerate(rows.tolist() if layout.jokers else []):
-        column = layout.sheet_of(row)
+        score_sheet = layout.sheet_of(row)
         for joker, roll in enumerate(layout.jokers):
-            allowed, bonuses[index, joker] = layout.offers(column, roll)
+            allowed, bonuses[index, joker] = layout.offers(score_sheet, roll)
             entries[index, joker] = allowed + allowed[:1] * (len(layout.bits) - len(allowed))
     return entries, bonuses
 

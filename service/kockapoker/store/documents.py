@@ -18,7 +18,7 @@ class TokenHashes:
     seats: dict[str, int]  # This maps a seat token's hash to its seat.
     hosted: list[int]  # These are the seats that the host may move for.
     invite: str | None
-    app: str | None = None  # This is the id of the app that owns the game.
+    app: str | None = None  # An app that owns the game is named by its id.
     app_seats: Sequence[int] = ()  # These are the seats of that app's players.
 
 

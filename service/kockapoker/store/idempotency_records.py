@@ -10,7 +10,7 @@ from kockapoker.store.schema import creations
 
 class IdempotencyRecord(NamedTuple):
     id: str
-    request: str
+    request: str  # This is a hash of the route and the body.
     nonce: str
     game_id: str | None = None
     version: int | None = None
@@ -26,6 +26,6 @@ def find(db: Database, record_id: str) -> IdempotencyRecord | None:
     return next(map(IdempotencyRecord._make, db.read(_BY_ID, id=record_id)), None)
 
 
-def record_write(record: IdempotencyRecord) -> Write:
+def build_insert(record: IdempotencyRecord) -> Write:
     """Return the write that stores a record. Among concurrent duplicates, all but one get a Conflict."""
     return Write(insert(creations), [record._asdict()], may_conflict=True)

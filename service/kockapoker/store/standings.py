@@ -14,7 +14,7 @@ class Result(NamedTuple):
     player_id: str
     ruleset: str
     total: int
-    wins: int  # This is 0 or 1.
+    wins: int  # A game counts as 0 or 1 wins.
     finished_at: str
     app_id: str | None = None  # This is set for an app's player.
 

@@ -56,7 +56,7 @@ class RateLimits:
 
     def hit(self, name: str, info: RequestInfo) -> None:
         """Count one request, and refuse it if it exceeds the limit."""
-        client, factor = info.account
+        client, factor = info.limit_key_and_factor
         for rate in self._rates(name, factor):
             count = self._with_storage(_count, rate, client)
             info.rate_limit_usage.append(count)
@@ -65,13 +65,13 @@ class RateLimits:
 
     def check(self, name: str, info: RequestInfo) -> None:
         """Refuse the request if the limit is used up. Use this for a limit that is charged afterwards."""
-        client, factor = info.account
+        client, factor = info.limit_key_and_factor
         for prefix, limit, _window in self._rates(name, factor):
             if resets_at := self._with_storage(_full_until, prefix + client, limit):
                 raise _limit_error(name, info, resets_at)
 
     def charge(self, name: str, info: RequestInfo, amount: int = 1) -> None:
-        client, factor = info.account
+        client, factor = info.limit_key_and_factor
         for prefix, _limit, window in self._rates(name, factor):
             self._with_storage(_add, prefix + client, window, amount)
 
@@ -92,7 +92,7 @@ class RateLimits:
         return middleware
 
     def _refund(self, count: RateLimitUsage) -> RateLimitUsage:
-        self._with_storage(_add, count.key, count.window, -1)
+        self._with_storage(_add, count.key, count.window_seconds, -1)
         return count._replace(remaining=count.remaining + 1)
 
     def _make_rates(self, name: str, factor: int) -> list[_Rate]:

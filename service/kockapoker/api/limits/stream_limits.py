@@ -24,7 +24,7 @@ class StreamLimits:
     def acquire(self, environ: WSGIEnvironment) -> str:
         """Count one more stream, or refuse it. Return the client's key for `release`."""
         info = request_info(environ)
-        client, factor = info.account
+        client, factor = info.limit_key_and_factor
         own = self._max_per_address * factor
         maximum = _default_limit(environ) if self._max_streams is None else self._max_streams
         with self._lock:

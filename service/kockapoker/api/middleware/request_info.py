@@ -23,28 +23,28 @@ class RateLimitUsage(NamedTuple):
     limit: int
     resets_at: float
     key: str
-    window: int  # This is in seconds.
+    window_seconds: int
 
 
 @dataclass(slots=True)
 class RequestInfo:
     id: str
-    client: str  # This is the client's address.
+    client_address: str
     method: str
-    token: str | None  # This is the bearer token.
+    token: str | None
     app: AppRecord | None = None  # This is set if the token is an app's key.
     body: bytes = b""
-    json: dict[str, Any] | None = None  # This is the parsed body.
-    route: str | None = None  # This is the matched URL rule, which contains no id.
+    json: dict[str, Any] | None = None
+    route: str | None = None  # The URL rule is kept instead of the path, since it contains no id.
     error_code: str | None = None
     rate_limit_usage: list[RateLimitUsage] = field(default_factory=list)
     stored_bytes: int = 0
     cacheable: bool = False  # A view sets this if the same path and query always get the same response.
 
     @property
-    def account(self) -> tuple[str, int]:
+    def limit_key_and_factor(self) -> tuple[str, int]:
         """The key that rate and stream limits count by, and the multiplier for its limits."""
-        return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client, 1)
+        return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client_address, 1)
 
     @property
     def has_unknown_key(self) -> bool:

@@ -35,7 +35,7 @@ def log_request(info: RequestInfo, status: int, seconds: float) -> None:
     entry = {
         "time": datetime.now(UTC),
         "request_id": info.id,
-        "client": info.client,
+        "client": info.client_address,
         "method": info.method[:16],
         "route": info.route,
         "status": status,

@@ -9,7 +9,7 @@ from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules, read_categories
 from kockapoker.api.state import state
 from kockapoker.rules.errors import Code
-from kockapoker.solver.advice import advise, reachable_position
+from kockapoker.solver.advice import advise, validated_position
 
 blp = Blueprint(
     "Advice", __name__, description="The exact value of every move in any position. It needs no game."
@@ -67,5 +67,5 @@ def get_advice(query: Args) -> Response:
     """
     rules = chosen_rules(query)
     filled = frozenset(read_categories(rules, "filled", query.get("filled", ())))
-    position = reachable_position(rules, query | {"filled": filled})
+    position = validated_position(rules, query | {"filled": filled})
     return json_response(advise(state().service.value_tables.get(rules), position), 200, CACHEABLE)

@@ -8,7 +8,7 @@ from kockapoker.api.auth import calling_app, game_command, idempotent_request, t
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
-from kockapoker.api.responses import conditional_response, etag, json_response, location
+from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
 from kockapoker.play import creating, lists, moves, queries
@@ -55,7 +55,7 @@ _PLAYER = {
 def _read_seat(typed: object) -> SeatSpec:
     seat = _SEAT.load(typed if isinstance(typed, dict) else {"name": typed})
     if not seat or ("bot" in seat and len(seat) > 1):
-        raise InvalidValue(_("Give a seat either a name or a bot. The server names the bots."))
+        raise InvalidValue(_("Give a seat either a 'name' or a 'bot'. The server names the bots."))
     return SeatSpec(**seat)
 
 
@@ -203,7 +203,7 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     game = outcome.game
     report_stored_bytes(outcome.stored_bytes)
     shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
-    headers = etag(game) | location(f"/v1/games/{game.id}")
+    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}")
     if not is_new and calling_app():
         headers["Idempotency-Replayed"] = "true"
     return json_response(game_for_caller(game) | shown, 201 if is_new or calling_app() else 200, headers)
@@ -300,5 +300,5 @@ def rematch_game(body: Args, service: Service, command: Command) -> Response:
     """
     outcome, is_new = rematch(service, command, **body)
     response = move_response(outcome, 201 if is_new else 200)
-    response.headers.update(location(f"/v1/games/{outcome.game.id}"))
+    response.headers.update(location_headers(f"/v1/games/{outcome.game.id}"))
     return response

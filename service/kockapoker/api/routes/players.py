@@ -9,7 +9,7 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
 from kockapoker.api.live.turn_poll import turn_response
-from kockapoker.api.responses import json_response, location
+from kockapoker.api.responses import json_response, location_headers
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RULESET
 from kockapoker.play import idempotency, lists, players
@@ -132,7 +132,7 @@ def register_player(body: Args, service: Service, token: str | None) -> Response
         fields.reject_app_only_fields(body, "external_id")
         player, shown, is_new = players.register(service, body["name"], idempotent_request(body.get("token")))
     registered = player_for_caller(player) | ({"token": shown} if shown else {})
-    return json_response(registered, 201 if is_new else 200, location(f"/v1/players/{player.id}"))
+    return json_response(registered, 201 if is_new else 200, location_headers(f"/v1/players/{player.id}"))
 
 
 @blp.route("/v1/players/<player_id>")

@@ -7,7 +7,7 @@ from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import conditional_response, etag, json_response, location
+from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_players
 from kockapoker.api.state import state
@@ -105,7 +105,7 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     report_stored_bytes(outcome.stored_bytes)
     joined = {"seat": seat, "token": seat_token, "game": game_for_caller(game)}
     path = f"/v1/games/{game.id}/players/{seat}"
-    return json_response(joined, 201 if is_new else 200, etag(game) | location(path))
+    return json_response(joined, 201 if is_new else 200, etag_headers(game) | location_headers(path))
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>")

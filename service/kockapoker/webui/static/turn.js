@@ -15,16 +15,16 @@ import { t } from "./texts.js";
 export const THROW_MS = 600;
 
 const NO_DICE = [null, null, null, null, null];
-const NO_OFFER = { options: {}, option_bonuses: {}, joker: false };
+const NO_OPTIONS = { options: {}, option_bonuses: {}, joker: false };
 const coolingDown = new WeakSet();
 
 export const diceOf = (client) => client.draft.typed ?? client.game.turn.dice ?? NO_DICE;
 
 /** Returns the server's `options`, `option_bonuses` and `joker` for the dice on the screen. */
-export function offerOf(client) {
+export function scoringOptionsOf(client) {
   const { typed, offer } = client.draft;
   if (!typed) return client.game.turn;
-  return offer?.version === client.game.version ? offer : NO_OFFER;
+  return offer?.version === client.game.version ? offer : NO_OPTIONS;
 }
 
 /** Returns the dice that the player has chosen to hold, or else those held in the latest throw. */
@@ -69,17 +69,20 @@ export function setDie(client, index, face) {
 
 const asked = new WeakMap();
 
-/**
- * Fetches the options for typed real dice, after each redraw. The first five faces are recorded as a throw,
- * and later changes are only previewed.
- */
-export async function scoreTypedDice(client) {
+/** Records the first five typed dice as a throw, and previews later edits. Each redraw calls this. */
+export async function syncTypedDice(client) {
   const { typed } = client.draft;
   const { version, turn } = client.game;
-  if (!typed || typed.includes(null) || client.busy || !client.isMyTurn || offerOf(client) !== NO_OFFER)
+  if (
+    !typed ||
+    typed.includes(null) ||
+    client.busy ||
+    !client.isMyTurn ||
+    scoringOptionsOf(client) !== NO_OPTIONS
+  )
     return;
   if (String(typed) === String(turn.dice)) return client.setDraft({ typed: null });
-  // These dice were refused, and would be refused again.
+  // Send the same dice only once for each version.
   if (asked.get(client) === `${version} ${typed}`) return;
   asked.set(client, `${version} ${typed}`);
   if (!turn.dice) return recordThrow(client);
@@ -89,22 +92,26 @@ export async function scoreTypedDice(client) {
   });
 }
 
-/** Returns whether real dice that were typed over a throw could be recorded as the next throw. */
+/** Returns whether the edited real dice can be recorded as a reroll. */
 export const mayBeThrow = (client) =>
-  Boolean(client.draft.typed) && offerOf(client) !== NO_OFFER && client.game.turn.rolls_left > 0;
+  Boolean(client.draft.typed) && scoringOptionsOf(client) !== NO_OPTIONS && client.game.turn.rolls_left > 0;
 
 export const recordThrow = (client) => client.send("dice", api.roll, { dice: client.draft.typed });
 
 export async function write(client, category) {
   const seen = client.game;
-  const [box, dice, points] = [client.box(category), diceOf(client), offerOf(client).options[category]];
+  const [box, dice, points] = [
+    client.box(category),
+    diceOf(client),
+    scoringOptionsOf(client).options[category],
+  ];
   if (isPractising() && !(await askSum(seen, box, dice, points))) return;
   if (points === 0) {
     const about = `${box.if_zero} ${t("zero_about", { box: box.label })}`;
     if (!(await confirm(t("zero_title"), about, t("zero_yes"), t("other_box")))) return;
   }
   await client.send(category, api.write, { category, dice: client.hasRealDice ? dice : undefined }, seen);
-  saveMembership(client.id, { draft: null }); // An undo would reuse this turn's number.
+  saveMembership(client.id, { draft: null }); // Clear the draft, or an undo would restore it.
 }
 
 export const canUndo = (client) => client.written.length > 0 && mayRevise(client, client.written.at(-1).seat);

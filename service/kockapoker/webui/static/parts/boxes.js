@@ -3,7 +3,7 @@
 import { button, h, screenReaderText } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
-import { hintOf, offerOf, write } from "../turn.js";
+import { hintOf, scoringOptionsOf, write } from "../turn.js";
 import { correcting, mayRevise } from "./correction.js";
 import { boxPicture, FACE_BOXES } from "./pictures.js";
 import { isPractising } from "./practice.js";
@@ -33,7 +33,7 @@ export function bonusText({ bonuses, sheet }, { id, target }) {
 }
 
 function boxTile(client, player, box) {
-  const offered = offerOf(client);
+  const offered = scoringOptionsOf(client);
   const [written, points, bonus] = [
     player.sheet[box.id],
     offered.options[box.id],

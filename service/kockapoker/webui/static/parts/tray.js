@@ -12,8 +12,8 @@ import { entry } from "./words.js";
 
 export function tray(client) {
   const [classes, content, onkey] = client.hasRealDice
-    ? [".tray.real", realTray(client), typeKey]
-    : [".tray", serverTray(client), holdKey];
+    ? [".tray.real", realTray(client), onFaceKey]
+    : [".tray", serverTray(client), onHoldKey];
   const onkeydown = (event) => {
     if (!(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) onkey(client, event.key);
   };
@@ -93,7 +93,7 @@ function throwButton(client) {
   );
 }
 
-function holdKey(client, key) {
+function onHoldKey(client, key) {
   if (/^[1-5]$/.test(key)) turn.toggleHold(client, key - 1);
 }
 
@@ -101,13 +101,13 @@ function realTray(client) {
   const dice = turn.diceOf(client);
   const off = !client.isMyTurn || Boolean(client.busy);
   const set = (index, face) => turn.setDie(client, index, face);
-  const thrown = client.action("dice", () => turn.recordThrow(client));
+  const recordAction = client.action("dice", () => turn.recordThrow(client));
   return [
     h(
       "div.note-row",
       { "aria-busy": client.busy === "dice" || null },
       note(client, realNote(client, dice)),
-      turn.mayBeThrow(client) && !turn.hintOf(client) && button(".button", thrown, t("was_throw")),
+      turn.mayBeThrow(client) && !turn.hintOf(client) && button(".button", recordAction, t("was_throw")),
       client.isMyTurn && !dice.includes(null) && hintButton(client),
     ),
     typedDice(dice, set, off),
@@ -123,7 +123,7 @@ function realNote(client, dice) {
   return dice.includes(null) ? t("note_type") : t("note_typed");
 }
 
-function typeKey(client, key) {
+function onFaceKey(client, key) {
   const dice = turn.diceOf(client);
   if (/^[1-6]$/.test(key)) turn.setDie(client, dice.indexOf(null), Number(key));
   if (key === "Backspace") turn.setDie(client, dice.findLastIndex(Boolean), null);
@@ -133,11 +133,13 @@ function note(client, usual) {
   const hint = turn.hintOf(client);
   if (mustHurry(client)) return h("p.note.urgent", {}, t("note_hurry"));
   if (hint) return h("p.note.hinted", {}, emoji("💡"), " ", hint.text);
-  return turn.offerOf(client).joker ? h("p.note.urgent", {}, t("note_joker")) : h("p.note", {}, usual);
+  return turn.scoringOptionsOf(client).joker
+    ? h("p.note.urgent", {}, t("note_joker"))
+    : h("p.note", {}, usual);
 }
 
 function hintButton(client) {
-  const off = !client.isMyTurn || Object.keys(turn.offerOf(client).options).length === 0;
+  const off = !client.isMyTurn || Object.keys(turn.scoringOptionsOf(client).options).length === 0;
   const ask = client.action("", () => turn.askCoach(client), off);
   return button(".button", ask, emoji("💡"), t("hint"));
 }

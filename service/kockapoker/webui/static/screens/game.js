@@ -11,7 +11,7 @@ import { isReading, showNews } from "../parts/news.js";
 import { findOwnSeat, takeSeat } from "../parts/seat-link.js";
 import { GameClient } from "../game-client.js";
 import { t } from "../texts.js";
-import { scoreTypedDice } from "../turn.js";
+import { syncTypedDice } from "../turn.js";
 import { drawJoin, finishJoining } from "./join.js";
 import { drawLobby } from "./lobby.js";
 import { drawPlay } from "./play.js";
@@ -47,7 +47,7 @@ export async function openGame(id, { invite, token }, leaving) {
     showNews(client, before);
     keepAwake(game.status === "waiting" || game.status === "playing");
     if (membership.token && membership.summary?.updated !== game.updated_at) saveSummary(client);
-    if (game.turn) scoreTypedDice(client);
+    if (game.turn) syncTypedDice(client);
   }
 
   leaving.addEventListener("abort", () => keepAwake(false));
