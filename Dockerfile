@@ -11,6 +11,7 @@ RUN python3 -m venv /opt/kockapoker \
 
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/kockapoker /opt/kockapoker
+COPY deploy/entrypoint.sh /opt/kockapoker/bin/entrypoint.sh
 # The odds of house rules are built on first need, beside the other tables.
 RUN useradd --uid 10001 --no-create-home kockapoker && install -d -o kockapoker -m 700 /data \
     && chown kockapoker /opt/kockapoker/tables
@@ -21,6 +22,6 @@ USER 10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --start-period=30s CMD ["python3", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/readyz', timeout=10)"]
-ENTRYPOINT ["kockapoker"]
+HEALTHCHECK --start-period=30s CMD ["python3", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:%s/readyz' % (os.environ.get('PORT') or 8000), timeout=10)"]
+ENTRYPOINT ["sh", "/opt/kockapoker/bin/entrypoint.sh"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -13,7 +13,7 @@ from kockapoker.store.schema import metadata
 
 
 def number_revision(migration_context: object, revision: object, scripts: list[Any]) -> None:
-    """Number revisions in sequence: 0001, 0002 and so on."""
+    """Give revisions sequential numbers: 0001, 0002 and so on."""
     scripts[0].rev_id = f"{int(context.script.get_current_head() or 0) + 1:04}"
 
 

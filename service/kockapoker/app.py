@@ -15,6 +15,7 @@ from kockapoker.api.limits.factory import create_limits
 from kockapoker.api.limits.size_limits import check_sizes
 from kockapoker.api.middleware.cache import ResponseCache
 from kockapoker.api.middleware.checks import with_checks
+from kockapoker.api.middleware.etags import with_plain_etags
 from kockapoker.api.middleware.headers import with_common_headers, with_default_no_store
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
@@ -131,6 +132,7 @@ class App(Flask):
             partial(with_url_prefix, prefix=self._prefix),
             partial(with_checks, checks=checks),
             self._cache.wrap,
+            with_plain_etags,
         ]
         for wrap in reversed(middleware):
             self.wsgi_app = wrap(self.wsgi_app)  # type: ignore[method-assign,assignment]

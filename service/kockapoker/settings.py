@@ -26,6 +26,11 @@ FEATURES = ("public_games", "leaderboard", "registration", "new_games")
 _LIBPQ_URL = re.compile(
     r"(?P<start>postgres[^:]*://([^@]*@)?)(?P<hosts>[^@/?]*)(?P<path>/[^?]*)?(\?(?P<query>.*))?"
 )
+# Kubernetes injects these for each Service whose name starts with kockapoker.
+_KUBERNETES_VARIABLE = re.compile(
+    r"\w+_(SERVICE_HOST=.*|SERVICE_PORT(_\w+)?=[0-9]+|PORT=(tcp|udp|sctp)://.*"
+    r"|PORT_[0-9]+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?=.*)"
+)
 _ANCESTOR = re.compile(r"self|none|\*|https?://((\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*)(:([0-9]{1,5}|\*))?")
 
 
@@ -207,10 +212,10 @@ def _as_text(value: object) -> str:
 
 
 def _check_names(environment: Mapping[str, object]) -> None:
-    """Refuse a likely typo. Only warn about other names, since Kubernetes, for one, sets KOCKAPOKER_PORT."""
-    for variable in environment:
+    """Refuse a likely typo. Only warn about other names, since they may belong to another program."""
+    for variable, value in environment.items():
         name = variable.removeprefix(PREFIX)
-        if name == variable or name in KNOWN:
+        if name == variable or name in KNOWN or _KUBERNETES_VARIABLE.fullmatch(f"{variable}={value}"):
             continue
         if meant := get_close_matches(name.upper(), KNOWN, n=1, cutoff=0.75):
             raise SetupError(f"{variable} is not a setting. Did you mean {PREFIX}{meant[0]}?")

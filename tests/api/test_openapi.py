@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from typing import get_args, get_type_hints
@@ -7,15 +8,9 @@ import pytest
 from kockapoker.api.errors import HttpCode
 from kockapoker.rules.errors import Code
 from kockapoker.rules.event_types import Event
-from tests.support.contract import DOCUMENT, ROOT, resolved, validate
+from tests.support.api import code, ok
+from tests.support.contract import DOCUMENT, OPERATIONS, ROOT, resolved, validate
 from tests.support.server import COMMAND
-
-OPERATIONS = {
-    operation["operationId"]: operation
-    for item in DOCUMENT["paths"].values()
-    for method, operation in item.items()
-    if method != "parameters"
-}
 
 
 def test_the_committed_document_is_the_generated_one(tmp_path):
@@ -41,6 +36,7 @@ def test_an_operation_has_a_summary_error_codes_and_examples_that_fit(name):
     operation = OPERATIONS[name]
     assert re.fullmatch("[a-z]+([A-Z][a-z]+)+", name)
     assert operation["summary"]
+    assert operation["description"]
     assert "`invalid_input`" in resolved(operation["responses"]["422"])["description"]
     for part in [operation.get("requestBody", {}), *map(resolved, operation["responses"].values())]:
         for media_type, content in part.get("content", {}).items():
@@ -62,3 +58,50 @@ def test_every_code_belongs_to_some_operation():
 def test_an_events_schema_has_the_fields_of_its_type(event):
     schema = DOCUMENT["components"]["schemas"][f"{event.__name__}Event"]
     assert set(schema["properties"]) == set(get_type_hints(event))
+
+
+def minified_bytes(document):
+    return len(json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode())
+
+
+def test_the_document_and_its_subset_stay_small(api):
+    assert minified_bytes(DOCUMENT) <= 175_000
+    assert minified_bytes(ok(api.get("/openapi.json?subset=play"))) <= 40_000
+
+
+def test_the_play_subset_has_the_same_operations_and_schemas_and_no_broken_reference(api):
+    subset = ok(api.get("/openapi.json?subset=play"))
+    text = json.dumps(subset)
+    names = set(re.findall(r'"operationId": "(\w+)"', text))
+    assert {"createGame", "joinGame", "throwDice", "writeScore", "scoreDice"} <= names < OPERATIONS.keys()
+    for kind, name in re.findall(r'"#/components/(\w+)/([^"]+)"', text):
+        assert name in subset["components"][kind]
+    for name, schema in subset["components"]["schemas"].items():
+        assert schema == DOCUMENT["components"]["schemas"][name]
+    assert code(api.get("/openapi.json?subset=plays")) == "invalid_input"
+
+
+def test_no_two_operations_share_a_description():
+    assert len({operation["description"] for operation in OPERATIONS.values()}) == len(OPERATIONS)
+
+
+def test_an_error_response_is_written_once():
+    inline = [
+        response["description"]
+        for operation in OPERATIONS.values()
+        for status, response in operation["responses"].items()
+        if status >= "400" and "$ref" not in response
+    ]
+    assert len(inline) == len(set(inline))
+
+
+def test_no_optional_parameter_has_an_example_that_tools_would_send():
+    parameters = [resolved(each) for operation in OPERATIONS.values() for each in operation["parameters"]]
+    optional = [parameter for parameter in parameters if not parameter.get("required")]
+    assert len(optional) > 50
+    assert [each["name"] for each in optional if {"example", "examples"} & {*each, *each["schema"]}] == []
+
+
+def test_the_category_ids_are_listed_where_one_is_asked_for():
+    for name in ("WriteInput", "Correction", "ScoreInput"):
+        assert "two_pairs" in DOCUMENT["components"]["schemas"][name]["properties"]["category"]["description"]

@@ -1,49 +1,33 @@
-"""Clients generated from the document, by the recipes of docs/generated-clients.md."""
+"""The clients of openapi-python-client, openapi-typescript and Hey API, generated as the docs describe."""
 
 import importlib
-import os
 import re
 import runpy
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.contract import DOCUMENT, ROOT
+from tests.support.generators import Section, run
 
 pytestmark = pytest.mark.tools
 
-HERE = Path(__file__).parent
-BIN = Path(sys.executable).parent
-DOCUMENT_FILE = ROOT / "openapi/openapi.json"
 
-
-def block(language, url=""):
-    page = (ROOT / "docs/generated-clients.md").read_text("utf-8")
-    [text] = re.findall(f"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    return text.replace("http://localhost:8000", url)
-
-
-def run(folder, *command):
-    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}  # The generator calls ruff.
-    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
+@pytest.fixture(scope="module")
+def python(tmp_path_factory, client_server):
+    section = Section(
+        "Python with openapi-python-client", tmp_path_factory.mktemp("python"), client_server.url
+    )
+    (section.folder / "client.yaml").write_text(section.block("yaml"))
+    return section.generate()
 
 
 @pytest.fixture(scope="module")
-def generated(tmp_path_factory):
+def generated(python):
     """Import a module of the generated Python client."""
-    folder = tmp_path_factory.mktemp("python")
-    (folder / "client.yaml").write_text(block("yaml"))
-    options = ["--config", "client.yaml", "--meta", "none", "--fail-on-warning"]
-    assert "WARNING" not in run(
-        folder, "openapi-python-client", "generate", "--path", DOCUMENT_FILE, *options
-    )
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
+        patch.syspath_prepend(python.folder)
         patch.setenv("NO_PROXY", "127.0.0.1")
         yield lambda name: importlib.import_module(f"kockapoker_client.{name}")
 
@@ -56,8 +40,8 @@ def test_the_python_client_has_every_operation_and_one_type_for_each_choice(gene
     assert [name for name in generated("models").__all__ if re.search("Lang$|.Visibility", name)] == []
 
 
-def test_the_python_client_plays_a_whole_game_and_reads_its_events(generated, client_server, tmp_path):
-    (tmp_path / "example.py").write_text(block("python", client_server.url), "utf-8")
+def test_the_python_client_plays_a_whole_game_and_reads_its_events(generated, python, tmp_path):
+    (tmp_path / "example.py").write_text(python.block("python"), "utf-8")
     played = runpy.run_path(str(tmp_path / "example.py"))
     game, client, models = played["game"], played["host"], generated("models")
     assert game.status is models.GameStatus.FINISHED
@@ -79,14 +63,37 @@ def test_the_python_client_plays_a_whole_game_and_reads_its_events(generated, cl
     assert sheet.payload.read().startswith(b"%PDF")
 
 
-def test_the_typescript_types_compile_strictly_and_the_example_plays(client_server, tmp_path):
-    modules = HERE / "node_modules"
-    assert modules.is_dir(), "run: npm install --no-package-lock --prefix tests/contract"
-    (tmp_path / "node_modules").symlink_to(modules)
-    (tmp_path / "package.json").write_text('{"type": "module"}')
-    (tmp_path / "example.ts").write_text(block("ts", client_server.url), "utf-8")
-    shutil.copy(HERE / "usage.ts", tmp_path)
-    run(tmp_path, modules / ".bin/openapi-typescript", DOCUMENT_FILE, "--output", "kockapoker.d.ts")
-    options = ["--strict", "--module", "nodenext", "--target", "es2022"]
-    run(tmp_path, modules / ".bin/tsc", *options, "example.ts", "usage.ts")
-    assert re.fullmatch(r"1 chance \d+\n2 \w+ \d+\n", run(tmp_path, "node", "example.js"))
+def test_the_python_client_reads_a_later_releases_values(generated, later_release):
+    client = generated("client").Client(later_release)
+    waved, resigned = generated("api.events.list_events").sync("id", client=client).events
+    assert (type(waved).__name__, waved.type_, resigned.reason) == ("UnknownEvent", "waved", "fell_asleep")
+    assert generated("api.games.get_game").sync("id", client=client).code == "too_noisy"
+
+
+def test_the_python_client_keeps_every_module_of_the_released_one(python):
+    released = ROOT / "tests/releases/1.1.0/openapi.json"
+    options = "--config client.yaml --meta none --output-path released"
+    run(python.folder, f"openapi-python-client generate --path {released} {options}")
+    old, new = (
+        {path.relative_to(folder) for path in folder.rglob("*.py")}
+        for folder in (python.folder / "released", python.folder / "kockapoker_client")
+    )
+    assert len(old) > 150
+    assert old - new == set()
+
+
+def test_the_typescript_types_compile_strictly_and_the_example_plays(section, tmp_path):
+    shutil.copy(Path(__file__).with_name("usage.ts"), tmp_path)
+    printed = section("TypeScript types with openapi-typescript").generate().run_typescript()
+    assert re.fullmatch(r"1 chance \d+\n2 \w+ \d+\n", printed)
+
+
+def test_the_streaming_client_yields_events_and_games_and_is_typed_so(section):
+    types = """
+import type { Event, Game, StreamEventsResponses } from "./client/index.js";
+export const typed = (message: StreamEventsResponses[200]): Event | Game => message;
+process.exit();
+declare const process: { exit(): never };
+"""
+    printed = section("TypeScript with streaming").generate().run_typescript(types)
+    assert re.fullmatch(r"rolled \[[ 1-6,]+\]\nscored \[[ 1-6,]+\]\nNext: 2\n", printed)

@@ -8,17 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.contract import DOCUMENT, ROOT
+from tests.support.contract import OPERATIONS, ROOT
 from tests.support.server import Server, environment
 
 pytestmark = [pytest.mark.tools, pytest.mark.short_run_database(name="postgres")]
 
-OPERATIONS = {
-    operation["operationId"]
-    for item in DOCUMENT["paths"].values()
-    for method, operation in item.items()
-    if method != "parameters"
-}
 CHECKS = [
     "not_a_server_error",
     "status_code_conformance",
@@ -79,7 +73,7 @@ def test_generated_requests_get_no_500_and_only_documented_responses(servers, tm
     responses = [json.loads(line) for line in (tmp_path / "answers.jsonl").read_text().splitlines()]
     statuses = Counter(status for _operation, status in responses)
     print(statuses)
-    assert OPERATIONS - {operation for operation, status in responses if status < 300} == set()
+    assert OPERATIONS.keys() - {operation for operation, status in responses if status < 300} == set()
     assert {401, 404, 409, 412, 422} <= set(statuses)
     for server in servers:
         assert "Traceback" not in server.log

@@ -7,12 +7,13 @@ export const game: Schemas["NewGame"] = { players: ["Anna", { name: "Béla" }, {
 export const rerolls: Schemas["ThrowInput"][] = [{}, { keep: [2, 2] }, { keep: "22", salt: null }];
 export const score: Schemas["ScoreInput"] = { dice: 22316 };
 
-// @ts-expect-error there is no such rule set
-export const poker: Schemas["NewGame"] = { ruleset: "poker" };
+// @ts-expect-error there is no such dice source
+export const loaded: Schemas["NewGame"] = { dice_source: "loaded" };
 // @ts-expect-error a client never sends points
 export const cheat: Schemas["WriteInput"] = { category: "twos", points: 50 };
-// @ts-expect-error there is no such code
-export const code: Schemas["Problem"]["code"] = "oops";
+// @ts-expect-error there is no such code today
+export const known: Schemas["ProblemCode"] = "oops";
+export const later: Schemas["Problem"]["code"] = "oops";
 
 export function options(game: Schemas["Game"]): Record<string, number> {
   // @ts-expect-error the turn may be null

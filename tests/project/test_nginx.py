@@ -10,9 +10,10 @@ import httpx
 import pytest
 
 from tests.support.api import Api, code, ok
+from tests.support.contract import validate
 from tests.support.hosting import KIB, SCORE, ask, logged, metric
 from tests.support.nginx import SHIPPED, shipped_nginx
-from tests.support.server import wait_until
+from tests.support.server import free_port, wait_until
 
 pytestmark = pytest.mark.tools
 
@@ -104,3 +105,34 @@ def test_more_silent_sockets_than_nginx_has_connections_keep_nobody_out(nginx, o
         for _socket in range(800):  # nginx has 512 connections.
             silent.enter_context(socket.create_connection(("127.0.0.1", nginx.port)))
         ok(outside.new_game().roll())
+
+
+def check_problem(response, status, expected_code):
+    assert (response.status_code, response.headers["Content-Type"]) == (status, "application/problem+json")
+    assert response.headers["Access-Control-Allow-Origin"] == "*"
+    validate(response.json(), "Problem")
+    assert (response.json()["status"], response.json()["code"]) == (status, expected_code)
+
+
+def test_nginxs_own_size_errors_are_problems_that_another_origin_can_read(outside):
+    check_problem(outside.http.post("/v1/scores", content=b" " * 2048 * KIB), 413, "too_large")
+    check_problem(outside.http.get(SCORE.ljust(60 * KIB, "&")), 414, "too_large")
+    check_problem(outside.http.get("/v1/rulesets", headers={"Padding": "x" * 60 * KIB}), 431, "too_large")
+
+
+def test_nginxs_own_429_and_502_are_problems_too(tmp_path):
+    limit = int(re.search(r"limit_conn kockapoker (\d+)", SHIPPED)[1])
+    with shipped_nginx(tmp_path, free_port()) as nginx, ExitStack() as stack:
+        trust = ssl.create_default_context(cafile=nginx.folder / "fullchain.pem")
+        http = stack.enter_context(httpx.Client(base_url=nginx.url, verify=trust, trust_env=False))
+        check_problem(http.post("/v1/games", json={}), 502, "unavailable")
+        preflight = http.options("/v1/games", headers={"Access-Control-Request-Method": "POST"})
+        assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (204, "*")
+
+        for _upload in range(limit):
+            plain = socket.create_connection(("127.0.0.1", nginx.port))
+            upload = stack.enter_context(trust.wrap_socket(plain, server_hostname="127.0.0.1"))
+            upload.sendall(b"POST /v1/games HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n")
+        wait_until(lambda: http.get("/v1").status_code == 429)
+        check_problem(http.get("/v1"), 429, "rate_limited")
+        assert http.get("/v1").headers["Retry-After"] == "2"

@@ -1,13 +1,16 @@
+import os
 import re
 import subprocess
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from kockapoker.settings import KNOWN, SetupError, read_settings
 from tests.support.api import Api, ok
-from tests.support.hosting import PAGE
-from tests.support.server import COMMAND, environment, free_port
+from tests.support.contract import ROOT
+from tests.support.hosting import PAGE, listens
+from tests.support.server import COMMAND, environment, free_port, wait_until
 
 WRONG = {
     "DATABASE_URL": [
@@ -119,3 +122,45 @@ def test_libpqs_urls_work(postgres, open_app, form):
     app = open_app(form.format(closed=free_port(), port=postgres.port, name=name, folder=folder))
     ok(Api(app=app).new_game().roll())
     app.close()
+
+
+@pytest.mark.parametrize("service", ["KOCKAPOKER", "KOCKAPOKER_DATABASE"])
+def test_the_variables_of_a_kubernetes_service_are_ignored_silently(service, caplog):
+    injected = {
+        "SERVICE_HOST": "10.0.0.11",
+        "SERVICE_PORT": "80",
+        "SERVICE_PORT_HTTP": "80",
+        "PORT": "tcp://10.0.0.11:80",
+        "PORT_80_TCP": "tcp://10.0.0.11:80",
+        "PORT_80_TCP_PROTO": "tcp",
+        "PORT_80_TCP_PORT": "80",
+        "PORT_80_TCP_ADDR": "10.0.0.11",
+    }
+    assert read_settings({f"{service}_{name}": value for name, value in injected.items()}) == read_settings(
+        {}
+    )
+    assert caplog.text == ""
+
+
+@pytest.mark.slow
+def test_serve_warns_that_a_platforms_port_and_database_are_not_used(tmp_path):
+    # The host is invalid, so the command ends after its warnings without taking the default port.
+    env = environment(PORT="9000", DATABASE_URL=f"sqlite:///{tmp_path}/other.db")
+    command = [COMMAND, "serve", "--host", "not an address"]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)
+    assert '--port "$PORT"' in done.stderr
+    assert "set KOCKAPOKER_DATABASE_URL" in done.stderr
+    assert not (tmp_path / "other.db").exists()
+
+
+@pytest.mark.slow
+def test_the_containers_entry_point_listens_on_port(tmp_path):
+    port = free_port()
+    env = environment(PORT=str(port), PATH=f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}")
+    command = ["sh", ROOT / "deploy/entrypoint.sh", "serve"]
+    with subprocess.Popen(command, cwd=tmp_path, env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            wait_until(lambda: listens(port))
+        finally:
+            process.terminate()
+        assert "PORT" not in process.stderr.read()

@@ -6,11 +6,39 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.contract import DOCUMENT
+from tests.support.contract import DOCUMENT, is_open_enum
 
 RELEASES = sorted(Path(__file__).parent.glob("*/openapi.json"))
 PROSE = {"info", "tags", "description", "summary", "example", "examples"}
 LOWER, UPPER = {"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}
+
+
+def comparable(document):
+    """Return the document in a form that does not depend on how its parts are shared or nested."""
+    components = document["components"]
+
+    def simplify(part):
+        if isinstance(part, list):
+            return [simplify(item) for item in part]
+        if not isinstance(part, dict):
+            return part
+        if is_open_enum(part):  # It may allow more, but its listed values have to stay.
+            return simplify(part["anyOf"][0])
+        if "$ref" in part:
+            _root, _components, kind, name = part["$ref"].split("/")
+            # Generated classes are named after the object schemas, so those are compared by name.
+            if kind != "schemas" or "enum" in components[kind][name]:
+                return simplify(components[kind][name])
+        simple = {name: simplify(value) for name, value in part.items()}
+        if alternatives := simple.pop("anyOf", []) + simple.pop("oneOf", []):
+            simple["anyOf"] = [each for item in alternatives for each in item.get("anyOf", [item])]
+        return simple
+
+    return simplify(document)
+
+
+def document_breaks(old, new):
+    return list(breaks(comparable(old), comparable(new)))
 
 
 def breaks(old, new, path=()):
@@ -31,8 +59,10 @@ def breaks(old, new, path=()):
 def object_breaks(old, new, path):
     holder = path[-1] if path else ""
     holds_names = holder in ("properties", "by name")  # where "description" is a field, not a keyword
-    is_input = old.get("additionalProperties") is False
+    is_input = old.get("additionalProperties") is False or "minProperties" in new
     ignored = set() if holds_names else PROSE | ({"required"} if is_input else set())
+    if "by name" in path and new.get("type") == "string" and "enum" not in new:
+        ignored.add("enum")  # A parameter that accepts any string still accepts these.
     for name in old.keys() - ignored:
         if name in new:
             yield from breaks(old[name], new[name], (*path, name))
@@ -46,12 +76,16 @@ def object_breaks(old, new, path):
 
 
 def by_name(parameters):
-    return {parameter.get("name") or parameter["$ref"]: parameter for parameter in parameters}
+    return {parameter["name"]: parameter for parameter in parameters}
 
 
 @pytest.mark.parametrize("path", RELEASES, ids=lambda path: path.parent.name)
 def test_the_document_only_adds(path):
-    assert list(breaks(json.loads(path.read_text("utf-8")), DOCUMENT)) == []
+    released = json.loads(path.read_text("utf-8"))
+    # The stream's messages were documented with fields that no client receives, which was corrected.
+    stream = released["paths"]["/v1/games/{game_id}/stream"]["get"]["responses"]["200"]["content"]
+    stream["text/event-stream"]["schema"] = {"anyOf": [{"type": "string"}]}
+    assert document_breaks(released, DOCUMENT) == []
 
 
 def changed(change):
@@ -71,13 +105,19 @@ def changed(change):
         lambda paths, schemas: schemas["Category"]["properties"].pop("description"),
         lambda paths, schemas: schemas["Game"]["required"].remove("turn"),
         lambda paths, schemas: schemas["Game"]["properties"]["version"].update(type="string"),
-        lambda paths, schemas: schemas["Problem"]["properties"]["code"]["enum"].pop(),
+        lambda paths, schemas: schemas["ProblemCode"]["enum"].pop(),
+        lambda paths, schemas: schemas["Event"]["oneOf"].pop(0),
+        lambda paths, schemas: schemas["NewGame"]["properties"]["players"]["items"]["oneOf"].pop(0),
+        lambda paths, schemas: paths["/v1/games"]["post"]["responses"].pop("422"),
+        lambda paths, schemas: paths["/v1/games"]["post"]["responses"].update(
+            {"429": {"$ref": "#/components/responses/NotFound"}}
+        ),
         lambda paths, schemas: schemas["NewGame"].update(required=["players"]),
         lambda paths, schemas: schemas["NewGame"]["properties"]["open_seats"].update(maximum=19),
     ],
 )
 def test_taking_away_is_caught(change):
-    assert list(breaks(DOCUMENT, changed(change)))
+    assert document_breaks(DOCUMENT, changed(change))
 
 
 def test_adding_and_rewording_are_let_through():
@@ -86,7 +126,7 @@ def test_adding_and_rewording_are_let_through():
         paths["/v1/games"]["get"]["parameters"].insert(0, {"name": "x", "required": False})
         schemas["Game"]["properties"]["new"] = {"type": "string"}
         schemas["Game"]["properties"]["id"]["description"] = "Other words."
-        schemas["Problem"]["properties"]["code"]["enum"].insert(0, "new")
+        schemas["ProblemCode"]["enum"].insert(0, "new")
         schemas["NewGame"]["properties"]["open_seats"]["maximum"] = 30
 
-    assert list(breaks(DOCUMENT, changed(add))) == []
+    assert document_breaks(DOCUMENT, changed(add)) == []

@@ -60,7 +60,7 @@ def test_the_guide_lists_every_error_code_and_event_type():
         code: kind.status for code, kind in PROBLEM_TYPES.items()
     }
     types = DOCUMENT["components"]["schemas"]["Event"]["discriminator"]["mapping"]
-    assert [kind for kind in types if f"`{kind}`" not in CLIENTS] == []
+    assert [kind for kind in types.keys() - {"unknown"} if f"`{kind}`" not in CLIENTS] == []
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def test_the_command_passes_an_honest_game_and_names_the_turn_of_a_forged_one(se
     rolls = of_type(honest, "rolled")
     passed = server.run("verify", server.url + honest.path, "--commitment", honest.events()[0]["commitment"])
     assert (passed.returncode, passed.stderr) == (0, "")
-    assert passed.stdout == f"OK: the commitment, all {len(rolls)} throws and all 30 scores hold.\n"
+    assert passed.stdout == f"OK: the commitment, all {len(rolls)} throws and all 30 scores are correct.\n"
     with forged(server, honest, turn_a_die, rolls[9]["seq"]):
         failed = server.run("verify", server.url + honest.path)
     assert (failed.returncode, failed.stdout) == (1, "")
@@ -109,7 +109,7 @@ def test_honest_games_pass_under_all_rules(server, api, settings):
 
 def test_a_game_longer_than_a_page_of_events_passes(server, api):
     table = api.new_game([{"bot": "greedy"}] * 19 + [{"bot": "optimal"}])
-    assert verify(server.url + table.path).endswith("all 300 scores hold.")
+    assert verify(server.url + table.path).endswith("all 300 scores are correct.")
 
 
 def test_a_game_with_timeouts_and_resignations_passes(server, timed):
@@ -124,7 +124,7 @@ def test_a_game_with_joins_leaves_an_erasure_and_a_rematch_passes(server, api):
     table.play_turn(), ok(table.roll(token=cili["token"]))
     assert api.delete(f"/v1/players/{cili['id']}", token=cili["token"]).status_code == 204
     table.play_out(), ok(table.post("/rematch"), 201)
-    assert verify(server.url + table.path).endswith("all 16 throws and all 15 scores hold.")
+    assert verify(server.url + table.path).endswith("all 16 throws and all 15 scores are correct.")
 
 
 def test_a_game_abandoned_before_its_start_passes(server, api):
@@ -143,7 +143,10 @@ def test_with_real_dice_the_scores_are_checked_through_every_undo(server, api):
             ok(table.write(category, "22316"))
     ok(table.delete("/scores/13")), ok(table.write("chance", "12345"))
     url = server.url + table.path
-    assert verify(url) == "OK: all 15 scores hold. The dice were real ones, so the throws cannot be checked."
+    assert (
+        verify(url)
+        == "OK: all 15 scores are correct. The game used real dice, so the throws cannot be checked."
+    )
     last = of_type(table, "scored")[-1]["seq"]
     for forge in (add_a_point, turn_a_die, lambda event: event.update(dice=[9, 1, 1, 2, 2])):
         with forged(server, table, forge, last):
@@ -179,7 +182,7 @@ def test_one_score_changed_in_the_state_is_found(server, honest):
         (1, {"commitment": "00" * 32}, "does not match the commitment"),
         (1, {"dice_source": "physical"}, "another dice_source"),
         (3, {"seat": 2}, "Turn 1: the rules refuse this move (not_your_turn)"),
-        (3, {"type": "finished", "winners": [1]}, "Turn 1: this is no move"),
+        (3, {"type": "finished", "winners": [1]}, "Turn 1: this event is not a valid move"),
         (3, {"seq": 4}, "events are missing"),
     ],
 )

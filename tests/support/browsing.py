@@ -14,6 +14,12 @@ with sync_playwright() as playwright:
     )
     page = browser.new_page()
     page.on("pageerror", lambda error: print(error, file=sys.stderr))
+    # The first stream is refused as by a proxy, after which the page has to open another.
+    page.route(
+        "**/stream",
+        lambda route: route.fulfill(status=502, headers={"Access-Control-Allow-Origin": "*"}),
+        times=1,
+    )
     page.goto(sys.argv[1])
     buttons, throw = page.get_by_role("button"), page.get_by_role("button", name="Throw all five")
     with page.expect_response(

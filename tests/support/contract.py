@@ -10,6 +10,13 @@ from jsonschema import Draft202012Validator
 ROOT = Path(__file__).parents[2]
 DOCUMENT = json.loads((ROOT / "openapi/openapi.json").read_text("utf-8"))
 
+OPERATIONS = {
+    operation["operationId"]: operation
+    for item in DOCUMENT["paths"].values()
+    for method, operation in item.items()
+    if method != "parameters"
+}
+
 # Fixed paths come first, so that /turns/current does not match /turns/{number}.
 _PATHS = [
     (re.compile(re.sub(r"\\{\w+\\}", "[^/]+", re.escape(path))), path)
@@ -17,12 +24,18 @@ _PATHS = [
 ]
 
 
+def is_open_enum(schema):
+    return schema.get("allOf") == [{"type": "string"}] and schema["anyOf"][1:] == [{"type": "string"}]
+
+
 def _closed(schema):
-    """Forbid extra fields. The document allows them for later releases, but today's responses have none."""
+    """Forbid extra fields and unlisted values. The document allows them only for later releases."""
     if isinstance(schema, list):
-        return [_closed(item) for item in schema]
+        return [_closed(item) for item in schema if item != {"$ref": "#/components/schemas/UnknownEvent"}]
     if not isinstance(schema, dict):
         return schema
+    if is_open_enum(schema):
+        return schema["anyOf"][0]
     closed = {name: _closed(value) for name, value in schema.items()}
     return {"additionalProperties": False} | closed if "properties" in schema else closed
 

@@ -1,6 +1,7 @@
 """The `kockapoker` command."""
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 from tqdm import tqdm
 
 from kockapoker import verify
+from kockapoker.api.openapi.subsets import SUBSETS
 from kockapoker.app import App
 from kockapoker.cli import apps, moderation
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
@@ -28,10 +30,27 @@ from kockapoker.store import maintenance
 from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
 
+log = logging.getLogger(__name__)
+
+_DEFAULT_PORT = 8000
+
 
 def _serve(arguments: Arguments) -> None:
     """migrate the database, then serve the API and the web UI"""
-    serve(read_settings(), arguments.host, arguments.port, arguments.workers)
+    settings = read_settings()
+    # Platforms set these two for whatever they host. DATABASE_URL may be another application's database.
+    if arguments.port is None and os.environ.get("PORT"):
+        log.warning('PORT is set, but is not used. To listen on it, run serve --port "$PORT".')
+    if os.environ.get("DATABASE_URL") and not os.environ.get("KOCKAPOKER_DATABASE_URL", "").strip():
+        log.warning(
+            "DATABASE_URL is set, but is not used. To use that database, set KOCKAPOKER_DATABASE_URL."
+        )
+    serve(
+        settings,
+        arguments.host,
+        _DEFAULT_PORT if arguments.port is None else arguments.port,
+        arguments.workers,
+    )
 
 
 def _migrate(arguments: Arguments) -> None:
@@ -42,7 +61,7 @@ def _migrate(arguments: Arguments) -> None:
 
 def _openapi(arguments: Arguments) -> None:
     """print the OpenAPI document"""
-    sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"].document(""))
+    sys.stdout.buffer.write(App(read_settings({})).extensions["openapi"].document("", arguments.subset))
 
 
 def _verify(arguments: Arguments) -> None:
@@ -122,12 +141,14 @@ def _parser() -> argparse.ArgumentParser:
         default="127.0.0.1",
         help="0.0.0.0 accepts connections from other devices (default: %(default)s)",
     )
-    command.add_argument("--port", type=between(0, 65535), default=8000, help="default: %(default)s")
+    command.add_argument("--port", type=between(0, 65535), help=f"default: {_DEFAULT_PORT}")
     command.add_argument(
         "--workers", type=between(1, 256), default=1, help="processes (default: %(default)s)"
     )
     add("migrate", _migrate)
-    add("openapi", _openapi)
+    add("openapi", _openapi).add_argument(
+        "--subset", choices=SUBSETS, help="print only some of the operations"
+    )
     command = add("verify", _verify)
     command.add_argument("url", metavar="URL", help="such as http://localhost:8000/v1/games/ID")
     command.add_argument("--commitment", metavar="HEX", help="the commitment that you noted before playing")

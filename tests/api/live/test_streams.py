@@ -138,7 +138,7 @@ def test_head_does_not_wait(api, part, content_type):
 def test_a_stream_that_cannot_start_gets_an_ordinary_error(api):
     table = api.new_game()
     assert code(api.get(f"/v1/games/{'0' * 24}/stream")) == "not_found"
-    assert list(ok(api.get(f"{table.path}/stream?after=1"), 422)["errors"]) == ["after"]
+    assert list(ok(api.get(f"{table.path}/stream?since=1"), 422)["errors"]) == ["since"]
     for last_id in ("x", "-1", "2-", "2-games", "1.5", "9" * 30):
         refused = api.get(f"{table.path}/stream", headers={"Last-Event-ID": last_id})
         assert list(ok(refused, 422)["errors"]) == ["Last-Event-ID"]
@@ -191,3 +191,24 @@ def test_a_watcher_cut_at_random_moments_sees_every_event_once_in_order(server, 
         assert cuts >= 5
         assert events_in(messages) == table.events()
         assert messages[-1].data == game
+
+
+@pytest.mark.parametrize(
+    ("query", "header", "first_id"),
+    [
+        ("after=2", None, "3"),
+        ("lastEventId=2-game", None, "3"),
+        ("after=0", "3", "4"),
+        ("after=2&lastEventId=", "", "3"),
+    ],
+)
+def test_a_stream_resumes_after_an_id_in_the_query_unless_the_header_has_one(
+    server, api, query, header, first_id
+):
+    table = api.new_game()
+    table.play_turn()
+    ok(table.delete())
+    headers = {} if header is None else {"Last-Event-ID": header}
+    assert api.get(f"{table.path}/stream?{query}", headers=headers).text.count(f"id: {first_id}\n") == 1
+    assert f"id: {int(first_id) - 1}\n" not in api.get(f"{table.path}/stream?{query}", headers=headers).text
+    assert list(ok(api.get(f"{table.path}/stream?after=soon"), 422)["errors"]) == ["after"]

@@ -37,7 +37,8 @@ def test_every_kind_of_response_has_cors_and_security_headers(visitor):
         headers = response.headers
         assert response.status_code == status
         assert headers["Access-Control-Allow-Origin"] == "*"
-        assert {"etag", "location", "retry-after"} <= names(headers["Access-Control-Expose-Headers"])
+        exposed = {"etag", "location", "retry-after", "content-disposition", "allow", "www-authenticate"}
+        assert exposed <= names(headers["Access-Control-Expose-Headers"])
         assert headers["X-Content-Type-Options"] == "nosniff"
         assert headers["Referrer-Policy"] == "no-referrer"
         [policy] = headers.get_list("Content-Security-Policy")
@@ -53,7 +54,10 @@ def test_a_preflight_allows_every_method_and_header_of_the_document(visitor):
     assert response.headers["X-Content-Type-Options"] == "nosniff"
     methods = {method for item in DOCUMENT["paths"].values() for method in item} - {"parameters"}
     assert names(response.headers["Access-Control-Allow-Methods"]) == methods
-    needed = {"authorization", "content-type", *map(str.lower, DOCUMENT["components"]["parameters"])}
+    parameters = DOCUMENT["components"]["parameters"].values()
+    headers = {parameter["name"].lower() for parameter in parameters if parameter["in"] == "header"}
+    assert "if-match" in headers
+    needed = {"authorization", "content-type", *headers}
     assert needed <= names(response.headers["Access-Control-Allow-Headers"])
 
 

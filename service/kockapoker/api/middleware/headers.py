@@ -11,7 +11,7 @@ _COMMON = [
     (
         "Access-Control-Expose-Headers",
         "ETag, Location, Retry-After, Idempotency-Replayed, X-Request-Id, "
-        "RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset",
+        "RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset, Content-Disposition, Allow, WWW-Authenticate",
     ),
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "no-referrer"),

@@ -4,19 +4,26 @@ from importlib.resources import files
 from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, request, send_from_directory
+from marshmallow import EXCLUDE, Schema
+
+from kockapoker.api.openapi.subsets import SUBSETS
+from kockapoker.api.parsers.webargs_parser import Parser
+from kockapoker.api.schemas import fields
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HERE = files(__package__)
+_QUERY = Schema.from_dict({"subset": fields.choice(SUBSETS, "A smaller document.")})()
 
 blp = Blueprint("docs", __name__)
 
 
 @blp.get("/openapi.json")
 def _document() -> Response:
-    document = current_app.extensions["openapi"].document(quote(request.script_root))
+    subset = Parser().parse(_QUERY, location="query", unknown=EXCLUDE).get("subset")
+    document = current_app.extensions["openapi"].document(quote(request.script_root), subset)
     return Response(document, content_type="application/json")
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import orjson
 
 from kockapoker.api import serializers
+from kockapoker.api.openapi.components import operations_of
 from kockapoker.api.serializers import serialize_game
 from kockapoker.rules import moves, seating, sheet
-from kockapoker.rules.game import PHYSICAL, Seat, Setup
+from kockapoker.rules.game import Seat, Setup
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.rules.turns import turns_of
 from kockapoker.sheets import paper
@@ -20,28 +21,39 @@ from kockapoker.sheets.terminal import to_text
 _GAME_ID, _SEED, _AT = "6f1c2a9e04b7d3358ac1e072", "5a" * 32, "2026-01-01T12:00:00.000000Z"
 _TOKEN = "3e9a" * 10
 _DICE = (2, 2, 3, 1, 6)
+_GAME_EXAMPLES = {
+    "createGame": "created_game",
+    **dict.fromkeys(["startGame", "rematchGame", "changeClock", "undoScore"], "started_game"),
+    **dict.fromkeys(["getGame", "throwDice"], "rolled_game"),
+    **dict.fromkeys(["writeScore", "correctScore"], "scored_game"),
+    **dict.fromkeys(["abandonGame", "leaveGame"], "abandoned_game"),
+    **dict.fromkeys(["listPublicGames", "listOwnGames"], "game_list"),
+}
 
 
-def add_examples(operations: list[dict[str, Any]]) -> None:
-    """Add request and response examples to the operations."""
+def add_examples(document: dict[str, Any]) -> None:
+    """Add request and response examples to the operations. A game is large, so each is a shared component."""
     written = orjson.loads(files(__package__).joinpath("examples.json").read_bytes())
-    responses = written["responses"] | _generated_examples(written["requests"]["addUpSheet"]["two boxes"])
-    for operation in operations:
+    games, generated = _generated_examples(written["requests"]["addUpSheet"]["two boxes"])
+    document["components"]["examples"] |= {name: {"value": game} for name, game in games.items()}
+    responses = {name: {"example": value} for name, value in (written["responses"] | generated).items()}
+    for name, game in _GAME_EXAMPLES.items():
+        responses[name] = {"examples": {game: {"$ref": f"#/components/examples/{game}"}}}
+    for operation in operations_of(document):
         name = operation["operationId"]
         if bodies := written["requests"].get(name):
             [content] = operation["requestBody"]["content"].values()
             content["examples"] = {title: {"value": body} for title, body in bodies.items()}
         for status, response in operation["responses"].items():
-            example = responses.get(f"{name} {status}") or responses.get(name)
-            if example and status.startswith("2"):
+            if status.startswith("2"):
                 for content in response.get("content", {}).values():
-                    content["example"] = example
+                    content.update(responses.get(name, {}))
 
 
-def _generated_examples(paper_sheet: dict[str, Any]) -> dict[str, Any]:
+def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the shared games by name, and the other responses by operation id."""
     seats = [Seat(1, "Anna"), Seat(2, "Béla")]
     waiting = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats[:1], 1, _AT)
-    real_dice = seating.create(_GAME_ID, None, Setup(KOCKAPOKER, PHYSICAL), seats, 0, _AT)
     started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
     rolled = moves.roll(started, [1], moves.RollSpec())
     scored = moves.score(rolled, [1], sheet.highest_scoring(rolled.game.options()))
@@ -50,26 +62,29 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> dict[str, Any]:
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
     app_fields = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
-    return {
-        "createGame": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
+    games = {
+        "created_game": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
+        "started_game": serialize_game(started.game),
+        "rolled_game": serialize_game(rolled.game),
+        "scored_game": serialize_game(scored.game),
+        "abandoned_game": serialize_game(seating.leave(seating.leave(scored, 2), 1).game),
+        "game_list": page,
+    }
+    ruleset = serializers.serialize_ruleset(KOCKAPOKER, "en")
+    first_boxes = ruleset | {"categories": ruleset["categories"][:2]}
+    return games, {
         "joinGame": {"seat": 2, "token": _TOKEN, "game": serialize_game(started.game)},
-        **dict.fromkeys(["listPublicGames", "listOwnGames"], page),
-        **dict.fromkeys(["startGame", "rematchGame", "changeClock"], serialize_game(started.game)),
-        **dict.fromkeys(["getGame", "throwDice", "rematchGame 200"], serialize_game(rolled.game)),
         "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
-        **dict.fromkeys(["writeScore", "correctScore"], serialize_game(scored.game)),
-        "undoScore": serialize_game(real_dice.game),
-        "leaveGame": serialize_game(seating.leave(scored, 2).game),
-        "abandonGame": serialize_game(seating.abandon(scored).game),
         "getSheetText": to_text(rolled.game, "en"),
         "getScores": serializers.serialize_scores(scored.game),
-        "listSeats": {"players": players},
+        "listSeats": {"players": players[:1]},
         "getSeat": players[0],
-        "listEvents": {"events": scored.events, "version": scored.game.version},
+        "listEvents": {"events": scored.events[-2:], "version": scored.game.version},
+        "streamEvents": rolled.events[-1],
         "listTurns": {"turns": turns, "next_cursor": None},
         **dict.fromkeys(["getTurn", "getCurrentTurn"], turns[0]),
-        "listRulesets": {"rulesets": [serializers.serialize_ruleset(KOCKAPOKER, "en")]},
-        "getRuleset": serializers.serialize_ruleset(KOCKAPOKER, "en"),
+        "listRulesets": {"rulesets": [first_boxes]},
+        "getRuleset": ruleset,
         **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(KOCKAPOKER, _DICE)),
         "scoreBatch": serializers.serialize_batch(KOCKAPOKER, [_DICE]),
         "addUpSheet": paper.add_up(

@@ -14,12 +14,12 @@ from kockapoker.api.errors import CONTENT_TYPE, PROBLEM_TYPES, HttpCode
 from kockapoker.api.schemas.fields import Query
 from kockapoker.rules.errors import Code
 
-_PATH_PARAMETERS = {
-    "game_id": "The game's id.",
-    "player_id": "The player's id.",
-    "seat": "The seat's number.",
-    "number": "The turn's number.",
-    "turn_number": "The written turn's number.",
+_PATH_PARAMETERS: dict[str, dict[str, object]] = {
+    "game_id": {"description": "The game's id."},
+    "player_id": {"description": "The player's id."},
+    "seat": {"description": "The seat's number.", "example": 1},
+    "number": {"description": "The turn's number.", "example": 1},
+    "turn_number": {"description": "The written turn's number.", "example": 1},
 }
 
 
@@ -32,8 +32,7 @@ class Plugin(MarshmallowPlugin):
         self, path: Any = None, operations: Any = None, parameters: Any = None, **rest: Any
     ) -> None:
         for parameter in parameters:
-            if parameter["name"] in _PATH_PARAMETERS:
-                parameter.setdefault("description", _PATH_PARAMETERS[parameter["name"]])
+            parameter.update(_PATH_PARAMETERS.get(parameter["name"], {}) | parameter)
 
     def operation_helper(self, path: Any = None, operations: Any = None, **rest: Any) -> None:
         endpoint = rest["rule"].endpoint
@@ -51,7 +50,7 @@ class Plugin(MarshmallowPlugin):
         super().operation_helper(path, operations, **rest)
 
 
-def error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
+def _error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
     """Return the documented response for error codes that share a status."""
     content = {"schema": "Problem", "examples": {code.value: code.value for code in codes}}
     response: dict[str, Any] = {
@@ -71,8 +70,10 @@ def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path
     by_status = groupby(
         (code for code in PROBLEM_TYPES if code in codes), lambda code: PROBLEM_TYPES[code].status
     )
-    responses = operation.get("responses", {}) | dict.fromkeys((413, 414, 431), "TooLarge")
-    responses |= {status: error_response(list(group)) for status, group in by_status}
+    responses = operation.get("responses", {}) | {
+        status: _error_response([HttpCode.TOO_LARGE]) for status in (413, 414, 431)
+    }
+    responses |= {status: _error_response(list(group)) for status, group in by_status}
     operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
 
 

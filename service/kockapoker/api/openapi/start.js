@@ -1,5 +1,5 @@
 SwaggerUIBundle({
-  url: new URL("../openapi.json", document.currentScript.src).pathname,
+  url: new URL("../openapi.json", document.currentScript.src).pathname + location.search,
   dom_id: "#docs",
   deepLinking: true,
   validatorUrl: null,

@@ -20,20 +20,27 @@ class Webhook(responses.Base):
     data = responses.nested(WebhookData, "The message's payload.")
 
 
+# openapi-generator writes one class for each tag, and would overwrite that of a tag shared with routes.
+WEBHOOKS_TAG = {"name": "Webhooks", "description": "The requests that the service sends to an app."}
 _HEADERS = {
     "webhook-id": "The message's id, which is the same in every delivery attempt.",
     "webhook-timestamp": "The time of this attempt, in seconds since 1970.",
     "webhook-signature": "`v1,` and an HMAC-SHA256 with the app's `whsec_` secret, as in Standard Webhooks.",
 }
-_SUMMARIES = ("A person's turn has begun", "A game is finished", "A game is abandoned")
+_SUMMARIES_AND_DESCRIPTIONS = {
+    "game.turn": ("A person's turn has begun", "Sent after any bots have moved, and after an undo."),
+    "game.finished": ("A game is finished", "Sent after the last turn, and again after a correction."),
+    "game.abandoned": ("A game is abandoned", "Sent when a game ends without a winner."),
+}
 
 
-def _operation(kind: str, summary: str) -> dict[str, Any]:
+def _operation(kind: str) -> dict[str, Any]:
+    summary, description = _SUMMARIES_AND_DESCRIPTIONS[kind]
     return {
         "operationId": f"on{kind.title().replace('.', '')}",
         "summary": summary,
-        "description": "Delivered at least once, and in order within a game.",
-        "tags": ["Apps"],
+        "description": f"{description} It is delivered at least once, and in order within its game.",
+        "tags": [WEBHOOKS_TAG["name"]],
         "security": [],
         "parameters": [
             {
@@ -57,6 +64,4 @@ def _operation(kind: str, summary: str) -> dict[str, Any]:
     }
 
 
-WEBHOOKS = {
-    kind: {"post": _operation(kind, summary)} for kind, summary in zip(TYPES, _SUMMARIES, strict=True)
-}
+WEBHOOKS = {kind: {"post": _operation(kind)} for kind in TYPES}

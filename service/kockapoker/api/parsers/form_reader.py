@@ -32,10 +32,17 @@ def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
     for pair in pairs:
         name, _equals, value = pair.partition(b"=")
         key = _decode(name, location)
-        form.setdefault(key, FormValues()).append(_decode(value, key))
+        if not (location == "query" and _is_added_by_others(key)):
+            form.setdefault(key, FormValues()).append(_decode(value, key))
     if location == "body":
         return _as_document(form, schema)
-    return {name: _for_field(schema.fields.get(name), texts) for name, texts in form.items()}
+    by_key = {field.data_key or name: field for name, field in schema.fields.items()}
+    return {name: _for_field(by_key.get(name), texts) for name, texts in form.items()}
+
+
+def _is_added_by_others(name: str) -> bool:
+    """Return whether a query parameter is jQuery's cache buster, or a tracker that was added to a link."""
+    return name == "_" or name.startswith("utm_") or name.endswith("clid")
 
 
 def _decode(part: bytes, field_name: str) -> str:

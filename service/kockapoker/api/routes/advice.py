@@ -22,15 +22,15 @@ def _split_names(text: str) -> list[str]:
 
 class AdviceQuery(RulesQuery):
     dice = fields.dice_in_query(
-        "The dice on the table. Leave them out to get the value before the first throw."
+        "The dice on the table, such as `22316`. Leave them out to get the value before the first throw."
     )
     rolls_left = fields.integer(
         0, 3, "The throws left in this turn. The default is the number left after a first throw."
     )
     filled = fields.Parsed(
         _split_names,
-        {"type": "string", "example": "ones,chance"},
-        "The filled boxes, separated by commas.",
+        {"type": "string"},
+        f"The filled boxes, such as `ones,chance`. {fields.CATEGORY_IDS}",
         ",".join,
     )
     upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")

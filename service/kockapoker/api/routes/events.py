@@ -1,8 +1,7 @@
 """Routes for following a game's events: a list, a long poll and a stream."""
 
-import json
 import re
-from importlib.resources import files
+from typing import Any
 
 from flask import Response, request
 from marshmallow import fields as marshmallow
@@ -15,14 +14,36 @@ from kockapoker.api.state import state
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.text import _
+from kockapoker.rules.text import InvalidValue, _
 
 blp = Blueprint("Events", __name__, description="Every change to a game, in order.")
 
 _EVENTS = {"type": "array", "items": {"$ref": "#/components/schemas/Event"}}
-_STREAM = json.loads(files("kockapoker.api.schemas").joinpath("stream.json").read_bytes())
-_MESSAGES = "Server-sent events. `data` is an `Event`, or a `Game` if `event` is `game`."
+# Generators that split the stream take its type from `anyOf`. openapi-python-client returns the whole body
+# instead, which it only does if a string is among the alternatives of `oneOf`.
+_STREAM = {
+    "anyOf": [{"$ref": "#/components/schemas/Event"}, {"$ref": "#/components/schemas/Game"}],
+    "oneOf": [{"title": "StreamMessage", "type": "object"}, {"type": "string"}],
+}
+_MESSAGES = (
+    "Server-sent events. The schema is that of each `data`: an `Event`, or a `Game` if `event` is `game`."
+)
 _MESSAGE_ID = re.compile(r"((?P<seq>[0-9]{1,9})(?P<game>-game)?)?")
+
+
+def _read_message_id(text: str) -> re.Match[str]:
+    if found := _MESSAGE_ID.fullmatch(text):
+        return found
+    raise InvalidValue(_("Give the id of a message of this stream, such as 5 or 5-game."))
+
+
+def _message_id(description: str, **options: Any) -> fields.Parsed:
+    return fields.Parsed(_read_message_id, {"type": "string"}, description, **options)
+
+
+class StreamQuery(fields.Query):
+    after = _message_id("Starts after this message id or `seq`. `Last-Event-ID` overrides it.")
+    last_event_id = _message_id("The same as `after`, for EventSource polyfills.", data_key="lastEventId")
 
 
 class EventsQuery(pagination.PageQuery):
@@ -35,6 +56,16 @@ class EventList(responses.Base):
     version = responses.integer(
         "The game's version. If it is higher than the last `seq` here, there are more events to fetch."
     )
+
+
+def _last_message(query: Args) -> re.Match[str]:
+    """Return where the stream resumes. A client that reconnects sends its latest id with its original URL."""
+    try:
+        header = _read_message_id(request.headers.get("Last-Event-ID", ""))
+    except InvalidValue as error:
+        raise InvalidInput({"Last-Event-ID": [error.reason]}) from None
+    given = (header, query.get("last_event_id"), query.get("after"))
+    return next((found for found in given if found and found["seq"]), header)
 
 
 def _streaming_response(watch: Watch, content_type: str) -> Response:
@@ -61,23 +92,21 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/stream")
+@blp.arguments(StreamQuery, location="query")
 @blp.headers(request=["Last-Event-ID"])
 @blp.response(200, _STREAM, content_type="text/event-stream", description=_MESSAGES)
 @blp.alt_response(
     204, description="The game is over, and you have already received its final `game` message."
 )
 @blp.uses_database()
-def stream_events(service: Service, game_id: str) -> Response:
+def stream_events(query: Args, service: Service, game_id: str) -> Response:
     """Stream a game's events
 
     Sends server-sent events, each with its `seq` as `id` and its type as `event`. Whenever the stream has
-    caught up, it sends the whole game as `event: game`. It starts with the current game, or just after
-    `Last-Event-ID`, and ends once the game is over.
+    caught up, it sends the whole game as `event: game`, with an id such as `5-game`. It starts with the
+    current game, or just after `Last-Event-ID`, and ends once the game is over.
     """
-    last = _MESSAGE_ID.fullmatch(request.headers.get("Last-Event-ID", ""))
-    if not last:
-        reason = _("Give the id of a message of this stream, such as 5 or 5-game.")
-        raise InvalidInput({"Last-Event-ID": [reason]})
+    last = _last_message(query)
     game = queries.game(service.db, game_id)
     after = int(last["seq"]) if last["seq"] else None
     # This is the version of the last full game that the client received.

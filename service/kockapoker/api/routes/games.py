@@ -35,21 +35,26 @@ class _SeatInput(fields.Body):
 
 
 _SEAT = _SeatInput()
-_PERSON = {
-    "title": "Person",
-    "type": "object",
-    "properties": {"name": fields.NAME_SCHEMA},
-    "required": ["name"],
+_SEAT_FIELDS = {
+    "name": fields.NAME_SCHEMA,
+    "bot": {"type": "string", "enum": list(BOTS)},
+    "player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"},
 }
-_BOT_KIND = {"type": "string", "enum": list(BOTS)}
-_BOT = {"title": "Bot", "type": "object", "properties": {"bot": _BOT_KIND}, "required": ["bot"]}
-_PLAYER = {
-    "title": "RegisteredPlayer",
-    "description": "One of the app's players, or the token's owner. `name` defaults to their own name.",
-    "type": "object",
-    "properties": {"player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"}, "name": fields.NAME_SCHEMA},
-    "required": ["player_id"],
-}
+
+
+def _seat_schema(title: str, *names: str) -> dict[str, object]:
+    properties = {name: _SEAT_FIELDS[name] for name in names}
+    return {"title": title, "type": "object", "properties": properties, "minProperties": 1}
+
+
+# openapi-generator's Python client keeps only the fields of the first alternative, so that one has them
+# all. Its TypeScript client merges the alternatives into one interface, so no field may be `required`.
+_SEAT_OBJECTS = [
+    _seat_schema("AnySeat", *_SEAT_FIELDS),
+    _seat_schema("Person", "name"),
+    _seat_schema("Bot", "bot"),
+    _seat_schema("RegisteredPlayer", "player_id", "name"),
+]
 
 
 def _read_seat(typed: object) -> SeatSpec:
@@ -112,8 +117,9 @@ class NewGame(RulesInput):
     players = fields.BoundedList(
         fields.Parsed(
             _read_seat,
-            {"anyOf": [fields.NAME_SCHEMA, _PERSON, _BOT, _PLAYER]},
-            "A name, a bot, or a registered player.",
+            {"oneOf": [fields.NAME_SCHEMA, {"anyOf": _SEAT_OBJECTS}]},
+            "A guest's name, a `bot`, or a `player_id`: one of the app's players, or the token's owner. "
+            "A player's `name` defaults to their own.",
         ),
         0,
         MAX_SEATS,

@@ -46,7 +46,7 @@ class RulesetList(responses.Base):
     rulesets = responses.list_of(Ruleset, "The rule sets, with the default first.")
 
 
-_IDS = {"type": "string", "enum": list(RULESETS)}
+_IDS = {"type": "string", "enum": list(RULESETS), "example": KOCKAPOKER.id}
 _IN_PATH = {"in": "path", "name": "ruleset", "description": "The rule set's id.", "schema": _IDS}
 
 

@@ -33,7 +33,10 @@ def _read_category(typed: object) -> str:
 
 class WriteInput(fields.Body):
     category = fields.Parsed(
-        _read_category, fields.CATEGORY_SCHEMA, "The box, under any of its names.", required=True
+        _read_category,
+        fields.CATEGORY_SCHEMA,
+        f"The box, by its id or any of its names. {fields.CATEGORY_IDS}",
+        required=True,
     )
     dice = fields.dice(
         "With physical dice: the five faces to score. They replace the current dice without using a throw."
@@ -43,9 +46,7 @@ class WriteInput(fields.Body):
 
 class Correction(fields.Body):
     dice = fields.dice("The five faces that were really thrown.", required=True)
-    category = fields.category(
-        "The correct box, which is that turn's own box or an empty one.", required=True
-    )
+    category = fields.category(f"That turn's own box, or an empty one. {fields.CATEGORY_IDS}", required=True)
 
 
 class Column(responses.Standing):

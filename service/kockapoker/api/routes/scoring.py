@@ -20,7 +20,7 @@ blp = Blueprint(
     "Scoring", __name__, description="The points that dice score. These routes need no token and no game."
 )
 
-_CATEGORY = "Returns only this box, which may be given under any of its names."
+_CATEGORY = f"Returns only this box, given by its id or any of its names. {fields.CATEGORY_IDS}"
 _EXPLAIN = "Adds `working`, which spells out each sum."
 
 

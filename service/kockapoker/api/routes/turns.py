@@ -44,7 +44,7 @@ class TurnsQuery(pagination.PageQuery):
 
 class DicePreviewQuery(fields.Query):
     dice = fields.dice_in_query(
-        "With physical dice: returns the result for these faces, without changing the game."
+        "With physical dice: previews these faces, such as `22316`, without changing the game."
     )
 
 

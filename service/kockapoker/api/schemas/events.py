@@ -8,6 +8,8 @@ from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.responses import Base, Field, choice, integer, text
 from kockapoker.rules.event_types import EventType
 
+RESIGN_REASONS = ("asked", "timed_out", "erased")
+ABANDON_REASONS = ("host", "no_humans")
 _LATER = "Absent in games from version 1.0.0."
 
 
@@ -58,9 +60,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
         case "timed_out":
             return "The turn's time ran out. The moves that the server made for the player follow.", turn
         case "resigned":
-            return "A seat resigned.", seat | {
-                "reason": choice(["asked", "timed_out", "erased"], "The cause.")
-            }
+            return "A seat resigned.", seat | {"reason": choice(RESIGN_REASONS, "The cause.")}
         case "undone":
             emptied = {"category": text("The box that is empty again."), "bonuses": responses.BONUSES}
             return "A written turn was undone, and starts again.", turn | emptied
@@ -83,7 +83,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
         case "finished":
             return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
         case "abandoned":
-            return "The game ended early.", {"reason": choice(["host", "no_humans"], "The cause.")}
+            return "The game ended early.", {"reason": choice(ABANDON_REASONS, "The cause.")}
         case "rematched":
             return "A rematch began.", {"rematch_id": text("The new game's id.")}
         case "erased":
@@ -95,19 +95,33 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             assert_never(kind)
 
 
+def _common_fields(type_field: Field) -> dict[str, Field]:
+    return {
+        "seq": integer("The event's number, from 1 without gaps."),
+        "type": type_field,
+        "at": responses.timestamp("The time, in UTC."),
+    }
+
+
 def _schema(kind: EventType) -> type[Schema]:
     meaning, own = _describe(kind)
-    common = {
-        "seq": integer("The event's number in its game. It counts from 1, without gaps."),
-        "type": choice([kind], meaning),
-        "at": responses.timestamp("When it happened, in UTC."),
-    }
     base = responses.Setup if kind == "created" else Base
-    return base.from_dict(common | own, name=f"{kind.title().replace('_', '')}Event")
+    name = f"{kind.title().replace('_', '')}Event"
+    return base.from_dict(_common_fields(choice([kind], meaning)) | own, name=name)
 
 
 EVENTS = {kind: _schema(kind) for kind in get_args(EventType)}
-_REFERENCES = {kind: f"#/components/schemas/{schema.__name__}" for kind, schema in EVENTS.items()}
+# The pattern excludes the known types, so that every event matches exactly one schema of `oneOf`.
+_UNKNOWN_TYPE = text(
+    "A type from a later release. Ignore this event.", pattern=f"^(?!({'|'.join(EVENTS)})$).*$"
+)
+UnknownEvent = Base.from_dict(_common_fields(_UNKNOWN_TYPE), name="UnknownEvent")
+
+# Validators that follow the discriminator need a mapping for every schema, so the fallback has one too.
+_REFERENCES = {
+    kind: f"#/components/schemas/{schema.__name__}"
+    for kind, schema in (EVENTS | {"unknown": UnknownEvent}).items()
+}
 ANY_EVENT = {
     "description": "An event. Ignore types that you don't know, since later releases may add some.",
     "oneOf": [{"$ref": reference} for reference in _REFERENCES.values()],

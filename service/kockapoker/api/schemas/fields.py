@@ -9,7 +9,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields
 
 from kockapoker.language import LANGUAGES, read_language
-from kockapoker.rules.categories import find_category
+from kockapoker.rules.categories import LABELS, find_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MAX_SEATS
@@ -203,15 +203,20 @@ def hold(description: str, **options: Any) -> Parsed:
 
 
 NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
-CATEGORY_SCHEMA = {"type": "string", "minLength": 1, "example": "twos"}
-_DICE_TEXT = _faces_schema(DICE)["anyOf"][1] | {"example": "22316"}
+CATEGORY_SCHEMA = {"type": "string", "minLength": 1}
+CATEGORY_IDS = f"The ids are {', '.join(LABELS)}."
 
 # Each of these takes a description and marshmallow's field options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
 # An unknown name is passed on to `read_categories`, whose error lists the rule set's categories.
 category = partial(Parsed, lambda typed: find_category(typed) or typed, CATEGORY_SCHEMA)
 dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
-dice_in_query = partial(Parsed, read_roll, _DICE_TEXT, from_query=",".join)
+
+
+def dice_in_query(description: str, required: bool = False) -> Parsed:
+    # Swagger UI and Postman send a parameter that has an example, so an optional one has none.
+    json_schema = _faces_schema(DICE)["anyOf"][1] | ({"example": "22316"} if required else {})
+    return Parsed(read_roll, json_schema, description, ",".join, required=required)
 
 
 def _read_text(value: object, minimum: int, maximum: int) -> str:

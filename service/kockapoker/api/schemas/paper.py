@@ -53,7 +53,7 @@ class PaperColumn(fields.Body):
     sheet = fields.Parsed(
         _read_rows,
         {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
-        "The points of each filled box, under any of its names.",
+        f"The points of each filled box, by its id or any of its names. {fields.CATEGORY_IDS}",
         load_default=dict,
     )
     bonuses = fields.nested(PaperBonuses, "Bonuses that cannot be derived from the boxes.", load_default=dict)

@@ -11,7 +11,7 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, read_category, rules_for
 from kockapoker.rules.text import InvalidValue
 
-RULESET = fields.choice(RULESETS, "The rule set.", load_default=KOCKAPOKER.id)
+RULESET = fields.choice(RULESETS, f"The rule set: {', '.join(RULESETS)}.", load_default=KOCKAPOKER.id)
 
 
 class _HouseRuleFields(Schema):

@@ -1,0 +1,65 @@
+"""Moving the document's repeated parts into `components`, and dropping the components that nothing uses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+Json = dict[str, Any]
+
+_REFERENCE = re.compile(rb'"#/components/(\w+)/([^"]+)"')
+_MAX_CODES_IN_A_NAME = 3
+
+
+def operations_of(document: Json) -> Iterator[Json]:
+    for path_item in document["paths"].values():
+        yield from (operation for method, operation in path_item.items() if method != "parameters")
+
+
+def share_error_responses(document: Json) -> None:
+    """Name each error response after its codes. A long list of codes is specific to one operation."""
+    shared = document["components"].setdefault("responses", {})
+    for operation in operations_of(document):
+        for status, response in operation["responses"].items():
+            codes = re.findall(r"^- `(\w+)`", response["description"], re.MULTILINE)
+            if 0 < len(codes) <= _MAX_CODES_IN_A_NAME:
+                name = "Or".join(code.title().replace("_", "") for code in codes)
+                shared[name] = response
+                operation["responses"][status] = {"$ref": f"#/components/responses/{name}"}
+
+
+def share_parameters(document: Json) -> None:
+    """Move each repeated parameter under its name. If a name has variants, the most common one moves."""
+    lists = [owner.get("parameters", []) for owner in (*document["paths"].values(), *operations_of(document))]
+    counts = Counter(orjson.dumps(each) for parameters in lists for each in parameters if "name" in each)
+    shared = document["components"]["parameters"]
+    for text, count in counts.most_common():
+        if count > 1:
+            parameter = orjson.loads(text)
+            shared.setdefault(parameter["name"], parameter)
+    for parameters in lists:
+        for index, parameter in enumerate(parameters):
+            if shared.get(parameter.get("name")) == parameter:
+                parameters[index] = {"$ref": f"#/components/parameters/{parameter['name']}"}
+
+
+def drop_unused(document: Json) -> None:
+    """Remove the components and tags that no operation leads to."""
+    components = document["components"]
+    used: set[tuple[str, str]] = set()
+    pending = _references([document["paths"], document.get("webhooks")])
+    while pending:
+        kind, name = pending.pop()
+        used.add((kind, name))
+        pending |= _references(components[kind][name]) - used
+    for kind in components.keys() - {"securitySchemes"}:
+        components[kind] = {name: part for name, part in components[kind].items() if (kind, name) in used}
+    webhooks = [item["post"] for item in document.get("webhooks", {}).values()]
+    tags = {tag for operation in (*operations_of(document), *webhooks) for tag in operation["tags"]}
+    document["tags"] = [tag for tag in document["tags"] if tag["name"] in tags]
+
+
+def _references(part: object) -> set[tuple[str, str]]:
+    return {(kind.decode(), name.decode()) for kind, name in _REFERENCE.findall(orjson.dumps(part))}
