@@ -30,7 +30,9 @@ def normalize(word: str) -> str:
     if len(word) > _MAX_WORD_LENGTH:
         return ""
     letters = unicodedata.normalize("NFKD", word).casefold()
-    return "".join(letter for letter in letters if not _is_ignored(letter))
+    if len(letters) > 2 * _MAX_WORD_LENGTH:  # One character can decompose into eighteen.
+        return ""
+    return letters.translate({ord(letter): None for letter in set(letters) if _is_ignored(letter)})
 
 
 def read_choice(typed: object, choices: Collection[str]) -> str:

@@ -7,12 +7,11 @@ from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.dice import DICE, FACES
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.names import check_names_differ
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import possible_points
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
 from kockapoker.rules.text import Text, _, quoted
-from kockapoker.sheets.paper_rows import TOTAL
+from kockapoker.sheets.paper_rows import TOTAL, Cross
 
 Errors = Iterator[tuple[str, Text]]  # Each error is a field's path within the player, and a message.
 
@@ -38,8 +37,8 @@ def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
     """Return the totals and ranks, or raise InvalidInput with every impossible entry.
 
     A wrong total is not an error. It is reported in the result, since finding it is the purpose.
+    Names may repeat, as they do on a card with several games.
     """
-    check_names_differ([column.name for column in columns])
     errors = {
         f"players.{index}.{path}": [_("{name}: {fault}", name=column.name, fault=reason)]
         for index, column in enumerate(columns)
@@ -113,6 +112,12 @@ def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
             subtotal=sheet.upper_total(filled),
             right=earned[bonus],
             points=points,
+        )
+    if isinstance(points, Cross) and filled.get(FIVE_OF_A_KIND):
+        return _(
+            "An X here is ambiguous: it may cross out the bonus, or count an extra Yahtzee. Write the "
+            "points, such as 0 or {points}.",
+            points=rules.joker_bonus,
         )
     possible = [jokers * rules.joker_bonus for jokers in range(_max_jokers(rules, filled) + 1)]
     if points in possible:

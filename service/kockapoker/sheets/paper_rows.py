@@ -26,10 +26,11 @@ _FACES = (
     "6 ⚅ six hatos",
 )
 _BY_FACE = {name: category for category, names in zip(UPPER, _FACES, strict=True) for name in names.split()}
-_SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus"
+_SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus|section|szakasz"
+_SECTION = "(upper|lower|felso|also)(section|half|part|score|resz)?"
 _TOTALS = "total|sum|osszes|osszeg|osszpont"
 _KINDS = {  # The first pattern that matches a label decides.
-    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^(rank|place|helyezes)$",
+    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^({_SECTION}|rank|place|helyezes)$",
     JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
     UPPER_BONUS: "bonus|jutalom",
     TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
@@ -39,10 +40,16 @@ _KINDS = {  # The first pattern that matches a label decides.
 }
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
 _CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
+_CROSS = re.compile("[xX×✗✘✕✖❌]")
+_TICKS = re.compile("[✓✔☑✅√\ufe0f ]{1,20}")
 _UNIT = re.compile(r"(?<=[0-9]) ?(p|pts?|points?|pont)\.?$", re.IGNORECASE)
 # A spreadsheet may format numbers like this.
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")
-MAX_CELL_LENGTH = 200
+_MAX_LABEL_LENGTH, _MAX_POINTS_LENGTH = 200, 30
+
+
+class Cross(int):
+    """The 0 of a box with an X in it. In the row of the Yahtzee bonus, an X may also count a Yahtzee."""
 
 
 class Row(NamedTuple):
@@ -58,31 +65,44 @@ class RowError(Exception):
 
 def read_points(typed: object) -> int | None:
     """Parse a cell. A crossed-out box is 0, and an empty one is None."""
-    if isinstance(typed, str):
-        typed = typed.strip()
-        if _CROSSED_OUT.fullmatch(typed):
-            return 0
-        typed = _UNIT.sub("", typed.removeprefix("'")) if len(typed) <= MAX_CELL_LENGTH else typed
-        typed = float(typed.replace(",", ".")) if _SCIENTIFIC.fullmatch(typed) else typed
-    if typed is None or typed == "":
+    cell = _without_formatting(typed) if isinstance(typed, str) else typed
+    if isinstance(cell, Cross):
+        return cell
+    if cell is None or cell == "":
         return None
-    if (points := whole_number(typed)) is None:
-        detail = _(
-            "{value} is not a whole number. Write the points, or x for a crossed-out box.",
-            value=quoted(str(typed)),
-        )
-        raise InvalidValue(detail)
-    return points
+    if (points := whole_number(cell)) is not None:
+        return points
+    if isinstance(cell, str) and _TICKS.fullmatch(cell):
+        raise InvalidValue(_("A tick is ambiguous, since it does not say how many points. Write the points."))
+    detail = _(
+        "{value} is not a whole number. Write the points, or x for a crossed-out box.",
+        value=quoted(str(cell)),
+    )
+    raise InvalidValue(detail)
+
+
+def is_points(cell: str) -> bool:
+    return whole_number(_without_formatting(cell)) is not None
+
+
+def _without_formatting(cell: str) -> str | float:
+    cell = cell.strip()
+    if _CROSSED_OUT.fullmatch(cell):
+        return Cross() if _CROSS.search(cell) else 0
+    if len(cell) > _MAX_POINTS_LENGTH:
+        return cell
+    cell = _UNIT.sub("", cell.removeprefix("'"))
+    return float(cell.replace(",", ".")) if _SCIENTIFIC.fullmatch(cell) else cell
 
 
 def kind_of(label: str) -> str | None:
     """Return a row's kind as far as its label alone tells, or None if the label is unknown."""
-    if len(label) > MAX_CELL_LENGTH:
+    if len(label) > _MAX_LABEL_LENGTH:
         return None
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM
-    if category := find_category(label) or find_category(bare) or _BY_FACE.get(bare):
+    if category := find_category(whole) or find_category(bare) or _BY_FACE.get(bare):
         return category
     # A note may say which total it is, but "Bonus (if total is 63)" is not a total.
     words = whole if re.match(_TOTALS, bare) else bare

@@ -74,6 +74,11 @@ SAVED = {
             ["Total", 80, 53],
         ]
     ),
+    "dividing rows": as_csv([CLEAN[0], ["-----"] * 3, *CLEAN[1:3], ["=====", "===", ""], *CLEAN[3:]]),
+    **{
+        f"a subtotal called {label}": as_csv([*CLEAN[:3], [label, 4, 9], *CLEAN[3:]])
+        for label in ("Total of this section", "Upper")
+    },
     "labels last": as_csv([[*row[1:], row[0]] for row in CLEAN]),
     "on its side": as_csv(zip(*CLEAN, strict=True)),
 }
@@ -86,10 +91,78 @@ def test_a_sheet_as_it_is_saved_reads_as_the_clean_one(api, way):
     assert add_up(api, SAVED[way]) == clean
 
 
-def test_a_western_code_page_is_read_as_such_and_a_declared_one_as_it_says(api):
-    assert add_up(api, ",Søren\nOnes,1".encode("cp1252"))["players"][0]["name"] == "Søren"
-    declared = {"Content-Type": "text/csv; charset=windows-1251"}
-    assert add_up(api, ",Анна\nOnes,1".encode("cp1251"), headers=declared)["players"][0]["name"] == "Анна"
+def declaring(charset):
+    return {"Content-Type": f"text/csv; charset={charset}"}
+
+
+@pytest.mark.parametrize(
+    ("charset", "name"),
+    [
+        ("windows-1252", "Søren"),
+        ("macintosh", "Béla"),
+        ("IBM850", "Béla"),
+        ("koi8-r", "Анна"),
+        ("sjis", "李"),
+    ],
+)
+def test_a_declared_charset_is_honoured(api, charset, name):
+    added = add_up(api, f",{name}\nOnes,1".encode(charset), headers=declaring(charset))
+    assert totals(added) == [(name, 1, None, None)]
+
+
+@pytest.mark.parametrize("charset", ["klingon", "base64", "rot13", "punycode"])
+def test_an_unknown_charset_is_refused_by_name(api, charset):
+    refused = add_up(api, ",Anna\nOnes,1", status=422, headers=declaring(charset))
+    assert f"'{charset}' is unknown" in refused["errors"]["Content-Type"][0]
+
+
+@pytest.mark.parametrize(
+    "charset", ["cp1250", "cp1252", "cp850", "cp852", "mac_roman", "mac_latin2", "latin2"]
+)
+def test_an_undeclared_code_page_never_changes_the_points(api, charset):
+    for label, points in [("Két pár", 16), ("Póker", 12), ("Hármasok", 9), ("Ötösök", 10), ("Négyesek", 8)]:
+        text = f";Béla\n{label};{points}"
+        response = api.post("/v1/sheets", text.encode(charset))
+        if response.is_success:
+            assert response.json()["players"][0]["sheet"] == add_up(api, text)["players"][0]["sheet"]
+        else:
+            assert "declare" in response.json()["detail"]
+
+
+@pytest.mark.parametrize("mark", ["X", "x", "✓", "✔✔", "XX"])
+def test_a_mark_that_may_count_an_extra_yahtzee_is_ambiguous(api, mark):
+    sheet = {"Fours": 20, "Yahtzee": 50, "Yahtzee Bonus": mark}
+    assert "Write the points" in add_up(api, as_csv([["", "Anna"], *sheet.items()]), "yahtzee", 422)["detail"]
+    assert "Write the points" in column(api, sheet, "yahtzee", 422)
+    bonuses = {"extra_five_of_a_kind": sheet.pop("Yahtzee Bonus")}
+    assert "Write the points" in column(api, sheet, "yahtzee", 422, bonuses=bonuses)
+
+
+@pytest.mark.parametrize(("yahtzee", "mark"), [(50, "-"), (50, "/"), (0, "X")])
+def test_a_crossed_out_yahtzee_bonus_is_0(api, yahtzee, mark):
+    added = add_up(api, f",Anna\nFours,20\nYahtzee,{yahtzee}\nYahtzee Bonus,{mark}", "yahtzee")
+    assert totals(added) == [("Anna", 20 + yahtzee, None, None)]
+
+
+def test_two_games_on_one_card_are_four_columns(api):
+    added = add_up(api, "Category,A,B,A,B\nOnes,1,2,3,4")
+    assert [(player["name"], player["total"]) for player in added["players"]] == list(
+        zip("ABAB", range(1, 5), strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Ones,1\n" * 101, "more than 100 rows"),
+        ("Ones" + ",1" * 50, "or 50 columns"),
+        (f",Anna\nOnes,1\n{'a' * 1001}", "more than 1000 characters"),
+        (f',Anna\nOnes,"1\n{"a" * 200_000}', "a quote is not closed"),
+    ],
+    ids=["rows", "columns", "cell", "quote"],
+)
+def test_a_file_that_is_too_large_to_be_a_sheet_is_refused(api, text, cause):
+    assert cause in add_up(api, text, status=422)["detail"]
 
 
 YAHTZEE_CARD = """\
