@@ -6,17 +6,18 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import psutil
 import pytest
-from filelock import FileLock
 
 from kockapoker.language import translate
 from kockapoker.rules import sheet
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
-from kockapoker.solver.files import ValueTableFile
+from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.solver.builder import Builder
+from kockapoker.solver.files import ValueTableFile, build_lock
 from kockapoker.solver.value_tables import ValueTables
 
 # This table is saved to disk like the large ones, but is quick to build.
@@ -231,11 +232,17 @@ def test_a_damaged_file_is_rebuilt_in_the_background_even_if_a_builder_dies(
     assert not list(folder.glob("*.draft"))
 
 
-def test_no_builder_starts_while_another_process_is_building(folder):
-    folder.mkdir()
-    with FileLock(ValueTableFile(folder, YATZY).path.with_suffix(".lock")):
+def test_no_builder_starts_while_another_process_is_building_any_table(folder):
+    with build_lock(folder):
         assert "still preparing" in error_of(ValueTables(folder), YATZY).detail
         assert not builders(folder)
+
+
+def test_requests_for_the_odds_of_all_house_rules_start_one_builder(folder):
+    for switches in product((1, 2, 3), (False, True), (False, True)):
+        with pytest.raises(Unavailable, match="still preparing"):
+            ValueTables(folder).distributions(rules_for("kockapoker", HouseRules(*switches)))
+    assert len(builders(folder)) == 1
 
 
 def test_a_builder_ends_with_its_server(folder):
@@ -258,15 +265,25 @@ def test_an_unwritable_folder_is_logged_once_with_its_cause(unwritable, caplog):
     assert "Not a directory" in record.getMessage()
     assert str(unwritable) in record.getMessage()
     assert str(unwritable) not in error.detail
-    assert "naplójában" in translate(error.detail, "hu")
+    assert "Not a directory" in translate(error.detail, "hu") != error.detail
     with pytest.raises(NotADirectoryError):
         tables.build(YATZY)
 
 
-def test_what_stopped_a_builder_is_logged(folder, caplog):
+def test_the_log_and_the_response_name_what_stopped_a_builder(folder, caplog):
     ValueTableFile(folder, YATZY).path.with_suffix(".draft").mkdir(parents=True)
-    error_of(ValueTables(folder), YATZY)
+    tables = ValueTables(folder)
+    eventually(lambda: "Is a directory" in error_of(tables, YATZY).detail)
     eventually(lambda: "Is a directory" in caplog.text)
+
+
+def test_the_pause_after_each_failure_grows_to_an_hour(unwritable):
+    builder, pauses = Builder(ValueTableFile(unwritable, YATZY)), []
+    for _failure in range(8):
+        builder.next_try = 0
+        builder.start()
+        pauses.append(builder.next_try - time.monotonic())
+    assert pauses == pytest.approx([2, 8, 32, 128, 512, 2048, 3600, 3600], abs=2)
 
 
 def test_a_builder_refuses_rules_other_than_its_servers(folder, caplog):

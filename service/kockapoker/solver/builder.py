@@ -8,15 +8,20 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
+from filelock import Timeout
+
 from kockapoker.rules.rulesets import read_rules
-from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile
+from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile, build_lock
 
 log = logging.getLogger(__name__)
 
-_PAUSE_AFTER_FAILURE = 2.0  # A persistent error must not cost a process and a log line per request.
+# The pause after a failure grows by this factor, so that a lasting error does not keep a core busy.
+_FIRST_PAUSE_SECONDS, _PAUSE_FACTOR, _MAX_PAUSE_SECONDS = 2.0, 4, 3600.0
 _NICENESS = 10
+_EXIT_WITH_CAUSE = 3  # With this status, the process has printed only a cause that any client may see.
 
 
 class Builder:
@@ -24,23 +29,23 @@ class Builder:
 
     def __init__(self, file: TableFile) -> None:
         self.file = file
-        self.has_failed = False
-        self._next_try = 0.0
-        self._watcher: threading.Thread | None = None
+        self.failure: str | None = None  # This is the cause of the last failure, without any path.
+        self.next_try = 0.0
+        self._pause_seconds = _FIRST_PAUSE_SECONDS
 
     def start(self) -> None:
-        """Start a build in the background, unless any worker's process is already building this file."""
-        if (self._watcher and self._watcher.is_alive()) or time.monotonic() < self._next_try:
+        """Start a build in the background, unless any process is building any table in this folder."""
+        if time.monotonic() < self.next_try:
             return
         try:
-            process = None if self.file.is_being_built() else self._launch()
+            with ExitStack() as locked:
+                locked.enter_context(build_lock(self.file.path.parent).acquire(blocking=False))
+                arguments = [self._launch(), locked.pop_all()]
+                threading.Thread(target=self._watch, args=arguments, name="builder", daemon=True).start()
+        except Timeout:
+            pass  # The client's next request tries again.
         except OSError as error:
-            self._fail(str(error))
-            return
-        self.has_failed = False
-        if process:
-            self._watcher = threading.Thread(target=self._watch, args=[process], name="builder", daemon=True)
-            self._watcher.start()
+            self._fail(str(error.strerror), str(error))
 
     def _launch(self) -> subprocess.Popen[bytes]:
         path, rules = self.file.path, self.file.rules
@@ -60,17 +65,23 @@ class Builder:
             creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
         )
 
-    def _watch(self, process: subprocess.Popen[bytes]) -> None:
-        with process:
+    def _watch(self, process: subprocess.Popen[bytes], locked: ExitStack) -> None:
+        with locked, process:
             assert process.stderr
             error_output = process.stderr.read().decode(errors="replace").strip()
-            if process.wait():
-                self._fail(f"its builder ended with status {process.returncode}. {error_output}".strip())
+            if process.wait() == _EXIT_WITH_CAUSE:
+                self._fail(error_output, error_output)
+            elif process.returncode:
+                cause = f"its builder ended with status {process.returncode}"
+                self._fail(cause, f"{cause}. {error_output}".strip())
+            else:
+                self.failure, self._pause_seconds = None, _FIRST_PAUSE_SECONDS
 
-    def _fail(self, cause: str) -> None:
-        self.has_failed = True
-        self._next_try = time.monotonic() + _PAUSE_AFTER_FAILURE
-        log.error("Cannot build the coach's table %s: %s", self.file.path, cause)
+    def _fail(self, cause: str, details: str) -> None:
+        pause = self._pause_seconds
+        self.failure, self.next_try = cause, time.monotonic() + pause
+        self._pause_seconds = min(pause * _PAUSE_FACTOR, _MAX_PAUSE_SECONDS)
+        log.error("Cannot build the coach's table %s (next try in %d s): %s", self.file.path, pause, details)
 
 
 def _exit_with_server() -> None:
@@ -87,7 +98,11 @@ def _main(ruleset: str, house_rules: str, path: str) -> None:
     file = kind(Path(path).parent, read_rules(ruleset, json.loads(house_rules)))
     if file.path != Path(path):
         sys.exit("The installed rules are not those of the running server. Restart it.")
-    file.build()
+    try:
+        file.build()
+    except OSError as error:
+        print(error.strerror, file=sys.stderr)
+        sys.exit(_EXIT_WITH_CAUSE)
 
 
 if __name__ == "__main__":

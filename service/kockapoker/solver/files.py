@@ -23,6 +23,12 @@ _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
+def build_lock(folder: Path) -> BaseFileLock:
+    """Return the lock that lets the servers of a machine run one build at a time, which bounds its memory."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / "builder.lock", thread_local=False)
+
+
 class TableFile(ABC):
     suffix: str
 
@@ -71,14 +77,6 @@ class TableFile(ABC):
                 draft.replace(self.path)
             finally:
                 draft.unlink(missing_ok=True)
-
-    def is_being_built(self) -> bool:
-        """Return whether any process is building the file. Raise OSError if the folder is not writable."""
-        try:
-            with self._lock().acquire(blocking=False):
-                return False
-        except TimeoutError:
-            return True
 
     def _lock(self) -> BaseFileLock:
         self.path.parent.mkdir(parents=True, exist_ok=True)

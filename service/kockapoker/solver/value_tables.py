@@ -1,6 +1,8 @@
 """The coach's tables in one process. Each is computed or loaded when it is first needed."""
 
+import math
 import threading
+import time
 from pathlib import Path
 from typing import NoReturn
 
@@ -65,12 +67,15 @@ class ValueTables:
         rules = file.rules
         builder = self._builders.setdefault((rules, file.suffix), Builder(file))
         builder.start()
-        if builder.has_failed:
+        if builder.failure:
             detail = _(
-                "The coach could not prepare for {rules}. Try again later; the server's log has the cause.",
+                "The coach could not prepare for {rules}: {cause}. Try again later, or tell the server's "
+                "operator.",
                 rules=rules.name,
+                cause=builder.failure,
             )
-            raise Unavailable(detail, _RETRY_SECONDS_AFTER_FAILURE)
+            seconds_left = math.ceil(builder.next_try - time.monotonic())
+            raise Unavailable(detail, max(seconds_left, _RETRY_SECONDS_AFTER_FAILURE))
         detail = _("The coach is still preparing for {rules}. Try again in a few seconds.", rules=rules.name)
         raise Unavailable(detail, _RETRY_SECONDS_WHILE_BUILDING)
 
