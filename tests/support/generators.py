@@ -60,8 +60,6 @@ class Section:
     def run_typescript(self, more=""):
         """Compile the example strictly, with `more` appended to it, and return what it prints."""
         (self.folder / "example.ts").write_text(self.block("ts") + more, "utf-8")
-        run(
-            self.folder,
-            "tsc --strict --module nodenext --target es2022 --types '' --lib es2022,dom,dom.iterable *.ts",
-        )
+        options = "--strict --module nodenext --target es2022 --typeRoots none --lib es2022,dom,dom.iterable"
+        run(self.folder, f"tsc {options} *.ts")
         return run(self.folder, "node example.js")
