@@ -2,6 +2,8 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 WORKERS ?= 1
+FUZZ_SECONDS ?= 120
+FUZZ_TARGETS ?= csv paper form json dice names
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PLAIN := not (slow or postgres or redis or browser or tools)
@@ -11,7 +13,7 @@ FULL_ONLY := short_run_database(name='sqlite') and postgres or short_run_databas
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-services lint bench crash-test webhook-test image-test openapi migration
+.PHONY: run test test-services lint bench fuzz crash-test webhook-test image-test openapi migration
 
 run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
@@ -30,6 +32,9 @@ lint: .venv/ci
 
 bench: .venv/bench  ## See docs/performance.md
 	$(BIN)/python -m tests.bench $(ARGS)
+
+fuzz: .venv/ci  ## Look for inputs that crash a reader or make it slow
+	set -e; for target in $(FUZZ_TARGETS); do $(BIN)/python -m tests.fuzz $$target $(FUZZ_SECONDS); done
 
 crash-test: .venv/ci  ## kill -9 under load, 20 times on each database
 	CRASH_KILLS=20 $(BIN)/pytest -q -s tests/durability/test_crashes.py

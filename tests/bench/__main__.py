@@ -16,6 +16,7 @@ from tests.bench import (
     costs,
     moves,
     public_list,
+    refusals,
     scale,
     scoring,
     streams,
@@ -39,6 +40,7 @@ PARTS = {
     "lists": app_lists.measure,
     "coach": coach.measure,
     "costs": costs.measure,
+    "refusals": refusals.measure,
     "bounds": bounds.measure,
 }
 
