@@ -13,7 +13,7 @@ from tests.support.apps import App, Receiver
 from tests.support.database import command, said, sql, verified_games, writers_held
 from tests.support.postgres import pgbouncer
 from tests.support.processes import check_log
-from tests.support.server import free_port
+from tests.support.server import free_port, wait_until
 from tests.support.wire import Call, Stream, bearer
 
 pytestmark = pytest.mark.postgres
@@ -91,3 +91,22 @@ def test_writes_go_on_after_postgresql_has_closed_the_idle_connections(postgres,
         api.new_game(), api.register("Anna")
     assert len(verified_games(url)) == 8
     app.close()
+
+
+def test_a_read_that_times_out_behind_a_pooler_is_cancelled_and_not_retried(postgres, open_app):
+    url = postgres.new_database()
+    waiting = "SELECT pid, query_start FROM pg_stat_activity WHERE datname = current_database() AND "
+    waiting += "wait_event_type = 'Lock' AND query LIKE '%%FROM players%%'"
+    with pgbouncer(postgres, url) as pooled, ThreadPoolExecutor(1) as thread:
+        app = open_app(pooled)
+        api, queries = Api(app=app), set()
+        path = f"/v1/players/{api.register('Anna')['id']}"
+        with connect(database_url(url)) as other:
+            other.exec_driver_sql("BEGIN")
+            other.exec_driver_sql("LOCK TABLE players")
+            reading = thread.submit(api.get, path)
+            wait_until(lambda: queries.update(sql(url, waiting)) or reading.done())
+            assert (code(reading.result()), len(queries)) == ("unavailable", 1)
+            wait_until(lambda: not sql(url, waiting))
+        ok(api.get(path))
+        app.close()

@@ -5,10 +5,12 @@ import pytest
 from standardwebhooks import WebhookVerificationError
 
 from kockapoker import score
+from kockapoker.jobs import webhook_sender
 from kockapoker.play import apps, webhooks
+from kockapoker.play.service import now
 from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
-from kockapoker.store import maintenance
+from kockapoker.store import maintenance, outbox
 from tests.support.api import Api, ok
 from tests.support.apps import App, Receiver
 from tests.support.database import contents, sql
@@ -30,7 +32,7 @@ def app(own_api, receiver):
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(webhooks, "_FIRST_DELAYS", (0.05,) * 100)
+    monkeypatch.setattr(webhooks, "_FIRST_DELAYS_SECONDS", (0.05,) * 100)
 
 
 def told(messages):
@@ -182,22 +184,53 @@ def test_a_queued_message_contains_no_name_and_an_erased_name_is_never_sent(app,
         assert message["data"]["game"]["fairness"]["seed"] is None
 
 
-def test_after_three_days_a_message_is_dropped_and_the_next_is_sent(app, receiver, quick_retries):
-    receiver.respond = lambda post: 500 if post.json["data"]["game"]["turn"]["number"] == 1 else 204
-    app.play_turn(app.new_game("Anna"))
-    sql(app.url, f"UPDATE outbox SET queued_at = '{NOON}' WHERE version = 2".replace("2026", "2020"))
-    delivered_all(app)
-    assert receiver.posts[-1].json["data"]["game"]["turn"]["number"] == 2
+def test_expired_messages_are_dropped_and_counted_without_an_attempt(app, receiver, monkeypatch):
+    monkeypatch.setattr(webhook_sender, "_EXPIRY_CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(outbox, "_EXPIRED_PER_BATCH", 7)
+    free = threading.Event()
+    with Receiver(lambda post: free.wait(30) and 500) as hanging:
+        app.operate(apps.update, webhook_url=hanging.url)
+        tables = [app.new_game("Anna") for _game in range(50)]
+        hanging.messages(app, 32)  # Every attempt that the app may have is now under way.
+        sql(app.url, f"UPDATE outbox SET queued_at = '{add_seconds(now(), -webhooks.EXPIRY_SECONDS)}'")
+        wait_until(lambda: app.operate(apps.find).expired == 18)
+        app.play_turn(tables[0])
+        app.operate(apps.update, webhook_url=receiver.url)
+        free.set()
+        delivered_all(app)
+    assert (len(hanging.posts), app.operate(apps.find).expired) == (32, 50)
+    assert [message["data"]["game"]["turn"]["number"] for message in receiver.messages(app, 1)] == [2]
 
 
-def test_retries_come_within_5_seconds_at_first_then_back_off_with_jitter_for_three_days():
-    now, delays = NOON, []
-    while due := webhooks.retry_at(len(delays) + 1, NOON, now):
-        delays.append((datetime.fromisoformat(due) - datetime.fromisoformat(now)).total_seconds())
-        now = due
+def test_a_message_is_dropped_within_an_hour_of_its_expiry():
+    assert webhook_sender._EXPIRY_CHECK_SECONDS + webhooks.LEASE_SECONDS < 3600
+
+
+def test_retries_come_within_5_seconds_at_first_then_back_off_with_jitter():
+    due = [datetime.fromisoformat(webhooks.retry_at(failures, NOON)) for failures in range(1, 200)]
+    delays = [(each - datetime.fromisoformat(NOON)).total_seconds() for each in due]
     assert max(delays[:5]) < 5
     assert 1800 <= min(delays[20:]) < max(delays) <= 3600
-    assert add_seconds(NOON, 3 * 86400) <= now <= add_seconds(NOON, 3 * 86400 + 3600)
+
+
+@pytest.mark.parametrize(
+    ("status", "asked", "seconds"), [(429, "600", 600), (503, "Fri, 31 Dec 2100 23:59:59 GMT", 3600)]
+)
+def test_retry_after_pauses_all_of_an_apps_messages(app, receiver, quick_retries, status, asked, seconds):
+    receiver.respond = lambda post: f"HTTP/1.1 {status} Busy\r\nRetry-After: {asked}\r\n\r\n".encode()
+    earliest = add_seconds(now(), seconds)
+    app.new_game("Anna")
+    assert earliest <= wait_until(lambda: app.operate(apps.find).paused_until) <= add_seconds(now(), seconds)
+    app.new_game("Béla")
+    with Receiver() as prompt:
+        other = App(app.api, app.url, prompt.url)
+        other.play_out(other.new_game("Cili"))
+        prompt.messages(other, 16)
+    assert len(receiver.posts) == 1
+    receiver.respond = lambda post: 204
+    sql(app.url, f"UPDATE apps SET paused_until = '{now()}'")
+    delivered_all(app)
+    assert len(receiver.posts) == 3
 
 
 def test_a_new_secret_signs_from_then_on(app, receiver):

@@ -28,7 +28,8 @@ def test_an_app_is_created_changed_and_removed(url, open_app, tmp_path):
     wait_until(lambda: contents(url)["apps"][0]["failure"])
     [listed] = apps("list")
     assert listed.pop("last_failure")["reason"].startswith("no connection")
-    assert listed == {"id": made["id"], "name": "Csevegő", "webhook": hook, "limit_factor": 100, "waiting": 1}
+    settings = {"id": made["id"], "name": "Csevegő", "webhook": hook, "limit_factor": 100}
+    assert listed == settings | {"waiting": 1, "expired": 0, "paused_until": None}
     said(command(url, "backup", tmp_path / "backup.db"))
     backup = contents(f"sqlite:///{tmp_path}/backup.db")
     assert (len(backup["outbox"]), made["key"] in str(backup)) == (1, False)

@@ -40,9 +40,9 @@ def test_the_timer_purges_the_services_database_with_commands_that_run(sqlite_db
 def test_the_operators_command_gets_the_services_database_and_its_own_arguments(tmp_path):
     (tmp_path / "sudo").write_text("#!/bin/sh\nprintf '%s\\n' \"$@\"\n")
     (tmp_path / "sudo").chmod(0o755)
-    script = [ROOT / "deploy/command.sh", "apps", "create", "Our bot"]
+    script = [ROOT / "deploy/command.sh", "apps", "create", "Our $HOME bot$$"]
     words = subprocess.check_output(script, env={"PATH": str(tmp_path)}, text=True).splitlines()
-    assert words[-3:] == script[1:]
+    assert words[-3:] == ["apps", "create", "Our $$HOME bot$$$$"]  # systemd turns $$ back into $.
     given = read_settings(dict(word.split("=", 2)[1:] for word in words if word.startswith("--setenv=")))
     service = settings_of("kockapoker.service")
     assert (given.database_url, given.cache_dir) == (service.database_url, service.cache_dir)

@@ -10,10 +10,11 @@ import pytest
 from sqlalchemy import MetaData
 
 from kockapoker.settings import database_url
-from kockapoker.store.migrate import connect
+from kockapoker.store.migrate import connect, migrate
 from tests.support.api import Api, ok
+from tests.support.apps import App
 from tests.support.contract import ROOT
-from tests.support.database import sql
+from tests.support.database import contents, sql
 from tests.support.server import environment
 
 pytestmark = pytest.mark.slow
@@ -26,16 +27,21 @@ RECORD = json.loads((RELEASE / "record.json").read_text("utf-8"))
 def old_database(tmp_path, new_database):
     """The release's rows at revision 0001, on either kind of database."""
     source, url = f"sqlite:///{shutil.copy(RELEASE / 'games.db', tmp_path)}", new_database()
-    upgrade = [sys.executable, "-m", "alembic", "upgrade", "0001"]
-    subprocess.run(upgrade, cwd=ROOT, env=environment(KOCKAPOKER_DATABASE_URL=url), check=True)
-    with connect(database_url(source)) as old, connect(database_url(url)) as new:
+    return copy_at_revision(source, url, "0001")
+
+
+def copy_at_revision(source, target, revision):
+    """Give the target this revision's schema, and fill its columns from the source."""
+    upgrade = [sys.executable, "-m", "alembic", "upgrade", revision]
+    subprocess.run(upgrade, cwd=ROOT, env=environment(KOCKAPOKER_DATABASE_URL=target), check=True)
+    with connect(database_url(source)) as old, connect(database_url(target)) as new:
         tables = MetaData()
-        tables.reflect(old)
+        tables.reflect(new)
         for table in tables.sorted_tables:
-            if table.name != "alembic_version":
-                new.execute(table.insert(), old.execute(table.select()).mappings().all())
+            if table.name != "alembic_version" and (rows := old.execute(table.select()).mappings().all()):
+                new.execute(table.insert(), rows)
         new.commit()
-    return url
+    return target
 
 
 def games_of(api, player, **params):
@@ -81,6 +87,21 @@ def test_old_games_count_as_unfinished_as_new_ones_would(tmp_path, open_app):
     resigned.play_out(), finished.play_out({2: anna["token"]})
     counted = ok(api.get(f"/v1/players/{anna['id']}"))
 
-    sql(url, "ALTER TABLE players DROP COLUMN unfinished", "UPDATE alembic_version SET version_num = '0002'")
-    assert ok(Api(app=open_app(url)).get(f"/v1/players/{anna['id']}")) == counted
+    old = copy_at_revision(url, f"sqlite:///{tmp_path}/old.db", "0002")
+    assert ok(Api(app=open_app(old)).get(f"/v1/players/{anna['id']}")) == counted
     assert counted["unfinished"] == 3
+
+
+def test_copied_columns_that_an_older_process_left_wrong_are_recomputed(own_api, new_database):
+    app = App(own_api, own_api.database_url)
+    anna, bela = app.register("Anna"), app.register("Béla")
+    app.play_turn(app.new_game(anna, bela)), app.new_game("Cili", anna), ok(app.new_game(anna).delete())
+    old = copy_at_revision(app.url, new_database(), "0003")
+    sql(
+        old,
+        "UPDATE seats SET status = NULL",
+        "UPDATE app_games SET status = 'waiting'",
+        f"UPDATE games SET turn_player_id = '{anna['id']}', turn_listed_at = '2020'",
+    )
+    migrate(database_url(old))
+    assert contents(old) == contents(app.url)

@@ -1,5 +1,6 @@
 """Slow work delays nobody else. There is one worker, so that no other can take over."""
 
+import sys
 import time
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import pytest
 
 from tests.support.api import Api, ok
 from tests.support.processes import check_log, database_of
+from tests.support.server import Server, wait_until
 from tests.support.wire import Call, Stream, bearer
 
 pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
@@ -67,3 +69,24 @@ def test_writes_that_queue_behind_a_stuck_lock_are_all_refused_and_change_nothin
         assert any("too busy" in problem["detail"] for problem in problems)
         assert all(move.response.headers["Retry-After"] for move in moves)
         assert {table.read()["version"] for table in tables} == {2}
+
+
+def test_healthz_responds_while_every_thread_for_stateless_routes_is_stuck(tmp_path):
+    gate = tmp_path / "gate"
+    script = (
+        "import os, time\n"
+        "from kockapoker import cli\n"
+        "from kockapoker.api.routes import sheets\n"
+        "def stuck(grid):\n"
+        "    os.write(2, b'stuck\\n')\n"
+        f"    while not os.path.exists({str(gate)!r}): time.sleep(0.02)\n"
+        "    return b''\n"
+        "sheets.to_pdf = stuck\n"
+        "cli.main()"
+    )
+    with Server(tmp_path, command=[sys.executable, "-c", script]) as server:
+        pdfs = [Call(server, "/v1/sheets/blank.pdf") for _thread in range(2)]
+        wait_until(lambda: server.log.count("stuck\n") == 2)
+        assert Call(server, "/healthz").json()["status"] == "ok"
+        assert not any(pdf.is_answered for pdf in pdfs)
+        gate.touch()

@@ -11,7 +11,8 @@ from sqlalchemy import inspect
 
 from kockapoker.settings import SetupError, database_url
 from kockapoker.store import migrate as migrating
-from kockapoker.store.migrate import connect, migrate, migrations_folder
+from kockapoker.store.db import revisions
+from kockapoker.store.migrate import connect, migrate
 from kockapoker.store.schema import metadata
 from tests.support.api import code, ok
 from tests.support.database import command, contents, error_message, said, sql
@@ -47,15 +48,15 @@ def next_release(tmp_path, monkeypatch):
     """Add a migration with the given lines, in a folder whose name needs escaping in Alembic's config."""
 
     def add(*lines):
-        folder = shutil.copytree(migrations_folder(), tmp_path / "100% new")
-        head = f"from alembic import op\nrevision, down_revision = 'next', {migrating._revisions()[0]!r}\n"
+        folder = shutil.copytree(revisions.MIGRATIONS_FOLDER, tmp_path / "100% new")
+        head = f"from alembic import op\nrevision, down_revision = '9999', {revisions.LATEST!r}\n"
         body = "".join(f"    {line}\n" for line in lines)
-        (folder / "versions/next.py").write_text(f"{head}def upgrade():\n{body}")
-        monkeypatch.setattr(migrating, "migrations_folder", lambda: folder)
-        migrating._revisions.cache_clear()
+        (folder / "versions/9999_next.py").write_text(f"{head}def upgrade():\n{body}")
+        monkeypatch.setattr(migrating, "MIGRATIONS_FOLDER", folder)
+        monkeypatch.setattr(migrating, "KNOWN", [*revisions.KNOWN, "9999"])
+        monkeypatch.setattr(migrating, "LATEST", "9999")
 
-    yield add
-    migrating._revisions.cache_clear()
+    return add
 
 
 def test_tables_and_migrations_do_not_differ(new_database):
@@ -122,15 +123,36 @@ def test_an_upgrade_that_rebuilds_a_table_keeps_its_children(own_api, next_relea
     before = contents(url)
     next_release("with op.batch_alter_table('games') as games: games.alter_column('status', nullable=True)")
     assert code(own_api.get("/readyz")) == "unavailable"
-    assert migrate(database_url(url)) == "next"
+    assert migrate(database_url(url)) == "9999"
     assert contents(url) == before
-    ok(own_api.get("/readyz"))
+
+
+def test_a_running_process_stops_writing_once_the_database_is_newer(own_api):
+    url, table, lobby = own_api.database_url, own_api.new_game(), own_api.new_game(open_seats=1)
+    last_turn, anna = own_api.new_game(["Anna"]), own_api.register("Anna")
+    ok(last_turn.roll())
+    sql(url, "UPDATE alembic_version SET version_num = '9999'")
+    before, player = contents(url), f"/v1/players/{anna['id']}"
+    for response in (
+        table.roll(),
+        last_turn.write("chance"),
+        table.delete(),
+        lobby.join("Cili"),
+        own_api.post("/v1/games", {"players": ["Anna"]}),
+        own_api.post("/v1/players", {"name": "Béla"}),
+        own_api.request("PATCH", player, {"name": "Panni"}, anna["token"]),
+        own_api.delete(player, token=anna["token"]),
+    ):
+        assert (code(response), "newer release" in response.text) == ("unavailable", True)
+    assert (contents(url), table.read()["version"]) == (before, 2)
+    sql(url, f"UPDATE alembic_version SET version_num = '{revisions.LATEST}'")
+    ok(table.roll())
 
 
 @pytest.mark.slow
 def test_migrate_says_where_and_can_be_run_again(new_database):
     url = new_database()
-    expected = f"{url.removeprefix('sqlite:///')} is at revision {migrating._revisions()[0]}."
+    expected = f"{url.removeprefix('sqlite:///')} is at revision {revisions.LATEST}."
     assert said(command(url, "migrate")) == expected
     assert differences(url) == []
     assert migrate(database_url(url)) in expected

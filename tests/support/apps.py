@@ -76,7 +76,10 @@ class _Server(ThreadingHTTPServer):
 
 
 class Receiver:
-    """A webhook receiver that records every POST. `respond` returns the status, and may be slow."""
+    """A webhook receiver that records every POST.
+
+    `respond` may be slow. It returns a status, or a whole response as bytes.
+    """
 
     def __init__(self, respond=lambda post: 204):
         self.respond, self.posts, receiver = respond, [], self
@@ -87,7 +90,10 @@ class Receiver:
                     self.path, dict(self.headers), self.rfile.read(int(self.headers["Content-Length"]))
                 )
                 receiver.posts.append(post)
-                self.send_response(receiver.respond(post))
+                if isinstance(response := receiver.respond(post), bytes):
+                    self.wfile.write(response)
+                    return
+                self.send_response(response)
                 self.send_header("Location", "/elsewhere")
                 self.send_header("Content-Length", "0")
                 self.end_headers()

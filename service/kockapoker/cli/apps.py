@@ -10,6 +10,7 @@ from sqlalchemy import Row
 from kockapoker.cli.arguments import Arguments, add_command, add_group, between, name_argument
 from kockapoker.cli.common import open_service, print_json
 from kockapoker.play import apps
+from kockapoker.play.service import now
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.store import maintenance
 from kockapoker.store.apps import list_apps
@@ -75,6 +76,8 @@ def _described(app: Row[Any]) -> dict[str, object]:
         "webhook": app.webhook_url,
         "limit_factor": app.limit_factor,
         "waiting": app.waiting,
+        "expired": app.expired,
+        "paused_until": app.paused_until if (app.paused_until or "") > now() else None,
         "last_failure": app.failure and {"at": app.failed_at, "reason": app.failure},
     }
 

@@ -16,6 +16,15 @@ class AppKeys:
         self._db = db
         # The cache is keyed by hash. It holds only keys that were valid, so it stays small.
         self._cache: dict[str, tuple[AppRecord, float]] = {}
+        self._has_webhook: dict[str, tuple[bool, float]] = {}
+
+    def has_webhook(self, app_id: str) -> bool:
+        """Return whether the app had a webhook a moment ago."""
+        has_webhook, expires_at = self._has_webhook.get(app_id, (False, 0.0))
+        if time.monotonic() >= expires_at:
+            has_webhook = apps.has_webhook(self._db, app_id)
+            self._has_webhook[app_id] = has_webhook, time.monotonic() + CACHE_SECONDS
+        return has_webhook
 
     def find_cached(self, token: str | None) -> AppRecord | None:
         """Return the app from the cache only. The key may have been revoked, so grant no rights from this."""

@@ -69,7 +69,7 @@ def save(
     ):
         writes += unfinished_writes([s.player_id for s in game.seats if s.player_id and not game.is_full(s)])
     if hashes.app:
-        writes += webhooks.message_writes(hashes.app, before, change)
+        writes += webhooks.message_writes(service, hashes.app, before, change)
     db.write(writes)
     return Outcome(game, sum(write.stored_bytes for write in writes))
 

@@ -11,7 +11,7 @@ from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Seat
 from kockapoker.rules.names import name_key
-from kockapoker.store import apps, players
+from kockapoker.store import apps, games, players
 from kockapoker.store.db.database import Database
 from kockapoker.store.saving import game_writes
 
@@ -34,8 +34,9 @@ def rematch(
         )
         return Outcome(first, replayed=True), True
     commands.check_preconditions(service, command, stored, access.check_may_rematch)
-    if old.rematch_id:  # This applies even if a turn has been undone since.
-        return Outcome(queries.game(db, old.rematch_id)), False
+    # This applies even if a turn has been undone since, but not if the rematch was removed or purged.
+    if old.rematch_id and (existing := games.find(db, old.rematch_id)):
+        return Outcome(existing), False
     seats = seating.rematch_seats(old)
     setup = seating.rematch_setup(old, first_seat, clock_waits)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0)

@@ -3,23 +3,25 @@
 import random
 
 from kockapoker.play import tokens
+from kockapoker.play.service import Service
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.times import add_seconds
 from kockapoker.store import outbox
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import dump_snapshot
+from kockapoker.store.sizes import estimate_disk_bytes
 
 TIMEOUT_SECONDS = 15
 LEASE_SECONDS = TIMEOUT_SECONDS + 5  # An attempt must end before another sender may begin one.
+EXPIRY_SECONDS = 3 * 86400
 TYPES = ("game.turn", "game.finished", "game.abandoned")
 
 _FIRST_DELAYS_SECONDS = (1, 1, 2, 2, 4)  # Each later delay is double the one before.
 _MAX_DELAY_SECONDS = 3600
-_GIVE_UP_SECONDS = 3 * 86400
 
 
-def message_writes(app_id: str, before: Game | None, change: Change) -> list[Write]:
+def message_writes(service: Service, app_id: str, before: Game | None, change: Change) -> list[Write]:
     """Return the write that queues a message for the state after this change, if one is needed.
 
     Bots have already moved by then, so a `game.turn` message is always about a person's turn.
@@ -32,13 +34,17 @@ def message_writes(app_id: str, before: Game | None, change: Change) -> list[Wri
     else:
         return []
     message = {"id": f"msg_{tokens.new_id()}", "app_id": app_id, "type": kind, "state": dump_snapshot(game)}
-    return [outbox.enqueue_write(game.updated_at, **message, game_id=game.id, version=game.version)]
+    # The statement decides whether a message is queued, since the cache may be a moment behind.
+    stored_bytes = (
+        estimate_disk_bytes(len(message["state"]), rows=3) if service.app_keys.has_webhook(app_id) else 0
+    )
+    return [
+        outbox.enqueue_write(game.updated_at, stored_bytes, **message, game_id=game.id, version=game.version)
+    ]
 
 
-def retry_at(failures: int, queued_at: str, now: str) -> str | None:
-    """Return the time of the next attempt, or None if the message has expired."""
-    if now >= add_seconds(queued_at, _GIVE_UP_SECONDS):
-        return None
+def retry_at(failures: int, now: str) -> str:
+    """Return the time of the next attempt."""
     doublings = min(max(failures - len(_FIRST_DELAYS_SECONDS), 0), 16)
     delay = _FIRST_DELAYS_SECONDS[min(failures, len(_FIRST_DELAYS_SECONDS)) - 1] * 2**doublings
     return add_seconds(now, min(delay, _MAX_DELAY_SECONDS) * random.uniform(0.5, 1))

@@ -99,6 +99,7 @@ class AsgiAdapter:
         db = self._app.db
         threads = 2 if db.is_sqlite else 4  # With PostgreSQL, threads mostly wait for the network.
         self._stateless = Pool("stateless", 2)
+        self._liveness = Pool("liveness", 1)  # An orchestrator restarts a process whose probe has to wait.
         self._reads, self._writes = Pool("reads", threads), Pool("writes", threads)
         # PostgreSQL groups commits itself, and there one locked row must not block other games.
         self._moves = GroupCommitPool("moves", db) if db.is_sqlite else Pool("moves", threads)
@@ -107,7 +108,9 @@ class AsgiAdapter:
     def _pool_for(self, method: str, path: str, has_key: bool) -> Pool:
         needs = self._app.needs(method, path)
         if "database" not in needs:
-            return self._reads if has_key else self._stateless
+            if has_key:
+                return self._reads
+            return self._liveness if "own thread" in needs else self._stateless
         if method in ("GET", "HEAD", "OPTIONS"):
             return self._reads
         return self._moves if "group commit" in needs else self._writes

@@ -50,6 +50,10 @@ def find_by_key(db: Database, key_hash: str) -> AppRecord | None:
     return next(map(AppRecord._make, db.read(_BY_KEY, key_hash=key_hash)), None)
 
 
+def has_webhook(db: Database, app_id: str) -> bool:
+    return bool(db.read(select(apps.c.id).where(apps.c.id == app_id, apps.c.webhook_url.is_not(None))))
+
+
 def list_apps(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
     """Return all apps, or the one with this id. Each row has `waiting`, its number of queued messages."""
     statement = select(apps, _WAITING).order_by(apps.c.created_at)

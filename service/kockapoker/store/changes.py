@@ -108,7 +108,7 @@ class Listener:
                     return
                 raise
             driver: Any = connection.connection.driver_connection
-            connection.detach()  # It listens until it is closed, so it must not return to the pool.
+            opened.callback(connection.invalidate)  # It listens until it is closed, so it cannot be reused.
             connection.exec_driver_sql(f"LISTEN {self._probe}")
             self._db.read(select(func.pg_notify(self._probe, "")))
             is_received = bool(list(driver.notifies(timeout=1, stop_after=1)))
@@ -116,6 +116,7 @@ class Listener:
             if not is_received:
                 return
             connection.exec_driver_sql(f"LISTEN {CHANNEL}")
+            connection.detach()  # This frees its place in the pool, and ends its time limit.
             yield None
             while True:
                 notices = driver.notifies(timeout=1, stop_after=1)

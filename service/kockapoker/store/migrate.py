@@ -3,43 +3,28 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, column, select, table, update
+from sqlalchemy import URL, Connection, select, update
 from sqlalchemy.exc import DBAPIError
 
 from kockapoker.settings import SetupError
 from kockapoker.store.db import engines, errors
 from kockapoker.store.db.database import Database
+from kockapoker.store.db.revisions import KNOWN, LATEST, MIGRATIONS_FOLDER, alembic_version
 
 _LOCK_NUMBER = 0x6B6F636B61  # Any number works, as long as all instances use the same one.
-_versions = table("alembic_version", column("version_num"))
-_REVISION = select(_versions)
-_REWRITE_REVISION = update(_versions).values(version_num=_versions.c.version_num)
-
-
-def migrations_folder() -> Path:
-    """Return the migrations' folder, which is in the wheel or, for an editable install, in the checkout."""
-    package = Path(__file__).parents[1]
-    shipped = package / "migrations"
-    return shipped if shipped.is_dir() else package.parents[1] / "migrations"
-
-
-@cache
-def _revisions() -> list[str]:
-    """Return the known revisions, newest first."""
-    return [script.revision for script in ScriptDirectory(str(migrations_folder())).walk_revisions()]
+_REVISION = select(alembic_version)
+_REWRITE_REVISION = update(alembic_version).values(version_num=alembic_version.c.version_num)
 
 
 def is_current(db: Database) -> bool:
     """Return whether the schema is this release's. Raise Unavailable if it cannot be read or written."""
     try:
-        if db.read(_REVISION) != [(_revisions()[0],)]:
+        if db.read(_REVISION) != [(LATEST,)]:
             return False
     except errors.StatementBug:  # The database has no tables.
         return False
@@ -65,14 +50,14 @@ def migrate(url: URL) -> str:
     """Upgrade the schema atomically, and return its revision. Several processes may call this at once."""
     _prepare(url)
     with connect(url) as connection:
-        is_behind = _revision(connection) != _revisions()[0]
+        is_behind = _revision(connection) != LATEST
     if is_behind:
         with migration_transaction(url) as connection:
             _revision(connection)  # This raises if a newer release had the lock first.
             config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+            config.set_main_option("script_location", str(MIGRATIONS_FOLDER).replace("%", "%%"))
             command.upgrade(config, "head")
-    return _revisions()[0]
+    return LATEST
 
 
 @contextmanager
@@ -104,7 +89,7 @@ def _prepare(url: URL) -> None:
 
 
 def check_current(connection: Connection) -> None:
-    if _revision(connection) != _revisions()[0]:
+    if _revision(connection) != LATEST:
         where = engines.describe(connection.engine.url)
         raise SetupError(f"The database {where} is not up to date. Run `kockapoker migrate` first.")
 
@@ -121,10 +106,10 @@ def _check_encoding(connection: Connection) -> None:
 
 def _revision(connection: Connection) -> str | None:
     revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and revision not in _revisions():
+    if revision is not None and revision not in KNOWN:
         raise SetupError(
             f"The database {engines.describe(connection.engine.url)} is newer than this program: it is at "
-            f"revision {revision}, and this program knows up to {_revisions()[0]}. Upgrade Kockapóker."
+            f"revision {revision}, and this program knows up to {LATEST}. Upgrade Kockapóker."
         )
     return revision
 

@@ -4,6 +4,7 @@ A sender leases a game's oldest message by postponing its `due_at`, so the messa
 due again. Later messages of that game are parked, with no `due_at`, until the earlier one is deleted.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.schema import app_games, apps, games, outbox
 
 _LOCK_NUMBER = 0x6F7574626F78  # Any number works, as long as all instances use the same one.
+_EXPIRED_PER_BATCH = 200  # Transactions stay short so that games can be played meanwhile.
 
 
 class Attempt(NamedTuple):
@@ -23,7 +25,14 @@ class Attempt(NamedTuple):
     url: str
     failure: str | None = None
     retry_at: str | None = None  # If this is None, the message is deleted.
+    paused_until: str | None = None  # The receiver responded with Retry-After.
     is_gone: bool = False  # The receiver responded with 410 Gone.
+
+
+class Clock(NamedTuple):
+    now: str
+    lease_until: str
+    expired_before: str  # A message that was queued before this time is never sent.
 
 
 _HAS_WEBHOOK = apps.c.webhook_url.is_not(None)
@@ -38,11 +47,13 @@ _ENQUEUE = Precompiled(
     )
 )
 _IS_DUE = outbox.c.due_at <= bindparam("now")
+_IS_NOT_PAUSED = func.coalesce(apps.c.paused_until, "") <= bindparam("now")
+_IS_EXPIRED = outbox.c.queued_at < bindparam("expired_before")
 _RECEIVERS = select(
     apps.c.id,
     apps.c.webhook_url,
     apps.c.webhook_secret,
-    exists().where(outbox.c.app_id == apps.c.id, _IS_DUE).label("has_due"),
+    (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
 ).where(_HAS_WEBHOOK)
 _other = outbox.alias("other")
 _DUE = (
@@ -57,7 +68,8 @@ _DUE = (
     )
     .join_from(outbox, games)
     .join(app_games, app_games.c.game_id == outbox.c.game_id)
-    .where(outbox.c.app_id == bindparam("app"), _IS_DUE)
+    .where(outbox.c.app_id == bindparam("app"), _IS_DUE, ~_IS_EXPIRED)
+    .where(exists().where(apps.c.id == bindparam("app"), _IS_NOT_PAUSED))
     .order_by(outbox.c.due_at)
     .limit(bindparam("limit"))
 )
@@ -71,12 +83,21 @@ _UNPARK = (
     .where(outbox.c.game_id == bindparam("game"), outbox.c.version == _OLDEST, outbox.c.due_at.is_(None))
     .values(due_at=bindparam("due"))
 )
+# A leased message is left to its attempt, or the game's next message could overtake it.
+_MAY_BE_LEASED = func.coalesce(outbox.c.due_at, "").between(bindparam("now"), bindparam("lease_until"))
+_EXPIRED = (
+    select(outbox.c.app_id, outbox.c.game_id, outbox.c.version)
+    .where(_IS_EXPIRED, ~_MAY_BE_LEASED)
+    .limit(_EXPIRED_PER_BATCH)
+)
 _BACKLOG = select(func.count()).join_from(outbox, apps, apps.c.id == outbox.c.app_id).where(_HAS_WEBHOOK)
 
 
-def enqueue_write(now: str, **message: object) -> Write:
+def enqueue_write(now: str, stored_bytes: int, **message: object) -> Write:
     """Return the write that queues a message. It inserts nothing unless the app has a webhook."""
-    return Write(_ENQUEUE, [{**message, "attempts": 0, "queued_at": now, "due_at": now}])
+    return Write(
+        _ENQUEUE, [{**message, "attempts": 0, "queued_at": now, "due_at": now}], stored_bytes=stored_bytes
+    )
 
 
 def receivers(db: Database, now: str) -> Sequence[Row[Any]]:
@@ -99,20 +120,36 @@ def lock_outbox(connection: Connection) -> None:
 
 
 def settle_and_lease(
-    db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], now: str, lease_until: str
+    db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], clock: Clock
 ) -> list[Row[Any]]:
     """Record the finished attempts, and lease up to `wanted[app_id]` messages of each app."""
     with db.begin() as connection:
         lock_outbox(connection)
-        _settle(connection, ended, now)
+        _settle(connection, ended, clock.now)
         due = [
             message
             for app_id, limit in wanted.items()
-            for message in connection.execute(_DUE, {"app": app_id, "now": now, "limit": limit})
+            for message in connection.execute(_DUE, {"app": app_id, "limit": limit, **clock._asdict()})
         ]
         if due:
-            connection.execute(_SET_DUE, [_parameters(m, None if m.is_behind else lease_until) for m in due])
+            connection.execute(
+                _SET_DUE, [_parameters(m, None if m.is_behind else clock.lease_until) for m in due]
+            )
     return [message for message in due if not message.is_behind]
+
+
+def drop_expired(db: Database, clock: Clock) -> Counter[str]:
+    """Delete a batch of expired messages without sending them. Return how many each app had."""
+    if not db.read(_EXPIRED, **clock._asdict()):  # This usually finds none, and needs no lock for that.
+        return Counter()
+    with db.begin() as connection:
+        lock_outbox(connection)
+        expired = connection.execute(_EXPIRED, clock._asdict()).all()
+        _delete(connection, expired, clock.now)
+        counts = Counter(message.app_id for message in expired)
+        for app_id, count in counts.items():
+            connection.execute(update(apps).where(apps.c.id == app_id).values(expired=apps.c.expired + count))
+    return counts
 
 
 def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
@@ -121,14 +158,24 @@ def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
     with db.begin() as connection:
         lock_outbox(connection)
         connection.execute(waiting.values(due_at=now))
+        connection.execute(update(apps).where(apps.c.id == app_id).values(paused_until=None))
+
+
+def _delete(connection: Connection, messages: Sequence[Row[*tuple[Any, ...]]], now: str) -> None:
+    if parameters := [_parameters(message, now) for message in messages]:
+        connection.execute(_DELETE, parameters)
+        connection.execute(_UNPARK, parameters)
 
 
 def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
-    if deleted := [_parameters(attempt.message, now) for attempt in ended if not attempt.retry_at]:
-        connection.execute(_DELETE, deleted)
-        connection.execute(_UNPARK, deleted)
+    _delete(connection, [attempt.message for attempt in ended if not attempt.retry_at], now)
     if retried := [_parameters(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
         connection.execute(_RETRY, retried)
+    for attempt in ended:
+        if attempt.paused_until:
+            is_longer = func.coalesce(apps.c.paused_until, "") < attempt.paused_until
+            app = update(apps).where(apps.c.id == attempt.message.app_id, apps.c.webhook_url == attempt.url)
+            connection.execute(app.where(is_longer).values(paused_until=attempt.paused_until))
     # Record each app's last failure, but prefer a 410.
     failed = sorted((attempt for attempt in ended if attempt.failure), key=lambda attempt: attempt.is_gone)
     for app_id, attempt in {attempt.message.app_id: attempt for attempt in failed}.items():

@@ -12,6 +12,7 @@ from kockapoker.rules.game import PUBLIC, Game
 from kockapoker.store.changes import CHANNEL, LAST_TICK
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
+from kockapoker.store.db.revisions import IS_NOT_NEWER
 from kockapoker.store.documents import TokenHashes, dump, dump_game
 from kockapoker.store.schema import app_games, events, games, seats
 from kockapoker.store.sizes import estimate_disk_bytes
@@ -41,7 +42,7 @@ _UPDATED_COLUMNS = (
 )
 _UPDATE = (
     update(games)
-    .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"))
+    .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"), IS_NOT_NEWER)
     .values({name: bindparam(name) for name in _UPDATED_COLUMNS})
 )
 # SQLite and PostgreSQL notify other processes of a change differently. See `store/changes.py`.
@@ -116,10 +117,16 @@ def game_writes(
     row |= {"game_id": game.id, "read_version": before.version}
     if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
-        writes = [Write(statement, [row], may_conflict=True), insert_events]
+        writes = [Write(statement, [row], may_conflict=True, checks_revision=True), insert_events]
     else:
         writes = [
-            Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True, stored_bytes=event_bytes)
+            Write(
+                _UPDATE_WITH_EVENT,
+                [row | event_rows[0]],
+                may_conflict=True,
+                stored_bytes=event_bytes,
+                checks_revision=True,
+            )
         ]
     # The tables behind a player's and an app's lists have a copy of the status.
     if game.status != before.status:

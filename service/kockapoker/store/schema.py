@@ -126,6 +126,8 @@ apps = Table(
     Column("failed_at", Text),  # This and `failure` describe the last failed delivery.
     Column("failure", Text),
     Column("created_at", Text, nullable=False),
+    Column("paused_until", Text),  # The receiver asked for this with Retry-After.
+    Column("expired", Integer, nullable=False, server_default="0"),  # This counts the messages given up.
 )
 
 app_players = Table(

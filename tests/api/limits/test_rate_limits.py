@@ -1,3 +1,4 @@
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ import pytest
 from kockapoker.api.limits.rate_limit_storage import BoundedStorage
 from kockapoker.api.middleware.client_address import client_address
 from tests.support.api import Api, Table, code, ok
+from tests.support.contract import ROOT
 from tests.support.hosting import SCORE, Wire, ask, assert_limited, logged, settings
 from tests.support.server import Server, wait_until
 
@@ -222,3 +224,12 @@ def test_the_storage_drops_idle_addresses_and_keeps_the_busy_one():
         counts.incr("busy", 60)
     assert counts.get("busy") == 100
     assert 9 <= sum(counts.get(f"quiet {number}") for number in range(100)) <= 20
+
+
+def test_the_settings_for_a_school_admit_120_pupils(open_app, tmp_path):
+    school = (ROOT / "docs/hosting.md").read_text("utf-8").partition("### A school")[2].partition("\n## ")[0]
+    given = dict(re.findall(r"^KOCKAPOKER_(\w+)=(.*)", school, re.MULTILINE))
+    api = Api(app=open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on", **given))
+    for number in range(120):
+        api.register(f"Pupil {number}"), api.new_game()
+    assert int(given["MAX_STREAMS_PER_ADDRESS"]) >= 120

@@ -1,4 +1,6 @@
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -62,3 +64,24 @@ def test_instances_share_limits_through_redis_and_play_on_without_it(redis, tmp_
         assert "Redis failed (TimeoutError)" in server.log
         assert "Traceback" not in server.log
         assert Redis.PASSWORD not in server.log
+
+
+def test_waiting_exactly_retry_after_is_enough(redis, open_app, tmp_path, new_address):
+    redis.start()
+    limits = {"RATE_LIMITS": "on", "REDIS_URL": redis.url, "LIMIT_REGISTRATIONS": "1/2 seconds"}
+    api = Api(app=open_app(f"sqlite:///{tmp_path}/games.db", PROXIES="1", **limits))
+
+    def register_after_a_refusal(delay, address):
+        def register():
+            return api.post("/v1/players", {"name": "Anna"}, headers={"X-Forwarded-For": address})
+
+        register()
+        time.sleep(delay)  # Redis rounds the time that is left, so this tries several fractions of a second.
+        while (refused := register()).is_success:
+            pass
+        time.sleep(int(refused.headers["Retry-After"]))
+        return register().status_code
+
+    delays = [0.1, 0.3, 0.6, 0.7, 0.8]
+    with ThreadPoolExecutor(5) as pool:
+        assert list(pool.map(register_after_a_refusal, delays, [new_address() for _ in delays])) == [201] * 5

@@ -2,8 +2,11 @@ import pytest
 
 from kockapoker.settings import read_settings
 from tests.support.api import Api, ok
+from tests.support.apps import App
+from tests.support.database import sql
 from tests.support.hosting import SCORE, assert_limited
 from tests.support.resource_exhaustion import FILLERS, bytes_until_refused
+from tests.support.server import free_port
 
 pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
@@ -38,3 +41,17 @@ def test_the_default_keeps_an_address_under_300_mb_a_day_on_two_workers():
 def test_a_timed_game_is_charged_for_the_turns_that_its_clock_may_play(api):
     body = {"players": ["Anna", *[{"bot": "random"}] * 19], "turn_seconds": 600}
     assert [api.post("/v1/games", body).status_code for _game in range(5)] == [201] * 4 + [429]
+
+
+def test_a_move_pays_for_its_webhook_message_and_none_is_dropped(api, url):
+    app, turns = App(api, url, f"http://127.0.0.1:{free_port()}/", limit_factor=1), 0
+    table = app.new_game(*(f"Guest {number}" for number in range(20)))
+    while (response := table.roll({"seat": turns % 20 + 1}, token=app.key)).is_success:
+        score = {"seat": turns % 20 + 1, "category": next(iter(response.json()["turn"]["options"]))}
+        if not (response := table.post("/scores", score, token=app.key)).is_success:
+            break
+        turns += 1
+    assert_limited(response, 86400)
+    [(messages, stored_bytes)] = sql(url, "SELECT count(*), sum(length(state)) FROM outbox")
+    assert messages == turns + 1
+    assert 100_000 < stored_bytes <= 1_000_000

@@ -1,4 +1,6 @@
+from kockapoker.store import moderation
 from tests.support.api import Table, code, ok
+from tests.support.apps import operate
 
 OWN_TOKEN = "my-own_token-" + "x" * 20
 
@@ -126,3 +128,11 @@ def test_a_token_can_look_up_its_seats(api):
         ([], False),
     ]
     assert code(api.get(f"{table.path}/me", token="nobody's")) == "token_invalid"
+
+
+def test_a_game_whose_rematch_was_removed_gets_a_new_one(api):
+    table = api.new_game([{"bot": "greedy"}])
+    removed = ok(table.post("/rematch", key="first"), 201)["id"]
+    operate(api.database_url, moderation.remove_game, removed)
+    new = ok(table.post("/rematch"), 201)["id"]
+    assert ok(table.post("/rematch"))["id"] == table.read()["rematch_id"] == new != removed

@@ -152,12 +152,20 @@ def _limit_error(name: str, info: RequestInfo, resets_at: float) -> ApiError:
     return ApiError(HttpCode.RATE_LIMITED, detail, retry_after=wait)
 
 
+class _RedisStorage(RedisStorage):
+    STORAGE_SCHEME = None  # type: ignore[assignment]
+
+    def get_expiry(self, key: str) -> float:
+        """Return the latest time at which the window may end. Redis rounds a TTL to the nearest second."""
+        return super().get_expiry(key) + 0.5
+
+
 def _redis_storage(url: str) -> Storage:
     # redis is an optional dependency.
     from redis.backoff import NoBackoff
     from redis.retry import Retry
 
-    return RedisStorage(
+    return _RedisStorage(
         url,
         key_prefix="kockapoker",
         wrap_exceptions=True,

@@ -6,7 +6,7 @@ from functools import partial
 from flask import Response
 
 from kockapoker.api.auth import token_required
-from kockapoker.api.blueprint import Blueprint, inject_argument
+from kockapoker.api.blueprint import Blueprint, declare, inject_argument
 from kockapoker.api.middleware.metrics import Metrics
 from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import responses
@@ -46,6 +46,7 @@ def _backlog() -> int | None:
 
 @blp.route("/healthz")
 @blp.response(200, Health, description="The process is running.")
+@partial(declare, needs=["own thread"])
 def check_health() -> Response:
     """Check liveness
 

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, exc
+from sqlalchemy import URL, Connection, Executable, exc, select
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
-from kockapoker.store.db import engines, errors
+from kockapoker.store.db import engines, errors, revisions
 from kockapoker.store.db.cpu_usage import CPU_USAGE
 from kockapoker.store.db.errors import Conflict, StatementBug
 from kockapoker.store.db.precompiled import Precompiled
@@ -23,6 +23,8 @@ T = TypeVar("T")
 Statement = Executable | Precompiled
 Rows = Sequence[Mapping[str, object]]
 
+_IS_NOT_NEWER = Precompiled(select(revisions.IS_NOT_NEWER))
+
 
 class Write(NamedTuple):
     """A statement and its parameters, prepared in advance so that no work is done under the write lock."""
@@ -31,6 +33,7 @@ class Write(NamedTuple):
     rows: Rows = ({},)  # The statement runs once for each row.
     may_conflict: bool = False  # If true, matching no row or violating a key raises Conflict.
     stored_bytes: int = 0  # This estimates what the write adds to the database, for the storage limit.
+    checks_revision: bool = False  # If true, it matches no row once the database is newer than this release.
 
 
 # A GroupCommit sets this to a function that takes a transaction's writes and returns their error, if any.
@@ -60,11 +63,18 @@ class Database:
                 raise self._translate(error, connection) from None
 
     @contextmanager
-    def begin(self, single_statement: bool = False) -> Iterator[Connection]:
+    def begin(self) -> Iterator[Connection]:
         """Yield a write transaction, which is durable once the block ends.
 
-        On SQLite it blocks other writers.
+        On SQLite it blocks other writers. It raises Unavailable if the database is newer than this release.
         """
+        with self._transaction() as connection:
+            yield connection
+            # This comes last, since a migration may have committed while the transaction waited for a lock.
+            self._check_revision(connection)
+
+    @contextmanager
+    def _transaction(self, single_statement: bool = False) -> Iterator[Connection]:
         try:
             self._write_lock.acquire()
         except OSError as error:
@@ -85,10 +95,13 @@ class Database:
         is_raw = isinstance(statement, Precompiled)
         while True:
             connection: Any = self._checkout(self.engine.raw_connection if is_raw else self.engine.connect)
+            started = time.monotonic()
             try:
                 return list(self._execute(connection, statement, [values]).fetchall())
             except self._errors as error:
-                if not (may_be_stale and errors.is_outage(error, self._driver)):
+                # A dead connection fails at once. After a timeout, a second attempt would only wait again.
+                failed_at_once = time.monotonic() - started < 1
+                if not (may_be_stale and failed_at_once and errors.is_outage(error, self._driver)):
                     raise self._translate(error, connection) from None
                 connection.invalidate()
                 self.engine.dispose()
@@ -114,13 +127,17 @@ class Database:
             raise error
 
     def write_now(self, writes: Sequence[Write]) -> None:
-        with self.begin(single_statement=sum(len(write.rows) for write in writes) == 1) as connection:
-            for statement, rows, may_conflict, _stored_bytes in writes:
-                if not may_conflict:
-                    self._execute(connection, statement, rows)
+        # A move checks the revision in its own statement, which saves it a round trip.
+        is_checked = any(write.checks_revision for write in writes)
+        is_single = sum(len(write.rows) for write in writes) == 1
+        with self._transaction(is_single) if is_checked else self.begin() as connection:
+            for write in writes:
+                if not write.may_conflict:
+                    self._execute(connection, write.statement, write.rows)
                     continue
                 with errors.key_violation_is_conflict():
-                    if self._execute(connection, statement, rows).rowcount == 0:
+                    if self._execute(connection, write.statement, write.rows).rowcount == 0:
+                        self._check_revision(connection)
                         raise Conflict
 
     def check_writable(self, no_op_write: Executable) -> None:
@@ -141,6 +158,16 @@ class Database:
         """Forget the connections and files inherited from the parent process, without closing them."""
         self.engine.dispose(close=False)
         self._write_lock = WriteLock(self.engine.url.database if self.is_sqlite else None)
+
+    def _check_revision(self, connection: Connection) -> None:
+        if not self._execute(connection, _IS_NOT_NEWER, [{}]).fetchone()[0]:
+            self._log_unavailable("it is newer than this program. Upgrade Kockapóker.")
+            raise Unavailable(
+                _(
+                    "The database has been upgraded for a newer release. Send the same request again when "
+                    "this server has been upgraded too."
+                )
+            )
 
     def _checkout(self, connect: Callable[[], T]) -> T:
         started = time.monotonic()
@@ -169,8 +196,11 @@ class Database:
         return self._unavailable(error)
 
     def _unavailable(self, error: BaseException) -> Unavailable:
+        self._log_unavailable(errors.describe(error))
+        return Unavailable(_("The database is not available. Send the same request again in a moment."))
+
+    def _log_unavailable(self, cause: str) -> None:
         self._writable_until = 0.0
         if time.monotonic() > self._next_error_log_at:
             self._next_error_log_at = time.monotonic() + 5
-            log.error("The database is unavailable: %s", errors.describe(error))
-        return Unavailable(_("The database is not available. Send the same request again in a moment."))
+            log.error("The database is unavailable: %s", cause)

@@ -61,8 +61,7 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
     if limit_waits:
         from kockapoker.store.db import postgres
 
-        event.listen(engine, "do_connect", postgres.connect)
-        event.listen(engine, "checkout", postgres.check_open)
+        postgres.limit_waits(engine)
     return engine
 
 
