@@ -7,7 +7,8 @@ It needs Flask, httpx and standardwebhooks, and these variables:
     DICE_WEBHOOK_SECRET   `webhook_secret`, from `kockapoker apps create`
     CHAT_URL              where to POST {"channel", "text", "id"}
 
-Your chat service POSTs {"id", "channel", "user", "text"} to /command. Check its signature there.
+Your chat service POSTs {"id", "channel", "user", "text", "mentions"} to /command, where each user
+is an {"id", "name"}. Check its signature there.
 """
 
 import os
@@ -23,7 +24,7 @@ dice = httpx.Client(
 )
 chat = httpx.Client()
 
-HELP = "Say: new USER…, roll, keep FACES, or score CATEGORY."
+HELP = "Say: new @USER…, roll, keep FACES, or score CATEGORY."
 # These replace the API's messages that are written for programmers.
 WORDS = {
     "not_your_turn": "It is not your turn.",
@@ -43,39 +44,29 @@ def call(method, path, **options):
     return response.raise_for_status().json()  # If this fails, the chat service resends its message.
 
 
-def player_id(user):
-    """Return the user's player id. Registering a user again returns the same player."""
-    return call("POST", "/v1/players", json={"name": user, "external_id": user})["id"]
-
-
 @app.post("/command")
 def command():
-    message = {name: str(value) for name, value in request.get_json().items()}  # Ids may be numbers.
-    verb, _space, rest = message["text"].strip().partition(" ")
-    verb = verb.lower()
+    message = request.get_json()
+    channel, user = str(message["channel"]), str(message["user"]["id"])  # Ids may be numbers.
+    verb, _space, rest = message["text"].strip().lower().partition(" ")
     # With the message's id as the key, a message that comes twice is played once.
-    once = {"Idempotency-Key": message["id"]}
+    once = {"Idempotency-Key": str(message["id"])}
     if verb == "new":
-        seats = [{"player_id": player_id(user)} for user in dict.fromkeys([message["user"], *rest.split()])]
-        call("POST", "/v1/games", json={"players": seats, "external_id": message["channel"]}, headers=once)
+        names = {str(each["id"]): each["name"] for each in [message["user"], *message.get("mentions", [])]}
+        seats = [{"external_id": user_id, "name": name} for user_id, name in names.items()]
+        call("POST", "/v1/games", json={"players": seats, "external_id": channel}, headers=once)
         return {"text": "The game is on."}
     if verb not in ("roll", "keep", "score"):
         raise Refused(HELP)
 
-    user = player_id(message["user"])
-    query = {"external_id": message["channel"], "player_id": user, "limit": 1}
-    games = call("GET", "/v1/app/games", params=query)["games"]
-    if not games:
+    games = call("GET", "/v1/app/games", params={"external_id": channel})["games"]
+    own = [game["id"] for game in games if user in (seat["external_id"] for seat in game["players"])]
+    if not own:
         raise Refused(f"You have no game here. {HELP}")
-    path = f"/v1/games/{games[0]['id']}"
-    seat = next(player["seat"] for player in games[0]["players"] if player["player_id"] == user)
-    if verb == "score":
-        game = call("POST", f"{path}/scores", json={"seat": seat, "category": rest}, headers=once)
-        return {"text": f"You have {game['players'][seat - 1]['total']} points."}
-    roll = {"seat": seat, "keep": (rest or []) if verb == "keep" else None}
-    turn = call("POST", f"{path}/turns/current/rolls", json=roll, headers=once)["turn"]
-    options = ", ".join(f"{category} {points}" for category, points in turn["options"].items())
-    return {"text": f"{' '.join(map(str, turn['dice']))}: {options}"}
+    move = {"roll": {}, "keep": {"keep": rest or []}, "score": {"category": rest}}[verb]
+    path = f"/v1/games/{own[0]}/{'scores' if verb == 'score' else 'turns/current/rolls'}"
+    turn = call("POST", path, json=move | {"player_external_id": user}, headers=once)["turn"]
+    return {"text": "Written." if verb == "score" else f"{turn['dice']}: {turn['options']}"}
 
 
 @app.errorhandler(Refused)
@@ -89,17 +80,16 @@ def announce():
         message = webhook.verify(request.get_data(), dict(request.headers))
     except WebhookVerificationError:
         abort(401)
-    game = message["data"]["game"]
-    names = {player["seat"]: player["name"] for player in game["players"]}
-    if message["type"] == "game.turn":
-        text = f"Round {game['turn']['round']}: your turn, {names[game['turn']['seat']]}."
-    elif message["type"] == "game.finished":
-        text = f"Well done, {' and '.join(names[seat] for seat in game['winners'])}!"
-    elif message["type"] == "game.abandoned":
-        text = "The game has ended early."
-    else:
+    if message["type"] == "ping":
         return "", 204
+    game, turns = message["data"]["game"], message["data"]["turns"]
+    names = {player["seat"]: player["name"] for player in game["players"]}
+    lines = [f"{names[t['seat']]} wrote {t['dice']} into {t['category']} for {t['points']}." for t in turns]
+    if turn := game["turn"]:
+        lines.append(f"Round {turn['round']}: your turn, {names[turn['seat']]}.")
+    else:
+        lines.append(f"Game over. Winners: {', '.join(map(names.get, game['winners'])) or 'none'}.")
     # A webhook may arrive twice with the same id, by which most chat services can drop the duplicate.
-    said = {"channel": game["external_id"], "text": text, "id": request.headers["webhook-id"]}
+    said = {"channel": game["external_id"], "text": "\n".join(lines), "id": request.headers["webhook-id"]}
     chat.post(os.environ["CHAT_URL"], json=said).raise_for_status()
     return "", 204

@@ -48,6 +48,10 @@ def verify(url: str, commitment: str | None = None) -> str:
         return (
             f"OK: all {scores} scores are correct. The game used real dice, so the throws cannot be checked."
         )
+    if game.get("test"):
+        return (
+            f"OK: all {scores} scores are correct. This is a test game, so its dice were chosen in advance."
+        )
     return f"OK: the commitment, all {rolls} throws and all {scores} scores are correct."
 
 

@@ -42,13 +42,18 @@ def test_an_operation_has_a_summary_error_codes_and_examples_that_fit(name):
         for media_type, content in part.get("content", {}).items():
             examples = [resolved(example)["value"] for example in content.get("examples", {}).values()]
             examples += [content["example"]] if "example" in content else []
+            examples += resolved(content["schema"]).get("examples", [])
             assert examples or media_type == "application/pdf"
             for example in examples:
                 validate(example, content["schema"])
 
 
 def test_every_code_belongs_to_some_operation():
-    assert {*Code, *HttpCode} - set(DOCUMENT["components"]["examples"]) <= {
+    responses = [
+        resolved(each) for operation in OPERATIONS.values() for each in operation["responses"].values()
+    ]
+    listed = re.findall(r"^- `(\w+)`", "\n".join(each["description"] for each in responses), re.MULTILINE)
+    assert {*Code, *HttpCode} - set(listed) <= {
         HttpCode.METHOD_NOT_ALLOWED,
         HttpCode.INTERNAL_ERROR,
     }

@@ -110,6 +110,8 @@ def prepare(api, quick):
     timed = api.new_game(LONG_NAMES, adjustable_clock=True)
     abandoned = api.new_game(LONG_NAMES)
     ok(abandoned.delete(key="again"))
+    test = api.new_game(LONG_NAMES, seed="1", **rules)
+    ok(test.post("/autoplay", key="again"))
     longest, _host, commands = _longest_game(http, quick)
 
     me, mine, theirs = f"/v1/players/{player['id']}", _as(player["token"]), f"/v1/players/{owner['id']}"
@@ -130,6 +132,7 @@ def prepare(api, quick):
         *commands,
         Form("createGame", "20 optimal bots", 201, "POST", "/v1/games", bots),
         Form("abandonGame", "replayed", 200, "DELETE", abandoned.path, None, _as(abandoned.host, "again")),
+        Form("autoplayGame", "replayed", 200, "POST", f"{test.path}/autoplay", None, _as(test.host, "again")),
         Form("changeClock", "20 seats", 200, "PATCH", timed.path, {"turn_seconds": 0}, _as(timed.host)),
         get("getOwnSeats", "20 seats", f"{timed.path}/me", _as(timed.host)),
         Form("joinGame", "sent again", 200, "POST", f"{lobby.path}/players", guest),

@@ -1,15 +1,18 @@
-"""The two example programs of docs/apps.md, unmodified."""
+"""The example programs for apps, unmodified."""
 
 import os
 import random
 import re
 import runpy
+import shutil
 import subprocess
 import sys
+import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, groupby
+from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
@@ -20,7 +23,7 @@ from tests.support.api import ok
 from tests.support.apps import App, Receiver
 from tests.support.contract import ROOT
 from tests.support.database import sql
-from tests.support.server import environment, wait_until
+from tests.support.server import COMMAND, environment, wait_until
 from tests.support.site import Site
 
 pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
@@ -38,7 +41,9 @@ class Chat:
         settings = {"DICE_URL": site.urls[-1], "DICE_KEY": app.key, "DICE_WEBHOOK_SECRET": app.secret}
         for name, value in (settings | {"CHAT_URL": chat_url, "no_proxy": "*"}).items():
             monkeypatch.setenv(name, value)
-        self.bot = runpy.run_path(str(EXAMPLES / "chat_bot.py"))["app"]
+        program = runpy.run_path(str(EXAMPLES / "chat_bot.py"))
+        self.bot, self._sent = program["app"], threading.local()
+        program["dice"].event_hooks["request"].append(lambda request: self._sent.requests.append(request))
         self.bot.logger.disabled = True  # It logs each request that reaches a dead server.
         self.news = defaultdict(SimpleQueue)
         self.turns_played = 0
@@ -50,21 +55,33 @@ class Chat:
             self.news[post.json["channel"]].put(post.json["text"])
         return 204
 
-    def say(self, channel, user, text):
-        message = {"id": f"message {next(self._ids)}", "channel": channel, "user": user, "text": text}
-        while (response := self.bot.test_client().post("/command", json=message)).status_code != 200:
+    def say(self, channel, user, text, mentions=()):
+        message = {
+            "id": next(self._ids),
+            "channel": channel,
+            "user": user,
+            "text": text,
+            "mentions": mentions,
+        }
+        while True:
+            self._sent.requests = []
+            response = self.bot.test_client().post("/command", json=message)
+            assert len(self._sent.requests) <= 2
+            if response.status_code == 200:
+                return response.json["text"]
             time.sleep(0.3)
-        return response.json["text"]
 
     def play(self, channel):
-        """Play the games, and return what was announced."""
-        self.say(channel, f"anna-{channel}", f"new béla-{channel}")
+        """Play a game of two users with the same name, and return the lines that were announced."""
+        first, second = ({"id": f"{number}-{channel}", "name": "Anna"} for number in (1, 2))
+        self.say(channel, first, "new @Anna", [second])
         heard = [self.news[channel].get(timeout=TIMEOUT_SECONDS)]
         while turn := re.fullmatch(r"Round \d+: your turn, (.*)\.", heard[-1]):
-            category = re.search(r": (\w+)", self.say(channel, turn[1], "roll"))[1]
-            assert self.say(channel, turn[1], f"score {category}").startswith("You have")
+            user = {"Anna": first, "Anna (2)": second}[turn[1]]
+            category = re.search(r"'(\w+)'", self.say(channel, user, "roll"))[1]
+            assert self.say(channel, user, f"score {category}") == "Written."
             self.turns_played += 1
-            heard.append(self.news[channel].get(timeout=TIMEOUT_SECONDS))
+            heard += self.news[channel].get(timeout=TIMEOUT_SECONDS).splitlines()
         return heard
 
 
@@ -101,7 +118,11 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
         assert sql(site.database_url, "SELECT status, count(*) FROM games GROUP BY status") == [
             ("finished", GAMES)
         ]
-        assert "You have no game" in chat.say("another channel", "anna-0", "roll")
+        assert "You have no game" in chat.say("another channel", {"id": "1-0", "name": "Anna"}, "roll")
+        turns = {
+            game["external_id"]: app.get(f"/v1/games/{game['id']}/turns")["turns"]
+            for game in app.get("/v1/app/games", limit=500)["games"]
+        }
         assert (
             chat.bot.test_client().post("/webhook", data=b"{} ", headers=hook.posts[0].headers).status_code
             == 401
@@ -112,11 +133,15 @@ def test_every_turn_is_announced_in_order_through_failures_and_kills(tmp_path, n
     for post in hook.posts:
         by_channel[post.json["data"]["game"]["external_id"]].append(post)
     for channel, said in zip(channels, heard, strict=True):
-        names = [f"anna-{channel}", f"béla-{channel}"]
-        assert said[:-1] == [
+        names = ["Anna", "Anna (2)"]
+        assert said[1::2] == [
+            f"{names[turn['seat'] - 1]} wrote {turn['dice']} into {turn['category']} for {turn['points']}."
+            for turn in turns[channel]
+        ]
+        assert said[:-1:2] == [
             f"Round {number}: your turn, {name}." for number in range(1, 16) for name in names
         ]
-        assert said[-1].startswith("Well done")
+        assert said[-1].startswith("Game over. Winners: Anna")
         own = by_channel[channel]
         # A message may be repeated, but never after a later one, and always unchanged.
         once = [body for (_id, body), _twins in groupby((p.headers["webhook-id"], p.body) for p in own)]
@@ -154,3 +179,12 @@ def test_the_bot_plays_all_its_games_on_one_connection(site):
         finally:
             bot.kill()
         assert re.findall(r'"code":"(\w+)"', bot.stderr.read()) == ["token_invalid"]
+
+
+def test_the_pytest_example_of_the_testing_guide_passes(tmp_path):
+    example = shutil.copy(EXAMPLES / "test_integration.py", tmp_path)
+    env = environment(no_proxy="*", PATH=f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", example], cwd=tmp_path, env=env, capture_output=True
+    )
+    assert (done.returncode, b"1 passed" in done.stdout) == (0, True), done.stdout.decode()

@@ -23,6 +23,7 @@ OF_AN_APP = [401, 401, 401, 403, 200, 200, 401]
 # operation has the state of the game, the request's query or body, and the status for each of CALLERS.
 RIGHTS = {
     "abandonGame": ("playing", None, [401, 403, 200, 403, 200, 403, 401]),
+    "autoplayGame": ("test", None, [401, 403, 403, 403, 200, 403, 401]),
     "startGame": ("waiting", None, [401, 403, 200, 403, 200, 403, 401]),
     "rematchGame": ("finished", None, [401, 201, 200, 200, 200, 403, 401]),  # The first creates it.
     "throwDice": ("playing", {"seat": 1}, [401, 200, 200, 409, 200, 403, 401]),
@@ -80,6 +81,7 @@ ROUTES = {
 SHOWN_TO_THE_APP = {
     *[
         "abandonGame",
+        "autoplayGame",
         "startGame",
         "rematchGame",
         "throwDice",
@@ -91,7 +93,7 @@ SHOWN_TO_THE_APP = {
         "joinGame",
     ],
     *["renamePlayer", "replacePlayerToken", "listOwnGames", "listAppGames", "listAppPlayers", "getGame"],
-    *["listPublicGames", "getPlayer"],
+    *["listPublicGames", "getPlayer", "getScores", "listSeats", "getSeat"],
 }
 
 
@@ -99,6 +101,9 @@ class World:
     def __init__(self, site):
         self.app, self.other, self.removed = (App(site.api, site.database_url) for _app in range(3))
         self.removed.operate(apps.remove)
+        # The app has had three keys. The overlap of the first ended with the second rotation.
+        self.ended_key, self.old_key = self.app.key, self.app.operate(apps.rotate_key, overlap_seconds=3600)
+        self.app.key = self.app.operate(apps.rotate_key, overlap_seconds=3600)
         self._kept, self._players = {}, 0
 
     def game(self, state):
@@ -107,6 +112,7 @@ class World:
         self._players += 1
         player = self.app.register("Anna", f"{SECRET} {self._players}")
         settings = {"external_id": SECRET, "metadata": {SECRET: SECRET}, "visibility": "public"}
+        settings |= {"seed": "a", "visibility": None} if state == "test" else {}
         settings |= {"open_seats": 2} if state == "waiting" else {}
         settings |= (
             {"dice_source": "physical"} if state in ("real dice", "scored") else {"adjustable_clock": True}
@@ -130,21 +136,56 @@ def test_the_table_has_every_route():
     assert RIGHTS.keys() == ROUTES.keys()
 
 
+def send(site, name, table, player, token):
+    (method, template), sent = ROUTES[name], RIGHTS[name][1]
+    path = template.format(
+        game_id=table.id, player_id=player["id"], seat=2, number=1, turn_number=1, ruleset="yatzy"
+    )
+    query, body = (sent, None) if isinstance(sent, str) else ("", sent)
+    return site.other.request(method, path + query, body, token=token)
+
+
 def test_each_caller_gets_its_status_and_only_the_app_sees_its_fields(site, world):
     statuses, shown = {}, set()
-    for name, (state, sent, _expected) in RIGHTS.items():
-        method, template = ROUTES[name]
+    for name, (state, _sent, _expected) in RIGHTS.items():
         for caller in CALLERS:
             table, player = world.game(state)
             tokens = [None, table.seats[0], table.host, player["token"]]
             tokens += [world.app.key, world.other.key, world.removed.key]
-            path = template.format(
-                game_id=table.id, player_id=player["id"], seat=2, number=1, turn_number=1, ruleset="yatzy"
-            )
-            query, body = (sent, None) if isinstance(sent, str) else ("", sent)
-            response = site.other.request(method, path + query, body, token=tokens[CALLERS.index(caller)])
+            response = send(site, name, table, player, tokens[CALLERS.index(caller)])
             statuses.setdefault(name, []).append(response.status_code)
             if SECRET.encode() in response.content:
                 shown.add((name, caller))
     assert statuses == {name: expected for name, (_state, _sent, expected) in RIGHTS.items()}
     assert shown == {(name, "own app") for name in SHOWN_TO_THE_APP}
+
+
+def column(caller):
+    """Return a caller's statuses. What another caller has already created gives 200 in place of 201."""
+    return {
+        name: alike(expected[CALLERS.index(caller)]) for name, (_state, _sent, expected) in RIGHTS.items()
+    }
+
+
+def alike(status):
+    return 200 if status == 201 else status
+
+
+def test_an_old_key_has_the_apps_rights_during_its_overlap_and_none_after_it(site, world):
+    for key, caller in [(world.old_key, "own app"), (world.ended_key, "removed app")]:
+        statuses = {
+            name: alike(send(site, name, *world.game(state), key).status_code)
+            for name, (state, _sent, _expected) in RIGHTS.items()
+        }
+        assert statuses == column(caller)
+
+
+def test_a_revoked_token_has_no_more_rights_than_an_unknown_one(site):
+    world = World(site)
+    games = {name: world.game(state) for name, (state, _sent, _expected) in RIGHTS.items()}
+    world.app.operate(apps.revoke_tokens)
+    for name, (table, player) in games.items():
+        tokens = [table.seats[0], table.host, player["token"]]
+        unknown = send(site, name, table, player, "0" * 40).status_code
+        assert [send(site, name, table, player, token).status_code for token in tokens] == [unknown] * 3, name
+        assert unknown in (401, column("nobody")[name], 201), name

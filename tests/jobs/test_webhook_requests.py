@@ -3,7 +3,7 @@ import base64
 import pytest
 from urllib3 import PoolManager
 
-from kockapoker.jobs.webhook_requests import post
+from kockapoker.jobs.webhook_requests import Result, post
 from kockapoker.play.tokens import new_webhook_secret
 from tests.support.apps import Receiver
 from tests.support.server import free_port
@@ -11,7 +11,7 @@ from tests.support.server import free_port
 
 def send(url):
     with PoolManager() as connections:
-        return post(connections, url, new_webhook_secret(), "msg_1", b"{}")
+        return post(connections, url, [new_webhook_secret()], "msg_1", b"{}")
 
 
 def result_of(response):
@@ -32,7 +32,7 @@ def result_of(response):
     ids=lambda response: response[9:40].decode(),
 )
 def test_any_2xx_counts(response):
-    assert result_of(response) == (int(response[9:12]), None, 0)
+    assert result_of(response) == Result(int(response[9:12]), None, 0)
 
 
 @pytest.mark.parametrize("response", [b"", b"hello\r\n\r\n"])
@@ -47,7 +47,7 @@ def test_a_refused_connection_is_reported_without_the_url():
 @pytest.mark.parametrize(("status", "asked"), [(500, "60"), (429, "soon"), (503, "-5"), (503, "")])
 def test_retry_after_is_ignored_if_it_is_invalid_or_has_another_status(status, asked):
     response = f"HTTP/1.1 {status} No\r\nRetry-After: {asked}\r\n\r\n".encode()
-    assert result_of(response) == (status, f"status {status}", 0)
+    assert result_of(response) == Result(status, f"status {status}", 0)
 
 
 def test_the_url_is_sent_as_typed_and_its_password_in_utf8():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.contract import ROOT
-from tests.support.server import COMMAND, Server
+from tests.support.server import COMMAND, Server, free_port
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
@@ -18,12 +18,22 @@ def script(page):
     return "\n".join(re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
 
 
+def shown_output(page):
+    """Return the lines of the blocks that directly follow a shell example. An ellipsis matches anything."""
+    blocks = re.findall(
+        r"^```\n\n```(?:json|text)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+    return [line.strip() for block in blocks for line in block.splitlines() if line.strip()]
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the examples use curl and jq")
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if script(page)])
 def test_a_pages_examples_run(name, tmp_path):
     with Server(tmp_path, env={"KOCKAPOKER_RATE_LIMITS": ""}) as server:
         commands = script(PAGES[name]).replace("localhost:8000", f"127.0.0.1:{server.port}")
+        commands = commands.replace("5000", str(free_port()))
+        (tmp_path / "docs").symlink_to(ROOT / "docs")
         path = f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"
         done = subprocess.run(
             ["bash", "-euo", "pipefail", "-c", commands],
@@ -38,6 +48,8 @@ def test_a_pages_examples_run(name, tmp_path):
     # curl exits with 0 on an HTTP error. An error is only accepted if the page itself names its code.
     errors = set(re.findall(r'"code":"(\w+)"', server.log))
     assert {code for code in errors if not re.search(f"#.*{code}", commands)} == set(), done.stdout
+    patterns = {line: ".*".join(map(re.escape, line.split("…"))) for line in shown_output(PAGES[name])}
+    assert [line for line in patterns if not re.search(patterns[line], done.stdout)] == [], done.stdout
 
 
 @pytest.mark.parametrize("name", PAGES)

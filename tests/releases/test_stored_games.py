@@ -86,6 +86,8 @@ def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(folder, tmp_pat
         messages = receiver.messages(app, app.messages)
     labelled = [message["type"] for message in messages if message["data"]["game"]["external_id"]]
     assert labelled == ["game.turn"] * 30 + ["game.finished"]
+    if folder.name == "1.1.0":
+        assert [message["data"]["turns"] for message in messages] == [[]] * app.messages
     for path, then in app.reads.items():
         assert as_known(ok(api.get(path, token=app.key)), then) == then, path
     again = ok(api.post(**app.creation["request"], token=app.key), 201)

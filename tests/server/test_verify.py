@@ -39,6 +39,15 @@ def timed(shared_server):
         yield table
 
 
+def test_the_dice_of_a_test_game_are_never_called_correct(shared_server):
+    with Api(shared_server.url) as api:
+        table = api.new_game(["Anna"], seed="a")
+        ok(table.post("/autoplay"))
+    assert verify(shared_server.url + table.path) == (
+        "OK: all 15 scores are correct. This is a test game, so its dice were chosen in advance."
+    )
+
+
 @contextmanager
 def forged(server, table, forge, seq=None):
     """Change an event in the database, or without `seq` the game's state, and restore it afterwards."""

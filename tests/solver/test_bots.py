@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 
 from kockapoker.rules.game import BOTS, Status
@@ -17,19 +15,19 @@ def test_every_bot_plays_to_the_end_and_the_cleverer_one_scores_more(table):
 
 
 def test_the_greedy_bot_takes_the_most_points_at_once():
-    move = choose("greedy", KOCKAPOKER, {"chance": 20}, (6, 6, 6, 6, 5), 1, None, Random(0))
+    move = choose("greedy", KOCKAPOKER, {"chance": 20}, (6, 6, 6, 6, 5), 1, None, 0)
     assert move == {"action": "score", "category": "sixes"}
 
 
 def test_the_greedy_bot_puts_a_joker_where_it_must():
-    move = choose("greedy", YAHTZEE, {"five_of_a_kind": 50}, (1, 1, 1, 1, 1), 2, None, Random(0))
+    move = choose("greedy", YAHTZEE, {"five_of_a_kind": 50}, (1, 1, 1, 1, 1), 2, None, 0)
     assert move == {"action": "score", "category": "ones"}
 
 
 @pytest.mark.parametrize("rolls_left", [0, 1])
 def test_the_random_bot_draws_from_all_legal_moves(table_of, rolls_left):
-    sheet, dice, chance = {"ones": 2}, (2, 2, 3, 3, 6), Random(0)
-    drawn = [choose("random", KOCKAPOKER, sheet, dice, rolls_left, None, chance) for _ in range(500)]
+    sheet, dice = {"ones": 2}, (2, 2, 3, 3, 6)
+    drawn = [choose("random", KOCKAPOKER, sheet, dice, rolls_left, None, number) for number in range(50)]
     legal = advise(table_of(KOCKAPOKER), position_of(KOCKAPOKER, sheet, dice, rolls_left))["moves"]
 
     def names(moves):
@@ -41,4 +39,4 @@ def test_the_random_bot_draws_from_all_legal_moves(table_of, rolls_left):
 @pytest.mark.parametrize(("kind", "cause"), [("optimal", "needs the table"), ("clever", "no bot is called")])
 def test_a_bot_that_cannot_play_says_why(kind, cause):
     with pytest.raises(ValueError, match=cause):
-        choose(kind, KOCKAPOKER, {}, (1, 2, 3, 4, 5), 1, None, Random(0))
+        choose(kind, KOCKAPOKER, {}, (1, 2, 3, 4, 5), 1, None, 0)

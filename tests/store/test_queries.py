@@ -120,8 +120,12 @@ QUERIES = {
     ),
     "an app's games of a player": (games._of_app(frozenset(["player_id"])), OF_APP, "ix_seats_player"),
     "an app's players": (apps._PLAYER_PAGE, OF_APP, "ix_app_players_listed"),
-    "an app's player": (apps._PLAYER_BY_EXTERNAL_ID, OF_APP, "ix_app_players_external"),
-    "due webhooks": (outbox._DUE, {"app": "a0", "now": moment(5), "limit": 32}, "ix_outbox_due"),
+    "an app's player": (players._BY_EXTERNAL_ID, OF_APP, "ix_app_players_external"),
+    "due webhooks": (
+        outbox._DUE,
+        {"app": "a0", "now": moment(5), "expired_before": "", "limit": 32},
+        "ix_outbox_due",
+    ),
     "games to erase from": (games._IDS_WITH_PLAYER, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
     "a game to change": (
         games._FOR_CHANGE.statement,

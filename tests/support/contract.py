@@ -74,9 +74,13 @@ def check_response(response):
         assert response.content == b""
         return
     media_type = response.headers["Content-Type"].partition(";")[0]
+    if media_type == "text/plain" and request.url.params.get("format") == "text":
+        return  # The parameter's description documents this.
     content = documented["content"][media_type]
     if media_type.endswith("json"):
         validate(response.json(), content["schema"])
     if response.is_error:
-        assert response.json()["code"] in content["examples"], f"undocumented code: {response.text}"
+        assert f"`{response.json()['code']}`" in documented["description"], (
+            f"undocumented code: {response.text}"
+        )
         assert response.json()["status"] == response.status_code

@@ -48,6 +48,7 @@ def finished():
 TO_READ = [cache(rolled), finished, cache(waiting), cache(written)]
 TABLES = {
     "abandonGame": [playing, waiting],
+    "autoplayGame": [lambda: api.new_game(seed="1"), playing],
     "changeClock": [lambda: api.new_game(adjustable_clock=True), playing],
     "correctScore": [written, rolled],
     "getReview": [finished, *TO_READ],
@@ -73,6 +74,8 @@ def before_call(context, case, kwargs):
     number = calls[operation]
     calls[operation] += 1
     shorten_wait(case.query or {})
+    if str((case.query or {}).get("format")).strip("[' ]").lower() == "text":
+        del case.query["format"]  # The document declares only JSON, on purpose.
     if number % 8 == 7 and operation != "streamEvents":
         return  # Leave the request as it was generated.
     path, token = case.path_parameters or {}, None

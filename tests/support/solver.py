@@ -41,7 +41,13 @@ def play(table, kinds, seed):
             change = moves.roll(change, [turn.seat], moves.RollSpec())
             continue
         move = choose(
-            seat.bot, rules, seat.sheet, turn.dice, rules.rolls_per_turn - turn.rolls, table, chance
+            seat.bot,
+            rules,
+            seat.sheet,
+            turn.dice,
+            rules.rolls_per_turn - turn.rolls,
+            table,
+            chance.getrandbits(64),
         )
         if move["action"] == "keep":
             change = moves.roll(change, [turn.seat], moves.RollSpec(keep=tuple(move["keep"])))

@@ -111,3 +111,13 @@ def test_how_to_play_and_the_blank_sheet_follow_the_chosen_rules_and_house_rules
     phone.open().tap("How to play")
     phone.sees("There is no second throw.")
     assert "four_as_two_pairs=true" in phone.page.locator(".links a").first.get_attribute("href")
+
+
+def test_a_test_game_says_so_while_it_is_played_and_after_it(device, webui_server):
+    with Api(webui_server.url) as api:
+        table = api.new_game(seed="a")
+        phone = device().open(f"/#game={table.id}&token={table.host}")
+        phone.sees("This is a test game")
+        phone.inspect("test-game")
+        ok(table.post("/autoplay"))
+        expect(phone.page.locator(".screen-results .test-notice")).to_be_visible()

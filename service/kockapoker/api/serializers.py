@@ -36,17 +36,6 @@ def _standings(game: Game) -> tuple[list[Json], list[int]]:
     return players, game.winners(ranks)
 
 
-def _with_sheets(game: Game, players: list[Json]) -> list[Json]:
-    empty = dict.fromkeys(game.rules.category_ids)
-    for player, seat in zip(players, game.seats, strict=True):
-        player["sheet"] = {**empty, **seat.sheet}
-    return players
-
-
-def serialize_players(game: Game) -> list[Json]:
-    return _with_sheets(game, _standings(game)[0])
-
-
 def _dice_and_options(game: Game, turn: Turn) -> Json:
     return {
         "dice": turn.dice,
@@ -72,6 +61,7 @@ def serialize_summary(game: Game) -> Json:
         "adjustable_clock": setup.adjustable_clock,
         "first_seat": setup.first_seat,
         "visibility": setup.visibility,
+        "test": setup.test,
         "open_seats": len(game.open_seats),
         "players": players,
         "turn": turn
@@ -86,18 +76,20 @@ def serialize_summary(game: Game) -> Json:
 
 def serialize_game(game: Game) -> Json:
     document = serialize_summary(game)
-    _with_sheets(game, document["players"])
+    empty = dict.fromkeys(game.rules.category_ids)
+    for player, seat in zip(document["players"], game.seats, strict=True):
+        player["sheet"] = {**empty, **seat.sheet}
     if game.turn:
         document["turn"] |= _dice_and_options(game, game.turn)
     return document
 
 
-def serialize_scores(game: Game) -> Json:
-    shown = ("seat", "name", "resigned", "sheet", "bonuses", "total", "rank")
-    standings, winners = _standings(game)
-    players = [{name: player[name] for name in shown} for player in _with_sheets(game, standings)]
-    rules = {"ruleset": game.rules.id, "house_rules": game.rules.house_rules and vars(game.rules.house_rules)}
-    return {**rules, "players": players, "winners": winners}
+def serialize_scores(game: Json) -> Json:
+    """Return the score sheet from a serialised game."""
+    shown = ("seat", "name", "external_id", "resigned", "sheet", "bonuses", "total", "rank")
+    players = [{name: player[name] for name in shown if name in player} for player in game["players"]]
+    rules = {name: game[name] for name in ("ruleset", "house_rules")}
+    return {**rules, "players": players, "winners": game["winners"]}
 
 
 def serialize_turn(game: Game, turn: TurnRecord) -> Json:

@@ -2,21 +2,25 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
 from sqlalchemy import Row
 
+from kockapoker.cli import webhooks
 from kockapoker.cli.arguments import Arguments, add_command, add_group, between, name_argument
 from kockapoker.cli.common import open_service, print_json
 from kockapoker.play import apps
 from kockapoker.play.service import now
+from kockapoker.play.webhooks import DEFAULT_TYPES, TYPES
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.store import maintenance
 from kockapoker.store.apps import list_apps
 from kockapoker.store.db.engines import describe
 
 _DEFAULT_FACTOR = 100
+_MAX_OVERLAP_HOURS = 720
 
 
 def _create(arguments: Arguments) -> None:
@@ -26,7 +30,11 @@ def _create(arguments: Arguments) -> None:
         print(f"Made a new database, {describe(url)}.", file=sys.stderr)
     with open_service() as service:
         factor = arguments.limit_factor or _DEFAULT_FACTOR
-        print_json(apps.create(service.db, arguments.name, arguments.webhook, factor))
+        print_json(
+            apps.create(
+                service.db, arguments.name, arguments.webhook, factor, arguments.events or DEFAULT_TYPES
+            )
+        )
 
 
 def _list(arguments: Arguments) -> None:
@@ -39,10 +47,11 @@ def _list(arguments: Arguments) -> None:
 def _update(arguments: Arguments) -> None:
     """change an app's name, webhook or limits"""
     given = {"name": arguments.name, "webhook_url": arguments.webhook, "limit_factor": arguments.limit_factor}
+    given["events"] = arguments.events and ",".join(arguments.events)
     values = {name: value for name, value in given.items() if value is not None}
     values |= {"webhook_url": None} if arguments.no_webhook else {}
     if not values:
-        raise SetupError("Give --name, --webhook, --no-webhook or --limit-factor.")
+        raise SetupError("Give --name, --webhook, --no-webhook, --events or --limit-factor.")
     with open_service() as service:
         apps.update(service.db, arguments.id, **values)
         print_json(_described(apps.find(service.db, arguments.id)))
@@ -52,10 +61,13 @@ def _rotate(arguments: Arguments) -> None:
     """replace an app's key, or its webhook secret"""
     with open_service() as service:
         app = apps.find(service.db, arguments.id)
+        seconds = arguments.overlap * 3600
         if arguments.webhook_secret:
-            new = {"webhook_secret": apps.rotate_webhook_secret(service.db, app.id)}
+            new = {"webhook_secret": apps.rotate_webhook_secret(service.db, app.id, seconds)}
         else:
-            new = {"key": apps.rotate_key(service.db, app.id)}
+            new = {"key": apps.rotate_key(service.db, app.id, seconds)}
+        if arguments.revoke_tokens:
+            apps.revoke_tokens(service.db, app.id)
         print_json({"id": app.id, "name": app.name, **new})
 
 
@@ -74,12 +86,35 @@ def _described(app: Row[Any]) -> dict[str, object]:
         "id": app.id,
         "name": app.name,
         "webhook": app.webhook_url,
+        "events": app.events.split(","),
         "limit_factor": app.limit_factor,
         "waiting": app.waiting,
         "expired": app.expired,
-        "paused_until": app.paused_until if (app.paused_until or "") > now() else None,
+        "paused_until": _if_future(app.paused_until),
+        "old_key_until": _if_future(app.old_key_until),
+        "old_webhook_secret_until": _if_future(app.old_webhook_secret_until),
         "last_failure": app.failure and {"at": app.failed_at, "reason": app.failure},
     }
+
+
+def _if_future(moment: str | None) -> str | None:
+    return moment if moment and moment > now() else None
+
+
+def _event_types(text: str) -> list[str]:
+    given = {name.strip().lower() for name in text.split(",")} - {""}
+    if not given or given - set(TYPES):
+        raise argparse.ArgumentTypeError(f"give some of {','.join(TYPES)}")
+    return [name for name in TYPES if name in given]
+
+
+def _hours(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (hours := float(text)) <= _MAX_OVERLAP_HOURS:
+            return hours
+    raise argparse.ArgumentTypeError(
+        f"give a number of hours from 0 to {_MAX_OVERLAP_HOURS}, such as 24 or 0.5"
+    )
 
 
 def _url(text: str) -> str:
@@ -121,7 +156,17 @@ def add_commands(parent: Any) -> None:
     for command in (create, update):
         about = f"multiply the rate limits of an address by N (default for a new app: {_DEFAULT_FACTOR})"
         command.add_argument("--limit-factor", metavar="N", type=between(1, 1_000_000), help=about)
+        about = f"the types of webhook message to send, from {','.join(TYPES)} (default: the first three)"
+        command.add_argument("--events", metavar="TYPES", type=_event_types, help=about)
+    planned_or_leaked = rotate.add_mutually_exclusive_group()
+    about = (
+        "keep the old key or secret working for this long (default: 0, which also ends an earlier overlap)"
+    )
+    planned_or_leaked.add_argument("--overlap", metavar="HOURS", type=_hours, default=0, help=about)
+    about = "after a leak: also revoke every token, session and invite code of the app's games and players"
+    planned_or_leaked.add_argument("--revoke-tokens", action="store_true", help=about)
     rotate.add_argument(
         "--webhook-secret", action="store_true", help="replace the webhook secret instead of the key"
     )
     remove.add_argument("--yes", action="store_true", help="confirm the removal, which cannot be undone")
+    webhooks.add_commands(commands)

@@ -3,14 +3,17 @@
 import base64
 import hmac
 import time
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import urllib3
+from sqlalchemy import Row
 from urllib3 import BaseHTTPResponse, PoolManager, exceptions
 
 from kockapoker.play import webhooks
+from kockapoker.play.service import now
 
 _MAX_PAUSE_SECONDS = 3600
 
@@ -21,23 +24,30 @@ class Result(NamedTuple):
     status: int | None
     failure: str | None = None
     pause_seconds: float = 0
+    exact_error: str | None = None  # This may contain the URL, and so a secret. It is never stored or logged.
 
 
-def post(connections: PoolManager, url: str, secret: str, message_id: str, body: bytes) -> Result:
+def signing_secrets(app: Row[Any]) -> list[str]:
+    """Return the app's webhook secret, and its previous one during an overlap."""
+    is_in_overlap = (app.old_webhook_secret_until or "") > now()
+    return [app.webhook_secret, app.old_webhook_secret] if is_in_overlap else [app.webhook_secret]
+
+
+def post(connections: PoolManager, url: str, secrets: Sequence[str], message_id: str, body: bytes) -> Result:
     """Send a message. Only the response's head is read, so no body can turn a 2xx into a failure."""
     try:
         response = connections.request(
             "POST",
             url,
             body=body,
-            headers=_headers(url) | _signature_headers(secret, message_id, body),
+            headers=_headers(url) | _signature_headers(secrets, message_id, body),
             timeout=urllib3.Timeout(total=webhooks.TIMEOUT_SECONDS),
             retries=False,
             preload_content=False,
             decode_content=False,
         )
     except exceptions.HTTPError as error:
-        return Result(None, _in_words(error))
+        return Result(None, _in_words(error), exact_error=str(error))
     if response.length_remaining == 0:
         response.drain_conn()  # This lets the next message use the connection.
     else:
@@ -55,13 +65,15 @@ def _headers(url: str) -> dict[str, str]:
     return headers | {"Content-Type": "application/json"}
 
 
-def _signature_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:
-    timestamp, key = str(int(time.time())), base64.b64decode(secret.removeprefix("whsec_"))
-    signature = base64.b64encode(hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256"))
+def _signature_headers(secrets: Sequence[str], message_id: str, body: bytes) -> dict[str, str]:
+    timestamp = str(int(time.time()))
+    signed = f"{message_id}.{timestamp}.".encode() + body
+    keys = (base64.b64decode(secret.removeprefix("whsec_")) for secret in secrets)
+    signatures = (base64.b64encode(hmac.digest(key, signed, "sha256")).decode() for key in keys)
     return {
         "webhook-id": message_id,
         "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{signature.decode()}",
+        "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
     }
 
 
@@ -73,7 +85,6 @@ def _pause_seconds(response: BaseHTTPResponse) -> float:
 
 
 def _in_words(error: exceptions.HTTPError) -> str:
-    """Describe an error without its own text, which may contain the URL, and so a secret."""
     match error:
         case exceptions.NewConnectionError(__cause__=OSError(strerror=cause)):
             return f"no connection: {cause}"

@@ -11,21 +11,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import orjson
 from sqlalchemy import Row
 from urllib3 import PoolManager
 
-from kockapoker.api.serializers import serialize_summary
 from kockapoker.jobs.job import Job
-from kockapoker.jobs.webhook_requests import Result, post
+from kockapoker.jobs.webhook_bodies import message_body
+from kockapoker.jobs.webhook_requests import Result, post, signing_secrets
 from kockapoker.play import webhooks
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.times import add_seconds
-from kockapoker.store import apps, outbox
+from kockapoker.store import outbox
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.errors import Conflict
-from kockapoker.store.documents import load_snapshot
 from kockapoker.store.outbox import Attempt, Clock
 
 log = logging.getLogger(__name__)
@@ -34,6 +32,7 @@ _IDLE_POLL_SECONDS = 0.5  # This is how often to check whether any app has a web
 _ROUND_SECONDS = 0.05  # Each round records finished attempts and leases due messages in one transaction.
 _EXPIRY_CHECK_SECONDS = 60
 _MAX_CONCURRENT_ATTEMPTS = 32  # This limit is per app and per process.
+_INTERNAL_FAILURE = Result(None, "the message could not be sent; the server's log has the cause")
 
 
 class WebhookSender(Job):
@@ -86,19 +85,28 @@ class _Attempts:
             return
         messages = outbox.settle_and_lease(self._db, ended, free, _clock())
         del self._ended[: len(ended)]
-        self.unrecorded = running + Counter(message.app_id for message in messages)
+        self.unrecorded = running
         for message in messages:
-            arguments = [self._connections[message.app_id], ready[message.app_id], message]
-            threading.Thread(target=self._attempt, args=arguments, name="webhook", daemon=True).start()
+            receiver = ready[message.app_id]
+            try:
+                # This reads the database, so it stays out of the threads, which outnumber the connections.
+                body = message_body(self._db, message)
+            except Unavailable:
+                raise  # The remaining messages become due again when their leases end.
+            except Exception:  # A damaged game must not stop the sender.
+                log.exception("The webhook message of game %s could not be built", message.game_id)
+                self._ended.append(_as_attempt(receiver, message, _INTERNAL_FAILURE))
+            else:
+                arguments = [self._connections[message.app_id], receiver, message, body]
+                threading.Thread(target=self._attempt, args=arguments, name="webhook", daemon=True).start()
+            self.unrecorded[message.app_id] += 1
 
-    def _attempt(self, connections: PoolManager, receiver: Row[Any], message: Row[Any]) -> None:
+    def _attempt(self, connections: PoolManager, receiver: Row[Any], message: Row[Any], body: bytes) -> None:
         try:
-            result = post(
-                connections, receiver.webhook_url, receiver.webhook_secret, message.id, _body(message)
-            )
-        except Exception:  # A damaged game must not use up its app's attempts for good.
+            result = post(connections, receiver.webhook_url, signing_secrets(receiver), message.id, body)
+        except Exception:  # Otherwise the app would lose one of its concurrent attempts for good.
             log.exception("The webhook message of game %s could not be sent", message.game_id)
-            result = Result(None, "the message could not be sent; the server's log has the cause")
+            result = _INTERNAL_FAILURE
         self._ended.append(_as_attempt(receiver, message, result))
 
 
@@ -119,9 +127,3 @@ def _as_attempt(receiver: Row[Any], message: Row[Any], result: Result) -> Attemp
         return Attempt(message, url, "status 410, so the webhook was turned off", now(), is_gone=True)
     paused_until = add_seconds(now(), result.pause_seconds) if result.pause_seconds else None
     return Attempt(message, url, result.failure, webhooks.retry_at(message.attempts + 1, now()), paused_until)
-
-
-def _body(message: Row[Any]) -> bytes:
-    game = load_snapshot(message.state, message.current_state)
-    summary = serialize_summary(game) | apps.read_app_fields(message)._asdict()
-    return orjson.dumps({"type": message.type, "timestamp": message.queued_at, "data": {"game": summary}})

@@ -24,6 +24,14 @@ class Caller(NamedTuple):
     player: Player | None = None
     app: AppRecord | None = None
     excluded_seats: Collection[int] = ()  # A host token may not change the seats of an app's players.
+    is_in_app_game: bool = False
+
+
+class Mover(NamedTuple):
+    """The player whom a roll or a score is for, if the request names one."""
+
+    seat: int | None = None
+    external_id: str | None = None
 
 
 def missing_token() -> ApiError:
@@ -62,7 +70,7 @@ def authenticate(service: Service, token: str | None, stored: StoredGame | None 
     if token is None:
         raise missing_token()
     if caller := identify(service, token, stored):
-        return caller
+        return caller._replace(is_in_app_game=True) if stored and stored.hashes.app else caller
     if token.lower().startswith("bearer "):
         raise ApiError(
             Code.TOKEN_INVALID,
@@ -132,18 +140,38 @@ def check_host(game: Game, caller: Caller) -> None:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
 
 
-def check_may_move(seat: int | None, game: Game, caller: Caller) -> None:
+def check_may_move(mover: Mover, game: Game, caller: Caller) -> None:
     """Require a seat in the game.
 
     An app must name the seat, or one user's click could play another's turn.
     """
     check_seated(game, caller)
-    if caller.app and seat is None:
-        raise InvalidInput({"seat": [_("With an app's key, name the seat that this move is for.")]})
+    if caller.app and mover == Mover():
+        reason = _("With an app's key, send the 'seat' or the 'player_external_id' that this move is for.")
+        raise InvalidInput({"seat": [reason]})
 
 
-def movable_seats(caller: Caller, seat: int | None) -> Collection[int]:
-    return caller.seats if seat is None else {seat}.intersection(caller.seats)
+def movable_seats(service: Service, mover: Mover, game: Game, caller: Caller) -> Collection[int]:
+    """Return the caller's seats, narrowed to the one that the request names."""
+    if mover.external_id is None:
+        return caller.seats if mover.seat is None else {mover.seat}.intersection(caller.seats)
+    player = caller.app and players.find_by_external_id(service.db, caller.app.id, mover.external_id)
+    if seats := [seat.number for seat in game.seats if player and seat.player_id == player.id]:
+        return seats
+    raise ApiError(Code.NOT_ALLOWED, _("This user has no seat in this game. Let them join it first."))
+
+
+def check_may_choose_dice(game: Game, caller: Caller) -> None:
+    """Keep an app's users from choosing their dice, since its test games count for its standings."""
+    if game.setup.test and caller.is_in_app_game and not caller.app:
+        raise ApiError(Code.NOT_ALLOWED, _("In an app's test game, only the app may do this. Use its key."))
+
+
+def check_may_autoplay(game: Game, caller: Caller) -> None:
+    check_host(game, caller)
+    if not game.setup.test:
+        raise ApiError(Code.NOT_ALLOWED, _("This only works in a test game. Create a game with a seed."))
+    check_may_choose_dice(game, caller)
 
 
 def check_holds_seat(caller: Caller, seat: int) -> None:
@@ -168,6 +196,7 @@ def check_may_vacate(seat: int, game: Game, caller: Caller) -> None:
 
 def check_may_rematch(game: Game, caller: Caller) -> None:
     check_seated(game, caller)
+    check_may_choose_dice(game, caller)
     if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
         raise ApiError(
             Code.NOT_ALLOWED, _("You resigned, so you cannot ask for a rematch. Create a new game.")

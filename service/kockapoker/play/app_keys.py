@@ -1,9 +1,11 @@
 """Looking up an app by its key. Every request of an app needs this, so each process caches it briefly."""
 
 import time
+from datetime import UTC, datetime
 
 from kockapoker.play.tokens import is_app_key, token_hash
 from kockapoker.rules.errors import Unavailable
+from kockapoker.rules.times import format_timestamp
 from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database
@@ -16,15 +18,15 @@ class AppKeys:
         self._db = db
         # The cache is keyed by hash. It holds only keys that were valid, so it stays small.
         self._cache: dict[str, tuple[AppRecord, float]] = {}
-        self._has_webhook: dict[str, tuple[bool, float]] = {}
+        self._webhook_types: dict[str, tuple[list[str], float]] = {}
 
-    def has_webhook(self, app_id: str) -> bool:
-        """Return whether the app had a webhook a moment ago."""
-        has_webhook, expires_at = self._has_webhook.get(app_id, (False, 0.0))
+    def webhook_types(self, app_id: str) -> list[str]:
+        """Return the types of webhook message that the app got a moment ago."""
+        types, expires_at = self._webhook_types.get(app_id, ([], 0.0))
         if time.monotonic() >= expires_at:
-            has_webhook = apps.has_webhook(self._db, app_id)
-            self._has_webhook[app_id] = has_webhook, time.monotonic() + CACHE_SECONDS
-        return has_webhook
+            types = apps.webhook_types(self._db, app_id)
+            self._webhook_types[app_id] = types, time.monotonic() + CACHE_SECONDS
+        return types
 
     def find_cached(self, token: str | None) -> AppRecord | None:
         """Return the app from the cache only. The key may have been revoked, so grant no rights from this."""
@@ -39,7 +41,7 @@ class AppKeys:
         if checked_at < expires_at and not fresh:
             return app
         try:
-            app = apps.find_by_key(self._db, hashed)
+            app = apps.find_by_key(self._db, hashed, format_timestamp(datetime.now(UTC)))
         except Unavailable:
             if app is None or fresh:
                 raise

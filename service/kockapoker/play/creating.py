@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kockapoker.play import access, idempotency, players, queries, tokens
-from kockapoker.play.commit import Outcome, save, with_bot_moves
+from kockapoker.play.app_users import AppUsers
+from kockapoker.play.bot_turns import with_bot_moves
+from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
-from kockapoker.rules import seating
+from kockapoker.rules import fair, seating
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Seat, Setup
 from kockapoker.rules.seating import SeatSpec
@@ -22,6 +24,7 @@ class GameSpec(NamedTuple):
     seats: Sequence[SeatSpec]
     open_seats: int
     app_fields: AppFields  # These are only stored for an app's game.
+    seed_text: str | None = None  # This is set for a test game.
 
 
 class Secrets(NamedTuple):
@@ -36,12 +39,16 @@ class Created(NamedTuple):
     is_new: bool
 
 
-def begin(service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int) -> Change:
-    """Create a game, and play the bots' turns until a person is to move."""
+def begin(
+    service: Service, setup: Setup, seats: Sequence[Seat], open_seats: int, seed_source: bytes = b""
+) -> Change:
+    """Create a game, and play the bots' turns until a person is to move. Only a test game uses the source."""
     if any(seat.bot == "optimal" for seat in seats):
         service.value_tables.get(setup.rules)  # Waiting for the table now is better than in mid-game.
     # Unlike the tokens, the seed is never derived from the caller's secret, or the caller would know it.
     seed = tokens.new_seed() if setup.dice_source == SERVER else None
+    if setup.test:
+        seed = fair.seed_from(seed_source)
     return with_bot_moves(service, seating.create(tokens.new_id(), seed, setup, seats, open_seats, now()))
 
 
@@ -56,9 +63,10 @@ def create(
             game = queries.game_at_version(service.db, game, record.version or game.version)
         return Created(Outcome(game), _secrets(spec, idempotent_request, record.nonce), is_new=False)
 
-    specs = [_resolve_player(service, seat, index, bearer) for index, seat in enumerate(spec.seats)]
+    users = AppUsers(service.db, app)
+    specs = [_resolve_player(service, seat, index, bearer, users) for index, seat in enumerate(spec.seats)]
     seats = seating.initial_seats(spec.setup, specs, spec.open_seats)
-    change = begin(service, spec.setup, seats, spec.open_seats)
+    change = begin(service, spec.setup, seats, spec.open_seats, (spec.seed_text or "").encode())
     game, nonce = change.game, tokens.new_token()
     secrets = _secrets(spec, idempotent_request, nonce)
     guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
@@ -73,7 +81,8 @@ def create(
         else []
     )
     extra_writes += [apps.app_fields_write(app.id, game, spec.app_fields)] if app else []
-    return Created(save(service, None, change, hashes, extra_writes=extra_writes), secrets, is_new=True)
+    outcome = commit(service, None, change, hashes, first_writes=users.writes(), extra_writes=extra_writes)
+    return Created(outcome, secrets, is_new=True)
 
 
 def _secrets(spec: GameSpec, idempotent_request: IdempotentRequest | None, nonce: str) -> Secrets:
@@ -88,16 +97,21 @@ def _secrets(spec: GameSpec, idempotent_request: IdempotentRequest | None, nonce
 
     return Secrets(
         idempotent_request.secret if idempotent_request and not idempotent_request.key else derive("host"),
-        [None if seat.bot or seat.player_id else derive(f"seat {n}") for n, seat in enumerate(spec.seats, 1)],
+        [derive(f"seat {n}") if seat.is_guest else None for n, seat in enumerate(spec.seats, 1)],
         tokens.as_invite_code(derive("invite")) if spec.open_seats else None,
     )
 
 
-def _resolve_player(service: Service, seat: SeatSpec, index: int, bearer: str | None) -> SeatSpec:
+def _resolve_player(
+    service: Service, seat: SeatSpec, index: int, bearer: str | None, users: AppUsers
+) -> SeatSpec:
     """Resolve a registered player's seat, checking permission. The name defaults to the player's own."""
-    if seat.player_id is None:
+    if seat.external_id:
+        player = users.find_or_add(seat.external_id, seat.name, f"players.{index}.")
+    elif seat.player_id:
+        caller = access.authenticate(service, bearer)
+        player = players.find_for_seat(service, caller, seat.player_id, f"players.{index}.player_id")
+        access.check_may_take_seat(player, caller.app.id if caller.app else None)
+    else:
         return seat
-    caller = access.authenticate(service, bearer)
-    player = players.find_for_seat(service, caller, seat.player_id, f"players.{index}.player_id")
-    access.check_may_take_seat(player, caller.app.id if caller.app else None)
-    return seat._replace(name=seat.name or player.name)
+    return seat._replace(name=seat.name or player.name, player_id=player.id)

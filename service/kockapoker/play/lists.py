@@ -9,9 +9,10 @@ from kockapoker.play.service import now
 from kockapoker.rules.game import Status
 from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import add_seconds
-from kockapoker.store import apps, games, standings
+from kockapoker.store import apps, games, players, standings
 from kockapoker.store.db.database import Database
 from kockapoker.store.games import FIRST_PAGE, Cursor, Page
+from kockapoker.store.players import Player
 
 R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
@@ -45,10 +46,10 @@ def app_games(
 
 def app_players(
     db: Database, app_id: str, external_id: str | None, after: Cursor | None, limit: int
-) -> tuple[Sequence[Row[Any]], Cursor | None]:
+) -> tuple[Sequence[Row[Any] | Player], Cursor | None]:
     if external_id is None:
         return _page(apps.player_page(db, app_id, after or FIRST_PAGE, limit + 1), limit)
-    player = apps.player_by_external_id(db, app_id, external_id)
+    player = players.find_by_external_id(db, app_id, external_id)
     return [player] if player else [], None
 
 

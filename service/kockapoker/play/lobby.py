@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kockapoker.play import access, players, queries, tokens
 from kockapoker.play.access import Caller
+from kockapoker.play.app_users import AppUsers
 from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.play.tokens import token_hash
@@ -13,6 +14,7 @@ from kockapoker.rules import history, seating
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC
+from kockapoker.rules.names import free_name
 from kockapoker.rules.text import _
 from kockapoker.store.games import StoredGame
 
@@ -34,8 +36,9 @@ def join(
     name: str | None = None,
     token: str | None = None,
     player_id: str | None = None,
+    external_id: str | None = None,
 ) -> Joined:
-    """Seat the registered player named by `player_id` or `bearer`, or else a guest, who may choose `token`.
+    """Seat the player named by `player_id`, `external_id` or `bearer`, or else a guest with their `token`.
 
     `before_guess` is called before an invite code is checked, and may raise to limit guessing. A caller who
     already has a seat needs no invite code.
@@ -44,7 +47,13 @@ def join(
     game, hashes = stored.game, stored.hashes
     caller = access.authenticate(service, bearer, stored) if bearer or player_id else Caller()
     access.check_app_owns_game(caller)
-    player = players.find_for_seat(service, caller, player_id, "player_id") if player_id else caller.player
+    users, player = AppUsers(service.db, caller.app), caller.player
+    if player_id and external_id:
+        raise InvalidInput({"external_id": [players.ONE_ID_ONLY]})
+    if player_id:
+        player = players.find_for_seat(service, caller, player_id, "player_id")
+    elif external_id:
+        player = users.find_or_add(external_id, name)
     if player:
         access.check_may_take_seat(player, hashes.app)
         token, name = None, name or player.name
@@ -61,13 +70,17 @@ def join(
     if not (caller.app and player):
         _check_invite(stored, invite_code, before_guess)
     history.check_may_join(game)
+    if external_id:
+        name = free_name(name, (seat.name for seat in game.seats))
     change = seating.join(Change(game, now()), name, player.id if player else None)
     seat = game.open_seats[0]
     if token:
         hashes = replace(hashes, seats=hashes.seats | {token_hash(token): seat})
     elif player and player.app_id:
         hashes = replace(hashes, app_seats=[*hashes.app_seats, seat])
-    return Joined(commit(service, game, change, hashes), seat, token, is_new=True)
+    return Joined(
+        commit(service, game, change, hashes, first_writes=users.writes()), seat, token, is_new=True
+    )
 
 
 def _check_invite(stored: StoredGame, code: str | None, before_guess: Callable[[], None]) -> None:

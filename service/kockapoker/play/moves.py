@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from kockapoker.play import access, queries
-from kockapoker.play.access import Caller
+from kockapoker.play.access import Caller, Mover
+from kockapoker.play.bot_turns import with_people_played
 from kockapoker.play.commands import Command, execute
 from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
@@ -16,22 +17,30 @@ from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import TurnRecord
 
 
-def roll(service: Service, command: Command, spec: RollSpec, seat: int | None = None) -> Outcome:
-    """Roll the dice. If `seat` is given, it must be that seat's turn."""
+def roll(service: Service, command: Command, spec: RollSpec, mover: Mover) -> Outcome:
+    def permit(game: Game, caller: Caller) -> None:
+        access.check_may_move(mover, game, caller)
+        if spec.dice:
+            access.check_may_choose_dice(game, caller)
 
     def move(change: Change, caller: Caller) -> Change:
-        return moves.roll(change, access.movable_seats(caller, seat), spec)
+        return moves.roll(change, access.movable_seats(service, mover, change.game, caller), spec)
 
-    return execute(service, command, partial(access.check_may_move, seat), move)
+    return execute(service, command, permit, move)
 
 
-def score(
-    service: Service, command: Command, category: str, dice: Dice | None = None, seat: int | None = None
-) -> Outcome:
+def score(service: Service, command: Command, category: str, dice: Dice | None, mover: Mover) -> Outcome:
     def move(change: Change, caller: Caller) -> Change:
-        return moves.score(change, access.movable_seats(caller, seat), category, dice)
+        return moves.score(change, access.movable_seats(service, mover, change.game, caller), category, dice)
 
-    return execute(service, command, partial(access.check_may_move, seat), move)
+    return execute(service, command, partial(access.check_may_move, mover), move)
+
+
+def autoplay(service: Service, command: Command, turns: int | None) -> Outcome:
+    def move(change: Change, caller: Caller) -> Change:
+        return with_people_played(service, change, turns)
+
+    return execute(service, command, access.check_may_autoplay, move)
 
 
 def undo(service: Service, command: Command, number: int) -> Outcome:

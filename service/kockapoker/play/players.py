@@ -12,12 +12,13 @@ from kockapoker.rules import erasure
 from kockapoker.rules.errors import ApiError, Code, InvalidInput, Unavailable
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
-from kockapoker.store import apps, games, players
+from kockapoker.store import games, players
 from kockapoker.store.db.cpu_usage import is_time_up
 from kockapoker.store.db.database import Database
 from kockapoker.store.players import Player
 from kockapoker.store.saving import erasure_writes
 
+ONE_ID_ONLY = _("Give either 'player_id' or 'external_id', not both.")
 _NO_SUCH_PLAYER = _("No player has this id. Use the id that you got on registering.")
 
 
@@ -39,7 +40,7 @@ def register(service: Service, name: str, idempotent_request: IdempotentRequest 
         if idempotent_request
         else []
     )
-    players.add(service.db, player, now(), *extra_writes)
+    service.db.write(players.add_writes(player, now()) + extra_writes)
     return Registered(player, token, is_new=True)
 
 
@@ -48,11 +49,11 @@ def register_for_app(service: Service, key: str, name: str, external_id: str) ->
     app = access.app_for_creation(service, key)
     if app is None:
         raise access.unknown_token()
-    if known := apps.player_by_external_id(service.db, app.id, external_id):
-        return Registered(Player(known.id, known.name, "", app.id, external_id), None, is_new=False)
+    if known := players.find_by_external_id(service.db, app.id, external_id):
+        return Registered(known, None, is_new=False)
     token = tokens.new_token()
     player = Player(tokens.new_id(), name, token_hash(token), app.id, external_id)
-    players.add(service.db, player, now())
+    service.db.write(players.add_writes(player, now()))
     return Registered(player, token, is_new=True)
 
 

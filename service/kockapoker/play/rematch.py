@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kockapoker.play import access, commands, creating, queries
 from kockapoker.play.commands import Command
-from kockapoker.play.commit import Outcome, save
+from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules import seating
 from kockapoker.rules.event_types import Rematched
@@ -39,14 +39,13 @@ def rematch(
         return Outcome(existing), False
     seats = seating.rematch_seats(old)
     setup = seating.rematch_setup(old, first_seat, clock_waits)
-    change = creating.begin(service, setup, _with_current_names(db, seats), 0)
+    change = creating.begin(service, setup, _with_current_names(db, seats), 0, bytes.fromhex(old.seed or ""))
     old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     extra_writes = game_writes(db, old, old_change, stored.hashes, command.idempotency)
     if (app_id := stored.hashes.app) and (app_fields := apps.app_fields_of(db, app_id, [old.id])):
         extra_writes.append(apps.app_fields_write(app_id, change.game, app_fields[old.id]))
-    return save(
-        service, None, change, replace(stored.hashes, invite=None), command.idempotency, extra_writes
-    ), True
+    hashes = replace(stored.hashes, invite=None)
+    return commit(service, None, change, hashes, command.idempotency, extra_writes=extra_writes), True
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

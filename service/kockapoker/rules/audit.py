@@ -13,7 +13,7 @@ from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
 
-_SETTINGS = ("ruleset", "house_rules", "dice_source", "first_seat", "adjustable_clock")
+_SETTINGS = ("ruleset", "house_rules", "dice_source", "first_seat", "adjustable_clock", "test")
 
 
 class Discrepancy(Exception):
@@ -73,9 +73,9 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
         case "rolled":
             if game.seed is None:
                 return moves.roll(change, [event["seat"]], RollSpec(dice=read_roll(event["dice"])))
-            return moves.roll(
-                change, [event["seat"]], RollSpec(hold=tuple(event["hold"]), salt=event["salt"])
-            )
+            forced = read_roll(event["dice"]) if event.get("forced") else None
+            spec = RollSpec(hold=tuple(event["hold"]), salt=event["salt"], dice=forced)
+            return moves.roll(change, [event["seat"]], spec)
         case "scored":
             dice = read_roll(event["dice"]) if game.seed is None else None
             return moves.score(change, [event["seat"]], event["category"], dice)

@@ -39,9 +39,10 @@ class Created(_BaseEvent):
     open_seats: int
     players: list[InitialSeat]
     commitment: str | None
-    adjustable_clock: NotRequired[bool]  # Version 1.0.0 did not write the three optional fields.
+    adjustable_clock: NotRequired[bool]  # Earlier releases did not write the optional fields.
     first_seat: NotRequired[int | str | None]
     clock_waits: NotRequired[bool]
+    test: NotRequired[bool]
 
 
 class Joined(_BaseEvent, SeatOccupant):
@@ -63,6 +64,7 @@ class Rolled(_BaseTurnEvent):
     dice: Sequence[int]
     hold: Sequence[bool]
     salt: str
+    forced: NotRequired[bool]
 
 
 class Scored(_BaseTurnEvent):

@@ -41,6 +41,7 @@ def initial_state(game_id: str, seed: str | None, created: Event) -> Game:
         created.get("adjustable_clock", False),
         created.get("first_seat"),
         created.get("clock_waits", False),
+        created.get("test", False),
     )
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
     first_open = seats[-1].number + 1 if seats else 1

@@ -36,6 +36,7 @@ class Setup:
     adjustable_clock: bool = False
     first_seat: int | str | None = None
     clock_waits: bool = False  # If true, round 1 has no deadlines.
+    test: bool = False  # In a test game, the caller chose the seed and may force the dice.
 
 
 @dataclass(frozen=True)

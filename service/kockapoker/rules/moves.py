@@ -39,10 +39,14 @@ def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
     if game.seed is None:  # A game with real dice has no seed.
         dice, hold = _real_dice(spec), HOLD_NONE
     else:
-        _check_no_dice(spec.dice)
+        if not game.setup.test:
+            _check_no_dice(spec.dice)
         hold = _hold(turn.dice, spec)
-        dice = fair.roll(game.seed, turn.number, turn.rolls + 1, spec.salt, turn.dice, hold)
+        dice = spec.dice or fair.roll(game.seed, turn.number, turn.rolls + 1, spec.salt, turn.dice, hold)
     rolled = Rolled(type="rolled", turn=turn.number, seat=turn.seat, dice=dice, hold=hold, salt=spec.salt)
+    if game.setup.test and spec.dice:
+        _check_held_dice_stay(turn.dice, hold, spec.dice)
+        rolled["forced"] = True
     return change.then(rolled)
 
 
@@ -127,6 +131,13 @@ def _check_no_dice(dice: Dice | None) -> None:
         raise ApiError(
             Code.WRONG_DICE_SOURCE, _("The server throws the dice in this game. Leave out the dice field.")
         )
+
+
+def _check_held_dice_stay(current: Dice | None, hold: Hold, forced: Dice) -> None:
+    if current and any(held and old != new for held, old, new in zip(hold, current, forced, strict=True)):
+        pattern = " ".join(str(face) if held else "_" for face, held in zip(current, hold, strict=True))
+        reason = _("The kept dice must stay in their positions. Give dice that match {dice}.", dice=pattern)
+        raise InvalidInput({"dice": [reason]})
 
 
 def _real_dice(spec: RollSpec) -> Dice:

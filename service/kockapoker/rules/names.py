@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import InvalidValue, _
@@ -76,6 +76,14 @@ def numbered_name(word: str, taken: Iterable[str], first: int = 1) -> str:
     """Return a name such as "Robot 1", with the lowest number from `first` that is not taken."""
     keys = set(map(name_key, taken))
     return next(name for number in count(first) if name_key(name := f"{word} {number}") not in keys)
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """Return the name or, if it is taken, one such as "Anna (2)". A long name is cut to fit the number."""
+    keys = set(map(name_key, taken))
+    suffixes = (f" ({number})" for number in count(2))
+    numbered = (name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    return next(each for each in chain([name], numbered) if name_key(each) not in keys)
 
 
 def _is_control(letter: str) -> bool:

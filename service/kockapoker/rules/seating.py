@@ -17,8 +17,8 @@ from kockapoker.rules.event_types import (
     Started,
 )
 from kockapoker.rules.events import Change, initial_state
-from kockapoker.rules.game import MAX_SEATS, PHYSICAL, RANDOM, Game, Seat, Setup, Status
-from kockapoker.rules.names import check_names_differ, name_key, numbered_name
+from kockapoker.rules.game import MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, Game, Seat, Setup, Status
+from kockapoker.rules.names import check_names_differ, free_name, name_key, numbered_name
 from kockapoker.rules.text import _
 
 
@@ -28,6 +28,11 @@ class SeatSpec(NamedTuple):
     name: str | None = None
     bot: str | None = None
     player_id: str | None = None
+    external_id: str | None = None  # An app may name its player by this instead.
+
+    @property
+    def is_guest(self) -> bool:
+        return not (self.bot or self.player_id or self.external_id)
 
 
 def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> list[Seat]:
@@ -39,27 +44,35 @@ def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> l
         raise InvalidInput({"players": [reason]})
     for index, spec in enumerate(specs):
         if spec.player_id and any(other.player_id == spec.player_id for other in specs[:index]):
-            raise InvalidInput(
-                {
-                    f"players.{index}.player_id": [
-                        _("This player is listed twice. Give each player one seat only.")
-                    ]
-                }
-            )
-    check_names_differ([spec.name for spec in specs])
-    names, seats = [spec.name for spec in specs if spec.name], []
+            field = f"players.{index}.{'external_id' if spec.external_id else 'player_id'}"
+            raise InvalidInput({field: [_("This player is listed twice. Give each player one seat only.")]})
+    # An app cannot choose its users' names, so theirs are numbered instead of refused.
+    fixed_names = [None if spec.external_id else spec.name for spec in specs]
+    check_names_differ(fixed_names)
+    names, seats = list(filter(None, fixed_names)), []
     for index, spec in enumerate(specs):
         if spec.bot and setup.dice_source == PHYSICAL:
             raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
-        names.append(spec.name or numbered_name("Robot", names))  # "Robot" is the same in both languages.
+        name = free_name(spec.name, names) if spec.name and spec.external_id else spec.name
+        names.append(name or numbered_name("Robot", names))  # "Robot" is the same in both languages.
         seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
-    for name in ("turn_seconds", "adjustable_clock"):
-        if getattr(setup, name) and setup.dice_source == PHYSICAL:
-            raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
+    _check_options_agree(setup)
     if isinstance(setup.first_seat, int) and setup.first_seat > len(specs) + open_seats:
         reason = _('Give a seat from 1 to {maximum}, or "random".', maximum=len(specs) + open_seats)
         raise InvalidInput({"first_seat": [reason]})
     return seats
+
+
+def _check_options_agree(setup: Setup) -> None:
+    for name in ("turn_seconds", "adjustable_clock"):
+        if getattr(setup, name) and setup.dice_source == PHYSICAL:
+            raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
+    if setup.test and setup.dice_source == PHYSICAL:
+        raise InvalidInput({"seed": [_("A game with real dice has no seed. Leave it out.")]})
+    if setup.test and setup.visibility == PUBLIC:
+        raise InvalidInput(
+            {"seed": [_("A test game cannot be public. Leave out the seed or the visibility.")]}
+        )
 
 
 def create(
@@ -84,6 +97,7 @@ def create(
         "adjustable_clock": setup.adjustable_clock,
         "first_seat": setup.first_seat,
         "clock_waits": setup.clock_waits,
+        "test": setup.test,
     }
     change = Change(initial_state(game_id, seed, created), at, (created,))
     return change if open_seats else start(change)

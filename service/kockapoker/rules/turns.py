@@ -8,6 +8,7 @@ from kockapoker.rules.dice import Dice, Hold
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import apply, initial_state
+from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 
 
@@ -66,6 +67,24 @@ def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
         if game.turn and game.turn.number > len(turns):
             turns.append(TurnRecord(game.turn.number, game.turn.round, game.turn.seat))
     return turns
+
+
+def turns_written_in(events: Sequence[Event], game: Game) -> list[TurnRecord]:
+    """Return the turns that a game's latest events wrote, without rolls. They must not revise any turn."""
+    timed_out = {event["turn"] for event in events if event["type"] == "timed_out"}
+    return [
+        TurnRecord(
+            event["turn"],
+            list(game.seat(event["seat"]).sheet).index(event["category"]) + 1,  # It is in order of writing.
+            event["seat"],
+            dice=tuple(event["dice"]),
+            category=event["category"],
+            points=event["points"],
+            timed_out=event["turn"] in timed_out,
+        )
+        for event in events
+        if event["type"] == "scored"
+    ]
 
 
 def turn_of(turns: Sequence[TurnRecord], number: int) -> TurnRecord:

@@ -1,7 +1,5 @@
 """Choosing a bot's next move. A bot gets only its own sheet and the dice, so it cannot know the seed."""
 
-from random import Random
-
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, highest_scoring, options
@@ -17,12 +15,16 @@ def choose(
     dice: Dice,
     rolls_left: int,
     table: ValueTable | None,
-    rng: Random,
+    random_number: int,
 ) -> Move:
-    """Return a legal move for this kind of bot. Only `optimal` needs the table."""
+    """Return a legal move for this kind of bot. Only `optimal` needs the table.
+
+    Test games promise the same moves in every release, so the order of the legal moves must never change.
+    """
     match kind:
         case "random":
-            return rng.choice(_legal_moves(rules, sheet, dice, rolls_left))
+            legal = _legal_moves(rules, sheet, dice, rolls_left)
+            return legal[random_number % len(legal)]
         case "greedy":
             return {"action": "score", "category": highest_scoring(options(rules, sheet, dice))}
         case "optimal":

@@ -1,6 +1,6 @@
 """Queries for apps, and for the data that they attach to their games and players."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,7 +10,7 @@ from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.documents import dump
-from kockapoker.store.games import Cursor
+from kockapoker.store.games import FIRST_PAGE, Cursor
 from kockapoker.store.outbox import lock_outbox
 from kockapoker.store.schema import app_games, app_players, apps, outbox, players
 
@@ -27,16 +27,22 @@ class AppFields(NamedTuple):
     metadata: dict[str, str]
 
 
-_BY_KEY = select(apps.c.id, apps.c.limit_factor).where(apps.c.key_hash == bindparam("key_hash"))
+_GAMES_PER_PAGE, _PLAYERS_PER_PAGE = 100, 500
+_BY_KEY = select(apps.c.id, apps.c.limit_factor).where(
+    (apps.c.key_hash == bindparam("key_hash"))
+    | ((apps.c.old_key_hash == bindparam("key_hash")) & (apps.c.old_key_until > bindparam("now")))
+)
 # The app is compared in Python, because the planner might otherwise scan all of the app's games.
 _APP_FIELDS = select(app_games).where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
+_EXTERNAL_IDS = select(app_players.c.player_id, app_players.c.app_id, app_players.c.external_id).where(
+    app_players.c.player_id.in_(bindparam("player_ids", expanding=True))
+)
 _WAITING = select(func.count()).where(outbox.c.app_id == apps.c.id).scalar_subquery().label("waiting")
 _PLAYERS = (
     select(players.c.id, players.c.name, app_players.c.external_id, app_players.c.created_at)
     .join_from(app_players, players)
     .where(app_players.c.app_id == bindparam("app_id"))
 )
-_PLAYER_BY_EXTERNAL_ID = _PLAYERS.where(app_players.c.external_id == bindparam("external_id"))
 _PLAYER_PAGE = (
     _PLAYERS.where(
         tuple_(app_players.c.created_at, app_players.c.player_id) < tuple_(bindparam("at"), bindparam("id"))
@@ -46,12 +52,14 @@ _PLAYER_PAGE = (
 )
 
 
-def find_by_key(db: Database, key_hash: str) -> AppRecord | None:
-    return next(map(AppRecord._make, db.read(_BY_KEY, key_hash=key_hash)), None)
+def find_by_key(db: Database, key_hash: str, now: str) -> AppRecord | None:
+    return next(map(AppRecord._make, db.read(_BY_KEY, key_hash=key_hash, now=now)), None)
 
 
-def has_webhook(db: Database, app_id: str) -> bool:
-    return bool(db.read(select(apps.c.id).where(apps.c.id == app_id, apps.c.webhook_url.is_not(None))))
+def webhook_types(db: Database, app_id: str) -> list[str]:
+    """Return the types of message that the app gets, which are none if it has no webhook."""
+    rows = db.read(select(apps.c.events).where(apps.c.id == app_id, apps.c.webhook_url.is_not(None)))
+    return rows[0].events.split(",") if rows else []
 
 
 def list_apps(db: Database, app_id: str | None = None) -> Sequence[Row[Any]]:
@@ -101,8 +109,27 @@ def app_fields_write(app_id: str, game: Game, app_fields: AppFields) -> Write:
     return Write(insert(app_games), [{**row, "external_id": app_fields.external_id}], may_conflict=True)
 
 
-def player_by_external_id(db: Database, app_id: str, external_id: str) -> Row[Any] | None:
-    return next(iter(db.read(_PLAYER_BY_EXTERNAL_ID, app_id=app_id, external_id=external_id)), None)
+def external_ids(db: Database, app_id: str, player_ids: Collection[str]) -> dict[str, str]:
+    """Return the app's own id for each of these players who belongs to it."""
+    rows = db.read(_EXTERNAL_IDS, player_ids=list(player_ids)) if player_ids else ()
+    return {row.player_id: row.external_id for row in rows if row.app_id == app_id}
+
+
+def game_id_pages(db: Database, app_id: str) -> Iterator[list[str]]:
+    """Yield the ids of all the app's games, in pages that are small enough for one transaction."""
+    position = (app_games.c.created_at, app_games.c.game_id)
+    own = select(*position).where(app_games.c.app_id == app_id).order_by(*position).limit(_GAMES_PER_PAGE)
+    page = db.read(own)
+    while page:
+        yield [row.game_id for row in page]
+        page = db.read(own.where(tuple_(*position) > tuple(page[-1])))
+
+
+def player_id_pages(db: Database, app_id: str) -> Iterator[list[str]]:
+    before = FIRST_PAGE
+    while page := player_page(db, app_id, before, _PLAYERS_PER_PAGE):
+        yield [player.id for player in page]
+        before = page[-1].created_at, page[-1].id
 
 
 def player_page(db: Database, app_id: str, before: Cursor, limit: int) -> Sequence[Row[Any]]:

@@ -45,10 +45,11 @@ def dump_snapshot(game: Game) -> str:
 
 
 def load_snapshot(text: str, current_text: str) -> Game:
-    """Load a snapshot, with the current names. This works because seats are fixed once a game starts."""
+    """Load a snapshot. It gets the current names if it is from after the start, when the seats are fixed."""
     game, current = orjson.loads(text), orjson.loads(current_text)
-    for seat, named in zip(game["seats"], current["seats"], strict=True):
-        seat.update(name=named["name"], player_id=named["player_id"])
+    if game["status"] != Status.WAITING:
+        for seat, named in zip(game["seats"], current["seats"], strict=True):
+            seat.update(name=named["name"], player_id=named["player_id"])
     return _as_game(game | {"seed": current["seed"]})
 
 

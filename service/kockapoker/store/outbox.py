@@ -5,17 +5,33 @@ due again. Later messages of that game are parked, with no `due_at`, until the e
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, cast, delete, exists, func, insert, select, update
 
+from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
+from kockapoker.store.documents import load_game
 from kockapoker.store.schema import app_games, apps, games, outbox
 
 _LOCK_NUMBER = 0x6F7574626F78  # Any number works, as long as all instances use the same one.
 _EXPIRED_PER_BATCH = 200  # Transactions stay short so that games can be played meanwhile.
+
+
+class Message(NamedTuple):
+    id: str
+    app_id: str
+    type: str
+    game_id: str
+    version: int
+    state: str
+    queued_at: str
+    is_resent: int
+
+    def as_row(self) -> dict[str, object]:
+        return self._asdict() | {"attempts": 0, "due_at": self.queued_at}
 
 
 class Attempt(NamedTuple):
@@ -42,7 +58,7 @@ _ENQUEUE = Precompiled(
     .from_select(
         list(outbox.c),
         select(*(cast(bindparam(column.name), column.type) for column in outbox.c)).where(
-            apps.c.id == bindparam("app_id"), _HAS_WEBHOOK
+            apps.c.id == bindparam("app_id"), _HAS_WEBHOOK, apps.c.events.contains(bindparam("type"))
         ),
     )
 )
@@ -53,6 +69,8 @@ _RECEIVERS = select(
     apps.c.id,
     apps.c.webhook_url,
     apps.c.webhook_secret,
+    apps.c.old_webhook_secret,
+    apps.c.old_webhook_secret_until,
     (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
 ).where(_HAS_WEBHOOK)
 _other = outbox.alias("other")
@@ -62,6 +80,7 @@ _DUE = (
         games.c.state.label("current_state"),
         app_games.c.external_id,
         app_games.c.metadata,
+        app_games.c.delivered_version,
         exists()
         .where(_other.c.game_id == outbox.c.game_id, _other.c.version < outbox.c.version)
         .label("is_behind"),
@@ -77,6 +96,11 @@ _MESSAGE = (outbox.c.game_id == bindparam("game"), outbox.c.version == bindparam
 _SET_DUE = update(outbox).where(*_MESSAGE).values(due_at=bindparam("due"))
 _RETRY = _SET_DUE.values(attempts=outbox.c.attempts + 1)
 _DELETE = delete(outbox).where(*_MESSAGE)
+_MARK_DELIVERED = (
+    update(app_games)
+    .where(app_games.c.game_id == bindparam("game"), app_games.c.delivered_version < bindparam("number"))
+    .values(delivered_version=bindparam("number"))
+)
 _OLDEST = select(func.min(_other.c.version)).where(_other.c.game_id == bindparam("game")).scalar_subquery()
 _UNPARK = (
     update(outbox)
@@ -93,11 +117,23 @@ _EXPIRED = (
 _BACKLOG = select(func.count()).join_from(outbox, apps, apps.c.id == outbox.c.app_id).where(_HAS_WEBHOOK)
 
 
-def enqueue_write(now: str, stored_bytes: int, **message: object) -> Write:
-    """Return the write that queues a message. It inserts nothing unless the app has a webhook."""
-    return Write(
-        _ENQUEUE, [{**message, "attempts": 0, "queued_at": now, "due_at": now}], stored_bytes=stored_bytes
-    )
+def enqueue_write(message: Message, stored_bytes: int) -> Write:
+    """Return the write that queues a message. It inserts nothing unless the app gets this type of message."""
+    return Write(_ENQUEUE, [message.as_row()], stored_bytes=stored_bytes)
+
+
+def enqueue_again(
+    db: Database, game_ids: Collection[str], since: str, message_for: Callable[[Game], Message | None]
+) -> int:
+    """Queue a message for each game that changed since then and has none at its version. Return how many."""
+    is_queued = exists().where(outbox.c.game_id == games.c.id, outbox.c.version == games.c.version)
+    changed = select(games.c.state).where(games.c.id.in_(game_ids), games.c.updated_at >= since, ~is_queued)
+    with db.begin() as connection:
+        lock_outbox(connection)  # Otherwise the message of a later move could be sent before these.
+        messages = (message_for(load_game(state)) for state in connection.scalars(changed).all())
+        if rows := [message.as_row() for message in messages if message]:
+            connection.execute(insert(outbox), rows)
+    return len(rows)
 
 
 def receivers(db: Database, now: str) -> Sequence[Row[Any]]:
@@ -168,7 +204,9 @@ def _delete(connection: Connection, messages: Sequence[Row[*tuple[Any, ...]]], n
 
 
 def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
-    _delete(connection, [attempt.message for attempt in ended if not attempt.retry_at], now)
+    if delivered := [attempt.message for attempt in ended if not attempt.retry_at]:
+        _delete(connection, delivered, now)
+        connection.execute(_MARK_DELIVERED, [_parameters(message, None) for message in delivered])
     if retried := [_parameters(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
         connection.execute(_RETRY, retried)
     for attempt in ended:

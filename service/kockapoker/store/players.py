@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.schema import app_players, creations, players
+from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class Player(NamedTuple):
@@ -28,6 +29,9 @@ _PLAYERS = select(
 ).outerjoin_from(players, app_players)
 _BY_ID = _PLAYERS.where(players.c.id == bindparam("id"))
 _BY_TOKEN = _PLAYERS.where(players.c.token_hash == bindparam("token_hash"))
+_BY_EXTERNAL_ID = _PLAYERS.where(
+    app_players.c.app_id == bindparam("app_id"), app_players.c.external_id == bindparam("external_id")
+)
 
 
 def find(db: Database, player_id: str) -> Player | None:
@@ -38,14 +42,19 @@ def find_by_token(db: Database, token_hash: str) -> Player | None:
     return next(map(Player._make, db.read(_BY_TOKEN, token_hash=token_hash)), None)
 
 
-def add(db: Database, player: Player, now: str, *extra_writes: Write) -> None:
-    """Insert a player. Raise Conflict if the token or external id is taken, or the app has been removed."""
+def find_by_external_id(db: Database, app_id: str, external_id: str) -> Player | None:
+    return next(map(Player._make, db.read(_BY_EXTERNAL_ID, app_id=app_id, external_id=external_id)), None)
+
+
+def add_writes(player: Player, now: str) -> list[Write]:
+    """Return a new player's writes. They conflict if an id or the token is taken, or the app is gone."""
     own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
-    writes = [Write(own, may_conflict=True), *extra_writes]
+    stored_bytes = estimate_disk_bytes(len(f"{player.name}{player.external_id}".encode()), rows=4)
+    writes = [Write(own, may_conflict=True, stored_bytes=stored_bytes)]
     if player.app_id:
         row = {"player_id": player.id, "app_id": player.app_id, "external_id": player.external_id}
         writes.append(Write(insert(app_players).values(**row, created_at=now), may_conflict=True))
-    db.write(writes)
+    return writes
 
 
 def rename(db: Database, player: Player, name: str) -> None:

@@ -43,6 +43,8 @@ _UPDATED_COLUMNS = (
 _UPDATE = (
     update(games)
     .where(games.c.id == bindparam("game_id"), games.c.version == bindparam("read_version"), IS_NOT_NEWER)
+    # Revoking a game's tokens replaces its host's hash without a new version, and a move must not undo that.
+    .where(games.c.locks.contains(bindparam("host_hash")))
     .values({name: bindparam(name) for name in _UPDATED_COLUMNS})
 )
 # SQLite and PostgreSQL notify other processes of a change differently. See `store/changes.py`.
@@ -114,7 +116,7 @@ def game_writes(
         if turn_player_id:  # Nobody watches a new game yet, but its first player may be waiting for a turn.
             writes.append(Write(_TICK_NEW if db.is_sqlite else _NOTIFY_NEW, [{"game": game.id}]))
         return writes
-    row |= {"game_id": game.id, "read_version": before.version}
+    row |= {"game_id": game.id, "read_version": before.version, "host_hash": hashes.host}
     if db.is_sqlite or len(event_rows) > 1:
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
         writes = [Write(statement, [row], may_conflict=True, checks_revision=True), insert_events]

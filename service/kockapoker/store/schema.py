@@ -128,6 +128,13 @@ apps = Table(
     Column("created_at", Text, nullable=False),
     Column("paused_until", Text),  # The receiver asked for this with Retry-After.
     Column("expired", Integer, nullable=False, server_default="0"),  # This counts the messages given up.
+    Column("events", Text, nullable=False, server_default="game.turn,game.finished,game.abandoned"),
+    # After a rotation with an overlap, the previous key or secret works until the given time.
+    Column("old_key_hash", Text),
+    Column("old_key_until", Text),
+    Column("old_webhook_secret", Text),
+    Column("old_webhook_secret_until", Text),
+    Index("ix_apps_old_key", "old_key_hash"),
 )
 
 app_players = Table(
@@ -151,6 +158,8 @@ app_games = Table(
     Column("metadata", Text, nullable=False),
     Column("status", Text, nullable=False),  # This is copied from the game.
     Column("created_at", Text, nullable=False),
+    # This is the game's version in its last delivered webhook message. The next lists the turns after it.
+    Column("delivered_version", Integer, nullable=False, server_default="0"),
     Index("ix_app_games_listed", "app_id", "created_at", "game_id"),
     Index("ix_app_games_by_status", "app_id", "status", "created_at", "game_id"),
     Index("ix_app_games_external", "app_id", "external_id", "created_at", "game_id"),
@@ -185,5 +194,6 @@ outbox = Table(
     # This is the next attempt or the end of a lease. It is null while an earlier message of the game is
     # queued.
     Column("due_at", Text),
+    Column("is_resent", Integer, nullable=False, server_default="0"),  # If this is 1, it lists every turn.
     Index("ix_outbox_due", "app_id", "due_at"),
 )

@@ -1,7 +1,7 @@
 import pytest
 from pypdf import PdfReader
 
-from tests.support.contract import DOCUMENT
+from tests.support.contract import DOCUMENT, OPERATIONS, resolved
 from tests.support.hosting import KIB, SCORE
 
 
@@ -54,7 +54,7 @@ def test_a_preflight_allows_every_method_and_header_of_the_document(visitor):
     assert response.headers["X-Content-Type-Options"] == "nosniff"
     methods = {method for item in DOCUMENT["paths"].values() for method in item} - {"parameters"}
     assert names(response.headers["Access-Control-Allow-Methods"]) == methods
-    parameters = DOCUMENT["components"]["parameters"].values()
+    parameters = [resolved(each) for operation in OPERATIONS.values() for each in operation["parameters"]]
     headers = {parameter["name"].lower() for parameter in parameters if parameter["in"] == "header"}
     assert "if-match" in headers
     needed = {"authorization", "content-type", *headers}

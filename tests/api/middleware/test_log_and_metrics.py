@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from tests.support.api import Api, code, ok
+from tests.support.apps import App
 from tests.support.hosting import (
     METRICS_TOKEN,
     SCORE,
@@ -130,11 +131,19 @@ def test_a_request_gives_one_line_as_the_docs_show_it(public, visitor):
     assert line == {
         "request_id": response.headers["X-Request-Id"],
         "client": visitor.address,
+        "app": None,
         "method": "POST",
         "route": "/v1/games/<game_id>/turns/current/rolls",
         "status": 409,
         "code": "not_your_turn",
     }
+
+
+def test_a_line_names_the_app_whose_key_was_sent(public, visitor):
+    app = App(visitor, public.database_url)
+    request_id = visitor.get("/v1/app/games", token=app.key).headers["X-Request-Id"]
+    [line] = wait_until(lambda: [line for line in public.log.splitlines() if request_id in line])
+    assert json.loads(line)["app"] == app.id
 
 
 def test_the_log_holds_no_secret(public, visitor):

@@ -18,6 +18,10 @@ def operations_of(document: Json) -> Iterator[Json]:
         yield from (operation for method, operation in path_item.items() if method != "parameters")
 
 
+def _webhooks_of(document: Json) -> list[Json]:
+    return [item["post"] for item in document.get("webhooks", {}).values()]
+
+
 def share_error_responses(document: Json) -> None:
     """Name each error response after its codes. A long list of codes is specific to one operation."""
     shared = document["components"].setdefault("responses", {})
@@ -32,7 +36,8 @@ def share_error_responses(document: Json) -> None:
 
 def share_parameters(document: Json) -> None:
     """Move each repeated parameter under its name. If a name has variants, the most common one moves."""
-    lists = [owner.get("parameters", []) for owner in (*document["paths"].values(), *operations_of(document))]
+    owners = (*document["paths"].values(), *operations_of(document), *_webhooks_of(document))
+    lists = [owner.get("parameters", []) for owner in owners]
     counts = Counter(orjson.dumps(each) for parameters in lists for each in parameters if "name" in each)
     shared = document["components"]["parameters"]
     for text, count in counts.most_common():
@@ -56,8 +61,9 @@ def drop_unused(document: Json) -> None:
         pending |= _references(components[kind][name]) - used
     for kind in components.keys() - {"securitySchemes"}:
         components[kind] = {name: part for name, part in components[kind].items() if (kind, name) in used}
-    webhooks = [item["post"] for item in document.get("webhooks", {}).values()]
-    tags = {tag for operation in (*operations_of(document), *webhooks) for tag in operation["tags"]}
+    tags = {
+        tag for operation in (*operations_of(document), *_webhooks_of(document)) for tag in operation["tags"]
+    }
     document["tags"] = [tag for tag in document["tags"] if tag["name"] in tags]
 
 

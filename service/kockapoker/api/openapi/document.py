@@ -11,16 +11,14 @@ import orjson
 from flask import Flask
 from werkzeug.routing import BaseConverter
 
-from kockapoker.api.errors import PROBLEM_TYPES, problem
 from kockapoker.api.openapi import components
 from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.generators import adapt_for_generators
 from kockapoker.api.openapi.plugin import Plugin
 from kockapoker.api.openapi.subsets import reduce_to_subset
-from kockapoker.api.openapi.webhooks import WEBHOOKS, WEBHOOKS_TAG, Webhook
+from kockapoker.api.openapi.webhooks import WEBHOOKS, WEBHOOKS_TAG, Ping, Webhook
 from kockapoker.api.schemas.events import ANY_EVENT, EVENTS, UnknownEvent
 from kockapoker.api.schemas.responses import Problem
-from kockapoker.rules.errors import ApiError
 
 _READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
 
@@ -58,13 +56,11 @@ class Api(flask_smorest.Api):
             for schema in [*EVENTS.values(), UnknownEvent]:
                 self.spec.components.schema(schema.__name__, schema=schema)
             self.spec.components.schema("Event", ANY_EVENT)
-        for code in PROBLEM_TYPES:
-            example = problem(ApiError(code, "(What to do.)"), "en")
-            self.spec.components.example(code.value, {"value": example}, lazy=True)
         self.document = lru_cache(maxsize=8)(self._document)
 
     def document_webhooks(self) -> None:
         self.spec.components.schema("Webhook", schema=Webhook)
+        self.spec.components.schema("Ping", schema=Ping)
         self.spec.tag(WEBHOOKS_TAG)
         self.spec.options["webhooks"] = WEBHOOKS
 

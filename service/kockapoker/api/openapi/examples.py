@@ -9,9 +9,11 @@ from typing import Any
 import orjson
 
 from kockapoker.api import serializers
+from kockapoker.api.errors import problem
 from kockapoker.api.openapi.components import operations_of
 from kockapoker.api.serializers import serialize_game
 from kockapoker.rules import moves, seating, sheet
+from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import Seat, Setup
 from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.rules.turns import turns_of
@@ -25,7 +27,7 @@ _GAME_EXAMPLES = {
     "createGame": "created_game",
     **dict.fromkeys(["startGame", "rematchGame", "changeClock", "undoScore"], "started_game"),
     **dict.fromkeys(["getGame", "throwDice"], "rolled_game"),
-    **dict.fromkeys(["writeScore", "correctScore"], "scored_game"),
+    **dict.fromkeys(["writeScore", "correctScore", "autoplayGame"], "scored_game"),
     **dict.fromkeys(["abandonGame", "leaveGame"], "abandoned_game"),
     **dict.fromkeys(["listPublicGames", "listOwnGames"], "game_list"),
 }
@@ -35,7 +37,9 @@ def add_examples(document: dict[str, Any]) -> None:
     """Add request and response examples to the operations. A game is large, so each is a shared component."""
     written = orjson.loads(files(__package__).joinpath("examples.json").read_bytes())
     games, generated = _generated_examples(written["requests"]["addUpSheet"]["two boxes"])
-    document["components"]["examples"] |= {name: {"value": game} for name, game in games.items()}
+    document["components"]["examples"] = {name: {"value": game} for name, game in games.items()}
+    error = ApiError(Code.NOT_YOUR_TURN, "It is seat 2's turn. Wait for your turn, or use that seat's token.")
+    document["components"]["schemas"]["Problem"]["examples"] = [problem(error, "en")]
     responses = {name: {"example": value} for name, value in (written["responses"] | generated).items()}
     for name, game in _GAME_EXAMPLES.items():
         responses[name] = {"examples": {game: {"$ref": f"#/components/examples/{game}"}}}
@@ -57,7 +61,7 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
     started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
     rolled = moves.roll(started, [1], moves.RollSpec())
     scored = moves.score(rolled, [1], sheet.highest_scoring(rolled.game.options()))
-    players = serializers.serialize_players(scored.game)
+    players = serialize_game(scored.game)["players"]
     turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events)]
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
     app_fields = {"external_id": "channel-7", "metadata": {"thread": "42"}}
@@ -76,7 +80,7 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
         "joinGame": {"seat": 2, "token": _TOKEN, "game": serialize_game(started.game)},
         "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
         "getSheetText": to_text(rolled.game, "en"),
-        "getScores": serializers.serialize_scores(scored.game),
+        "getScores": serializers.serialize_scores(serialize_game(scored.game)),
         "listSeats": {"players": players[:1]},
         "getSeat": players[0],
         "listEvents": {"events": scored.events[-2:], "version": scored.game.version},
@@ -84,7 +88,7 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
         "listTurns": {"turns": turns, "next_cursor": None},
         **dict.fromkeys(["getTurn", "getCurrentTurn"], turns[0]),
         "listRulesets": {"rulesets": [first_boxes]},
-        "getRuleset": ruleset,
+        "getRuleset": first_boxes,
         **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(KOCKAPOKER, _DICE)),
         "scoreBatch": serializers.serialize_batch(KOCKAPOKER, [_DICE]),
         "addUpSheet": paper.add_up(

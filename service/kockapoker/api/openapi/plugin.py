@@ -52,10 +52,9 @@ class Plugin(MarshmallowPlugin):
 
 def _error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
     """Return the documented response for error codes that share a status."""
-    content = {"schema": "Problem", "examples": {code.value: code.value for code in codes}}
     response: dict[str, Any] = {
         "description": "\n".join(f"- `{code}`: {PROBLEM_TYPES[code].title}." for code in codes),
-        "content": {CONTENT_TYPE: content},
+        "content": {CONTENT_TYPE: {"schema": "Problem"}},
     }
     if codes[0] in (HttpCode.RATE_LIMITED, Code.UNAVAILABLE):
         response["headers"] = {"Retry-After": "Retry-After"}

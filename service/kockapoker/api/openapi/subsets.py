@@ -2,15 +2,21 @@
 
 from typing import Any
 
+from kockapoker.api.errors import CONTENT_TYPE
 from kockapoker.api.openapi.components import operations_of
 
 SUBSETS = {
     "play": {"createGame", "getGame", "joinGame", "startGame", "throwDice", "writeScore", "scoreDice"},
 }
+_KEPT_STATUSES = ("200", "201", "304", "409")
+_ANY_ERROR = {
+    "description": "Any other error. Its `detail` says what to do.",
+    "content": {CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
 
 
 def reduce_to_subset(document: dict[str, Any], subset: str) -> None:
-    """Remove the other operations, the webhooks and the examples of responses."""
+    """Remove the other operations, the webhooks, the examples of responses and the general errors."""
     document.pop("webhooks", None)
     for path, path_item in list(document["paths"].items()):
         for method in path_item.keys() - {"parameters"}:
@@ -19,7 +25,9 @@ def reduce_to_subset(document: dict[str, Any], subset: str) -> None:
         if path_item.keys() <= {"parameters"}:
             del document["paths"][path]
     for operation in operations_of(document):
-        for response in operation["responses"].values():
+        own = {status: each for status, each in operation["responses"].items() if status in _KEPT_STATUSES}
+        operation["responses"] = own | {"default": _ANY_ERROR}
+        for response in own.values():
             for content in response.get("content", {}).values():
                 content.pop("example", None)
                 content.pop("examples", None)

@@ -3,16 +3,18 @@
 from flask import Response
 from marshmallow import fields as marshmallow
 
-from kockapoker.api.app_fields import game_for_caller, move_response
+from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import calling_app, game_command, idempotent_request, token_optional
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
+from kockapoker.api.moves import move_response
 from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
 from kockapoker.play import creating, lists, moves, queries
 from kockapoker.play.commands import Command
+from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
@@ -32,6 +34,7 @@ class _SeatInput(fields.Body):
     name = fields.name("A person's name.")
     bot = fields.choice(BOTS, "A kind of bot.")
     player_id = fields.player_id("A registered player's id.")
+    external_id = fields.external_id("An app's own id for a user.")
 
 
 _SEAT = _SeatInput()
@@ -39,6 +42,7 @@ _SEAT_FIELDS = {
     "name": fields.NAME_SCHEMA,
     "bot": {"type": "string", "enum": list(BOTS)},
     "player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"},
+    "external_id": fields.EXTERNAL_ID_SCHEMA,
 }
 
 
@@ -54,6 +58,7 @@ _SEAT_OBJECTS = [
     _seat_schema("Person", "name"),
     _seat_schema("Bot", "bot"),
     _seat_schema("RegisteredPlayer", "player_id", "name"),
+    _seat_schema("AppUser", "external_id", "name"),
 ]
 
 
@@ -61,6 +66,8 @@ def _read_seat(typed: object) -> SeatSpec:
     seat = _SEAT.load(typed if isinstance(typed, dict) else {"name": typed})
     if not seat or ("bot" in seat and len(seat) > 1):
         raise InvalidValue(_("Give a seat either a 'name' or a 'bot'. The server names the bots."))
+    if "player_id" in seat and "external_id" in seat:
+        raise InvalidValue(ONE_ID_ONLY)
     return SeatSpec(**seat)
 
 
@@ -119,7 +126,8 @@ class NewGame(RulesInput):
             _read_seat,
             {"oneOf": [fields.NAME_SCHEMA, {"anyOf": _SEAT_OBJECTS}]},
             "A guest's name, a `bot`, or a `player_id`: one of the app's players, or the token's owner. "
-            "A player's `name` defaults to their own.",
+            "With an app's key, an `external_id` registers that user if necessary, and a name that is taken "
+            "becomes `Anna (2)`. A player's `name` defaults to their own.",
         ),
         0,
         MAX_SEATS,
@@ -148,6 +156,7 @@ class NewGame(RulesInput):
         "A `public` game is listed, and can be joined without an invite code.",
         load_default=UNLISTED,
     )
+    seed = fields.seed("Makes a test game, whose dice follow from this text and can be forced.")
     token = fields.OWN_TOKEN
     external_id = fields.external_id(
         "With an app's key: the app's own id for the game, such as a chat channel's id."
@@ -198,13 +207,14 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
         body["visibility"],
         body["adjustable_clock"],
         body.get("first_seat"),
+        test="seed" in body,
     )
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
     if not calling_app():
         fields.reject_app_only_fields(body, "external_id", "metadata")
     app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))
-    spec = creating.GameSpec(setup, body["players"], body["open_seats"], app_fields)
+    spec = creating.GameSpec(setup, body["players"], body["open_seats"], app_fields, body.get("seed"))
     outcome, secrets, is_new = creating.create(service, spec, token, idempotent_request(body.get("token")))
     game = outcome.game
     report_stored_bytes(outcome.stored_bytes)

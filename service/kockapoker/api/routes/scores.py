@@ -2,9 +2,10 @@
 
 from flask import Response, request
 
-from kockapoker.api.app_fields import move_response
+from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.moves import FormatQuery, move_response, pop_mover
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores
@@ -42,6 +43,7 @@ class WriteInput(fields.Body):
         "With physical dice: the five faces to score. They replace the current dice without using a throw."
     )
     seat = fields.SEAT
+    player_external_id = fields.PLAYER_EXTERNAL_ID
 
 
 class Correction(fields.Body):
@@ -54,6 +56,7 @@ class Column(responses.Standing):
     name = responses.text("The player's name.")
     resigned = responses.RESIGNED
     sheet = responses.SHEET
+    external_id = responses.SEAT_EXTERNAL_ID
 
 
 class Scores(responses.Rules):
@@ -62,19 +65,21 @@ class Scores(responses.Rules):
 
 
 @blp.route("/v1/games/<game_id>/scores", methods=["POST"])
+@blp.arguments(FormatQuery, location="query")
 @blp.arguments(WriteInput)
 @blp.response(200, responses.Game, description="The game, at the next person's turn.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
 @game_command
-def write_score(body: Args, service: Service, command: Command) -> Response:
+def write_score(query: Args, body: Args, service: Service, command: Command) -> Response:
     """Write the current turn into a box
 
     Scores the dice on the table in a game, and ends the turn. Dice that don't match the box score 0. Any bots
     that come next have moved before the response is sent.
     """
-    return move_response(moves.score(service, command, **body))
+    outcome = moves.score(service, command, body["category"], body.get("dice"), pop_mover(body))
+    return move_response(outcome, 200, query.get("format"))
 
 
 @blp.route("/v1/games/<game_id>/scores")
@@ -87,7 +92,7 @@ def get_scores(service: Service, game_id: str) -> Response:
     Returns the boxes written so far, with each player's total and rank. It changes nothing.
     """
     game = queries.game(service.db, game_id)
-    return conditional_response(game, lambda: serialize_scores(game))
+    return conditional_response(game, lambda: serialize_scores(game_for_caller(game)))
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])

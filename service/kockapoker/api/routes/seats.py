@@ -2,14 +2,14 @@
 
 from flask import Response, request
 
-from kockapoker.api.app_fields import game_for_caller, move_response
+from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
+from kockapoker.api.moves import move_response
 from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.serializers import serialize_players
 from kockapoker.api.state import state
 from kockapoker.play import access, lobby, moves, queries
 from kockapoker.play.commands import Command
@@ -31,6 +31,9 @@ class JoinInput(fields.Body):
     )
     token = fields.OWN_TOKEN
     player_id = fields.player_id("With an app's key: one of its players, who needs no invite code.")
+    external_id = fields.external_id(
+        "With an app's key, instead of `player_id`: its own id for the user, who is registered if necessary."
+    )
 
 
 class GamePlayerList(responses.Base):
@@ -75,7 +78,7 @@ def list_seats(service: Service, game_id: str) -> Response:
     Returns every filled seat, with its name, sheet, total and rank.
     """
     game = queries.game(service.db, game_id)
-    return conditional_response(game, lambda: {"players": serialize_players(game)})
+    return conditional_response(game, lambda: {"players": game_for_caller(game)["players"]})
 
 
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
@@ -119,7 +122,7 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
     """
     game = queries.game(service.db, game_id)
     index = game.seats.index(game.seat(seat))
-    return conditional_response(game, lambda: serialize_players(game)[index])
+    return conditional_response(game, lambda: game_for_caller(game)["players"][index])
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])

@@ -4,16 +4,19 @@ from typing import Any
 
 from flask import Response
 
-from kockapoker.api.app_fields import move_response
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.moves import FormatQuery, move_response, pop_mover
 from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.serializers import serialize_turn
 from kockapoker.play import moves, queries
+from kockapoker.play.access import Mover
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
+from kockapoker.rules.categories import LABELS
 from kockapoker.rules.errors import Code
+from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.moves import RollSpec, preview_dice
 from kockapoker.rules.text import _
 
@@ -29,13 +32,22 @@ class ThrowInput(fields.Body):
         "Text that is mixed into the throw. With a new random salt, not even the operator can predict the "
         "dice.",
     )
-    dice = fields.dice("With physical dice: the five faces now on the table.")
+    dice = fields.dice(
+        "With physical dice: the five faces now on the table. In a test game: the faces to force."
+    )
     seat = fields.SEAT
+    player_external_id = fields.PLAYER_EXTERNAL_ID
 
-    def load(self, data: Any, **options: Any) -> tuple[RollSpec, int | None]:
+    def load(self, data: Any, **options: Any) -> tuple[RollSpec, Mover]:
         body = super().load(data, **options) if data else {}  # A first roll has no body.
-        seat = body.pop("seat", None)
-        return RollSpec(**body), seat
+        mover = pop_mover(body)
+        return RollSpec(**body), mover
+
+
+class Autoplay(fields.Body):
+    turns = fields.integer(
+        1, MAX_SEATS * len(LABELS), "How many turns of people to play. The default is the rest of the game."
+    )
 
 
 class TurnsQuery(pagination.PageQuery):
@@ -78,19 +90,35 @@ class TurnList(responses.Base):
 
 @blp.route("/v1/games/<game_id>/turns/current/rolls", methods=["POST"])
 @blp.doc(operationId="throwDice")
+@blp.arguments(FormatQuery, location="query")
 @blp.arguments(ThrowInput, required=False)
 @blp.response(200, responses.Game, description="The game, with the dice on the table.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NO_ROLLS_LEFT, Code.NOT_ROLLED)
 @blp.errors(Code.KEEP_REQUIRED, Code.DICE_NOT_ON_TABLE, Code.NOTHING_TO_ROLL, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
 @game_command
-def roll_dice(body: tuple[RollSpec, int | None], service: Service, command: Command) -> Response:
+def roll_dice(query: Args, body: tuple[RollSpec, Mover], service: Service, command: Command) -> Response:
     """Throw or reroll the dice
 
     The first throw of a turn needs no body. A reroll must say which dice to keep, so a first throw that is
     sent twice cannot use it up. Kept dice stay in their positions. Among equal faces, the leftmost are kept.
     """
-    return move_response(moves.roll(service, command, *body))
+    return move_response(moves.roll(service, command, *body), 200, query.get("format"))
+
+
+@blp.route("/v1/games/<game_id>/autoplay", methods=["POST"])
+@blp.arguments(Autoplay, required=False)
+@blp.response(200, responses.Game, description="The game after those turns.")
+@blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@blp.uses_database()
+@game_command
+def autoplay_game(body: Args, service: Service, command: Command) -> Response:
+    """Skip ahead in a test game
+
+    Plays people's turns as the `greedy` bot would, in one change with the usual events. Only the host of a
+    test game may do this, and in an app's game only its key.
+    """
+    return move_response(moves.autoplay(service, command, body.get("turns")))
 
 
 @blp.route("/v1/games/<game_id>/turns")

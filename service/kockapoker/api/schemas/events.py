@@ -10,7 +10,7 @@ from kockapoker.rules.event_types import EventType
 
 RESIGN_REASONS = ("asked", "timed_out", "erased")
 ABANDON_REASONS = ("host", "no_humans")
-_LATER = "Absent in games from version 1.0.0."
+_LATER = "Absent in games from earlier releases."
 
 
 def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
@@ -29,6 +29,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "clock_waits": responses.boolean(
                     f"Whether round 1 has no deadlines. {_LATER}", required=False
                 ),
+                "test": responses.boolean(f"Whether this is a test game. {_LATER}", required=False),
             }
         case "joined":
             player = {
@@ -49,6 +50,9 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "dice": responses.dice("The dice after the throw."),
                 "hold": responses.HOLD,
                 "salt": text("The salt that the player sent, or an empty string."),
+                "forced": responses.boolean(
+                    "True if the caller chose the dice, in a test game.", required=False
+                ),
             }
         case "scored":
             return "A turn was written.", turn | {

@@ -9,6 +9,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields
 
 from kockapoker.language import LANGUAGES, read_language
+from kockapoker.play.app_users import ONLY_FOR_APPS
 from kockapoker.rules.categories import LABELS, find_category
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
@@ -259,12 +260,20 @@ _METADATA_SCHEMA = {
     "additionalProperties": {"type": "string", "maxLength": 500},
 }
 metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
-external_id = partial(
-    Parsed, partial(_read_text, minimum=1, maximum=255), {"type": "string", "minLength": 1, "maxLength": 255}
-)
+EXTERNAL_ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": 255}
+external_id = partial(Parsed, partial(_read_text, minimum=1, maximum=255), EXTERNAL_ID_SCHEMA)
 player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
 
-SEAT = integer(1, MAX_SEATS, "The move is only made if it is this seat's turn. Required with an app's key.")
+seed = partial(
+    Parsed, partial(_read_text, minimum=1, maximum=100), {"type": "string", "minLength": 1, "maxLength": 100}
+)
+
+SEAT = integer(
+    1,
+    MAX_SEATS,
+    "The move is only made if it is this seat's turn. An app's key needs this or `player_external_id`.",
+)
+PLAYER_EXTERNAL_ID = external_id("With an app's key, instead of `seat`: the user whose move this is.")
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),
@@ -289,4 +298,4 @@ class Query(Schema):
 def reject_app_only_fields(body: Mapping[str, object], *names: str) -> None:
     for name in names:
         if name in body:
-            raise InvalidInput({name: [_("Only an app may do this. Send an app's key as the token.")]})
+            raise InvalidInput({name: [ONLY_FOR_APPS]})

@@ -62,6 +62,7 @@ class PaperColumn(fields.Body):
     resigned = fields.boolean("Whether the player resigned, and so has no rank.")
     seat = fields.integer(1, MAX_SEATS, _IGNORED)
     rank = fields.integer(1, MAX_SEATS, _IGNORED)
+    external_id = fields.external_id(_IGNORED)
     total_is_right = fields.boolean(_IGNORED)
 
 

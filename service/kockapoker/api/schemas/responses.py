@@ -85,6 +85,11 @@ OPTION_BONUSES = points(
     "The bonus points that an entry of `options` would earn as well, for those that earn any."
 )
 JOKER = boolean("Whether the dice are a Yahtzee joker, which restricts `options`.")
+SEAT_EXTERNAL_ID = text(
+    "The app's own id for this player, or null for anybody else. Only that app sees it.",
+    null=True,
+    required=False,
+)
 NEXT_CURSOR = text("Send this as `cursor` to get the next page. It is null on the last page.", null=True)
 
 
@@ -138,6 +143,7 @@ class Standing(Base):
 
 class PlayerSummary(Seat, Standing):
     resigned = RESIGNED
+    external_id = SEAT_EXTERNAL_ID
 
 
 class GamePlayer(PlayerSummary):
@@ -179,6 +185,7 @@ class GameSummary(Setup):
     status = choice(Status, "The game's status.")
     adjustable_clock = boolean("Whether the host may start, change and stop the clock.")
     first_seat = first_seat()
+    test = boolean("Whether this is a test game, whose dice are predictable.")
     players = list_of(PlayerSummary, "The players in seat order. Seat numbers may have gaps.")
     winners = seat_numbers("The seats ranked first, once the game is finished.")
     fairness = nested(Fairness, "The proof of fair dice, or null with physical dice.", null=True)

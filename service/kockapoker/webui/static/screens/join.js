@@ -9,6 +9,7 @@ import { explain, headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
 import { errorLine, form, nameInput, invalidAttributes } from "../parts/fields.js";
 import { practiceSwitch } from "../parts/practice.js";
+import { testNotice } from "../parts/test-notice.js";
 import { t } from "../texts.js";
 import { seatedList } from "./lobby.js";
 
@@ -42,6 +43,7 @@ export function drawJoin(client, invite) {
       ),
       practiceSwitch(),
       clockNotice(client.game),
+      testNotice(client.game),
       errorLine(formError?.text),
       button(".button.primary", { ...client.action("join"), type: "submit" }, t("join")),
       h("a.button", { href: link({ game: client.id }) }, t("just_watch")),

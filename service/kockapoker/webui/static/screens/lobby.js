@@ -11,6 +11,7 @@ import { abandon } from "../parts/menu.js";
 import { avatar } from "../parts/pictures.js";
 import { offerSeat } from "../parts/seat-link.js";
 import { shareBox } from "../parts/share.js";
+import { testNotice } from "../parts/test-notice.js";
 import { t } from "../texts.js";
 
 export function drawLobby(client) {
@@ -31,6 +32,7 @@ export function drawLobby(client) {
       seatedList(client),
       h("p.quiet", {}, t("starts_when_full")),
       clockNotice(client.game),
+      testNotice(client.game),
       host && sending("start", t("start_now"), () => startEarly(client)),
       guest && button(".button", { onclick: () => offerSeat(client) }, t("move_seat")),
       host && sending("menu", t("abandon"), () => abandon(client)),

@@ -9,6 +9,7 @@ import { openDialog } from "../parts/dialog.js";
 import { openMenu } from "../parts/menu.js";
 import { avatar, colourOf } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
+import { testNotice } from "../parts/test-notice.js";
 import { tray, tumble } from "../parts/tray.js";
 import { levelOf, resignedMark } from "../parts/words.js";
 import { t } from "../texts.js";
@@ -40,6 +41,7 @@ export function drawPlay(client, before) {
   show(
     "play",
     { title, heading: [headline(title), h("p", {}, round)], tools },
+    testNotice(client.game),
     h(
       "div.board",
       { class: colourOf(turn.seat) },

@@ -13,6 +13,7 @@ import { latestTurns, openHistory } from "../parts/news.js";
 import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
+import { testNotice } from "../parts/test-notice.js";
 import { leftOut, levelOf, resignedMark, describeEvent } from "../parts/words.js";
 import { listText, pointsText, t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
@@ -50,6 +51,7 @@ export function drawResults(client) {
           ranked.map((player) => rankLine(client, player, finished)),
         ),
         note && h("p", {}, note),
+        testNotice(game),
         finished && rematchButton(client),
         canUndo(client) &&
           button(
