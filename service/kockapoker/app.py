@@ -25,10 +25,12 @@ from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
 from kockapoker.api.state import State
 from kockapoker.jobs.runner import BackgroundJobs
+from kockapoker.jobs.session_cleanup import SessionCleanup
 from kockapoker.jobs.turn_clock import TurnClock
 from kockapoker.jobs.webhook_sender import WebhookSender
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
+from kockapoker.play.tokens import is_session_token
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.db.database import Database
@@ -48,7 +50,9 @@ class App(Flask):
         feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
         self.state = State(settings, service, feed, *limits, metrics)
         self.extensions["kockapoker"] = self.state
-        self._background = BackgroundJobs(self.db, TurnClock(service), WebhookSender(self.db))
+        self._background = BackgroundJobs(
+            self.db, TurnClock(service), WebhookSender(self.db), SessionCleanup(self.db)
+        )
         self._prefix = settings.url_prefix.encode().decode("latin-1")
         self._cache = ResponseCache()
         self._add_routes(settings)
@@ -106,6 +110,8 @@ class App(Flask):
                     auth.reject_unknown_app_key(
                         declared(self, rule.endpoint, info.method, "security"), info.token
                     )
+                if info.token and is_session_token(info.token):
+                    auth.identify_session(declared(self, rule.endpoint, info.method, "needs"), info.token)
 
     def _identify_app(self, environ: WSGIEnvironment) -> None:
         """Look up the app that sent the request. The rate limit needs it, to count requests per app."""

@@ -112,7 +112,9 @@ OPERATIONS = [
 
 
 def filled_in(path, an_id):
-    return path.format(game_id=an_id, player_id=an_id, ruleset=an_id, seat=1, number=1, turn_number=1)
+    return path.format(
+        game_id=an_id, player_id=an_id, session_id=an_id, ruleset=an_id, seat=1, number=1, turn_number=1
+    )
 
 
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)

@@ -21,6 +21,7 @@ from tests.bench import (
     scoring,
     streams,
     turns,
+    web_apps,
     webhooks,
 )
 from tests.bench.load import CONNECTIONS, progress
@@ -37,6 +38,8 @@ PARTS = {
     "scale": scale.measure,
     "turns": turns.measure,
     "webhooks": webhooks.measure,
+    "sessions": web_apps.sessions,
+    "matchmaking": web_apps.matchmaking,
     "lists": app_lists.measure,
     "coach": coach.measure,
     "costs": costs.measure,

@@ -58,7 +58,7 @@ def _give_to_an_app(filled):
     with closing(sqlite3.connect(filled.path)) as connection, connection:
         connection.execute("INSERT INTO app_players SELECT id, ?, name, created_at FROM players", [app["id"]])
         connection.execute(
-            "INSERT INTO app_games SELECT game_id, ?, 'channel', '{}', status, created_at "
+            "INSERT INTO app_games SELECT game_id, ?, 'channel', '{}', status, created_at, 0 "
             "FROM seats WHERE player_id = ?",
             [app["id"], filled.player_ids[0]],
         )

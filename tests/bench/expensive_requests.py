@@ -112,6 +112,8 @@ def prepare(api, quick):
     ok(abandoned.delete(key="again"))
     test = api.new_game(LONG_NAMES, seed="1", **rules)
     ok(test.post("/autoplay", key="again"))
+    sessions = f"/v1/players/{player['id']}/sessions"
+    ok(api.post("/v1/matchmaking", {"seats": 6, "wait_seconds": 3600}, token=player["token"]), 201)
     longest, _host, commands = _longest_game(http, quick)
 
     me, mine, theirs = f"/v1/players/{player['id']}", _as(player["token"]), f"/v1/players/{owner['id']}"
@@ -154,6 +156,28 @@ def prepare(api, quick):
         get("getSheetText", "20 long names", f"{longest}/sheet.txt"),
         get("listRoutes", "as it comes", "/v1"),
         Form("registerPlayer", "a long name", 201, "POST", "/v1/players", {"name": LONG_NAMES[1]}),
+        Form("findMatch", "already waiting", 200, "POST", "/v1/matchmaking", {"seats": 6}, mine),
+        Form(
+            "findMatch",
+            "a guest",
+            201,
+            "POST",
+            "/v1/matchmaking",
+            {"name": LONG_NAMES[0], "turn_seconds": 600},
+        ),
+        Form("createSession", "past the limit", 201, "POST", sessions, None, mine),
+        get("listSessions", "20 sessions", sessions, mine),
+        Form("revokeSession", "an unknown one", 404, "DELETE", f"{sessions}/{'0' * 24}", None, mine),
+        Form("revokeAllSessions", "as it comes", 204, "DELETE", sessions, None, mine),
+        Form(
+            "createAppSession",
+            "an unknown key",
+            401,
+            "POST",
+            "/v1/app/sessions",
+            {"external_id": "1"},
+            unknown_key,
+        ),
         get("getPlayer", "as it comes", me),
         Form("renamePlayer", "a long name", 200, "PATCH", me, {"name": LONG_NAMES[1]}, mine),
         Form("replacePlayerToken", "by itself", 200, "POST", f"{me}/token", {"token": player["token"]}, mine),

@@ -154,3 +154,15 @@ def test_running_servers_follow_a_new_key(site, app):
     for api in site.apis:
         ok(api.get("/v1/app/games", token=new))
         wait_until(lambda api=api: api.get("/v1/app/games", token=app.key).status_code == 401, 5)
+
+
+@pytest.mark.parametrize("route", ["sessions", "token"])
+def test_a_revoked_session_ends_its_long_poll_at_once(site, route):
+    app = App(site.api, site.database_url)
+    session = app.log_in("1", name="Anna")
+    player = f"/v1/players/{session['player_id']}"
+    poll = Call(site.servers[-1], f"{player}/games?my_turn=true&wait=60", bearer(session["token"]))
+    time.sleep(1)  # This lets the request start waiting.
+    assert not poll.is_answered
+    site.api.request("DELETE" if route == "sessions" else "POST", f"{player}/{route}", token=app.key)
+    assert poll.json(401)["code"] == "token_invalid"

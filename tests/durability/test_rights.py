@@ -3,9 +3,11 @@
 import pytest
 
 from kockapoker.play import apps
+from kockapoker.play.service import now
 from tests.support.api import ok
 from tests.support.apps import App
-from tests.support.contract import DOCUMENT
+from tests.support.contract import DOCUMENT, OPERATIONS
+from tests.support.database import sql
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +45,13 @@ RIGHTS = {
     "renamePlayer": ("playing", {"name": "Panni"}, OF_THE_PLAYER),
     "replacePlayerToken": ("playing", None, OF_THE_PLAYER),
     "erasePlayer": ("playing", None, [401, 401, 401, 204, 204, 403, 401]),
+    "createSession": ("playing", None, [401, 401, 401, 201, 201, 403, 401]),
+    "listSessions": ("playing", None, OF_THE_PLAYER),
+    "revokeSession": ("playing", None, [401, 401, 401, 204, 204, 403, 401]),
+    "revokeAllSessions": ("playing", None, [401, 401, 401, 204, 204, 403, 401]),
+    "createAppSession": ("shared", {"external_id": "2", "name": "Anna"}, [401, 401, 401, 403, 201, 201, 401]),
+    # A seat's token or a host's means nothing here, and an app has to name its user.
+    "findMatch": ("playing", {"name": "Anna", "seats": 6}, [201, 401, 401, 201, 422, 422, 401]),
     "listOwnGames": ("shared", "?my_turn=false", OF_THE_PLAYER),
     "listAppGames": ("shared", None, OF_AN_APP),
     "listAppPlayers": ("shared", None, OF_AN_APP),
@@ -111,6 +120,7 @@ class World:
             return self._kept[state]
         self._players += 1
         player = self.app.register("Anna", f"{SECRET} {self._players}")
+        player["session"] = self.app.log_in(f"{SECRET} {self._players}")
         settings = {"external_id": SECRET, "metadata": {SECRET: SECRET}, "visibility": "public"}
         settings |= {"seed": "a", "visibility": None} if state == "test" else {}
         settings |= {"open_seats": 2} if state == "waiting" else {}
@@ -139,7 +149,13 @@ def test_the_table_has_every_route():
 def send(site, name, table, player, token):
     (method, template), sent = ROUTES[name], RIGHTS[name][1]
     path = template.format(
-        game_id=table.id, player_id=player["id"], seat=2, number=1, turn_number=1, ruleset="yatzy"
+        game_id=table.id,
+        player_id=player["id"],
+        session_id=player["session"]["id"],
+        seat=2,
+        number=1,
+        turn_number=1,
+        ruleset="yatzy",
     )
     query, body = (sent, None) if isinstance(sent, str) else ("", sent)
     return site.other.request(method, path + query, body, token=token)
@@ -188,4 +204,52 @@ def test_a_revoked_token_has_no_more_rights_than_an_unknown_one(site):
         tokens = [table.seats[0], table.host, player["token"]]
         unknown = send(site, name, table, player, "0" * 40).status_code
         assert [send(site, name, table, player, token).status_code for token in tokens] == [unknown] * 3, name
+        assert send(site, name, table, player, player["session"]["token"]).status_code == column_of_ended(
+            name
+        )
         assert unknown in (401, column("nobody")[name], 201), name
+
+
+# These need no database, so they ignore a session.
+STATELESS = {name for name, operation in OPERATIONS.items() if "503" not in operation["responses"]}
+STATELESS |= {"getAdvice"}
+ONLY_FOR_THE_TOKEN = {"createGame", "renamePlayer", "replacePlayerToken", "erasePlayer"}
+ONLY_FOR_THE_TOKEN |= {"createSession", "listSessions", "revokeAllSessions"}
+
+
+def column_of_ended(name):
+    return column("nobody")[name] if name in STATELESS else 401
+
+
+def test_a_live_session_may_do_what_its_player_may_except_manage_the_player(site, world):
+    statuses = {}
+    for name, (state, _sent, _expected) in RIGHTS.items():
+        table, player = world.game(state)
+        statuses[name] = alike(send(site, name, table, player, player["session"]["token"]).status_code)
+    assert statuses == column("player") | dict.fromkeys(ONLY_FOR_THE_TOKEN, 403)
+
+
+@pytest.mark.parametrize("owner", ["app", "other"])
+def test_a_session_of_another_player_or_app_has_no_right_over_this_player_or_game(site, world, owner):
+    session = getattr(world, owner).log_in("a stranger", name="Dani")["token"]
+    statuses = {
+        name: alike(send(site, name, *world.game(state), session).status_code)
+        for name, (state, _sent, _expected) in RIGHTS.items()
+    }
+    expected = {name: 403 if status == 401 else status for name, status in column("nobody").items()}
+    expected |= {"createGame": 403, "getOwnSeats": 200, "joinGame": 200 if owner == "app" else 403}
+    assert statuses == expected
+
+
+@pytest.mark.parametrize("error", ["token_expired", "token_invalid"])
+def test_an_expired_or_revoked_session_is_refused_everywhere(site, world, error):
+    table, player = world.game("playing")
+    session = player["session"]
+    ending = (
+        f"UPDATE sessions SET expires_at = '{now()}'" if error == "token_expired" else "DELETE FROM sessions"
+    )
+    sql(site.database_url, f"{ending} WHERE id = '{session['id']}'")
+    for name in RIGHTS:
+        response = send(site, name, table, player, session["token"])
+        assert response.status_code == column_of_ended(name), name
+        assert name in STATELESS or response.json()["code"] == error

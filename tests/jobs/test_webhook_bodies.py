@@ -62,8 +62,8 @@ def play_at_random(app, table, chance):
         draw, dice, real_dice = chance.random(), chance.choices(range(1, 7), k=5), not game["fairness"]
         sheet = game["players"][turn["seat"] - 1]["sheet"]
         category = chance.choice([category for category in sheet if sheet[category] is None])
-        if draw < 0.02:
-            table.delete(f"/players/{chance.randint(1, 3)}")
+        if draw < 0.01 or (turn["round"] == 12 and not game["players"][0]["resigned"]):
+            table.delete(f"/players/{1 if turn['round'] == 12 else chance.randint(1, 3)}")
         elif draw < 0.12:
             table.delete(f"/scores/{turn['number'] - 1}") if real_dice else time_out(app, table)
         elif draw < 0.22 and real_dice:

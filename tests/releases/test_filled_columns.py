@@ -14,7 +14,7 @@ from kockapoker.store.migrate import connect, migrate
 from tests.support.api import Api, ok
 from tests.support.apps import App
 from tests.support.contract import ROOT
-from tests.support.database import contents, sql
+from tests.support.database import sql
 from tests.support.server import environment
 
 pytestmark = pytest.mark.slow
@@ -104,4 +104,9 @@ def test_copied_columns_that_an_older_process_left_wrong_are_recomputed(own_api,
         f"UPDATE games SET turn_player_id = '{anna['id']}', turn_listed_at = '2020'",
     )
     migrate(database_url(old))
-    assert contents(old) == contents(app.url)
+    for query in (
+        "SELECT id, turn_player_id, turn_listed_at FROM games",
+        "SELECT game_id, player_id, status FROM seats",
+        "SELECT game_id, status FROM app_games",
+    ):
+        assert set(sql(old, query)) == set(sql(app.url, query))

@@ -249,7 +249,7 @@ def test_a_builder_ends_with_its_server(folder):
     command = [sys.executable, "-c", WORKER, folder, "leave"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         server.stdout.readline()
-        [builder] = builders(folder)
+        [builder] = eventually(lambda: builders(folder))
         server.communicate(b"\n", timeout=60)
     assert server.returncode == 0
     eventually(lambda: has_ended(builder))

@@ -7,7 +7,18 @@ import pytest
 from sqlalchemy import insert
 
 from kockapoker.settings import database_url
-from kockapoker.store import apps, changes, games, outbox, players, saving, schema, standings
+from kockapoker.store import (
+    apps,
+    changes,
+    games,
+    matches,
+    outbox,
+    players,
+    saving,
+    schema,
+    sessions,
+    standings,
+)
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.migrate import migrate
 from tests.support.database import sql
@@ -72,7 +83,7 @@ def db(new_database):
                 "webhook_secret": "",
                 "created_at": "",
             }
-            for n in range(2)
+            for n in numbers
         ],
         schema.app_games: [
             _listed(n) | {"app_id": "a0", "external_id": f"c{n % 3}", "metadata": ""} for n in numbers
@@ -86,6 +97,17 @@ def db(new_database):
             | dict.fromkeys(["id", "type", "state", "queued_at"], "")
             for n in numbers
         ],
+        schema.sessions: [
+            {
+                "id": f"s{n}",
+                "player_id": f"p{n}",
+                "token_hash": str(n),
+                "created_at": "",
+                "expires_at": moment(n),
+            }
+            for n in numbers
+        ],
+        schema.waiting_matches: [{"match_key": f"k{n}", "game_id": f"g{n}"} for n in numbers],
         schema.bests: list(_bests()),
     }
     db.write([Write(insert(table), own) for table, own in rows.items()])
@@ -126,6 +148,9 @@ QUERIES = {
         {"app": "a0", "now": moment(5), "expired_before": "", "limit": 32},
         "ix_outbox_due",
     ),
+    "a player's sessions": (sessions._LIVE, {"player_id": "p1", "now": ""}, "ix_sessions_player"),
+    "expired sessions": (sessions._EXPIRED, {"before": moment(5)}, "ix_sessions_expires_at"),
+    "a waiting match": (matches._WAITING, {"match_key": "k1"}, "(pk|sqlite_autoindex)_waiting_matches(_1)?"),
     "games to erase from": (games._IDS_WITH_PLAYER, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
     "a game to change": (
         games._FOR_CHANGE.statement,

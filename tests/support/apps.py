@@ -43,6 +43,11 @@ class App:
         body = {"name": name, "external_id": external_id or f"user {name}"}
         return ok(self.api.post("/v1/players", body, token=self.key), 201)
 
+    def log_in(self, external_id, **body):
+        return ok(
+            self.api.post("/v1/app/sessions", {"external_id": external_id, **body}, token=self.key), 201
+        )
+
     def new_game(self, *players, **body):
         """Create a game. A player may be a result of `register`."""
         seats = [{"player_id": p["id"]} if isinstance(p, dict) and "id" in p else p for p in players]

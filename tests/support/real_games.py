@@ -87,10 +87,14 @@ def before_call(context, case, kwargs):
         player = api.register("Cili")
         token = player["token"]
         path.update({"player_id": player["id"]} if "player_id" in path else {})
-    elif operation == "joinGame":
+        if "session_id" in path:
+            path["session_id"] = ok(api.post(f"/v1/players/{player['id']}/sessions", token=token), 201)["id"]
+    elif operation in ("joinGame", "findMatch"):
         token = None
         case.headers.pop("Authorization", None)
-    if operation in ("listAppGames", "listAppPlayers") or (operation in FOR_APPS_TOO and number % 4 == 1):
+    if operation in ("listAppGames", "listAppPlayers", "createAppSession") or (
+        operation in FOR_APPS_TOO and number % 4 == 1
+    ):
         token = os.environ["APP_KEY"]
     elif operation in FOR_APPS_TOO:
         case.headers.pop("Authorization", None)

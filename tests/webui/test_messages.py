@@ -7,6 +7,8 @@ import pytest
 
 from kockapoker.rules.event_types import EventType
 from tests.support.api import Api, ok
+from tests.support.apps import App
+from tests.support.database import sql
 from tests.support.device import expect
 from tests.support.playing import wait_for
 
@@ -121,3 +123,30 @@ def test_a_test_game_says_so_while_it_is_played_and_after_it(device, webui_serve
         phone.inspect("test-game")
         ok(table.post("/autoplay"))
         expect(phone.page.locator(".screen-results .test-notice")).to_be_visible()
+
+
+def test_a_seat_link_may_hold_a_session_and_says_when_it_has_expired(device, webui_server):
+    with Api(webui_server.url) as api:
+        app = App(api, webui_server.database_url)
+        session = app.log_in("1", name="Anna")
+        table = app.new_game({"external_id": "1"})
+    link = f"/#game={table.id}&token={session['token']}"
+    phone, laptop = device().open(link), device()
+    phone.excuse("401"), laptop.excuse("401")
+    phone.throw()
+    sql(app.url, f"UPDATE sessions SET expires_at = created_at WHERE id = '{session['id']}'")
+    laptop.open(link).sees("This link has expired")
+    phone.box("chance").click()
+    phone.sees("This link has expired")
+
+
+def test_a_forfeit_shows_the_winner_and_offers_no_rematch_that_is_not_allowed(device, webui_server):
+    with Api(webui_server.url) as api:
+        table = api.new_game(win_by_forfeit=True, allow_rematch=False)
+        phone = device().open(f"/#game={table.id}&token={table.seats[0]}")
+        phone.throw()
+        ok(table.delete("/players/2"))
+    expect(phone.heading).to_contain_text("Anna")
+    phone.sees("Everybody else has left the game")
+    expect(phone.page.locator("button.primary")).to_have_count(0)
+    phone.inspect("forfeit")

@@ -16,7 +16,7 @@ from werkzeug.http import parse_etags
 from kockapoker.api.blueprint import View, declare, inject_argument
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
-from kockapoker.play import access, idempotency, players, queries
+from kockapoker.play import callers, idempotency, players, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.rules.errors import Code, InvalidInput
@@ -69,6 +69,25 @@ def idempotent_request(own_token: str | None) -> IdempotentRequest | None:
     return IdempotentRequest(own_token, None, _fingerprint(environ).decode()) if own_token else None
 
 
+def idempotent_matchmaking(own_token: str | None) -> IdempotentRequest | None:
+    """Return the idempotency identity of a matchmaking request: a guest's token, or an Idempotency-Key."""
+    environ = request.environ
+    info = request_info(environ)
+    if info.app or not info.token:
+        return idempotent_request(own_token)
+    key = _idempotency_key(environ)
+    return IdempotentRequest(_key_owner(info.token), key, _fingerprint(environ).decode()) if key else None
+
+
+def callers_app_id() -> str | None:
+    """Return the id of the app whose key or player sent the request."""
+    info = request_info(request.environ)
+    if info.app or info.session or not info.token:
+        return info.app_id
+    caller = callers.identify(state().service, info.token)
+    return caller.app_id if caller else None
+
+
 def calling_app() -> AppRecord | None:
     return request_info(request.environ).app
 
@@ -81,7 +100,13 @@ def reject_unknown_app_key(security: list[object], token: str) -> None:
     service, game_id = state().service, (request.view_args or {}).get("game_id")
     if security != [_BEARER]:
         # It may still be valid, since a guest or a player can choose a token that looks like a key.
-        access.authenticate(service, token, queries.for_change(service.db, game_id) if game_id else None)
+        callers.authenticate(service, token, queries.for_change(service.db, game_id) if game_id else None)
+
+
+def identify_session(needs: list[str], token: str) -> None:
+    """Look up a session, and refuse it if it has ended. Routes without the database ignore sessions."""
+    if "database" in needs:
+        request_info(request.environ).session = callers.live_session(state().service, token)
 
 
 def _bearer() -> str | None:
@@ -95,18 +120,24 @@ def _required_bearer() -> str:
     for name, find in (("game_id", queries.game), ("player_id", players.find)):
         if request.view_args and name in request.view_args:
             find(state().service.db, request.view_args[name])
-    raise access.missing_token()
+    raise callers.missing_token()
 
 
 def _command(game_id: str) -> Command:
     environ = request.environ
     key, token = _idempotency_key(environ), request_info(environ).token or _required_bearer()
-    hashes = IdempotencyHashes.of(game_id, token, key, _fingerprint(environ)) if key else None
+    hashes = IdempotencyHashes.of(game_id, _key_owner(token), key, _fingerprint(environ)) if key else None
     if_match = environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too, because a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
     return Command(game_id, token, hashes, versions)
+
+
+def _key_owner(token: str) -> str:
+    """Return whom an Idempotency-Key belongs to. For a session it is the player, to allow a renewal."""
+    session = request_info(request.environ).session
+    return f"\n{session.player.id}" if session else token  # No token can contain a line break.
 
 
 def _idempotency_key(environ: WSGIEnvironment) -> str | None:

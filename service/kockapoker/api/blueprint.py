@@ -63,7 +63,7 @@ class Blueprint(SmorestBlueprint):
             with_storage_limit(view),
             "service",
             lambda: state().service,
-            errors=[Code.UNAVAILABLE],
+            errors=[Code.UNAVAILABLE, Code.TOKEN_EXPIRED],
             needs=needs,
         )
 

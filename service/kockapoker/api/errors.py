@@ -39,6 +39,7 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     HttpCode.MALFORMED_JSON: ProblemType(400, _("The body is not JSON")),
     Code.TOKEN_REQUIRED: ProblemType(401, _("A token is needed")),
     Code.TOKEN_INVALID: ProblemType(401, _("The token is unknown")),
+    Code.TOKEN_EXPIRED: ProblemType(401, _("The session has expired")),
     Code.NOT_ALLOWED: ProblemType(403, _("This token may not do that")),
     Code.WRONG_INVITE_CODE: ProblemType(403, _("The invite code is wrong")),
     HttpCode.DISABLED: ProblemType(403, _("This feature is turned off")),

@@ -3,7 +3,7 @@
 from functools import wraps
 from typing import Any
 
-from kockapoker.api.auth import calling_app
+from kockapoker.api.auth import callers_app_id, calling_app
 from kockapoker.api.blueprint import Decorator, View, declare
 from kockapoker.api.errors import HttpCode
 from kockapoker.api.state import state
@@ -20,18 +20,19 @@ _DETAILS = {
 }
 
 
-def check_enabled(name: str) -> None:
-    if name in state().settings.disable and not calling_app():
+def check_enabled(name: str, app_players_too: bool = False) -> None:
+    """Refuse a request while the feature is off. Apps are exempt, and their players if that is asked for."""
+    if name in state().settings.disable and not (callers_app_id() if app_players_too else calling_app()):
         raise ApiError(HttpCode.DISABLED, _DETAILS[name])
 
 
-def feature(name: str) -> Decorator:
+def feature(name: str, app_players_too: bool = False) -> Decorator:
     """Refuse a request while the feature is off. Put this above `rate_limit`, so refusals use no quota."""
 
     def decorator(view: View) -> View:
         @wraps(view)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
-            check_enabled(name)
+            check_enabled(name, app_players_too)
             return view(*args, **kwargs)
 
         return declare(wrapper, errors=[HttpCode.DISABLED])

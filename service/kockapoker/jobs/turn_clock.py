@@ -1,4 +1,7 @@
-"""The turn clock. Every process runs one, and the version check lets only one of them save a timeout."""
+"""The turn clock, which finishes overdue turns and ends matchmaking's waits.
+
+Every process runs one, and the version check lets only one of them save a timeout.
+"""
 
 import logging
 import threading
@@ -8,7 +11,7 @@ from kockapoker.jobs.job import Job
 from kockapoker.play import queries
 from kockapoker.play.commit import commit
 from kockapoker.play.service import Service, now
-from kockapoker.rules import moves
+from kockapoker.rules import moves, seating
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.store import games
@@ -36,9 +39,10 @@ class TurnClock(Job):
     def _time_out(self, game_id: str) -> None:
         try:
             stored = queries.for_change(self._service.db, game_id)
-            turn, moment = stored.game.turn, now()
-            if turn and turn.deadline and turn.deadline <= moment:
-                commit(self._service, stored.game, moves.time_out(Change(stored.game, moment)), stored.hashes)
+            game, moment = stored.game, now()
+            if game.deadline and game.deadline <= moment:
+                act = moves.time_out if game.turn else seating.end_wait
+                commit(self._service, game, act(Change(game, moment)), stored.hashes)
         except (Conflict, ApiError):
             pass  # If the game is still overdue, the next tick tries again.
         except Exception:  # One game's failure must not stop the clock for the others.

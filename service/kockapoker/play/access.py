@@ -1,30 +1,17 @@
-"""Authentication of tokens, and the permission checks for games, seats and players."""
+"""Authorisation: the permission checks for games, seats and players."""
 
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
-from kockapoker.play.tokens import is_app_key, token_hash
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import _
 from kockapoker.store import players
-from kockapoker.store.apps import AppRecord
 from kockapoker.store.documents import TokenHashes
-from kockapoker.store.games import StoredGame
 from kockapoker.store.players import Player
-
-
-class Caller(NamedTuple):
-    """An authenticated caller. `seats` and `is_host` are the caller's rights in one game."""
-
-    seats: Collection[int] = ()
-    is_host: bool = False
-    player: Player | None = None
-    app: AppRecord | None = None
-    excluded_seats: Collection[int] = ()  # A host token may not change the seats of an app's players.
-    is_in_app_game: bool = False
 
 
 class Mover(NamedTuple):
@@ -34,72 +21,15 @@ class Mover(NamedTuple):
     external_id: str | None = None
 
 
-def missing_token() -> ApiError:
-    return ApiError(Code.TOKEN_REQUIRED, _("Send your token in the header Authorization: Bearer TOKEN."))
+def check_not_a_session(caller: Caller) -> None:
+    if caller.session_id:
+        detail = _("A session may only play. Use the player's own token, or their app's key.")
+        raise ApiError(Code.NOT_ALLOWED, detail)
 
 
-def unknown_token() -> ApiError:
-    return ApiError(
-        Code.TOKEN_INVALID,
-        _("This token is not valid here. Use the one that you got on creating, joining or registering."),
-    )
-
-
-def token_in_use() -> ApiError:
-    return InvalidInput({"token": [_("This token is already in use. Generate a new random one.")]})
-
-
-def identify(service: Service, token: str, stored: StoredGame | None = None) -> Caller | None:
-    """Return the token's owner, or None. Without a game, only player tokens and app keys are recognised."""
-    hashed = token_hash(token)
-    if stored and hashed == stored.hashes.host:
-        return Caller(stored.hashes.hosted, is_host=True, excluded_seats=stored.hashes.app_seats)
-    if stored and hashed in stored.hashes.seats:
-        return Caller([stored.hashes.seats[hashed]])
-    if app := service.app_keys.find(token):
-        if stored and stored.hashes.app == app.id:
-            return Caller([*stored.hashes.hosted, *stored.hashes.app_seats], is_host=True, app=app)
-        return Caller(app=app)
-    if player := players.find_by_token(service.db, hashed):
-        seats = stored.game.seats if stored else ()
-        return Caller([seat.number for seat in seats if seat.player_id == player.id], player=player)
-    return None
-
-
-def authenticate(service: Service, token: str | None, stored: StoredGame | None = None) -> Caller:
-    if token is None:
-        raise missing_token()
-    if caller := identify(service, token, stored):
-        return caller._replace(is_in_app_game=True) if stored and stored.hashes.app else caller
-    if token.lower().startswith("bearer "):
-        raise ApiError(
-            Code.TOKEN_INVALID,
-            _("The Authorization header contains Bearer twice. In /docs, paste only the token."),
-        )
-    if is_app_key(token):
-        detail = _(
-            "No app has this key. It was replaced or removed, or belongs to another database. Use the "
-            "app's current key."
-        )
-        raise ApiError(Code.TOKEN_INVALID, detail)
-    raise unknown_token()
-
-
-def app_of(service: Service, token: str) -> AppRecord:
-    if app := authenticate(service, token).app:
-        return app
-    raise ApiError(Code.NOT_ALLOWED, _("Only an app may do this. Send an app's key as the token."))
-
-
-def app_for_creation(service: Service, token: str | None) -> AppRecord | None:
-    """Return the app that owns the token, or None.
-
-    This bypasses the cache, so that an app that has just been removed cannot create anything.
-    """
-    app = service.app_keys.find(token, fresh=True)
-    if app is None and is_app_key(token):
-        authenticate(service, token)  # This raises, unless a player chose a token that looks like a key.
-    return app
+def check_not_matched(game: Game) -> None:
+    if game.setup.is_matched:
+        raise ApiError(Code.NOT_ALLOWED, _("This game comes from matchmaking. Ask matchmaking for a game."))
 
 
 def check_may_act_for(caller: Caller, player: Player) -> None:
@@ -138,6 +68,11 @@ def check_host(game: Game, caller: Caller) -> None:
     check_app_owns_game(caller)
     if not caller.is_host:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
+
+
+def check_may_start(game: Game, caller: Caller) -> None:
+    check_not_matched(game)
+    check_host(game, caller)
 
 
 def check_may_move(mover: Mover, game: Game, caller: Caller) -> None:
@@ -196,7 +131,10 @@ def check_may_vacate(seat: int, game: Game, caller: Caller) -> None:
 
 def check_may_rematch(game: Game, caller: Caller) -> None:
     check_seated(game, caller)
+    check_not_matched(game)
     check_may_choose_dice(game, caller)
+    if not game.setup.allow_rematch:
+        check_host(game, caller)
     if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
         raise ApiError(
             Code.NOT_ALLOWED, _("You resigned, so you cannot ask for a rematch. Create a new game.")

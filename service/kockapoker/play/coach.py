@@ -58,6 +58,6 @@ def review_game(service: Service, game: Game) -> dict[str, Any]:
             **review.review(table, [turn for turn in turns if turn.seat == seat.number]),
         }
         for seat in game.seats
-        if not seat.resigned
+        if game.is_full(seat)
     ]
     return {"players": players, "odds": distributions and odds.odds_by_turn(distributions, game, events)}

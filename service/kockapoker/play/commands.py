@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from kockapoker.play import access, queries
-from kockapoker.play.access import Caller
+from kockapoker.play import callers, queries
+from kockapoker.play.callers import Caller
 from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules.errors import ApiError, Code
@@ -61,7 +61,7 @@ def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
         and stored.earlier_request.request == command.idempotency.request
     ):
         return False
-    if access.identify(service, command.token, stored):
+    if callers.identify(service, command.token, stored):
         return True
     # Leaving revokes a seat's token, but a client whose response was lost must still be able to retry.
     [last] = queries.events(service.db, stored.game, stored.earlier_request.version - 1, 1)
@@ -72,7 +72,7 @@ def check_preconditions(
     service: Service, command: Command, stored: StoredGame, permit: PermissionCheck
 ) -> Caller:
     """Run the checks that precede the rules, in the order in which their errors are reported."""
-    caller = access.authenticate(service, command.token, stored)
+    caller = callers.authenticate(service, command.token, stored)
     permit(stored.game, caller)
     if stored.earlier_request:
         raise key_reused()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.play import access, idempotency, players, queries, tokens
+from kockapoker.play import access, callers, idempotency, players, queries, tokens
 from kockapoker.play.app_users import AppUsers
 from kockapoker.play.bot_turns import with_bot_moves
 from kockapoker.play.commit import Outcome, commit
@@ -56,7 +56,9 @@ def begin(
 def create(
     service: Service, spec: GameSpec, bearer: str | None, idempotent_request: IdempotentRequest | None
 ) -> Created:
-    app = access.app_for_creation(service, bearer)
+    app = callers.app_for_creation(service, bearer)
+    if bearer and tokens.is_session_token(bearer):
+        access.check_not_a_session(callers.authenticate(service, bearer))
     if idempotent_request and (record := idempotency.find_record(service, idempotent_request)):
         game = queries.game(service.db, str(record.game_id))
         if idempotent_request.key:
@@ -109,7 +111,7 @@ def _resolve_player(
     if seat.external_id:
         player = users.find_or_add(seat.external_id, seat.name, f"players.{index}.")
     elif seat.player_id:
-        caller = access.authenticate(service, bearer)
+        caller = callers.authenticate(service, bearer)
         player = players.find_for_seat(service, caller, seat.player_id, f"players.{index}.player_id")
         access.check_may_take_seat(player, caller.app.id if caller.app else None)
     else:

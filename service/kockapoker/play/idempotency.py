@@ -1,4 +1,4 @@
-"""Idempotency for requests that create a game or a player.
+"""Idempotency for requests that create a game or a player, and for matchmaking.
 
 A retry derives the same tokens again, from the caller's secret and a stored nonce. Only the tokens' hashes
 are stored.
@@ -6,7 +6,7 @@ are stored.
 
 from typing import Any, NamedTuple
 
-from kockapoker.play import access, commands, tokens
+from kockapoker.play import callers, commands, tokens
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _
@@ -18,7 +18,8 @@ from kockapoker.store.idempotency_records import IdempotencyRecord
 class IdempotentRequest(NamedTuple):
     """The identity of a create request, by which a retry is recognised.
 
-    `secret` is an app's key, or the token that the caller chose. `key` is an app's Idempotency-Key.
+    `key` is the Idempotency-Key and `secret` identifies its sender, or else `secret` is a token that the
+    caller chose.
     """
 
     secret: str
@@ -43,14 +44,14 @@ class IdempotentRequest(NamedTuple):
 def find_record(service: Service, idempotent_request: IdempotentRequest) -> IdempotencyRecord | None:
     """Return the record of an identical earlier request, or None. Refuse a reused key or token."""
     # Check the token first, or a player just created by a concurrent duplicate would look like somebody else.
-    is_taken = not idempotent_request.key and access.identify(service, idempotent_request.secret)
+    is_taken = not idempotent_request.key and callers.identify(service, idempotent_request.secret)
     record = idempotency_records.find(service.db, idempotent_request.record_id)
     if record and record.request == idempotent_request.request_hash:
         return record
     if record and idempotent_request.key:
         raise commands.key_reused()
     if record or is_taken:
-        raise access.token_in_use()
+        raise callers.token_in_use()
     return None
 
 

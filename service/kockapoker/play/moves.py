@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from kockapoker.play import access, queries
-from kockapoker.play.access import Caller, Mover
+from kockapoker.play.access import Mover
 from kockapoker.play.bot_turns import with_people_played
+from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command, execute
 from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
@@ -84,7 +85,7 @@ def change_clock(service: Service, command: Command, seconds: int | None) -> Out
 
 
 def start(service: Service, command: Command) -> Outcome:
-    return execute(service, command, access.check_host, lambda change, caller: seating.start(change))
+    return execute(service, command, access.check_may_start, lambda change, caller: seating.start(change))
 
 
 def abandon(service: Service, command: Command) -> Outcome:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from kockapoker.play import access, idempotency, queries, tokens
-from kockapoker.play.access import Caller
+from kockapoker.play import access, callers, idempotency, queries, tokens
+from kockapoker.play.callers import Caller
 from kockapoker.play.commit import commit
 from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.play.service import Service, now, retry_on_conflict
@@ -46,9 +46,9 @@ def register(service: Service, name: str, idempotent_request: IdempotentRequest 
 
 @retry_on_conflict
 def register_for_app(service: Service, key: str, name: str, external_id: str) -> Registered:
-    app = access.app_for_creation(service, key)
+    app = callers.app_for_creation(service, key)
     if app is None:
-        raise access.unknown_token()
+        raise callers.unknown_token()
     if known := players.find_by_external_id(service.db, app.id, external_id):
         return Registered(known, None, is_new=False)
     token = tokens.new_token()
@@ -64,11 +64,14 @@ def find(db: Database, player_id: str) -> Player:
     return player
 
 
-def find_authorized(service: Service, player_id: str, token: str) -> Player:
+def find_authorized(service: Service, player_id: str, token: str, allow_session: bool = False) -> Player:
     """Return the player, if `token` is their own token or their app's key."""
     player = find(service.db, player_id)
     if token_hash(token) != player.token_hash:
-        access.check_may_act_for(access.authenticate(service, token), player)
+        caller = callers.authenticate(service, token)
+        access.check_may_act_for(caller, player)
+        if not allow_session:
+            access.check_not_a_session(caller)
     return player
 
 
@@ -97,8 +100,8 @@ def rename_as_operator(db: Database, player_id: str, name: str) -> None:
 def replace_token(service: Service, player_id: str, token: str, wanted: str | None) -> tuple[Player, str]:
     player = find_authorized(service, player_id, token)
     new = wanted or tokens.new_token()
-    if token_hash(new) != player.token_hash and access.identify(service, new):
-        raise access.token_in_use()
+    if token_hash(new) != player.token_hash and callers.identify(service, new):
+        raise callers.token_in_use()
     players.replace_token(service.db, player, token_hash(new))
     return player, new
 

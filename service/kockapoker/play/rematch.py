@@ -18,7 +18,11 @@ from kockapoker.store.saving import game_writes
 
 @retry_on_conflict
 def rematch(
-    service: Service, command: Command, first_seat: int | str | None = None, clock_waits: bool = False
+    service: Service,
+    command: Command,
+    first_seat: int | str | None = None,
+    clock_waits: bool = False,
+    grace_seconds: int = 0,
 ) -> tuple[Outcome, bool]:
     """Return the rematch, and whether this request created it."""
     db = service.db
@@ -38,7 +42,7 @@ def rematch(
     if old.rematch_id and (existing := games.find(db, old.rematch_id)):
         return Outcome(existing), False
     seats = seating.rematch_seats(old)
-    setup = seating.rematch_setup(old, first_seat, clock_waits)
+    setup = seating.rematch_setup(old, first_seat, clock_waits, grace_seconds)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0, bytes.fromhex(old.seed or ""))
     old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     extra_writes = game_writes(db, old, old_change, stored.hashes, command.idempotency)

@@ -25,9 +25,12 @@ def statistics_writes(db: Database, before: Game | None, change: Change, hashes:
             hashes.app if seat.number in hashes.app_seats else None,
         )
         for player_id, seat in seats.items()
-        if game.status == Status.FINISHED and not seat.resigned
+        if game.status == Status.FINISHED and game.is_full(seat)
     ]
-    unfinished = [player_id for player_id, seat in seats.items() if not game.is_full(seat)]
+    # A partial sheet that won by forfeit counts neither way, so that wins cannot be farmed.
+    unfinished = [
+        player_id for player_id, seat in seats.items() if not (game.is_full(seat) or seat.number in winners)
+    ]
     return result_writes(db, results) + unfinished_writes(unfinished)
 
 

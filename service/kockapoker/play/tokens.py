@@ -9,6 +9,8 @@ import secrets
 from kockapoker.rules.fair import SEED_BYTES
 
 _APP_KEY_PREFIX = "kpa_"
+_SESSION_PREFIX = "kps_"
+_CHECKSUM_LENGTH = 8
 _ID = re.compile(r"[0-9a-f]{24}")
 # I, L, O and U are left out, because people misread them when they copy a code from a screen.
 _INVITE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -38,6 +40,22 @@ def new_app_key() -> str:
 def is_app_key(token: str | None) -> bool:
     """Return whether the token has the format of an app's key, without checking that it is valid."""
     return token is not None and token.startswith(_APP_KEY_PREFIX)
+
+
+def new_session_token() -> str:
+    return _with_checksum(_SESSION_PREFIX + new_token())
+
+
+def is_session_token(token: str) -> bool:
+    """Return whether the token has the format of a session's, without checking that it is valid.
+
+    The checksum tells it from a token that somebody chose, and that happens to have the same prefix.
+    """
+    return token.startswith(_SESSION_PREFIX) and token == _with_checksum(token[:-_CHECKSUM_LENGTH])
+
+
+def _with_checksum(text: str) -> str:
+    return text + token_hash(text)[:_CHECKSUM_LENGTH]
 
 
 def new_webhook_secret() -> str:

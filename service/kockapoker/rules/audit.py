@@ -13,7 +13,15 @@ from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import turns_of
 
-_SETTINGS = ("ruleset", "house_rules", "dice_source", "first_seat", "adjustable_clock", "test")
+_SETTINGS = (
+    "ruleset",
+    "house_rules",
+    "dice_source",
+    "first_seat",
+    "adjustable_clock",
+    "test",
+    "win_by_forfeit",
+)
 
 
 class Discrepancy(Exception):
@@ -98,16 +106,28 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
         case "resigned":
             seating.leave(change, event["seat"])  # This raises if the seat may not resign.
             return seating.resign(change, event["seat"], event["reason"])
-        case "abandoned":
+        case "abandoned" if event["reason"] == "host":
             return seating.abandon(change)
         case "joined" | "left" if game.status != Status.WAITING:
             raise ValueError
-        case "joined" | "left" | "rematched" | "erased":  # These affect neither dice nor scores.
+        case "abandoned":
+            return _end_wait(change)
+        case "joined" if "bot" in event:
+            return _end_wait(change)
+        case "left":
+            return seating.leave(change, event["seat"])
+        case "joined" | "rematched" | "erased":  # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
         case "created" | "finished":  # These only occur as part of another move.
             raise ValueError
         case _:
             assert_never(event)
+
+
+def _end_wait(change: Change) -> Change:
+    if change.game.wait_until is None or change.at < change.game.wait_until:
+        raise Discrepancy(f"Event {change.game.version + 1}: no wait for players had run out.")
+    return seating.end_wait(change)
 
 
 def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event]) -> None:
@@ -129,5 +149,7 @@ def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event])
         for name, value in expected.items():
             if players[seat.number][name] != value:
                 raise Discrepancy(f"Seat {seat.number}: {name} should be {value}.")
+    if shown.get("forfeited", False) != game.forfeited:
+        raise Discrepancy(f"The game's events give another forfeited: {game.forfeited}.")
     if (shown["status"], shown["winners"]) != (game.status, game.winners()):
         raise Discrepancy(f"The game should be {game.status}, with the winners {game.winners()}.")

@@ -23,6 +23,10 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
             Code.CANNOT_UNDO,
             _("Only a game with real dice can take a turn back. This turn cannot be changed."),
         )
+    if game.forfeited:
+        raise ApiError(
+            Code.CANNOT_UNDO, _("This game was won by forfeit, so it cannot go on. Start a new one.")
+        )
     latest = next((turn for turn in reversed(turns) if turn.category), None)
     if not (latest and latest.dice and latest.category):
         raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))

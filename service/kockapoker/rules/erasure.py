@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import assert_never
 
 from kockapoker.rules import seating
-from kockapoker.rules.event_types import Erased, Event, Left, SeatOccupant
+from kockapoker.rules.event_types import Erased, Event, SeatOccupant
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Status
 from kockapoker.rules.names import numbered_name
@@ -17,7 +17,7 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
     seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
     name = numbered_name("Player", (other.name for other in game.seats), seat.number if seat else 1)
     if seat and game.status == Status.WAITING:
-        change, seat = change.then(Left(type="left", seat=seat.number)), None
+        change, seat = seating.leave(change, seat.number), None
     elif seat and game.status == Status.PLAYING and not (seat.resigned or game.is_full(seat)):
         change = seating.resign(change, seat.number, "erased")
     rewritten = [deepcopy(event) for event in events if _parts_naming(event, player_id)]

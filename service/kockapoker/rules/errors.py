@@ -9,6 +9,7 @@ from kockapoker.rules.text import _
 class Code(StrEnum):
     TOKEN_REQUIRED = auto()
     TOKEN_INVALID = auto()
+    TOKEN_EXPIRED = auto()
     NOT_ALLOWED = auto()
     WRONG_INVITE_CODE = auto()
     NOT_FOUND = auto()

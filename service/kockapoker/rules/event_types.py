@@ -43,10 +43,17 @@ class Created(_BaseEvent):
     first_seat: NotRequired[int | str | None]
     clock_waits: NotRequired[bool]
     test: NotRequired[bool]
+    allow_rematch: NotRequired[bool]
+    win_by_forfeit: NotRequired[bool]
+    grace_seconds: NotRequired[int]
+    rematch_of: NotRequired[str | None]
+    wait_seconds: NotRequired[int | None]
+    fill_with: NotRequired[str | None]
 
 
 class Joined(_BaseEvent, SeatOccupant):
     type: Literal["joined"]
+    bot: NotRequired[str]
 
 
 class Left(_BaseEvent):
@@ -109,6 +116,7 @@ class ClockChanged(_BaseEvent):
 class Finished(_BaseEvent):
     type: Literal["finished"]
     winners: list[int]
+    forfeited: NotRequired[bool]
 
 
 class Abandoned(_BaseEvent):

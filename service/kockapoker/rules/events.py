@@ -1,12 +1,12 @@
 """Event sourcing: the effect of each event on a game. Live moves and replays both go through `apply`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, assert_never, cast
 
 from kockapoker.rules.event_types import Event, EventType, Scored, Undone
-from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
+from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import HouseRules, rules_for
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import add_seconds
@@ -33,16 +33,8 @@ def initial_state(game_id: str, seed: str | None, created: Event) -> Game:
         raise ValueError("a game begins with its creation")
     house_rules = HouseRules(**created["house_rules"]) if created["house_rules"] else None
     rules = rules_for(created["ruleset"], house_rules)
-    setup = Setup(
-        rules,
-        created["dice_source"],
-        created["turn_seconds"],
-        created["visibility"],
-        created.get("adjustable_clock", False),
-        created.get("first_seat"),
-        created.get("clock_waits", False),
-        created.get("test", False),
-    )
+    stored: Mapping[str, Any] = created  # An option that an earlier release did not store has its default.
+    setup = Setup(rules, **{name: stored[name] for name in SETUP_OPTIONS if name in stored})
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
     first_open = seats[-1].number + 1 if seats else 1
     open_seats = tuple(range(first_open, first_open + created["open_seats"]))
@@ -73,10 +65,10 @@ def _effect(game: Game, event: Event) -> ChangedFields:
             return {"seats": _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)}
         case "clock_changed":
             setup = replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
-            deadline = add_seconds(event["at"], setup.turn_seconds) if setup.turn_seconds else None
+            deadline = _deadline(setup, game.seat(game.turn.seat), event["at"]) if game.turn else None
             return {"setup": setup, "turn": game.turn and replace(game.turn, deadline=deadline)}
         case "joined":
-            seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"]))
+            seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"], event.get("bot")))
             open_seats = tuple(number for number in game.open_seats if number != event["seat"])
             return {"seats": tuple(sorted(seats, key=lambda seat: seat.number)), "open_seats": open_seats}
         case "left":
@@ -92,7 +84,7 @@ def _effect(game: Game, event: Event) -> ChangedFields:
         case "erased":
             return {"seats": _with_seat(game, event["seat"], name=event["name"], player_id=None, erased=True)}
         case "finished":
-            return {"status": Status.FINISHED, "turn": None}
+            return {"status": Status.FINISHED, "turn": None, "forfeited": event.get("forfeited", False)}
         case "abandoned":
             return {"status": Status.ABANDONED, "turn": None, "open_seats": ()}
         case "rematched":
@@ -108,8 +100,14 @@ def _with_seat(game: Game, number: int | None, **fields: Any) -> tuple[Seat, ...
 
 
 def _open_turn(game: Game, number: int, seat: Seat, at: str) -> Turn:
-    seconds = None if game.setup.clock_waits and not seat.sheet else game.setup.turn_seconds
-    return Turn(number, len(seat.sheet) + 1, seat.number, add_seconds(at, seconds) if seconds else None)
+    return Turn(number, len(seat.sheet) + 1, seat.number, _deadline(game.setup, seat, at))
+
+
+def _deadline(setup: Setup, seat: Seat, at: str) -> str | None:
+    is_first_turn = not seat.sheet
+    if not setup.turn_seconds or (is_first_turn and setup.clock_waits):
+        return None
+    return add_seconds(at, setup.turn_seconds + (setup.grace_seconds if is_first_turn else 0))
 
 
 def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:

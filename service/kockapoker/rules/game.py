@@ -1,7 +1,7 @@
 """The immutable state of a game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 
 from kockapoker.rules import sheet
@@ -10,6 +10,7 @@ from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet
 from kockapoker.rules.text import _
+from kockapoker.rules.times import add_seconds
 
 MAX_SEATS = 20
 SERVER, PHYSICAL = "server", "physical"
@@ -27,7 +28,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Setup:
-    """The options chosen at creation. A rematch inherits all except `first_seat` and `clock_waits`."""
+    """The options chosen at creation. `seating.rematch_setup` says which ones a rematch inherits."""
 
     rules: RuleSet
     dice_source: str = SERVER
@@ -37,6 +38,20 @@ class Setup:
     first_seat: int | str | None = None
     clock_waits: bool = False  # If true, round 1 has no deadlines.
     test: bool = False  # In a test game, the caller chose the seed and may force the dice.
+    allow_rematch: bool = True  # If false, only the host may ask for one.
+    win_by_forfeit: bool = False
+    grace_seconds: int = 0  # This is added to each seat's first turn.
+    rematch_of: str | None = None
+    wait_seconds: int | None = None  # Only a game from matchmaking has this and `fill_with`.
+    fill_with: str | None = None
+
+    @property
+    def is_matched(self) -> bool:
+        return self.wait_seconds is not None
+
+
+# The `created` event has each of these under the same name.
+SETUP_OPTIONS = tuple(option.name for option in fields(Setup) if option.name != "rules")
 
 
 @dataclass(frozen=True)
@@ -76,6 +91,7 @@ class Game:
     status: Status = Status.WAITING
     turn: Turn | None = None
     rematch_id: str | None = None
+    forfeited: bool = False
 
     @property
     def rules(self) -> RuleSet:
@@ -84,6 +100,17 @@ class Game:
     @property
     def is_over(self) -> bool:
         return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    @property
+    def wait_until(self) -> str | None:
+        """The time at which matchmaking stops waiting for players, if it is still waiting."""
+        seconds = self.setup.wait_seconds
+        return add_seconds(self.created_at, seconds) if seconds and self.status == Status.WAITING else None
+
+    @property
+    def deadline(self) -> str | None:
+        """The time at which the turn clock has to act on this game."""
+        return self.turn.deadline if self.turn else self.wait_until
 
     def seat(self, number: int) -> Seat:
         for seat in self.seats:

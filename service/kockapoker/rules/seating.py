@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from kockapoker.rules import fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
@@ -17,7 +17,17 @@ from kockapoker.rules.event_types import (
     Started,
 )
 from kockapoker.rules.events import Change, initial_state
-from kockapoker.rules.game import MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, Game, Seat, Setup, Status
+from kockapoker.rules.game import (
+    MAX_SEATS,
+    PHYSICAL,
+    PUBLIC,
+    RANDOM,
+    SETUP_OPTIONS,
+    Game,
+    Seat,
+    Setup,
+    Status,
+)
 from kockapoker.rules.names import check_names_differ, free_name, name_key, numbered_name
 from kockapoker.rules.text import _
 
@@ -80,25 +90,20 @@ def create(
 ) -> Change:
     """Create a game, and start it if it has no open seats. `seed` is None for real dice."""
     rules = setup.rules
-    created: Created = {
+    event = {
         "seq": 1,
         "type": "created",
         "at": at,
         "ruleset": rules.id,
         "house_rules": asdict(rules.house_rules) if rules.house_rules else None,
-        "dice_source": setup.dice_source,
-        "turn_seconds": setup.turn_seconds,
-        "visibility": setup.visibility,
+        **{name: getattr(setup, name) for name in SETUP_OPTIONS},
         "open_seats": open_seats,
         "players": [
             {"seat": s.number, "name": s.name, "player_id": s.player_id, "bot": s.bot} for s in seats
         ],
         "commitment": seed and fair.commitment(seed),
-        "adjustable_clock": setup.adjustable_clock,
-        "first_seat": setup.first_seat,
-        "clock_waits": setup.clock_waits,
-        "test": setup.test,
     }
+    created = cast(Created, event)
     change = Change(initial_state(game_id, seed, created), at, (created,))
     return change if open_seats else start(change)
 
@@ -152,7 +157,10 @@ def leave(change: Change, number: int) -> Change:
     game.check_not_over()
     seat = game.seat(number)
     if game.status == Status.WAITING:
-        return change.then(Left(type="left", seat=number))
+        change = change.then(Left(type="left", seat=number))
+        return (
+            _abandon_for_lack_of_people(change) if game.setup.is_matched and not change.game.seats else change
+        )
     if seat.resigned:
         raise ApiError(Code.CANNOT_RESIGN, _("This seat has resigned already. There is nothing more to do."))
     if game.is_full(seat):
@@ -163,8 +171,25 @@ def leave(change: Change, number: int) -> Change:
 def resign(change: Change, number: int, reason: str) -> Change:
     change = change.then(Resigned(type="resigned", seat=number, reason=reason))
     if all(seat.bot or seat.resigned for seat in change.game.seats):
-        return change.then(Abandoned(type="abandoned", reason="no_humans"))
+        return _abandon_for_lack_of_people(change)
+    remaining = [seat.number for seat in change.game.seats if not seat.resigned]
+    if change.game.setup.win_by_forfeit and len(remaining) == 1:
+        return change.then(Finished(type="finished", winners=remaining, forfeited=True))
     return finish_if_done(change)
+
+
+def end_wait(change: Change) -> Change:
+    """End matchmaking's wait for players. Bots take the open seats, or else the game is abandoned."""
+    if not (bot := change.game.setup.fill_with):
+        return _abandon_for_lack_of_people(change)
+    for number in change.game.open_seats:
+        name = numbered_name("Robot", (seat.name for seat in change.game.seats))
+        change = change.then(Joined(type="joined", seat=number, name=name, player_id=None, bot=bot))
+    return start(change)
+
+
+def _abandon_for_lack_of_people(change: Change) -> Change:
+    return change.then(Abandoned(type="abandoned", reason="no_humans"))
 
 
 def abandon(change: Change) -> Change:
@@ -177,12 +202,18 @@ def finish_if_done(change: Change) -> Change:
     return change if game.turn else change.then(Finished(type="finished", winners=game.leaders()))
 
 
-def rematch_setup(game: Game, first_seat: int | str | None, clock_waits: bool) -> Setup:
+def rematch_setup(game: Game, first_seat: int | str | None, clock_waits: bool, grace_seconds: int) -> Setup:
     if clock_waits and not game.setup.adjustable_clock:
         raise InvalidInput(
             {"clock_waits": [_("This only works in a game with adjustable_clock. Leave it out.")]}
         )
-    return replace(game.setup, first_seat=first_seat, clock_waits=clock_waits)
+    return replace(
+        game.setup,
+        first_seat=first_seat,
+        clock_waits=clock_waits,
+        grace_seconds=grace_seconds,
+        rematch_of=game.id,
+    )
 
 
 def rematch_seats(game: Game) -> list[Seat]:

@@ -28,7 +28,9 @@ def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
     return [
         {
             "seat": seat.number,
-            "expected_total": float(game.total(seat)) if seat.resigned else _mean(totals[seat.number]),
+            "expected_total": float(game.total(seat))
+            if seat.resigned or game.forfeited
+            else _mean(totals[seat.number]),
             "win": wins.get(seat.number, 0.0),
         }
         for seat in game.seats

@@ -3,16 +3,16 @@
 import logging
 import secrets
 import time
-from collections.abc import Generator, Set
+from collections.abc import Generator, Sequence, Set
 from contextlib import ExitStack
 from itertools import count, islice
 from typing import Any
 
-from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, func, select, text
+from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, delete, func, insert, select
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store.db.database import Database
-from kockapoker.store.schema import games
+from kockapoker.store.schema import games, notifications
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,10 @@ Changes = Generator[list[str] | None, None, None]
 CHANNEL = "kockapoker"
 POLL_SECONDS = 0.01  # This applies for a second after a watched game has changed.
 _QUIET_POLL_SECONDS = 0.03
-_POLLS_PER_REMOVAL_CHECK = 20
+_POLLS_PER_NOTIFICATION_CHECK = 5
+_NOTIFICATIONS_KEPT = 1000
+_PREFIX_LENGTH = 6  # Only this much of a topic is stored, so that the id of an erased player is not kept.
+_TOPICS_PER_NOTIFICATION = 100  # PostgreSQL limits a notification to 8,000 bytes.
 _FALLBACK_POLL_SECONDS = 1
 _POLLS_BEFORE_LISTENING_AGAIN = 60
 
@@ -31,20 +34,32 @@ _SINCE = (
     .where(games.c.tick >= bindparam("tick"))
     .order_by(games.c.tick)
 )
-# Removals are counted here, since a removed game has no row to update.
-_REMOVALS = text("PRAGMA user_version")
+_LAST_NOTIFICATION = select(func.coalesce(func.max(notifications.c.number), 0))
+_NOTIFIED_SINCE = (
+    select(notifications).where(notifications.c.number > bindparam("number")).order_by(notifications.c.number)
+)
 _TOPICS = any_(bindparam("topics", type_=ARRAY(Text)))
 _WATCHED = select(games.c.id, games.c.version, games.c.turn_player_id).where(
     (games.c.id == _TOPICS) | (games.c.turn_player_id == _TOPICS)
 )
 
 
-def announce_removal(connection: Connection, topics: list[str]) -> None:
-    """Notify listeners that a game was removed. Call this in the transaction that removes it."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(f"PRAGMA user_version = {connection.execute(_REMOVALS).scalar_one() + 1}")
-    else:
-        connection.execute(select(func.pg_notify(CHANNEL, " ".join(topics))))
+def notify(connection: Connection, topics: Sequence[str]) -> None:
+    """Wake the watchers of these games or players when this transaction commits.
+
+    A move needs no call to this. It is for other changes, such as a removed game or a revoked token.
+    """
+    for start in range(0, len(topics), _TOPICS_PER_NOTIFICATION):
+        some = topics[start : start + _TOPICS_PER_NOTIFICATION]
+        if connection.dialect.name == "postgresql":
+            connection.execute(select(func.pg_notify(CHANNEL, " ".join(some))))
+            continue
+        prefixes = " ".join(topic[:_PREFIX_LENGTH] for topic in some)
+        number = connection.execute(_LAST_NOTIFICATION).scalar_one() + 1
+        connection.execute(insert(notifications).values(number=number, topics=prefixes))
+        connection.execute(
+            delete(notifications).where(notifications.c.number <= number - _NOTIFICATIONS_KEPT)
+        )
 
 
 class Listener:
@@ -67,7 +82,7 @@ class Listener:
     def _poll_ticks(self) -> Changes:
         db, fast_until = self._db, 0.0
         while True:
-            removals = db.read(_REMOVALS)
+            [(notified,)] = db.read(_LAST_NOTIFICATION)
             rows = db.read(_SINCE, tick=db.read(LAST_TICK)[0][0] or 0)
             yield None
             for polls in count(1):
@@ -75,11 +90,17 @@ class Listener:
                 rows = db.read(_SINCE, tick=last)
                 if last_game and all(row.id != last_game for row in rows):
                     break  # A purge has deleted that game, which may have lowered the highest tick.
-                if polls % _POLLS_PER_REMOVAL_CHECK == 0 and db.read(_REMOVALS) != removals:
-                    break
                 topics = [
                     topic for game, tick, player in rows if tick > last for topic in (game, player) if topic
                 ]
+                if polls % _POLLS_PER_NOTIFICATION_CHECK == 0 and (
+                    new := db.read(_NOTIFIED_SINCE, number=notified)
+                ):
+                    if new[0].number != notified + 1:
+                        break  # Some were deleted before this process saw them.
+                    prefixes = {prefix for each in new for prefix in each.topics.split()}
+                    topics += [topic for topic in list(self._watched) if topic[:_PREFIX_LENGTH] in prefixes]
+                    notified = new[-1].number
                 if not self._watched.isdisjoint(topics):
                     fast_until = time.monotonic() + 1
                 yield topics

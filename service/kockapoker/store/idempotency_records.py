@@ -1,4 +1,4 @@
-"""The idempotency records of requests that create a game or a player."""
+"""The idempotency records of requests that create a game or a player, or ask for matchmaking."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ class IdempotencyRecord(NamedTuple):
     game_id: str | None = None
     version: int | None = None
     player_id: str | None = None
+    seat: int | None = None
+    took_seat: int | None = None
 
 
 _BY_ID = select(*(creations.c[name] for name in IdempotencyRecord._fields)).where(

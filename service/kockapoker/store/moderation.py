@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Row, Select, delete, select
 
 from kockapoker.rules.game import PUBLIC, UNLISTED
-from kockapoker.store.changes import announce_removal
+from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database
 from kockapoker.store.schema import app_players, events, games, players
 
@@ -54,7 +54,7 @@ def remove_game(db: Database, game_id: str) -> bool:
     with db.begin() as connection:
         removing = delete(games).where(games.c.id == game_id).returning(games.c.id, games.c.turn_player_id)
         if removed := connection.execute(removing).all():
-            announce_removal(connection, list(filter(None, removed[0])))
+            notify(connection, list(filter(None, removed[0])))
     return bool(removed)
 
 

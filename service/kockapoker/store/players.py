@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
+from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
-from kockapoker.store.schema import app_players, creations, players
+from kockapoker.store.schema import app_players, creations, players, sessions
 from kockapoker.store.sizes import estimate_disk_bytes
 
 
@@ -19,7 +20,7 @@ class Player(NamedTuple):
     unfinished: int = 0
 
 
-_PLAYERS = select(
+PLAYERS = select(
     players.c.id,
     players.c.name,
     players.c.token_hash,
@@ -27,9 +28,9 @@ _PLAYERS = select(
     app_players.c.external_id,
     players.c.unfinished,
 ).outerjoin_from(players, app_players)
-_BY_ID = _PLAYERS.where(players.c.id == bindparam("id"))
-_BY_TOKEN = _PLAYERS.where(players.c.token_hash == bindparam("token_hash"))
-_BY_EXTERNAL_ID = _PLAYERS.where(
+_BY_ID = PLAYERS.where(players.c.id == bindparam("id"))
+_BY_TOKEN = PLAYERS.where(players.c.token_hash == bindparam("token_hash"))
+_BY_EXTERNAL_ID = PLAYERS.where(
     app_players.c.app_id == bindparam("app_id"), app_players.c.external_id == bindparam("external_id")
 )
 
@@ -62,19 +63,24 @@ def rename(db: Database, player: Player, name: str) -> None:
 
 
 def replace_token(db: Database, player: Player, token_hash: str) -> None:
-    """Replace the token, and delete the idempotency record so that the old token cannot replay it."""
-    db.write(
-        [
-            _change(player, token_hash=token_hash),
-            Write(delete(creations).where(creations.c.player_id == player.id)),
-        ]
-    )
+    """Replace the token and revoke the sessions. Delete the idempotency record, which the old token opens."""
+    with db.begin() as connection:
+        db.run(connection, [_change(player, token_hash=token_hash)])
+        for table in (creations, sessions):
+            connection.execute(delete(table).where(table.c.player_id == player.id))
+        notify(connection, [player.id])
+
+
+def unchanged_token_write(player: Player) -> Write:
+    """Return a write that changes nothing, but conflicts if the player's token has been replaced."""
+    return _change(player, token_hash=player.token_hash)
 
 
 def remove(db: Database, player_id: str) -> None:
-    """Delete a player and their statistics. Raise Conflict while any game still contains their name."""
+    """Delete a player with their statistics and sessions. Raise Conflict while a game has their name."""
     with db.begin() as connection, key_violation_is_conflict():
         connection.execute(delete(players).where(players.c.id == player_id))
+        notify(connection, [player_id])
 
 
 def _change(player: Player, **values: str) -> Write:

@@ -1,13 +1,14 @@
 """Revoking the tokens of games and players, after an app's key has leaked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
+from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database
 from kockapoker.store.documents import dump, load_hashes
-from kockapoker.store.schema import games, players
+from kockapoker.store.schema import games, players, sessions
 
 
 def revoke_game_tokens(db: Database, game_ids: Collection[str], marker: str) -> int:
@@ -24,7 +25,9 @@ def revoke_game_tokens(db: Database, game_ids: Collection[str], marker: str) -> 
     return len(rows)
 
 
-def revoke_player_tokens(db: Database, player_ids: Collection[str], marker: str) -> None:
+def revoke_player_tokens(db: Database, player_ids: Sequence[str], marker: str) -> None:
     with db.begin() as connection:
         listed = update(players).where(players.c.id.in_(player_ids))
         connection.execute(listed.values(token_hash=players.c.id + marker))  # The column must stay unique.
+        connection.execute(delete(sessions).where(sessions.c.player_id.in_(player_ids)))
+        notify(connection, player_ids)

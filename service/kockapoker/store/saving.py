@@ -14,19 +14,19 @@ from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.db.revisions import IS_NOT_NEWER
 from kockapoker.store.documents import TokenHashes, dump, dump_game
-from kockapoker.store.schema import app_games, events, games, seats
+from kockapoker.store.schema import app_games, events, games, seats, waiting_matches
 from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class IdempotencyHashes(NamedTuple):
-    """The hashes that identify a move. `key` covers the game, token and key, `request` the route and body."""
+    """The hashes that identify a move. `key` covers the game, owner and key, `request` the route and body."""
 
     key: bytes
     request: bytes
 
     @classmethod
-    def of(cls, game_id: str, token: str, key: str, request: bytes) -> "IdempotencyHashes":
-        return cls(sha256(f"{game_id}\n{token}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
+    def of(cls, game_id: str, owner: str, key: str, request: bytes) -> "IdempotencyHashes":
+        return cls(sha256(f"{game_id}\n{owner}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
 _BYTES_PER_TURN = 500  # This is the size of one turn's events.
@@ -72,6 +72,7 @@ _SEATS_STATUS, _APP_GAME_STATUS = (
     update(table).where(table.c.game_id == bindparam("game")).values(status=bindparam("new_status"))
     for table in (seats, app_games)
 )
+_STOP_WAITING = delete(waiting_matches).where(waiting_matches.c.game_id == bindparam("game"))
 _REWRITE_EVENT = (
     update(events)
     .where(events.c.game_id == bindparam("game"), events.c.seq == bindparam("number"))
@@ -92,7 +93,7 @@ def game_writes(
         "version": game.version,
         "status": game.status.value,
         "updated_at": game.updated_at,
-        "deadline": game.turn and game.turn.deadline,
+        "deadline": game.deadline,
         "state": dump_game(game),
         "locks": dump(hashes),
         "turn_player_id": turn_player_id,
@@ -135,6 +136,7 @@ def game_writes(
         copies = [_SEATS_STATUS] if any(seat.player_id for seat in before.seats) else []
         copies += [_APP_GAME_STATUS] if hashes.app else []
         writes += [Write(copy, [{"game": game.id, "new_status": game.status.value}]) for copy in copies]
+        writes += [Write(_STOP_WAITING, [{"game": game.id}])] if before.wait_until else []
     return writes + _seat_writes(before, game)
 
 

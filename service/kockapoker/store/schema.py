@@ -176,6 +176,36 @@ creations = Table(
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), index=True),
     Column("version", Integer),  # This is the game's version in the original response.
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), index=True),
+    Column("seat", Integer),  # This is the seat that matchmaking responded with.
+    Column("took_seat", Integer),  # This is 0 if the caller had that seat already, and otherwise 1.
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("created_at", Text, nullable=False),
+    Column("expires_at", Text, nullable=False, index=True),
+    Index("ix_sessions_player", "player_id", "expires_at"),
+)
+
+# These are the games that matchmaking is filling. The primary key allows one for each pool and settings.
+waiting_matches = Table(
+    "waiting_matches",
+    metadata,
+    Column("match_key", Text, primary_key=True),
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
+)
+
+# On SQLite, the latest rows here tell other processes of changes that leave no mark in `games`.
+notifications = Table(
+    "notifications",
+    metadata,
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("topics", Text, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # These are the queued webhook messages. `app_id` is not a foreign key, because on PostgreSQL all of an app's

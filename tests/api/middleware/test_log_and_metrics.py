@@ -139,11 +139,12 @@ def test_a_request_gives_one_line_as_the_docs_show_it(public, visitor):
     }
 
 
-def test_a_line_names_the_app_whose_key_was_sent(public, visitor):
+def test_a_line_names_the_app_whose_key_or_session_was_sent(public, visitor):
     app = App(visitor, public.database_url)
-    request_id = visitor.get("/v1/app/games", token=app.key).headers["X-Request-Id"]
-    [line] = wait_until(lambda: [line for line in public.log.splitlines() if request_id in line])
-    assert json.loads(line)["app"] == app.id
+    for token in (app.key, app.log_in("1", name="Anna")["token"]):
+        sent = visitor.get("/v1/leaderboard", token=token).headers["X-Request-Id"]
+        [line] = wait_until(lambda sent=sent: [line for line in public.log.splitlines() if sent in line])
+        assert json.loads(line)["app"] == app.id
 
 
 def test_the_log_holds_no_secret(public, visitor):

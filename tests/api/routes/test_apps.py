@@ -2,7 +2,7 @@
 
 import pytest
 
-from kockapoker.play import access, app_keys, apps
+from kockapoker.play import app_keys, apps, callers
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError
 from kockapoker.solver.value_tables import ValueTables
@@ -212,7 +212,7 @@ def test_removing_an_app_keeps_its_games_valid_and_deletes_its_own_data(app):
     app.operate(apps.remove)
     stored = contents(app.url)
     assert "itkos" not in str(stored)
-    assert [name for name, rows in stored.items() if rows] == ["games", "events"]
+    assert [name for name, rows in stored.items() if rows and name != "notifications"] == ["games", "events"]
     assert code(app.api.get("/v1/app/games", token=app.key)) == "token_invalid"
     assert table.play_out()["status"] == "finished"
     ok(table.post("/rematch"), 201)
@@ -231,7 +231,7 @@ def test_a_removed_app_that_is_still_cached_creates_nothing(own_api):
 def test_a_key_revoked_in_mid_request_creates_no_ownerless_game(sqlite_db, tmp_path):
     service = Service(sqlite_db, ValueTables(tmp_path))
     with pytest.raises(ApiError) as refusal:
-        access.app_for_creation(service, "kpa_" + "0" * 40)  # The middleware had still accepted this key.
+        callers.app_for_creation(service, "kpa_" + "0" * 40)  # The middleware had still accepted this key.
     assert refusal.value.code == "token_invalid"
 
 

@@ -11,6 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from kockapoker.api.middleware.client_address import address_of
 from kockapoker.play.tokens import is_app_key
 from kockapoker.store.apps import AppRecord
+from kockapoker.store.sessions import Session
 
 _KEY = "kockapoker.request"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
@@ -33,6 +34,7 @@ class RequestInfo:
     method: str
     token: str | None
     app: AppRecord | None = None  # This is set if the token is an app's key.
+    session: Session | None = None  # On a route that uses the database, this is set for a session token.
     body: bytes = b""
     json: dict[str, Any] | None = None
     route: str | None = None  # The URL rule is kept instead of the path, since it contains no id.
@@ -45,6 +47,11 @@ class RequestInfo:
     def limit_key_and_factor(self) -> tuple[str, int]:
         """The key that rate and stream limits count by, and the multiplier for its limits."""
         return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client_address, 1)
+
+    @property
+    def app_id(self) -> str | None:
+        """The id of the app whose key or session made the request."""
+        return self.app.id if self.app else self.session.player.app_id if self.session else None
 
     @property
     def has_unknown_key(self) -> bool:

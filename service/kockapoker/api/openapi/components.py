@@ -29,9 +29,24 @@ def share_error_responses(document: Json) -> None:
         for status, response in operation["responses"].items():
             codes = re.findall(r"^- `(\w+)`", response["description"], re.MULTILINE)
             if 0 < len(codes) <= _MAX_CODES_IN_A_NAME:
-                name = "Or".join(code.title().replace("_", "") for code in codes)
+                name = "Or".join(code.title().replace("_", "") for code in codes).replace("OrToken", "Or")
                 shared[name] = response
                 operation["responses"][status] = {"$ref": f"#/components/responses/{name}"}
+
+
+def share_changed_game(document: Json) -> None:
+    """Move the response that every change to a game has. Each reference keeps its own description."""
+    responses = {operation["operationId"]: operation["responses"] for operation in operations_of(document)}
+    if "throwDice" not in responses:  # A scoring endpoint has no games.
+        return
+    model = responses["throwDice"]["200"] | {"description": "The game."}
+    document["components"]["responses"]["ChangedGame"] = model
+    for by_status in responses.values():
+        if (response := by_status.get("200")) and response | {"description": "The game."} == model:
+            by_status["200"] = {
+                "$ref": "#/components/responses/ChangedGame",
+                "description": response["description"],
+            }
 
 
 def share_parameters(document: Json) -> None:

@@ -71,6 +71,7 @@ class Api(flask_smorest.Api):
         if subset:
             reduce_to_subset(document, subset)
         components.share_error_responses(document)
+        components.share_changed_game(document)
         components.share_parameters(document)
         components.drop_unused(document)
         return orjson.dumps(document, option=_READABLE)

@@ -23,13 +23,15 @@ from kockapoker.sheets.terminal import to_text
 _GAME_ID, _SEED, _AT = "6f1c2a9e04b7d3358ac1e072", "5a" * 32, "2026-01-01T12:00:00.000000Z"
 _TOKEN = "3e9a" * 10
 _DICE = (2, 2, 3, 1, 6)
-_GAME_EXAMPLES = {
+_SHARED_EXAMPLES = {
     "createGame": "created_game",
-    **dict.fromkeys(["startGame", "rematchGame", "changeClock", "undoScore"], "started_game"),
-    **dict.fromkeys(["getGame", "throwDice"], "rolled_game"),
-    **dict.fromkeys(["writeScore", "correctScore", "autoplayGame"], "scored_game"),
-    **dict.fromkeys(["abandonGame", "leaveGame"], "abandoned_game"),
+    **dict.fromkeys(
+        ["getGame", "startGame", "rematchGame", "changeClock", "abandonGame", "leaveGame"], "game"
+    ),
+    **dict.fromkeys(["throwDice", "autoplayGame", "writeScore", "undoScore", "correctScore"], "game"),
     **dict.fromkeys(["listPublicGames", "listOwnGames"], "game_list"),
+    **dict.fromkeys(["joinGame", "findMatch"], "joined_seat"),
+    **dict.fromkeys(["createSession", "createAppSession"], "session"),
 }
 
 
@@ -41,7 +43,7 @@ def add_examples(document: dict[str, Any]) -> None:
     error = ApiError(Code.NOT_YOUR_TURN, "It is seat 2's turn. Wait for your turn, or use that seat's token.")
     document["components"]["schemas"]["Problem"]["examples"] = [problem(error, "en")]
     responses = {name: {"example": value} for name, value in (written["responses"] | generated).items()}
-    for name, game in _GAME_EXAMPLES.items():
+    for name, game in _SHARED_EXAMPLES.items():
         responses[name] = {"examples": {game: {"$ref": f"#/components/examples/{game}"}}}
     for operation in operations_of(document):
         name = operation["operationId"]
@@ -55,7 +57,7 @@ def add_examples(document: dict[str, Any]) -> None:
 
 
 def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the shared games by name, and the other responses by operation id."""
+    """Return the shared examples by name, and the other responses by operation id."""
     seats = [Seat(1, "Anna"), Seat(2, "Béla")]
     waiting = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats[:1], 1, _AT)
     started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
@@ -66,18 +68,18 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
     app_fields = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
+    session = {"id": "c0de" * 6, "expires_at": "2026-01-02T12:00:00.000000Z"}
     games = {
         "created_game": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
-        "started_game": serialize_game(started.game),
-        "rolled_game": serialize_game(rolled.game),
-        "scored_game": serialize_game(scored.game),
-        "abandoned_game": serialize_game(seating.leave(seating.leave(scored, 2), 1).game),
+        "game": serialize_game(rolled.game),
         "game_list": page,
+        "joined_seat": {"seat": 1, "token": _TOKEN, "game": serialize_game(waiting.game)},
+        "session": session | {"token": f"kps_{_TOKEN}", "player_id": "5b1e" * 6},
     }
     ruleset = serializers.serialize_ruleset(KOCKAPOKER, "en")
     first_boxes = ruleset | {"categories": ruleset["categories"][:2]}
     return games, {
-        "joinGame": {"seat": 2, "token": _TOKEN, "game": serialize_game(started.game)},
+        "listSessions": {"sessions": [session | {"created_at": _AT}]},
         "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
         "getSheetText": to_text(rolled.game, "en"),
         "getScores": serializers.serialize_scores(serialize_game(scored.game)),

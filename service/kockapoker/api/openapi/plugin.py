@@ -17,6 +17,7 @@ from kockapoker.rules.errors import Code
 _PATH_PARAMETERS: dict[str, dict[str, object]] = {
     "game_id": {"description": "The game's id."},
     "player_id": {"description": "The player's id."},
+    "session_id": {"description": "The session's id."},
     "seat": {"description": "The seat's number.", "example": 1},
     "number": {"description": "The turn's number.", "example": 1},
     "turn_number": {"description": "The written turn's number.", "example": 1},

@@ -8,7 +8,7 @@ from kockapoker.api.openapi.components import operations_of
 SUBSETS = {
     "play": {"createGame", "getGame", "joinGame", "startGame", "throwDice", "writeScore", "scoreDice"},
 }
-_KEPT_STATUSES = ("200", "201", "304", "409")
+_KEPT_STATUSES = ("200", "201", "304", "409", "422")
 _ANY_ERROR = {
     "description": "Any other error. Its `detail` says what to do.",
     "content": {CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},

@@ -7,7 +7,7 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import json_response
 from kockapoker.api.routes.players import AppPlayer
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.play import access, lists
+from kockapoker.play import callers, lists
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 
@@ -42,7 +42,7 @@ def list_app_games(query: Args, service: Service, token: str) -> Response:
 
     Returns the games that were created with the app's key, newest first.
     """
-    app = access.app_of(service, token)
+    app = callers.app_of(service, token)
     filters = {name: query[name] for name in ("status", "external_id", "player_id") if name in query}
     page = lists.app_games(service.db, app.id, query.get("cursor"), query["limit"], **filters)
     return json_response(pagination.serialize_page(service.db, app, *page))
@@ -59,7 +59,7 @@ def list_app_players(query: Args, service: Service, token: str) -> Response:
 
     Returns the players that were registered with the app's key, newest first.
     """
-    app = access.app_of(service, token)
+    app = callers.app_of(service, token)
     rows, position = lists.app_players(
         service.db, app.id, query.get("external_id"), query.get("cursor"), query["limit"]
     )

@@ -49,7 +49,7 @@ class TurnOdds(responses.Base):
 
 
 class Review(responses.Base):
-    players = responses.list_of(PlayerReview, "The players, except those who resigned.")
+    players = responses.list_of(PlayerReview, "The players whose sheets are full.")
     odds = responses.list_of(
         TurnOdds,
         "The odds after each turn. It is null outside Kockapóker, and while their table is being built.",
@@ -60,7 +60,7 @@ class Review(responses.Base):
 class PlayerOdds(responses.Base):
     seat = responses.integer("The seat's number.")
     expected_total = responses.number(
-        "The expected final total. For a resigned seat it is the current total."
+        "The expected final total. After a resignation or a forfeit it is the current total."
     )
     win = responses.number("The chance of first place, alone or shared, from 0 to 1.")
 

@@ -26,8 +26,8 @@ from kockapoker.store.apps import AppFields
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
-_MAX_TURN_SECONDS = 604_800
-_MIN_CHANGED_TURN_SECONDS = 10  # With less, a host could take a guest's turn away.
+MAX_TURN_SECONDS = 604_800
+MIN_FAIR_TURN_SECONDS = 10  # With less, a host could take a guest's turn away.
 
 
 class _SeatInput(fields.Body):
@@ -81,11 +81,11 @@ def _read_first_seat(typed: object) -> int | str:
 
 def _read_clock(typed: object) -> int:
     seconds = whole_number(typed)
-    if seconds is None or not (seconds == 0 or _MIN_CHANGED_TURN_SECONDS <= seconds <= _MAX_TURN_SECONDS):
+    if seconds is None or not (seconds == 0 or MIN_FAIR_TURN_SECONDS <= seconds <= MAX_TURN_SECONDS):
         reason = _(
             "Give {minimum} to {maximum} seconds, or 0 to stop the clock.",
-            minimum=_MIN_CHANGED_TURN_SECONDS,
-            maximum=_MAX_TURN_SECONDS,
+            minimum=MIN_FAIR_TURN_SECONDS,
+            maximum=MAX_TURN_SECONDS,
         )
         raise InvalidValue(reason)
     return seconds
@@ -107,8 +107,8 @@ _FIRST_SEAT = fields.Parsed(
 class GameChange(fields.Body):
     turn_seconds = fields.Parsed(
         _read_clock,
-        {"type": "integer", "minimum": 0, "maximum": _MAX_TURN_SECONDS},
-        f"The seconds allowed for a turn, from {_MIN_CHANGED_TURN_SECONDS} up. 0 stops the clock.",
+        {"type": "integer", "minimum": 0, "maximum": MAX_TURN_SECONDS},
+        f"The seconds allowed for a turn, from {MIN_FAIR_TURN_SECONDS} up. 0 stops the clock.",
         required=True,
     )
 
@@ -118,6 +118,7 @@ class RematchInput(fields.Body):
     clock_waits = fields.boolean(
         "With an adjustable clock: whether round 1 has no deadlines until the host sets the clock."
     )
+    grace_seconds = fields.integer(0, 3600, "With a clock: the extra seconds for each seat's first turn.")
 
 
 class NewGame(RulesInput):
@@ -144,7 +145,7 @@ class NewGame(RulesInput):
     )
     turn_seconds = fields.integer(
         1,
-        _MAX_TURN_SECONDS,
+        MAX_TURN_SECONDS,
         "The seconds allowed for a turn, after which the server finishes it for the player.",
     )
     adjustable_clock = fields.boolean(
@@ -156,7 +157,11 @@ class NewGame(RulesInput):
         "A `public` game is listed, and can be joined without an invite code.",
         load_default=UNLISTED,
     )
-    seed = fields.seed("Makes a test game, whose dice follow from this text and can be forced.")
+    seed = fields.text(1, 100, "Makes a test game, whose dice follow from this text and can be forced.")
+    allow_rematch = fields.boolean("If false, only the host may ask for a rematch.", load_default=True)
+    win_by_forfeit = fields.boolean(
+        "Whether a person wins at once when every other seat has resigned.", load_default=False
+    )
     token = fields.OWN_TOKEN
     external_id = fields.external_id(
         "With an app's key: the app's own id for the game, such as a chat channel's id."
@@ -208,6 +213,8 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
         body["adjustable_clock"],
         body.get("first_seat"),
         test="seed" in body,
+        allow_rematch=body["allow_rematch"],
+        win_by_forfeit=body["win_by_forfeit"],
     )
     if setup.visibility == PUBLIC:
         check_enabled("public_games")

@@ -4,7 +4,13 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import player_for_caller
-from kockapoker.api.auth import calling_app, idempotent_request, token_optional, token_required
+from kockapoker.api.auth import (
+    callers_app_id,
+    calling_app,
+    idempotent_request,
+    token_optional,
+    token_required,
+)
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit, report_stored_bytes
@@ -184,7 +190,7 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 def replace_player_token(body: Args, service: Service, player_id: str, token: str) -> Response:
     """Replace a player's token
 
-    The old token stops working at once, in every game.
+    The old token stops working at once, in every game. So do the player's sessions.
     """
     player, token = players.replace_token(service, player_id, token, body.get("token"))
     return json_response(player_for_caller(player) | {"token": token})
@@ -201,7 +207,7 @@ def replace_player_token(body: Args, service: Service, player_id: str, token: st
 def list_own_games(query: Args, service: Service, player_id: str, token: str) -> Response:
     """List a player's games
 
-    This needs the player's token, because anyone with a game's id can read the game. With `my_turn` and
+    This needs the player's token or a session, because a game's id lets anyone read it. With `my_turn` and
     `wait` it is a long poll, which responds as soon as the list is not empty or, with `If-None-Match`, as
     soon as it changes.
     """
@@ -212,7 +218,7 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
         )
 
     def read_page() -> Args:
-        players.find_authorized(service, player_id, token)
+        players.find_authorized(service, player_id, token, allow_session=True)
         page = lists.own_games(
             service.db, player_id, query.get("status"), my_turn, query.get("cursor"), query["limit"]
         )
@@ -224,17 +230,17 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
 @blp.response(200, Leaderboard, description="A page of the leaderboard.")
-@feature("leaderboard")
+@feature("leaderboard", app_players_too=True)
 @blp.uses_database()
 @token_optional
 def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
     """Get the leaderboard
 
     Ranks registered players by their best total. Only full sheets of finished games count, with the server's
-    dice and no house rules. An app's players appear only on that app's leaderboard, which its key reads.
+    dice and no house rules. An app's players appear only on that app's leaderboard, which its key and its
+    players' tokens and sessions read.
     """
-    app = calling_app()
-    board = service.db, app.id if app else None, query["ruleset"], query["period"]
+    board = service.db, callers_app_id(), query["ruleset"], query["period"]
     if "player_id" in query:
         return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
     entries, position = lists.leaderboard(*board, query.get("cursor"), query["limit"])

@@ -11,8 +11,9 @@ from kockapoker.api.moves import move_response
 from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.state import state
-from kockapoker.play import access, lobby, moves, queries
+from kockapoker.play import callers, lobby, moves, queries
 from kockapoker.play.commands import Command
+from kockapoker.play.lobby import Joined, JoinSpec
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
@@ -64,7 +65,7 @@ def get_own_seats(service: Service, game_id: str, token: str) -> Response:
 
     Returns the seats that the bearer token can move for, and whether it is the host's.
     """
-    caller = access.authenticate(service, token, queries.for_change(service.db, game_id))
+    caller = callers.authenticate(service, token, queries.for_change(service.db, game_id))
     return json_response({"seats": sorted(caller.seats), "is_host": caller.is_host})
 
 
@@ -96,19 +97,30 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     Takes the lowest open seat. With a player's token you join as that player, and otherwise as a guest.
     """
     limits, info = state().rate_limits, request_info(request.environ)
+    invite_code = body.pop("invite_code", None)
     try:
-        outcome, seat, seat_token, is_new = lobby.join(
-            service, game_id, token, lambda: limits.check("wrong_invites", info), **body
+        joined = lobby.join(
+            service,
+            game_id,
+            token,
+            JoinSpec(**body),
+            invite_code,
+            lambda: limits.check("wrong_invites", info),
         )
     except ApiError as error:
-        if "invite_code" in body and error.code == Code.WRONG_INVITE_CODE:
+        if invite_code and error.code == Code.WRONG_INVITE_CODE:
             limits.charge("wrong_invites", info)
         raise
-    game = outcome.game
-    report_stored_bytes(outcome.stored_bytes)
-    joined = {"seat": seat, "token": seat_token, "game": game_for_caller(game)}
-    path = f"/v1/games/{game.id}/players/{seat}"
-    return json_response(joined, 201 if is_new else 200, etag_headers(game) | location_headers(path))
+    return joined_response(joined)
+
+
+def joined_response(joined: Joined) -> Response:
+    game, stored_bytes, is_replayed = joined.outcome
+    report_stored_bytes(stored_bytes)
+    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}/players/{joined.seat}")
+    headers |= {"Idempotency-Replayed": "true"} if is_replayed else {}
+    document = {"seat": joined.seat, "token": joined.token, "game": game_for_caller(game)}
+    return json_response(document, 201 if joined.is_new else 200, headers)
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>")

@@ -1,16 +1,20 @@
 """The schema of each type of event."""
 
+from collections.abc import Callable
 from typing import assert_never, get_args
 
 from marshmallow import Schema
 
 from kockapoker.api.schemas import responses
-from kockapoker.api.schemas.responses import Base, Field, choice, integer, text
+from kockapoker.api.schemas.responses import Base, Field, boolean, choice, integer, text
 from kockapoker.rules.event_types import EventType
 
 RESIGN_REASONS = ("asked", "timed_out", "erased")
 ABANDON_REASONS = ("host", "no_humans")
-_LATER = "Absent in games from earlier releases."
+
+
+def _optional(kind: Callable[..., Field], description: str, null: bool = False) -> Field:
+    return kind(description, null=null, required=False)
 
 
 def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
@@ -19,22 +23,25 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
     turn = {"turn": integer("The turn's number."), **seat}
     match kind:
         case "created":
-            return "The game was created.", {
+            return "The game was created. Games from earlier releases lack some optional fields.", {
                 "players": responses.list_of(responses.Seat, "The seats that it was created with."),
                 "commitment": text("The hash of the seed. Null with physical dice.", null=True),
-                "adjustable_clock": responses.boolean(
-                    f"Whether the host may change the clock. {_LATER}", required=False
-                ),
+                "adjustable_clock": _optional(boolean, "Whether the host may change the clock."),
                 "first_seat": responses.first_seat(required=False),
-                "clock_waits": responses.boolean(
-                    f"Whether round 1 has no deadlines. {_LATER}", required=False
-                ),
-                "test": responses.boolean(f"Whether this is a test game. {_LATER}", required=False),
+                "clock_waits": _optional(boolean, "Whether round 1 has no deadlines."),
+                "test": _optional(boolean, "Whether this is a test game."),
+                "allow_rematch": _optional(boolean, "Whether any seat may ask for a rematch."),
+                "win_by_forfeit": _optional(boolean, "Whether a person wins once all others resign."),
+                "grace_seconds": _optional(integer, "The extra seconds for each seat's first turn."),
+                "rematch_of": _optional(text, "The id of the game that this is a rematch of.", null=True),
+                "wait_seconds": _optional(integer, "How long matchmaking waits for players.", null=True),
+                "fill_with": _optional(text, "The bot that fills open seats after that wait.", null=True),
             }
         case "joined":
             player = {
                 "name": text("The player's name."),
                 "player_id": text("The player's id, or null for a guest.", null=True),
+                "bot": _optional(text, "The kind of bot, if one filled the seat after matchmaking's wait."),
             }
             return "Somebody took an open seat.", seat | player
         case "left":
@@ -50,9 +57,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "dice": responses.dice("The dice after the throw."),
                 "hold": responses.HOLD,
                 "salt": text("The salt that the player sent, or an empty string."),
-                "forced": responses.boolean(
-                    "True if the caller chose the dice, in a test game.", required=False
-                ),
+                "forced": _optional(boolean, "True if the caller chose the dice, in a test game."),
             }
         case "scored":
             return "A turn was written.", turn | {
@@ -85,9 +90,16 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "turn_seconds": seconds
             }
         case "finished":
-            return "The last turn was played.", {"winners": responses.seat_numbers("The seats ranked first.")}
+            return "The last turn was played, or the game was won by forfeit.", {
+                "winners": responses.seat_numbers("The seats ranked first."),
+                "forfeited": _optional(boolean, "True if every other seat has resigned."),
+            }
         case "abandoned":
-            return "The game ended early.", {"reason": choice(ABANDON_REASONS, "The cause.")}
+            return "The game ended early.", {
+                "reason": choice(
+                    ABANDON_REASONS, "The cause. `no_humans` also covers matchmaking that found nobody."
+                )
+            }
         case "rematched":
             return "A rematch began.", {"rematch_id": text("The new game's id.")}
         case "erased":

@@ -175,9 +175,11 @@ def matching(pattern: str, advice: Text, description: str, **options: Any) -> Pa
 
 def _faces_schema(minimum: int) -> dict[str, Any]:
     face = {"type": "integer", "minimum": 1, "maximum": 6}
-    text = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(minimum - 1, 0)},4}} *$"}
+    string = {"type": "string", "pattern": f"^ *[1-6]( *[,;-]? *[1-6]){{{max(minimum - 1, 0)},4}} *$"}
     number = {"type": "integer", "minimum": int("1" * max(minimum, 1)), "maximum": 66666}
-    return {"anyOf": [{"type": "array", "items": face, "minItems": minimum, "maxItems": DICE}, text, number]}
+    return {
+        "anyOf": [{"type": "array", "items": face, "minItems": minimum, "maxItems": DICE}, string, number]
+    }
 
 
 def faces(description: str, **options: Any) -> Parsed:
@@ -234,12 +236,17 @@ def _read_text(value: object, minimum: int, maximum: int) -> str:
     return value
 
 
+def text(minimum: int, maximum: int, description: str, **options: Any) -> Parsed:
+    json_schema = {"type": "string", "minLength": minimum, "maxLength": maximum}
+    return Parsed(partial(_read_text, minimum=minimum, maximum=maximum), json_schema, description, **options)
+
+
 def _read_metadata(value: object) -> dict[str, str]:
     if not (isinstance(value, dict) and len(value) <= _MAX_METADATA_KEYS):
         raise InvalidValue(
             _("Give an object with up to {maximum} string values.", maximum=_MAX_METADATA_KEYS)
         )
-    for key, text in value.items():
+    for key, item in value.items():
         try:
             _read_text(key, 1, 40)
         except InvalidValue:
@@ -247,7 +254,7 @@ def _read_metadata(value: object) -> dict[str, str]:
                 _("The key {key} is invalid. A key must have 1 to 40 characters.", key=quoted(key))
             ) from None
         try:
-            _read_text(text, 0, 500)
+            _read_text(item, 0, 500)
         except InvalidValue as error:
             raise ValidationError({key: [error.reason]}) from None
     return value
@@ -261,12 +268,8 @@ _METADATA_SCHEMA = {
 }
 metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
 EXTERNAL_ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": 255}
-external_id = partial(Parsed, partial(_read_text, minimum=1, maximum=255), EXTERNAL_ID_SCHEMA)
+external_id = partial(text, 1, 255)
 player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
-
-seed = partial(
-    Parsed, partial(_read_text, minimum=1, maximum=100), {"type": "string", "minLength": 1, "maxLength": 100}
-)
 
 SEAT = integer(
     1,

@@ -131,14 +131,18 @@ class Database:
         is_checked = any(write.checks_revision for write in writes)
         is_single = sum(len(write.rows) for write in writes) == 1
         with self._transaction(is_single) if is_checked else self.begin() as connection:
-            for write in writes:
-                if not write.may_conflict:
-                    self._execute(connection, write.statement, write.rows)
-                    continue
-                with errors.key_violation_is_conflict():
-                    if self._execute(connection, write.statement, write.rows).rowcount == 0:
-                        self._check_revision(connection)
-                        raise Conflict
+            self.run(connection, writes)
+
+    def run(self, connection: Connection, writes: Sequence[Write]) -> None:
+        """Execute the writes in a transaction that the caller has begun."""
+        for write in writes:
+            if not write.may_conflict:
+                self._execute(connection, write.statement, write.rows)
+                continue
+            with errors.key_violation_is_conflict():
+                if self._execute(connection, write.statement, write.rows).rowcount == 0:
+                    self._check_revision(connection)
+                    raise Conflict
 
     def check_writable(self, no_op_write: Executable) -> None:
         """Raise Unavailable if the database is full or read-only, which reads alone would not reveal.

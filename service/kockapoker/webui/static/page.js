@@ -58,5 +58,6 @@ export function announce(text) {
 export function explain(error) {
   if (!(error instanceof Problem)) throw error;
   if (error.code === "stale_version") return t("moved_on");
+  if (error.code === "token_expired") return t("session_expired");
   return error.message || t("server_fault");
 }

@@ -35,7 +35,8 @@ export async function offerSeat(client) {
 
 export async function takeSeat(client, token) {
   if (token === client.membership.token) return;
-  const rights = await rightsOf(client, token);
+  const rights = await rightsOf(client, token, () => toast(t("session_expired")));
+  if (rights === undefined) return;
   if (!rights) return toast(t("seat_link_dead"));
   const names = (seats) => listText(seats.map((seat) => client.player(seat)?.name ?? seat));
   if (client.mine.length > 0 || client.membership.host) {
@@ -63,7 +64,8 @@ export async function findOwnSeat(client) {
   }
 }
 
-async function rightsOf(client, token) {
+/** Returns a token's rights, or null if it has none. For an expired session it calls `expired` instead. */
+async function rightsOf(client, token, expired = () => null) {
   try {
     // A link's token may not be a valid header value, and fetch would report that as a lost connection.
     if (!/^[\w.~-]+$/.test(token)) return null;
@@ -71,6 +73,7 @@ async function rightsOf(client, token) {
     return seats.length > 0 || host ? { token, seats, host } : null;
   } catch (error) {
     if (error instanceof Problem && error.code === "token_invalid") return null;
+    if (error instanceof Problem && error.code === "token_expired") return expired();
     throw error;
   }
 }

@@ -39,7 +39,7 @@ export function describeEvent(client, event) {
     case "finished":
       return t("news_finished");
     case "abandoned":
-      return event.reason === "host" ? endedByHost(client) : t("news_no_humans");
+      return event.reason === "host" ? endedByHost(client) : endedWithoutPeople(client);
     case "rematched":
       return [t("news_rematched"), leftOut(client)].filter(Boolean).join(" ");
   }
@@ -97,6 +97,8 @@ function isLastWarning(client, { seq, seat }) {
   const inTime = own.findLast(({ type, turn }) => type === "scored" && !late.has(turn))?.turn ?? 0;
   return [...late].filter((turn) => turn > inTime).length === TIMEOUTS_TO_RESIGN - 1;
 }
+
+const endedWithoutPeople = (client) => (client.latest("started") ? t("news_no_humans") : t("news_no_match"));
 
 function endedByHost(client) {
   const host = client.events[0].players.find(({ bot }) => !bot);

@@ -34,7 +34,8 @@ export function drawResults(client) {
     {},
     Array.from({ length: CONFETTI }, (_, n) => h(`i.colour-${n % 6}`)),
   );
-  const note = finished ? leftOut(client) : describeEvent(client, client.latest("abandoned"));
+  const ending = game.forfeited ? t("won_by_forfeit") : leftOut(client);
+  const note = finished ? ending : describeEvent(client, client.latest("abandoned"));
   show(
     "results",
     { title },
@@ -68,11 +69,13 @@ export function drawResults(client) {
         button(".link", { onclick: () => openHistory(client) }, t("history")),
       ),
       finished && lastOfRobots(client),
-      finished && !client.hasRealDice && review(client),
+      finished && !client.hasRealDice && hasFullSheet(game) && review(client),
     ),
     h("div.card", {}, sheet(client)),
   );
 }
+
+const hasFullSheet = ({ players }) => players.some(({ sheet }) => !Object.values(sheet).includes(null));
 
 function verdict(client) {
   const { winners, players } = client.game;
@@ -126,7 +129,8 @@ function review(client) {
 function rematchButton(client) {
   const takesPart = client.membership.host || client.mine.length > 0;
   const begun = client.game.rematch_id;
-  if (!takesPart && !begun) return null;
+  const mayAsk = takesPart && (client.game.allow_rematch || client.membership.host);
+  if (!mayAsk && !begun) return null;
   const label = !begun ? t("rematch") : takesPart ? t("rematch_join") : t("rematch_watch");
   return button(
     ".button.primary",

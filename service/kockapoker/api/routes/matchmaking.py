@@ -1,0 +1,69 @@
+"""The route for finding opponents."""
+
+from flask import Response
+
+from kockapoker.api.auth import idempotent_matchmaking, token_optional
+from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.features import feature
+from kockapoker.api.limits.views import rate_limit
+from kockapoker.api.routes.games import MAX_TURN_SECONDS, MIN_FAIR_TURN_SECONDS
+from kockapoker.api.routes.seats import JoinedSeat, joined_response
+from kockapoker.api.schemas import fields
+from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
+from kockapoker.play import matchmaking
+from kockapoker.play.lobby import JoinSpec
+from kockapoker.play.matchmaking import MatchSpec
+from kockapoker.play.service import Service
+from kockapoker.rules.errors import Code
+from kockapoker.rules.game import BOTS
+
+blp = Blueprint("Matchmaking", __name__, description="Finding opponents who want the same game.")
+
+
+class MatchInput(RulesInput):
+    name = fields.name("The name to play under. A guest needs one.")
+    token = fields.OWN_TOKEN
+    player_id = fields.player_id("With an app's key: one of its players.")
+    external_id = fields.external_id("With an app's key, instead of `player_id`: its own id for the user.")
+    seats = fields.integer(2, 6, "The number of players.", load_default=2)
+    turn_seconds = fields.integer(
+        MIN_FAIR_TURN_SECONDS, MAX_TURN_SECONDS, "The seconds allowed for a turn.", load_default=60
+    )
+    pool = fields.text(0, 64, "Only callers with the same pool meet. It is never shown.", load_default="")
+    wait_seconds = fields.integer(
+        1, 3600, "How long a new game waits for players. It plays no part in matching.", load_default=120
+    )
+    fill_with = fields.choice(
+        BOTS, "The bot that fills open seats after the wait. Without one, the game ends."
+    )
+
+
+@blp.route("/v1/matchmaking", methods=["POST"])
+@blp.arguments(MatchInput, required=False)
+@blp.response(201, JoinedSeat, description="Your seat.")
+@blp.alt_response(200, schema=JoinedSeat, description="The seat that you already have.")
+@blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED, Code.HISTORY_FULL)
+@feature("public_games", app_players_too=True)
+@feature("new_games", app_players_too=True)
+@rate_limit("games")
+@blp.uses_database()
+@token_optional
+def find_match(body: Args, service: Service, token: str | None) -> Response:
+    """Find opponents
+
+    Seats you in the waiting game with the same settings, or creates one. An app's users meet only each other.
+    To make retries safe, a guest sends their own `token`, and everyone else an `Idempotency-Key`.
+    """
+    spec = MatchSpec(
+        chosen_rules(body),
+        body["seats"],
+        body["turn_seconds"],
+        body["pool"],
+        body.get("fill_with"),
+        body["wait_seconds"],
+    )
+    who = JoinSpec(*map(body.get, JoinSpec._fields))
+    return joined_response(
+        matchmaking.find_match(service, token, spec, who, idempotent_matchmaking(who.token))
+    )

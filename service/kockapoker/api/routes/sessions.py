@@ -1,0 +1,131 @@
+"""Routes for sessions, which let a browser or a phone play as a registered player for a limited time."""
+
+from flask import Response
+
+from kockapoker.api.auth import token_required
+from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.limits.views import report_stored_bytes
+from kockapoker.api.responses import json_response
+from kockapoker.api.schemas import fields, responses
+from kockapoker.play import sessions
+from kockapoker.play.service import Service
+from kockapoker.rules.errors import Code
+from kockapoker.store.sessions import Session as StoredSession
+from kockapoker.store.sizes import estimate_disk_bytes
+
+blp = Blueprint("Sessions", __name__, description="Short-lived tokens that can only play.")
+
+_DAY_SECONDS = 86400
+_STORED_BYTES = estimate_disk_bytes(
+    600, rows=4
+)  # This covers a session, and a user who is registered for it.
+
+
+class NewSession(fields.Body):
+    expires_in = fields.integer(1, 30 * _DAY_SECONDS, "Its lifetime in seconds.", load_default=_DAY_SECONDS)
+
+
+class NewAppSession(NewSession):
+    external_id = fields.external_id("The app's own id for the user.", required=True)
+    name = fields.name("The name to register a new user under.")
+
+
+class _SessionBase(responses.Base):
+    id = responses.text("The session's id.")
+    expires_at = responses.timestamp("When it expires.")
+
+
+class Session(_SessionBase):
+    created_at = responses.timestamp("When it was created.")
+
+
+class SessionWithToken(_SessionBase):
+    token = responses.text("The session's token. It is shown only once.")
+    player_id = responses.text("The player's id.")
+
+
+class SessionList(responses.Base):
+    sessions = responses.list_of(Session, "The live sessions, newest first.")
+
+
+def _created_response(session: StoredSession, token: str) -> Response:
+    report_stored_bytes(_STORED_BYTES)
+    shown = {
+        "id": session.id,
+        "token": token,
+        "player_id": session.player.id,
+        "expires_at": session.expires_at,
+    }
+    return json_response(shown, 201)
+
+
+@blp.route("/v1/app/sessions", methods=["POST"])
+@blp.arguments(NewAppSession)
+@blp.response(201, SessionWithToken, description="The session.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def create_app_session(body: Args, service: Service, token: str) -> Response:
+    """Create a session for an app's user
+
+    Registers the user first if necessary, so that each login needs one call with the app's key.
+    """
+    return _created_response(*sessions.create_for_app(service, token, **body))
+
+
+@blp.route("/v1/players/<player_id>/sessions", methods=["POST"])
+@blp.arguments(NewSession, required=False)
+@blp.response(201, SessionWithToken, description="The session.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def create_session(body: Args, service: Service, player_id: str, token: str) -> Response:
+    """Create a session
+
+    A session can join and play as the player, but cannot change the player or create games. A player has up
+    to 20, and one more revokes the oldest.
+    """
+    return _created_response(*sessions.create(service, player_id, token, body["expires_in"]))
+
+
+@blp.route("/v1/players/<player_id>/sessions")
+@blp.response(200, SessionList, description="The sessions.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def list_sessions(service: Service, player_id: str, token: str) -> Response:
+    """List a player's sessions
+
+    This needs the player's token or their app's key.
+    """
+    live = sessions.list_live(service, player_id, token)
+    listed = [{"id": row.id, "created_at": row.created_at, "expires_at": row.expires_at} for row in live]
+    return json_response({"sessions": listed})
+
+
+@blp.route("/v1/players/<player_id>/sessions", methods=["DELETE"])
+@blp.response(204, description="The sessions were revoked.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def revoke_all_sessions(service: Service, player_id: str, token: str) -> Response:
+    """Revoke all of a player's sessions
+
+    They stop working at once, on every device.
+    """
+    sessions.revoke_all(service, player_id, token)
+    return Response(status=204)
+
+
+@blp.route("/v1/players/<player_id>/sessions/<session_id>", methods=["DELETE"])
+@blp.response(204, description="The session was revoked.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def revoke_session(service: Service, player_id: str, session_id: str, token: str) -> Response:
+    """Revoke a session
+
+    It stops working at once. A session may revoke itself, to log out.
+    """
+    sessions.revoke(service, player_id, token, session_id)
+    return Response(status=204)
