@@ -6,7 +6,6 @@ from itertools import count
 import pytest
 
 from kockapoker.app import App
-from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.settings import database_url, read_settings
 from kockapoker.solver.files import OddsFile
 from kockapoker.store.db.database import Database
@@ -15,6 +14,7 @@ from tests.support.api import Api
 from tests.support.hosting import METRICS_TOKEN, settings
 from tests.support.postgres import Postgres
 from tests.support.processes import check_log
+from tests.support.rulesets import KOCKAPOKER
 from tests.support.server import Server
 
 

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, SupportsIndex
 
+from kockapoker import ruleset_files
 from kockapoker.rules.dice import read_roll
-from kockapoker.rules.rulesets import read_rules
+from kockapoker.rules.rulesets import read_house_rules
 from kockapoker.rules.scoring import points
 
 if TYPE_CHECKING:
@@ -32,12 +34,21 @@ def create_app(config: Mapping[str, object] | None = None) -> "Flask":
 
 def score(
     dice: Collection[SupportsIndex] | str | int,
-    ruleset: str = "kockapoker",
+    ruleset: str | Path = ruleset_files.DEFAULT.id,
     house_rules: Mapping[str, object] | None = None,
 ) -> dict[str, int]:
     """Return the points that five dice score in each category, in sheet order.
 
-    `dice` may be any sequence of integers, or any format that the API accepts. Anything else raises a
-    ValueError that names the cause.
+    `dice` may be any sequence of integers, or any format that the API accepts. `ruleset` is the id of a
+    shipped rule set, or the `Path` of a rule set's file. Anything else raises a ValueError that names the
+    cause.
     """
-    return dict(points(read_rules(ruleset, house_rules), read_roll(dice)))
+    shipped = ruleset_files.SHIPPED
+    rules = (
+        ruleset_files.read_file(ruleset)
+        if isinstance(ruleset, Path)
+        else ruleset_files.find_in(shipped, str(ruleset))
+    )
+    if rules is None:
+        raise ruleset_files.unknown_ruleset(shipped, str(ruleset))
+    return dict(points(read_house_rules(rules, house_rules), read_roll(dice)))

@@ -1,6 +1,7 @@
 """The Flask application: its services, routes and middleware."""
 
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from importlib import import_module
 from wsgiref.types import WSGIApplication, WSGIEnvironment
@@ -28,6 +29,7 @@ from kockapoker.jobs.runner import BackgroundJobs
 from kockapoker.jobs.session_cleanup import SessionCleanup
 from kockapoker.jobs.turn_clock import TurnClock
 from kockapoker.jobs.webhook_sender import WebhookSender
+from kockapoker.play.catalogue import Catalogue, check_against_recorded
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.play.tokens import is_session_token
@@ -38,13 +40,22 @@ from kockapoker.store.migrate import migrate
 from kockapoker.webui import routes as webui
 
 
+def prepare_database(settings: Settings) -> None:
+    """Migrate the database, and check the operator's rule sets against those that it has recorded."""
+    migrate(settings.database_url)
+    if settings.rulesets_dir:
+        with closing(Database(settings.database_url)) as db:
+            check_against_recorded(db, settings.rulesets_dir)
+
+
 class App(Flask):
     """The application. Creating it touches no database and starts no thread until `open` is called."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("kockapoker", static_folder=None)
         self.db = Database(settings.database_url)
-        service = Service(self.db, ValueTables(settings.cache_dir))
+        catalogue = Catalogue(None if settings.scoring_only else self.db, settings.rulesets_dir)
+        service = Service(self.db, ValueTables(settings.cache_dir), catalogue)
         metrics = Metrics(settings.metrics_token) if settings.metrics_token else None
         limits = create_limits(settings, service.app_keys)
         feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
@@ -62,7 +73,9 @@ class App(Flask):
         """Migrate the database if asked to, and start the background jobs, which tolerate an outage."""
         if not self.state.settings.scoring_only:
             if migrating:
-                migrate(self.state.settings.database_url)
+                prepare_database(self.state.settings)
+            self.state.service.catalogue.load_recorded()
+            self.db.close()  # A server may fork next, and a connection must not cross that.
             self._background.start()
 
     def close(self) -> None:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po
 
-from kockapoker.rules.text import InvalidValue, LabelList, Text, _
+from kockapoker.rules.text import LANGUAGES, InvalidValue, Label, LabelList, Text, _
 
-LANGUAGES = ("en", "hu")
 LOCALE = Path(__file__).parent / "locale"
 
 
@@ -36,6 +35,10 @@ def catalogue(language: str) -> dict[str, str]:
 
 def translate(text: str, language: str) -> str:
     """Translate one of our own texts. Never pass user input: a player called "Chance" would be renamed."""
+    if isinstance(text, Label):
+        return text.by_language.get(language) or (
+            translate(text.fallback, language) if text.fallback else str(text)
+        )
     if not isinstance(text, Text):
         return catalogue(language).get(text, text)
     template = catalogue(language).get(text.template, text.template)
@@ -47,4 +50,4 @@ def translate(text: str, language: str) -> str:
 def _translated(value: object, language: str) -> object:
     if isinstance(value, LabelList) and language != LANGUAGES[0]:
         return ", ".join(translate(label, language) for label in value.labels)
-    return translate(value, language) if isinstance(value, Text) else value
+    return translate(value, language) if isinstance(value, Text | Label) else value

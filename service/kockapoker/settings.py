@@ -15,6 +15,8 @@ from limits import RateLimitItem, parse_many
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from kockapoker.ruleset_files import read_folder
+
 log = logging.getLogger(__name__)
 
 Rates = list[RateLimitItem]
@@ -124,6 +126,10 @@ def _cache_dir(text: str) -> Path:
     return path
 
 
+def _ruleset_definitions(text: str) -> dict[str, str]:
+    return read_folder(Path(text).expanduser()) if text else {}
+
+
 def _url_prefix(text: str) -> str:
     path = unquote(text).strip("/")
     if path and not all(re.fullmatch(r"[\w~-][\w.~-]*", segment) for segment in path.split("/")):
@@ -167,6 +173,7 @@ class Settings:
     disable: Annotated[frozenset[str], "", _features]
     scoring_only: Annotated[bool, "off", _switch]
     cache_dir: Annotated[Path, "", _cache_dir]
+    rulesets_dir: Annotated[dict[str, str], "", _ruleset_definitions]  # This has each file's content as JSON.
     proxies: Annotated[int, "0", _count]
     request_log: Annotated[bool, "on", _switch]
     metrics_token: Annotated[str, "", str]

@@ -6,9 +6,12 @@ import time
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
+from urllib.parse import quote
 from urllib.request import urlopen
 
-from kockapoker.rules import audit
+from kockapoker.rules import audit, definitions
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.ruleset_files import SHIPPED
 
 _GAME_URL = re.compile(
     r"(?P<scheme>https?://)?(?P<rest>[^\s/?#]+(/[^\s/?#]+)*/v1/games/[^\s/?#]+)/?([?#].*)?", re.IGNORECASE
@@ -38,7 +41,7 @@ def verify(url: str, commitment: str | None = None) -> str:
             page := _fetch(f"{url}/events?after={len(events)}&limit=500")["events"]
         ):
             events += page
-        audit.check(game, events[: game["version"]])
+        audit.check(game, events[: game["version"]], _rules(url, game["ruleset"]))
     except audit.Discrepancy as error:
         raise VerificationError(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
@@ -53,6 +56,14 @@ def verify(url: str, commitment: str | None = None) -> str:
             f"OK: all {scores} scores are correct. This is a test game, so its dice were chosen in advance."
         )
     return f"OK: the commitment, all {rolls} throws and all {scores} scores are correct."
+
+
+def _rules(game_url: str, ruleset_id: str) -> RuleSet:
+    """Return our own copy of a shipped rule set, or else the server's definition of its own."""
+    if ruleset_id in SHIPPED:
+        return SHIPPED[ruleset_id]
+    url = f"{game_url.rpartition('/games/')[0]}/rulesets/{quote(ruleset_id, safe='')}"
+    return definitions.build(ruleset_id, _fetch(url)["definition"])
 
 
 def _game_url(typed: str) -> str:

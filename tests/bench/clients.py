@@ -5,14 +5,14 @@ import re
 import secrets
 from time import perf_counter
 
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.ruleset_files import SHIPPED
 from tests.bench.wire import Broken, Http, SocketIo, Stream, bearer, request
 
 HOLD = [True, True, False, False, False]
 # Every game is the same 90 moves. Each has a zero-based seat, a name and an argument.
 SCRIPT = [
     (seat, move, given)
-    for category in RULESETS["kockapoker"].categories
+    for category in SHIPPED["kockapoker"].categories
     for seat in (0, 1)
     for move, given in (("roll", None), ("roll", HOLD), ("write", category.id))
 ]

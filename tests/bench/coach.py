@@ -4,11 +4,12 @@ import random
 import time
 from math import ceil
 
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.solver.files import OddsFile
 from tests.bench import coach_tables, servers
 from tests.bench.clients import OurTable
 from tests.bench.load import alternate, progress, reading, take_steps
+from tests.support.rulesets import KOCKAPOKER
 
 LIVE_GAMES = 120
 POSITIONS = 50_000
@@ -49,7 +50,7 @@ async def _live_games(server, count):
 
 def _positions():
     """Return enough positions that few repeat in a run. All have a reroll left, which is the most work."""
-    chance, categories = random.Random(1), [category.id for category in RULESETS["kockapoker"].categories]
+    chance, categories = random.Random(1), [category.id for category in SHIPPED["kockapoker"].categories]
     paths = []
     for _ in range(POSITIONS):
         filled = ",".join(chance.sample(categories, chance.randrange(len(categories))))

@@ -10,11 +10,11 @@ PEER_VARIANTS = {"kockapoker": None, "yatzy": "yatzy-scandinavian", "yahtzee": "
 
 OURS = """
 from pathlib import Path
-from kockapoker.rules.rulesets import rules_for
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.solver.advice import Position, advise
 from kockapoker.solver.value_tables import ValueTables
 
-tables, rules = ValueTables(Path.cwd()), rules_for(sys.argv[1])
+tables, rules = ValueTables(Path.cwd()), SHIPPED[sys.argv[1]]
 tables.build(rules)
 par = advise(tables.get(rules), Position(frozenset()))["expected_points"]
 """

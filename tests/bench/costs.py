@@ -7,7 +7,6 @@ from itertools import count
 from time import perf_counter
 from typing import NamedTuple
 
-from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.solver.files import OddsFile
 from tests.bench import expensive_requests, filling
 from tests.bench.clients import OurTable
@@ -16,6 +15,7 @@ from tests.bench.wire import HOST, Broken
 from tests.support.api import Api
 from tests.support.contract import DOCUMENT
 from tests.support.hosting import METRICS_TOKEN, settings
+from tests.support.rulesets import KOCKAPOKER
 from tests.support.server import Server
 
 MINUTE = 60

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.ruleset_files import SHIPPED
 from tests.bench.wire import HOST
 from tests.support.api import Table, ok
 from tests.support.hosting import METRICS_TOKEN
@@ -118,7 +118,7 @@ def prepare(api, quick):
 
     me, mine, theirs = f"/v1/players/{player['id']}", _as(player["token"]), f"/v1/players/{owner['id']}"
     throws = [list(dice) for dice in product(range(1, 7), repeat=5)][:1000]
-    column = dict.fromkeys((category.upper() for category in RULESETS["yatzy"].category_ids), 9999)
+    column = dict.fromkeys((category.upper() for category in SHIPPED["yatzy"].category_ids), 9999)
     wrong_sheet = {"ruleset": "yatzy", "players": [{"name": name, "sheet": column} for name in LONG_NAMES]}
     advice = "/v1/advice?dice=12346&" + ("rolls_per_turn=3" if quick else "ruleset=yatzy")
     blank = "/v1/sheets/blank.pdf?" + urlencode({"players": LONG_NAMES}, doseq=True)

@@ -17,8 +17,8 @@ from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PUBLIC, UNLISTED, Game, Seat, Setup
 from kockapoker.rules.moves import RollSpec
-from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import add_seconds
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.settings import database_url
 from kockapoker.store import schema
 from kockapoker.store.db.database import Database, Write
@@ -96,7 +96,7 @@ def _register(db, player_ids):
 def _play(db, visibility, player_ids):
     """Save a game move by move with idempotency records, as the service would, but in one transaction."""
     seats = [Seat(1, "Anna", player_ids[0]), Seat(2, "Béla", player_ids[1])]
-    setup = Setup(RULESETS["kockapoker"], visibility=visibility)
+    setup = Setup(SHIPPED["kockapoker"], visibility=visibility)
     locks = TokenHashes(_new_hash(), {_new_hash(): 1, _new_hash(): 2}, [1, 2], None)
     change = seating.create(tokens.new_id(), tokens.new_seed(), setup, seats, 0, MOMENT)
     writes = game_writes(db, None, change, locks, None)

@@ -7,9 +7,9 @@ from datetime import datetime
 
 import pytest
 
-from kockapoker.rules import audit
 from tests.support.api import ok
 from tests.support.database import sql, writers_held
+from tests.support.rulesets import verify_events
 from tests.support.server import wait_until
 
 pytestmark = pytest.mark.slow
@@ -158,7 +158,7 @@ def test_a_turn_is_ended_by_its_player_or_by_one_clock(site):
     ):
         wait_until(lambda table=table: table.read()["turn"]["number"] > 1)
         shown, events = ok(table.delete()), table.events()
-        audit.check(shown, events)
+        verify_events(shown, events)
         first_turn = [event["type"] for event in events if event.get("turn") == 1]
         assert first_turn == (["rolled", "scored"] if moved else ["rolled", "timed_out", "scored"])
 
@@ -201,7 +201,7 @@ def test_erasure_against_moves_leaves_valid_games_that_continue(site):
     for table, response in zip(tables, responses[2:], strict=True):
         assert history(table)[5:] == ["rolled"] * response.is_success + ["resigned", "erased"]
         table.play_turn()
-        audit.check(ok(table.delete()), table.events())
+        verify_events(ok(table.delete()), table.events())
 
 
 def test_games_of_the_same_players_that_finish_at_once_all_count(site):

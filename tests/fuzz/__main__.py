@@ -10,6 +10,8 @@ import atheris
 
 with atheris.instrument_imports(include=["kockapoker.rules", "kockapoker.sheets", "kockapoker.api"]):
     from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
+    from kockapoker.app import App
+    from kockapoker.settings import read_settings
     from tests.fuzz.targets import TARGETS
 
 # Instrumented code is several times slower than the server's. Quadratic work on a full body takes far longer.
@@ -27,6 +29,7 @@ def enlarged(content):
 
 def main(name, seconds):
     target = TARGETS[name]
+    App(read_settings({"KOCKAPOKER_SCORING_ONLY": "on"})).app_context().push()  # Schemas look up rule sets.
 
     def run(content):
         target.run(content)

@@ -1,24 +1,30 @@
 """Each reader that we wrote, as a function of a request's bytes, with inputs for the fuzzer to start from."""
 
+import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from marshmallow import ValidationError
 
+from kockapoker import ruleset_files
 from kockapoker.api.parsers.form_reader import read_form
 from kockapoker.api.parsers.json_reader import read_json
 from kockapoker.api.routes.games import NewGame
 from kockapoker.api.schemas.paper import PaperSheet, column_of
+from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.rules import definitions
+from kockapoker.rules.definitions import DefinitionError
 from kockapoker.rules.dice import read_faces
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.names import name_key, read_name
-from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.text import InvalidValue
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.paper import add_up
 
-RULES = RULESETS["yahtzee"]
+RULES = SHIPPED["yahtzee"]
 
 
 class Target(NamedTuple):
@@ -38,6 +44,11 @@ def _paper(content):
 
 def _form(content):
     NewGame().load(read_form(content, NewGame(), "body"))
+
+
+def _ruleset(content):
+    with suppress(UnicodeError, tomllib.TOMLDecodeError, RecursionError, DefinitionError):
+        serialize_ruleset(definitions.build("fuzzed", tomllib.loads(content[:65536].decode())), "hu")
 
 
 def _name(content):
@@ -76,6 +87,13 @@ TARGETS = {
     "json": Target(
         lambda content: NewGame().load(read_json(content)),
         ['{"players": ["A\\u00e9", {"bot": "greedy"}], "open_seats": 1e0, "metadata": {"a": "b"}, "x": NaN}'],
+    ),
+    "ruleset": Target(
+        _ruleset,
+        [
+            (Path(ruleset_files.__file__).parent / f"{name}.toml").read_text("utf-8")
+            for name in ("yacht", "yahtzee")
+        ],
     ),
     "dice": Target(_dice, ["22316", "[2, 2, 3]", '"1-2;3 4"']),
     "names": Target(_name, [" Győző ", "👩\u200d👩\u200d👧 e\u0301", "क्\u200d \ufeff李"]),

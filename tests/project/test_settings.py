@@ -29,6 +29,7 @@ WRONG = {
     "URL_PREFIX": ["https://example.org/dice", "/a b", "/a//b", "/../dice", "/dice?x", "/docs", "/table/1"],
     "FRAME_ANCESTORS": ["example.org", "https://a.example/page", "https://a.example; script-src *"],
     "REQUEST_LOG": ["json"],
+    "RULESETS_DIR": [__file__, f"{__file__}.missing"],
     "MAX_STREAMS": ["many", "9" * 5000],
     "MAX_STREAMS_PER_ADDRESS": ["1e3"],
     "RATE_LIMITS": ["60/minute"],

@@ -5,9 +5,9 @@ from collections import Counter
 
 from kockapoker.rules import fair
 from kockapoker.rules.dice import HOLD_NONE
-from kockapoker.rules.rulesets import YATZY
 from kockapoker.rules.turns import turns_of
 from tests.support.rules import SEED, Table
+from tests.support.rulesets import YATZY
 
 
 def by_the_formula(turn, roll, salt):
@@ -30,7 +30,7 @@ def test_every_roll_of_a_game_follows_from_the_seed():
         table.roll(hold=(True, False, False, True, False), salt=f"a:b {table.game.version}")
         table.roll(keep=table.game.turn.dice[:1])
         table.write(next(iter(table.game.options())))
-    turns = turns_of(table.events)
+    turns = turns_of(table.events, table.game.rules)
     assert [len(turn.rolls) for turn in turns] == [3] * 30
     for turn in turns:
         lying = [None] * 5

@@ -4,10 +4,10 @@ import pytest
 
 from kockapoker.rules import moves, seating
 from kockapoker.rules.events import Change
-from kockapoker.rules.rulesets import YAHTZEE
 from kockapoker.rules.turns import turns_of
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, NOON, Table, describe, error_of
+from tests.support.rulesets import YAHTZEE
 
 
 def showing(*dice):
@@ -114,7 +114,10 @@ def test_a_mistyped_turn_is_undone_and_typed_again():
     game = table.undo(1)
     assert (game.seat(1).sheet, game.turn.number, game.turn.seat, game.turn.rolls) == ({}, 1, 1, 0)
     assert table.write("sixes", "66665").seat(1).sheet == {"sixes": 24}
-    assert [(turn.points, turn.rolls) for turn in turns_of(table.events)] == [(24, []), (None, [])]
+    assert [(turn.points, turn.rolls) for turn in turns_of(table.events, table.game.rules)] == [
+        (24, []),
+        (None, []),
+    ]
     assert [event["points"] for event in table.events if event["type"] == "scored"] == [18, 24]
 
 
@@ -154,7 +157,7 @@ def test_undoing_a_joker_removes_its_bonus():
 def test_the_clock_rolls_once_and_scores_the_highest_scoring_category():
     table = Table("Anna", "Béla", seconds=30)
     table.do(moves.time_out)
-    turn = turns_of(table.events)[0]
+    turn = turns_of(table.events, table.game.rules)[0]
     assert (turn.timed_out, len(turn.rolls)) == (True, 1)
     assert turn.points == max(plain_scorer.kockapoker(turn.dice).values())
 

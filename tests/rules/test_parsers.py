@@ -10,8 +10,9 @@ from kockapoker.rules import rulesets
 from kockapoker.rules.dice import read_faces, read_roll
 from kockapoker.rules.names import name_key, numbered_name, read_name
 from kockapoker.rules.text import InvalidValue
+from tests.support.rulesets import KOCKAPOKER
 
-read_category = partial(rulesets.read_category, rulesets.KOCKAPOKER)
+read_category = partial(rulesets.read_category, KOCKAPOKER)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))  # This includes lone surrogates.

@@ -11,10 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kockapoker.api.serializers import serialize_game
-from kockapoker.rules import audit, moves, seating
+from kockapoker.rules import moves, seating
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.events import replay
-from kockapoker.rules.rulesets import YAHTZEE, YATZY
 from kockapoker.rules.turns import turns_of
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.csv_reader import from_csv
@@ -22,6 +21,7 @@ from kockapoker.sheets.grid import game_grid
 from kockapoker.store.documents import dump_game, load_game
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, Table, error_of
+from tests.support.rulesets import YAHTZEE, YATZY, verify_events
 
 RULE_SETS = {"kockapoker": EVERY_RULE_SET[:-2], "yatzy": [YATZY], "yahtzee": [YAHTZEE]}
 
@@ -216,9 +216,9 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     for _ in range(5000):
         chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1])[0]()
         referee.check()
-        assert load_game(dump_game(table.game)) == table.game  # So a move can start from either.
+        assert load_game(None, dump_game(table.game)) == table.game  # So a move can start from either.
         if chance.random() < 0.01:
-            assert replay("game", table.game.seed, table.events) == table.game
+            assert replay("game", table.game.seed, table.events, rules) == table.game
         if referee.seat is None:
             break
 
@@ -230,13 +230,13 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     assert error_of(table.roll) == error_of(table.write, "chance") == "game_over"
 
     assert [event["seq"] for event in events] == list(range(1, game.version + 1))
-    assert replay("game", game.seed, events) == game
-    audit.check(json.loads(json.dumps(serialize_game(game))), events)
+    assert replay("game", game.seed, events, rules) == game
+    verify_events(json.loads(json.dumps(serialize_game(game))), events)
     columns = from_csv(rules, to_csv(game_grid(game, "hu"))[0])
     assert [(c.sheet, c.total) for c in columns] == [
         (referee.columns[seat].categories, total) for seat, total in referee.totals().items()
     ]
-    turns = turns_of(events)
+    turns = turns_of(events, rules)
     assert [turn.number for turn in turns] == list(range(1, len(turns) + 1))
     assert all(len(turn.rolls) <= rules.rolls_per_turn for turn in turns)
     for seat in game.seats:

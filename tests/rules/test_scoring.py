@@ -4,11 +4,12 @@ from itertools import product
 import pytest
 
 import kockapoker
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.rules.scoring import points, possible_points, working
 from kockapoker.rules.text import InvalidValue
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, describe
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
 ROLLS = list(product(range(1, 7), repeat=5))
 
@@ -80,9 +81,9 @@ def test_house_rules_widen_two_pairs_and_the_full_house():
 
 
 @pytest.mark.parametrize("ruleset", ["yatzy", "yahtzee"])
-def test_house_rules_belong_to_kockapoker_alone(ruleset):
-    with pytest.raises(InvalidValue, match="Only the kockapoker rule set"):
-        rules_for(ruleset, HouseRules(four_as_two_pairs=True))
+def test_house_rules_are_refused_where_the_rule_set_takes_none(ruleset):
+    with pytest.raises(InvalidValue, match="has no house rules"):
+        kockapoker.score("22316", ruleset, {"four_as_two_pairs": True})
 
 
 def test_kockapoker_has_two_rolls_and_the_others_three():

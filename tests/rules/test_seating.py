@@ -89,6 +89,6 @@ def test_erasing_a_player_leaves_no_trace_and_a_valid_game(moment):
     stored = json.dumps(events, ensure_ascii=False) + repr(change.game)
     assert "Zsófi" not in stored
     assert "zs0f1" not in stored
-    assert replay("game", SEED, events) == change.game
+    assert replay("game", SEED, events, change.game.rules) == change.game
     assert len({seat.name for seat in change.game.seats}) == len(change.game.seats)
     assert any(seat.resigned for seat in change.game.seats) == (moment == "playing")

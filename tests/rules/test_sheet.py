@@ -3,9 +3,9 @@ from itertools import combinations
 import pytest
 
 from kockapoker.rules import sheet
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 from tests.support import plain_scorer
 from tests.support.rules import Table, error_of
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 
 SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import text
 
-from kockapoker.rules.audit import Discrepancy, check
+from kockapoker.rules.audit import Discrepancy
 from kockapoker.verify import VerificationError, verify
 from tests.support.api import Api, ok
 from tests.support.playing import play_with_rerolls, wait_for
 from tests.support.processes import database_of
+from tests.support.rulesets import verify_events
 
 pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
@@ -215,7 +216,7 @@ def test_a_server_that_shows_the_commitment_but_keeps_its_seed_fails(honest):
     game = honest.read()
     game["fairness"]["seed"] = None
     with pytest.raises(Discrepancy, match="seed is not revealed"):
-        check(game, honest.events())
+        verify_events(game, honest.events())
 
 
 def test_a_commitment_other_than_the_noted_one_fails(server, honest):

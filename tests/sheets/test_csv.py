@@ -4,10 +4,10 @@ import io
 import pytest
 
 from kockapoker.rules import seating
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.grid import game_grid
 from tests.support.rules import Table
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 
 
 def read(game, language="en", separator=","):

@@ -4,10 +4,11 @@ import pytest
 
 from kockapoker.language import translate
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.rules.sheet import bonuses
 from kockapoker.sheets.paper import Column, add_up
 from tests.support.rules import Table
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
 SIXTY_THREE = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
 EXTRA = "extra_five_of_a_kind"
@@ -61,7 +62,7 @@ def test_an_error_is_translated_but_the_name_in_it_is_not():
 
 def test_what_is_possible_follows_the_rules_in_force():
     assert errors(KOCKAPOKER, player(two_pairs=24))
-    assert not errors(rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), player(two_pairs=24))
+    assert not errors(rules_for("kockapoker", HouseRules(2, four_as_two_pairs=True)), player(two_pairs=24))
     assert (
         "The possible points are: 0, 5–30."
         in errors(YAHTZEE, player(three_of_a_kind=3))["players.0.sheet.three_of_a_kind"]

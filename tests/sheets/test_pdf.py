@@ -11,11 +11,13 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from kockapoker.language import translate
 from kockapoker.rules import seating
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.descriptions import description
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.sheets import fonts
 from kockapoker.sheets.grid import blank_grid, game_grid
 from kockapoker.sheets.pdf import to_pdf
 from tests.support.rules import EVERY_RULE_SET, Table, describe
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
 
 def pages(grid):
@@ -34,7 +36,7 @@ def test_a_blank_sheet_is_one_a4_page_with_every_category_and_its_hint_in_order(
     assert (round(page.mediabox.width / mm), round(page.mediabox.height / mm)) == (210, 297)
     printed = text(grid)
     places = [
-        printed.index(f"{translate(category.label, language)} {translate(category.description, language)}")
+        printed.index(f"{translate(category.label, language)} {translate(description(category), language)}")
         for category in rules.categories
     ]
     assert places == sorted(places)

@@ -3,8 +3,8 @@ from random import Random
 import orjson
 import pytest
 
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 from kockapoker.solver.advice import Position, advise, best_move, position_of
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 
 
 def all_but(rules, *empty):

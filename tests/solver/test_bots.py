@@ -1,9 +1,9 @@
 import pytest
 
 from kockapoker.rules.game import BOTS, Status
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
 from kockapoker.solver.advice import advise, position_of
 from kockapoker.solver.bots import choose
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE
 from tests.support.solver import play
 
 

@@ -6,9 +6,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.solver import odds
 from kockapoker.solver.value_tables import ValueTables
+from tests.support.rulesets import KOCKAPOKER
 from tests.support.solver import play, reviews
 
 pytestmark = pytest.mark.slow

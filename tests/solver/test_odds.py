@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.solver import odds
 from kockapoker.solver.advice import Position, advise, best_move
 from kockapoker.solver.distributions import Distributions
@@ -14,6 +13,7 @@ from kockapoker.solver.files import OddsFile
 from kockapoker.solver.layout import layout_of
 from kockapoker.solver.value_tables import ValueTables
 from tests.support.plain_solver import falls
+from tests.support.rulesets import KOCKAPOKER
 from tests.support.solver import RULES, new_game, play
 
 pytestmark = pytest.mark.slow

@@ -6,10 +6,10 @@ import pytest
 from kockapoker.rules import moves
 from kockapoker.rules.dice import HOLD_NONE
 from kockapoker.rules.game import BOTS
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE
 from kockapoker.rules.turns import Roll, TurnRecord
 from kockapoker.solver.advice import Position, advise
 from kockapoker.solver.review import review
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE
 from tests.support.solver import new_game, play, reviews
 
 

@@ -15,10 +15,11 @@ import pytest
 from kockapoker.language import translate
 from kockapoker.rules import sheet
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.solver.builder import Builder
 from kockapoker.solver.files import ValueTableFile, build_lock
 from kockapoker.solver.value_tables import ValueTables
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
 # This table is saved to disk like the large ones, but is quick to build.
 SHORT = replace(YAHTZEE, categories=(*YAHTZEE.categories[4:6], *YAHTZEE.categories[-3:]), upper_target=33)
@@ -27,13 +28,14 @@ WORKER = """
 import sys, time
 from pathlib import Path
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import YAHTZEE
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.solver.value_tables import ValueTables
 
 tables = ValueTables(Path(sys.argv[1]))
 while True:
     try:
-        print(tables.get(YAHTZEE).values[0, 0], next(Path(sys.argv[1]).glob("*.table")).stat().st_mtime_ns)
+        par = tables.get(SHIPPED["yahtzee"]).values[0, 0]
+        print(par, next(Path(sys.argv[1]).glob("*.table")).stat().st_mtime_ns)
         break
     except Unavailable:
         if sys.argv[2] == "leave":
@@ -161,13 +163,14 @@ def test_files_are_named_by_what_the_rules_score_and_allow(folder, monkeypatch):
         {"upper_bonus": 36},
         {"upper_target": 62},
         {"joker_bonus": 50},
+        {"joker": "free"},
         {"categories": (*categories, replace(last, fixed_points=20))},
         {"categories": (last, *categories)},
     ]
     paths = [ValueTableFile(folder, replace(YAHTZEE, **change)).path for change in [{}, *changes]]
     assert ValueTableFile(folder, replace(YAHTZEE, name="Another name")).path == paths[0]
     forced = sheet.options
-    monkeypatch.setattr(sheet, "options", lambda rules, *rest: forced(replace(rules, joker_bonus=0), *rest))
+    monkeypatch.setattr(sheet, "options", lambda rules, *rest: forced(replace(rules, joker=None), *rest))
     paths.append(ValueTableFile(folder, replace(YAHTZEE)).path)
     assert len(set(paths)) == len(paths)
 

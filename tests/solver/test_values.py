@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.definitions import build
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.solver.advice import Position, advise, position_of
 from tests.support.plain_solver import falls, solver_for
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 from tests.support.solver import RULES
 
 
@@ -16,9 +18,14 @@ from tests.support.solver import RULES
     [
         (KOCKAPOKER, 215.4850874541),
         (rules_for("kockapoker", HouseRules(rolls_per_turn=3)), 259.3675571782),
-        (rules_for("kockapoker", HouseRules(four_as_two_pairs=True)), 215.6013940163),
+        (rules_for("kockapoker", HouseRules(2, four_as_two_pairs=True)), 215.6013940163),
         (YATZY, 248.4399893779),
         (YAHTZEE, 254.5877287345),
+        (build("free", YAHTZEE.definition | {"joker": {"mode": "free", "bonus": 100}}), 254.5896094820),
+        (build("none", {k: v for k, v in YAHTZEE.definition.items() if k != "joker"}), 245.8707745141),
+        (rules_for("kockapoker_nine"), 97.9549291555),
+        (rules_for("kockapoker_junior"), 48.8009140707),
+        (rules_for("yacht"), 166.9550677046),
     ],
 )
 def test_an_empty_sheet_is_worth_the_reference_figure(table_of, rules, par):

@@ -12,7 +12,7 @@ from kockapoker.store.migrate import migrate
 from tests.support.api import ok
 from tests.support.database import command, contents, error_message, said, sql, verified_games
 from tests.support.postgres import program
-from tests.support.sample import AppSample, Sample
+from tests.support.sample import AppSample, Sample, WebAppSample
 
 
 @pytest.fixture
@@ -30,20 +30,20 @@ def copy(source, target):
 def test_a_copy_there_and_back_contains_everything_and_play_continues(
     tmp_path, source, new_database, api_on, open_app
 ):
-    of_app = AppSample(open_app, source)
+    of_app, of_web_app = AppSample(open_app, source), WebAppSample(open_app, source, tmp_path)
     sample, there, back = Sample(api_on(source)), new_database(), f"sqlite:///{tmp_path}/back.db"
     rows = contents(source)
     assert all(rows.values()), "the sample has to fill every table"
 
     line = said(command(source, "copy-database", there.replace("kockapoker@", "kockapoker:hunter2@")))
-    assert line.startswith(f"Copied 4 games, {len(rows['events'])} events, 2 players to ")
+    assert line.startswith(f"Copied 5 games, {len(rows['events'])} events, 3 players to ")
     assert "hunter2" not in line
     copy(there, back)
 
     assert contents(source) == contents(there) == contents(back) == rows
     for url in (there, back):
         sample.check_play_goes_on(api := api_on(url))
-        of_app.check_play_goes_on(api, url)
+        of_app.check_play_goes_on(api, url), of_web_app.check_play_goes_on(api)
 
 
 def test_a_copy_is_a_consistent_snapshot_however_many_batches_it_takes(own_api, source, monkeypatch):

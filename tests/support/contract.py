@@ -43,6 +43,7 @@ def _closed(schema):
 @cache
 def _validator(schema_text):
     schemas = _closed(DOCUMENT["components"]["schemas"])
+    schemas["RulesetId"]["enum"].append("ours")  # This is the id of the operator's rule set in tests.
     return Draft202012Validator(json.loads(schema_text) | {"components": {"schemas": schemas}})
 
 

@@ -1,13 +1,14 @@
 """Inspecting and locking a database, as another program would."""
 
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import orjson
 from sqlalchemy import select
 
 from kockapoker.rules.events import replay
 from kockapoker.settings import database_url
+from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_game
 from kockapoker.store.migrate import connect
 from kockapoker.store.schema import metadata
@@ -53,11 +54,12 @@ def verified_games(url):
     events = {}
     for game_id, body in sql(url, "SELECT game_id, body FROM events ORDER BY seq"):
         events.setdefault(game_id, []).append(orjson.loads(body))
-    games = {game_id: load_game(state) for game_id, state in sql(url, "SELECT id, state FROM games")}
+    with closing(Database(database_url(url))) as db:
+        games = {game_id: load_game(db, state) for game_id, state in sql(url, "SELECT id, state FROM games")}
     assert events.keys() == games.keys()
     for game in games.values():
         assert [event["seq"] for event in events[game.id]] == list(range(1, game.version + 1))
-        assert replay(game.id, game.seed, events[game.id]) == game
+        assert replay(game.id, game.seed, events[game.id], game.rules) == game
     return games
 
 

@@ -83,6 +83,13 @@ class Device:
             self.page.get_by_role("textbox", name=f"Player {number}", exact=True).fill(name)
         return self
 
+    def choose_rules(self, name):
+        choice = self.page.locator(".ruleset").filter(has=self.page.get_by_text(name, exact=True))
+        if not choice.is_visible():
+            self.page.locator(".rulesets summary").click()
+        choice.click()
+        return self
+
     def choose(self, label, option):
         if not self.page.get_by_label(label).is_visible():
             self.page.get_by_text("More options").click()

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import httpx
 
-from kockapoker.rules import audit
 from tests.support.api import Table, ok
+from tests.support.rulesets import verify_events
 from tests.support.server import wait_until
 
 PEOPLE = (1, 3)  # These are seats. A bot sits between them.
@@ -75,7 +75,7 @@ class Load:
             shown, events = table.read(), table.events()
             assert shown == played.moves[-1].response
             assert shown["status"] == "finished"
-            audit.check(shown, events)
+            verify_events(shown, events)
             check_moves(played.moves, events)
             for move in played.moves[::12]:
                 again = table.post(move.part, move.body, token=move.token, key=move.key)

@@ -1,5 +1,7 @@
 """A second scorer, as plain as can be, that shares no code with the product."""
 
+from itertools import combinations
+
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
 
 
@@ -67,3 +69,46 @@ def total(rules, column, extra):
         + extra
         + (bonus if sum(column.get(category, 0) for category in UPPER) >= 63 else 0)
     )
+
+
+SIZES = {"one_pair": 2, "three_of_a_kind": 3, "four_of_a_kind": 4, "five_of_a_kind": 5}
+RUNS = {"small_straight": ["1234", "2345", "3456"], "large_straight": ["12345", "23456"]}
+
+
+def fits(category, some):
+    """Return whether exactly these sorted dice make the pattern of a category from a rule set's file."""
+    name, faces = category["id"], len(set(some))
+    if name in UPPER:
+        return set(some) == {UPPER.index(name) + 1}
+    if name in SIZES:
+        return len(some) == SIZES[name] and faces == 1
+    if name in RUNS:
+        return "".join(map(str, some)) in category.get("runs", RUNS[name])
+    if name == "chance":
+        return len(some) == 5
+    are_groups = (
+        len(some) == (4 if name == "two_pairs" else 5) and some[0] == some[1] and some[-1] == some[-2]
+    )
+    return are_groups and (faces == 2 or (faces == 1 and category.get("same_face", False)))
+
+
+def by_file(category, dice, as_joker=False):
+    """Score by trying every subset of the dice."""
+    subsets = (some for size in range(1, 6) for some in combinations(sorted(dice), size))
+    matched = max((sum(some) for some in subsets if fits(category, some)), default=sum(dice) * as_joker)
+    points = category.get("points", "matched")
+    return matched and {"matched": matched, "all": sum(dice)}.get(points, points) + category.get("plus", 0)
+
+
+def options_by_file(definition, column, dice):
+    empty = [category for category in definition["categories"] if category["id"] not in column]
+    mode = (
+        definition.get("joker", {}).get("mode")
+        if "five_of_a_kind" in column and len(set(dice)) == 1
+        else None
+    )
+    is_wild = mode is not None and UPPER[dice[0] - 1] in column
+    if mode == "forced":
+        own = [category for category in empty if category["id"] == UPPER[dice[0] - 1]]
+        empty = own or [category for category in empty if category["id"] not in UPPER] or empty
+    return {each["id"]: by_file(each, dice, is_wild and each["id"] not in UPPER) for each in empty}

@@ -1,5 +1,5 @@
-from kockapoker.rules import audit
 from tests.support.api import Table, ok
+from tests.support.rulesets import verify_events
 
 
 def play_with_rerolls(table, chance):
@@ -27,7 +27,7 @@ def wait_for(table, kind, count=1):
 
 
 def verified(table):
-    audit.check(table.read(), table.events())
+    verify_events(table.read(), table.events())
     return table.read()
 
 

@@ -7,13 +7,14 @@ from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, SERVER, Seat, Setup
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, every_house_rules
+from kockapoker.rules.rulesets import every_house_rules
 from kockapoker.rules.turns import turns_of
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 
 SEED = bytes(range(32)).hex()
 NOON = "2026-03-15T12:00:00.000000Z"
 EVERY_RULE_SET = [
-    *every_house_rules(),
+    *every_house_rules(KOCKAPOKER),
     YATZY,
     YAHTZEE,
 ]
@@ -65,10 +66,12 @@ class Table:
         return self.do(moves.score, self._seats(by), category, dice and read_roll(dice))
 
     def undo(self, number):
-        return self.do(corrections.undo, number, turns_of(self.events))
+        return self.do(corrections.undo, number, turns_of(self.events, self.game.rules))
 
     def correct(self, number, category, dice):
-        return self.do(corrections.correct, number, read_roll(dice), category, turns_of(self.events))
+        return self.do(
+            corrections.correct, number, read_roll(dice), category, turns_of(self.events, self.game.rules)
+        )
 
     def play_turn(self):
         self.roll(dice=None if self.game.seed else (1, 2, 3, 4, 6))

@@ -4,6 +4,7 @@ from kockapoker.play import apps
 from tests.support.api import Api, ok
 from tests.support.apps import App, Receiver
 from tests.support.database import sql
+from tests.support.rulesets import OUR_GAME, folder_with
 
 
 class Sample:
@@ -64,3 +65,21 @@ class AppSample:
 
     def _create(self, api):
         return ok(api.post("/v1/games", self.body, token=self.app.key, key="once"), 201)
+
+
+class WebAppSample:
+    """A session, a waiting matched game, and a game with the operator's own rule set."""
+
+    def __init__(self, open_app, url, folder):
+        service = open_app(url, RULESETS_DIR=folder_with(folder, ours=OUR_GAME))
+        service.close()
+        api = Api(app=service)
+        player = api.register("Dani")
+        token = ok(api.post(f"/v1/players/{player['id']}/token", token=player["token"]))["token"]
+        self.session = ok(api.post(f"/v1/players/{player['id']}/sessions", token=token), 201)["token"]
+        self.search = {"ruleset": "ours", "wait_seconds": 3600}
+        self.match = ok(api.post("/v1/matchmaking", self.search, token=self.session, key="1"), 201)
+
+    def check_play_goes_on(self, api):
+        assert ok(api.post("/v1/matchmaking", self.search, token=self.session, key="1"), 201) == self.match
+        assert ok(api.delete(f"/v1/games/{self.match['game']['id']}/players/1", token=self.session))

@@ -6,10 +6,11 @@ import pytest
 
 from kockapoker.rules import moves, seating
 from kockapoker.rules.game import Seat, Setup
-from kockapoker.rules.rulesets import KOCKAPOKER, YAHTZEE, YATZY, HouseRules, rules_for
+from kockapoker.rules.rulesets import HouseRules
 from kockapoker.rules.turns import turns_of
 from kockapoker.solver.bots import choose
 from kockapoker.solver.review import review
+from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
 
 def slow_if_large(named):
@@ -58,7 +59,7 @@ def play(table, kinds, seed):
 
 def reviews(table, change):
     """Return each seat's total and review."""
-    turns = turns_of(change.events)
+    turns = turns_of(change.events, change.game.rules)
     return [
         (change.game.total(seat), review(table, [turn for turn in turns if turn.seat == seat.number]))
         for seat in change.game.seats

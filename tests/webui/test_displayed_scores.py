@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def yahtzee(device):
     def start(*written):
-        phone = device().set_up("Real dice", "Anna").choose("Game rules", "Yahtzee")
+        phone = device().set_up("Real dice", "Anna").choose_rules("Yahtzee")
         phone.tap("Remove Player 2")
         phone.start()
         for dice, category in written:

@@ -91,7 +91,7 @@ def test_practice_gives_the_reason_for_a_zero(device):
 def test_how_to_play_and_the_blank_sheet_follow_the_chosen_rules_and_house_rules_are_not_forgotten(device):
     phone = device().set_up("Play together").choose("Throws in a turn", "1")
     phone.page.get_by_role("switch", name="Four equal dice").check()
-    phone.choose("Game rules", "Yahtzee").tap("How to play")
+    phone.choose_rules("Yahtzee").tap("How to play")
     for words in (
         "Take turns",
         "up to 3 throws",
@@ -104,15 +104,16 @@ def test_how_to_play_and_the_blank_sheet_follow_the_chosen_rules_and_house_rules
     expect(phone.page.locator(".rules .dice-row")).to_have_count(13)
     assert "ruleset=yahtzee" in phone.page.get_by_role("link", name="blank sheet").get_attribute("href")
     phone.tap("Close")
-    phone.choose("Game rules", "Kockapóker").start()
+    phone.choose_rules("Kockapóker").start()
     assert phone.game()["house_rules"] == {
         "rolls_per_turn": 1,
         "four_as_two_pairs": True,
         "five_as_full_house": False,
     }
     phone.open().tap("How to play")
-    phone.sees("There is no second throw.")
-    assert "four_as_two_pairs=true" in phone.page.locator(".links a").first.get_attribute("href")
+    phone.sees("A turn has up to 2 throws.")  # The start page describes the game in its title.
+    assert "four_as_two_pairs" not in phone.page.locator(".links a").first.get_attribute("href")
+    phone.set_up("Play together").sees("Throws in a turn: 1 · Four equal dice are also two pairs")
 
 
 def test_a_test_game_says_so_while_it_is_played_and_after_it(device, webui_server):

@@ -89,7 +89,7 @@ def test_practising_hides_the_points_and_shows_the_working_after_a_wrong_sum(dev
 
 
 def test_a_yahtzee_sheet_shows_its_bonuses_and_the_joker_and_the_last_turn_can_be_undone(device):
-    laptop = device(**LAPTOP).set_up("Real dice", "Anna").choose("Game rules", "Yahtzee")
+    laptop = device(**LAPTOP).set_up("Real dice", "Anna").choose_rules("Yahtzee")
     laptop.tap("Remove Player 2")
     laptop.start().sees("Round 1 of 13")
     for dice, category in (("66666", "five_of_a_kind"), ("66661", "sixes"), ("55551", "fives")):

@@ -65,7 +65,7 @@ def test_a_seat_moves_by_a_link_that_leaves_the_address_and_asks_before_it_repla
 
 
 def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_tried_again(device, webui_server):
-    phone = device().set_up("Real dice", "Anna", "Béla").choose("Game rules", "Yatzy").start()
+    phone = device().set_up("Real dice", "Anna", "Béla").choose_rules("Yatzy").start()
     phone.move("/scores", {"dice": "66655", "category": "sixes"})
     expect(phone.totals()).to_have_text(["18", "0"])
     oldest = phone.game_id

@@ -80,7 +80,7 @@ def test_names_labels_and_boxes_are_not_clipped_on_any_screen(device):
     expect(phone.page.locator(".odds")).to_be_visible()
     at_every_size(phone, "results-long")
 
-    set_up(phone, "Igazi kockákkal", NAMES).choose("Játékszabály", "Yahtzee").start()
+    set_up(phone, "Igazi kockákkal", NAMES).choose_rules("Yahtzee").start()
     for _turn in NAMES:
         phone.move("/scores", {"dice": "66666", "category": "yahtzee"})
     phone.sees("2. forduló")

@@ -10,9 +10,9 @@ import orjson
 from flask import Request, Response, request
 from werkzeug.http import parse_accept_header
 
-from kockapoker.language import LANGUAGES, read_language
+from kockapoker.language import read_language
 from kockapoker.rules.game import Game
-from kockapoker.rules.text import InvalidValue
+from kockapoker.rules.text import LANGUAGES, InvalidValue
 
 Headers = dict[str, str]
 

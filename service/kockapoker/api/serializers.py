@@ -3,11 +3,10 @@
 from typing import Any
 
 from kockapoker.language import translate
-from kockapoker.rules import fair, sheet
-from kockapoker.rules.categories import other_names
+from kockapoker.rules import descriptions, fair, sheet
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Turn
-from kockapoker.rules.rulesets import RuleSet, example
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import points, working
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord
@@ -111,17 +110,19 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
             "description": translate(description, language),
         }
 
+    labels = (translate(category.label, language) for category in rules.categories)
     bonuses = [
         (
             sheet.UPPER_BONUS,
             rules.upper_bonus,
             _("Ones to sixes add up to {sum} or more", sum=rules.upper_target),
         ),
-        (sheet.JOKER_BONUS, rules.joker_bonus, _("Five equal dice again, after 50 in their box")),
+        (sheet.JOKER_BONUS, rules.joker_bonus, _("Five equal dice again, after points in their box")),
     ]
     return {
         "id": rules.id,
-        "name": rules.name,
+        "name": translate(rules.name, language),
+        "description": translate(rules.description, language) if rules.description else ", ".join(labels),
         "rolls_per_turn": rules.rolls_per_turn,
         "bonuses": [
             labelled(bonus, sheet.BONUS_LABELS[bonus], hint)
@@ -130,14 +131,15 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
             if value
         ],
         "categories": [
-            labelled(category.id, category.label, category.description)
+            labelled(category.id, category.label, descriptions.description(category))
             | {
-                "aliases": other_names(category.id),
-                "example": example(category),
-                "if_zero": translate(category.if_zero, language),
+                "aliases": rules.aliases(category),
+                "example": descriptions.example(category),
+                "if_zero": translate(descriptions.if_zero(category), language),
             }
             for category in rules.categories
         ],
+        "definition": rules.definition,
     }
 
 

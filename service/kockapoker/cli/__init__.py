@@ -4,28 +4,20 @@ import argparse
 import logging
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
-
-from tqdm import tqdm
 
 from kockapoker import verify
 from kockapoker.api.openapi.subsets import SUBSETS
 from kockapoker.app import App
-from kockapoker.cli import apps, moderation
+from kockapoker.cli import apps, moderation, rulesets
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, every_house_rules
 from kockapoker.rules.times import add_seconds
 from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
-from kockapoker.solver.files import OddsFile
-from kockapoker.solver.value_tables import ValueTables
-from kockapoker.solver.values import Progress
 from kockapoker.store import maintenance
 from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
@@ -97,33 +89,8 @@ def _purge(arguments: Arguments) -> None:
     )
 
 
-def _build_tables(arguments: Arguments) -> None:
-    """build the coach's tables ahead of their first use"""
-    folder = read_settings().cache_dir
-    steps: list[tuple[str, Callable[[Progress], None]]] = [
-        (rules.name, partial(ValueTables(folder).build, rules)) for rules in RULESETS.values()
-    ]
-    with_odds = every_house_rules() if arguments.house_rules else [KOCKAPOKER]
-    steps += [("Odds", OddsFile(folder, rules).build) for rules in with_odds]
-    for name, build in steps:
-        # With disable=None, tqdm shows no bar unless the output is a terminal.
-        with tqdm(desc=f"{name:10}", total=1, bar_format="{l_bar}{bar}| {elapsed}", disable=None) as bar:
-            try:
-                build(lambda done, total: _show(bar, done / total))
-            except OSError as error:
-                raise SetupError(
-                    f"KOCKAPOKER_CACHE_DIR: cannot write to {folder}: {error.strerror}."
-                ) from None
-            _show(bar, 1)
-    print(f"The coach's tables are in {folder}.")
-
-
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def _show(bar: "tqdm[Any]", share: float) -> None:
-    bar.update(share - bar.n)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -166,11 +133,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add_status_option(command)
     command.add_argument("--dry-run", action="store_true", help="only report what would be deleted")
-    add("build-tables", _build_tables).add_argument(
-        "--house-rules",
-        action="store_true",
-        help="also build the odds for all house rules, which take 565 MB",
-    )
+    rulesets.add_commands(commands)
     apps.add_commands(commands)
     moderation.add_commands(commands)
     return parser

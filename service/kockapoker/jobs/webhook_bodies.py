@@ -12,7 +12,7 @@ from kockapoker.play import queries, webhooks
 from kockapoker.play.service import now
 from kockapoker.rules.events import replay
 from kockapoker.rules.game import Status
-from kockapoker.rules.turns import TurnRecord, turns_of, turns_written_in
+from kockapoker.rules.turns import TurnRecord, turns_written_in
 from kockapoker.store import apps
 from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_snapshot
@@ -21,12 +21,12 @@ _TURN_FIELDS = ("number", "round", "seat", "dice", "category", "points", "timed_
 
 
 def message_body(db: Database, message: Row[Any]) -> bytes:
-    game = load_snapshot(message.state, message.current_state)
+    game = load_snapshot(db, message.state, message.current_state)
     if game.status == Status.WAITING:  # Its seats may have changed since, so the names come from its events.
-        game = replay(game.id, game.seed, queries.history(db, game))
+        game = replay(game.id, game.seed, queries.history(db, game), game.rules)
     events = queries.events(db, game, message.delivered_version, game.version)
     is_revised = bool(message.is_resent) or any(event["type"] in ("undone", "corrected") for event in events)
-    turns = turns_of(queries.history(db, game)) if is_revised else turns_written_in(events, game)
+    turns = queries.turns(db, game) if is_revised else turns_written_in(events, game)
     summary = serialize_summary(game) | apps.read_app_fields(message)._asdict()
     [summary] = with_external_ids(db, message.app_id, [summary])
     data = {"game": summary, "turns": _written(turns), "revised": is_revised}

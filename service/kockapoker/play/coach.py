@@ -23,8 +23,8 @@ def advise(service: Service, game: Game) -> dict[str, Any]:
 def check_odds(game: Game) -> None:
     if not has_distributions(game.rules):
         detail = _(
-            "Odds are only available for Kockapóker. Ask for advice, which gives the expected points under "
-            "any rules."
+            "There are no odds for rules with a bonus or a joker. Ask for advice, which gives the expected "
+            "points under any rules."
         )
         raise ApiError(Code.NOT_AVAILABLE, detail)
     game.check_playing_or_finished()
@@ -49,7 +49,7 @@ def review_game(service: Service, game: Game) -> dict[str, Any]:
         with suppress(Unavailable):  # While they are being built, the review omits the odds.
             distributions = service.value_tables.distributions(game.rules)
     events = queries.history(service.db, game)
-    turns = turns_of(events)
+    turns = turns_of(events, game.rules)
     players = [
         {
             "seat": seat.number,

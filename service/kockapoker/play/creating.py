@@ -1,6 +1,7 @@
 """Creating a game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from kockapoker.play import access, callers, idempotency, players, queries, tokens
@@ -65,10 +66,12 @@ def create(
             game = queries.game_at_version(service.db, game, record.version or game.version)
         return Created(Outcome(game), _secrets(spec, idempotent_request, record.nonce), is_new=False)
 
+    rules, recording = service.catalogue.for_new_game(spec.setup.rules)
+    setup = replace(spec.setup, rules=rules)
     users = AppUsers(service.db, app)
     specs = [_resolve_player(service, seat, index, bearer, users) for index, seat in enumerate(spec.seats)]
-    seats = seating.initial_seats(spec.setup, specs, spec.open_seats)
-    change = begin(service, spec.setup, seats, spec.open_seats, (spec.seed_text or "").encode())
+    seats = seating.initial_seats(setup, specs, spec.open_seats)
+    change = begin(service, setup, seats, spec.open_seats, (spec.seed_text or "").encode())
     game, nonce = change.game, tokens.new_token()
     secrets = _secrets(spec, idempotent_request, nonce)
     guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
@@ -83,7 +86,9 @@ def create(
         else []
     )
     extra_writes += [apps.app_fields_write(app.id, game, spec.app_fields)] if app else []
-    outcome = commit(service, None, change, hashes, first_writes=users.writes(), extra_writes=extra_writes)
+    outcome = commit(
+        service, None, change, hashes, first_writes=recording + users.writes(), extra_writes=extra_writes
+    )
     return Created(outcome, secrets, is_new=True)
 
 

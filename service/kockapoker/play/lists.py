@@ -7,8 +7,8 @@ from sqlalchemy import Row
 
 from kockapoker.play.service import now
 from kockapoker.rules.game import Status
-from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.times import add_seconds
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.store import apps, games, players, standings
 from kockapoker.store.db.database import Database
 from kockapoker.store.games import FIRST_PAGE, Cursor, Page
@@ -97,7 +97,7 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
             "best": own.best,
             "mean": round(own.points / own.games, 2),
         }
-        for ruleset in RULESETS
+        for ruleset in dict.fromkeys([*SHIPPED, *sorted(known)])
         if (own := known.get(ruleset))
     }
 

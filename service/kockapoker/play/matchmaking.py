@@ -63,6 +63,8 @@ def find_match(
     if caller.app and not joiner.player:
         reason = _("With an app's key, send the user's 'external_id' or 'player_id'.")
         raise InvalidInput({"external_id": [reason]})
+    rules, recording = service.catalogue.for_new_game(spec.rules)
+    spec = spec._replace(rules=rules)
     if spec.fill_with == "optimal":
         service.value_tables.get(spec.rules)  # Waiting for the table now is better than when the wait ends.
     waiting = matches.find_waiting(service.db, spec.key(caller.app_id))
@@ -79,7 +81,9 @@ def find_match(
     seat = change.game.open_seats[0]
     change, hashes = lobby.take_seat(change, hashes, joiner)
     writes += [_record(request, change.game, seat, took_seat=True)] if request else []
-    outcome = commit(service, before, change, hashes, first_writes=joiner.registration, extra_writes=writes)
+    outcome = commit(
+        service, before, change, hashes, first_writes=joiner.registration, extra_writes=recording + writes
+    )
     return Joined(outcome, seat, joiner.token, is_new=True)
 
 

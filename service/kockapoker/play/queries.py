@@ -47,7 +47,7 @@ def history(db: Database, game: Game) -> list[Event]:
 
 
 def turns(db: Database, game: Game) -> list[TurnRecord]:
-    return turns_of(history(db, game))
+    return turns_of(history(db, game), game.rules)
 
 
 def turn(db: Database, game: Game, number: int) -> TurnRecord:
@@ -55,7 +55,9 @@ def turn(db: Database, game: Game, number: int) -> TurnRecord:
 
 
 def game_at_version(db: Database, game: Game, version: int) -> Game:
-    return game if version == game.version else replay(game.id, game.seed, events(db, game, 0, version))
+    if version == game.version:
+        return game
+    return replay(game.id, game.seed, events(db, game, 0, version), game.rules)
 
 
 def _found(part: T | None) -> T:

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from kockapoker.play.app_keys import AppKeys
+from kockapoker.play.catalogue import Catalogue
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.text import _
 from kockapoker.rules.times import format_timestamp
@@ -23,9 +24,10 @@ _MAX_ATTEMPTS = 100  # Each failed attempt means that another request's change w
 
 
 class Service:
-    def __init__(self, db: Database, value_tables: ValueTables) -> None:
+    def __init__(self, db: Database, value_tables: ValueTables, catalogue: Catalogue | None = None) -> None:
         self.db = db
         self.value_tables = value_tables
+        self.catalogue = catalogue or Catalogue(db, {})
         self.app_keys = AppKeys(db)
 
 

@@ -2,7 +2,6 @@
 
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Game, Seat, Status
-from kockapoker.rules.rulesets import RULESETS
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.documents import TokenHashes
 from kockapoker.store.standings import Result, result_writes, unfinished_writes
@@ -36,5 +35,5 @@ def statistics_writes(db: Database, before: Game | None, change: Change, hashes:
 
 def _counts(game: Game, seat: Seat, hashes: TokenHashes) -> bool:
     """Return whether the game counts for this seat. A test game only counts for an app's own players."""
-    is_standard = game.setup.dice_source == SERVER and game.rules is RULESETS[game.rules.id]
+    is_standard = game.setup.dice_source == SERVER and game.rules.is_standard
     return is_standard and (not game.setup.test or seat.number in hashes.app_seats)

@@ -11,6 +11,7 @@ from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import Change, apply, initial_state
 from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
+from kockapoker.rules.rulesets import HouseRules, RuleSet, with_house_rules
 from kockapoker.rules.turns import turns_of
 
 _SETTINGS = (
@@ -28,12 +29,13 @@ class Discrepancy(Exception):
     """The game does not match its events. The message names the first difference and its turn."""
 
 
-def check(shown: Mapping[str, Any], events: Sequence[Event]) -> None:
+def check(shown: Mapping[str, Any], events: Sequence[Event], standard_rules: RuleSet) -> None:
     """Raise `Discrepancy` unless the events produce `shown`, the API's response for a game that is over."""
     if [event["seq"] for event in events] != list(range(1, shown["version"] + 1)):
         raise Discrepancy("Some of the game's events are missing.")
     created: Mapping[str, Any] = events[0]
-    game = initial_state(shown["id"], _seed(shown, created), events[0])
+    rules = with_house_rules(standard_rules, created["house_rules"] and HouseRules(**created["house_rules"]))
+    game = initial_state(shown["id"], _seed(shown, created), events[0], rules)
     for name in _SETTINGS:
         if shown.get(name) != created.get(name) and (name in created or shown.get(name)):
             raise Discrepancy(f"The game was created with another {name}: {created.get(name)!r}.")
@@ -93,9 +95,9 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
                 raise Discrepancy(f"Turn {game.current_turn().number}: its time had not run out.")
             return moves.time_out(change)
         case "undone":
-            return corrections.undo(change, event["turn"], turns_of(events[: game.version]))
+            return corrections.undo(change, event["turn"], turns_of(events[: game.version], game.rules))
         case "corrected":
-            turns = turns_of(events[: game.version])
+            turns = turns_of(events[: game.version], game.rules)
             return corrections.correct(
                 change, event["turn"], read_roll(event["dice"]), event["category"], turns
             )
@@ -134,7 +136,7 @@ def _check_sheets(game: Game, shown: Mapping[str, Any], events: Sequence[Event])
     players = {player["seat"]: player for player in shown["players"]}
     if list(players) != [seat.number for seat in game.seats]:
         raise Discrepancy("The game's seats do not match its events.")
-    for turn in turns_of(events):
+    for turn in turns_of(events, game.rules):
         if turn.category and (written := players[turn.seat]["sheet"][turn.category]) != turn.points:
             raise Discrepancy(
                 f"Turn {turn.number}: {turn.category} should hold {turn.points}, not {written!r}."

@@ -1,10 +1,16 @@
-"""The categories of a score sheet, with their labels and aliases."""
+"""The fifteen categories that a rule set can choose from, with their usual labels and aliases."""
 
+from kockapoker.rules.dice import Dice
 from kockapoker.rules.spelling import normalize
-from kockapoker.rules.text import InvalidValue, _
+from kockapoker.rules.text import _
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
 FIVE_OF_A_KIND = "five_of_a_kind"
+GROUP_SIZES = {"one_pair": 2, "three_of_a_kind": 3, "four_of_a_kind": 4, FIVE_OF_A_KIND: 5}
+USUAL_RUNS: dict[str, tuple[Dice, ...]] = {
+    "small_straight": ((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)),
+    "large_straight": ((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)),
+}
 
 LABELS = {
     "ones": _("Ones"),
@@ -22,37 +28,6 @@ LABELS = {
     "large_straight": _("Large straight"),
     "full_house": _("Full house"),
     "chance": _("Chance"),
-}
-
-IF_ZERO = {
-    "one_pair": _("No two dice are equal here, so it is 0."),
-    "two_pairs": _("There are no two pairs here, so it is 0."),
-    "three_of_a_kind": _("No three dice are equal here, so it is 0."),
-    "four_of_a_kind": _("No four dice are equal here, so it is 0."),
-    "five_of_a_kind": _("The five dice are not all equal, so it is 0."),
-    "small_straight": _("There are no four numbers in a row here, so it is 0."),
-    "large_straight": _("There are no five numbers in a row here, so it is 0."),
-    "full_house": _("There is no pair and three of a kind here, so it is 0."),
-    "chance": _("Any dice count here, so it is never 0."),
-}
-
-# Each example is a sorted roll that scores in its category.
-EXAMPLES: dict[str, list[tuple[int, ...]]] = {
-    "ones": [(1, 1, 3, 5, 6)],
-    "twos": [(2, 2, 2, 4, 5)],
-    "threes": [(1, 3, 3, 4, 6)],
-    "fours": [(2, 4, 4, 4, 5)],
-    "fives": [(1, 2, 5, 5, 6)],
-    "sixes": [(1, 3, 6, 6, 6)],
-    "one_pair": [(1, 2, 3, 5, 5)],
-    "two_pairs": [(2, 2, 4, 4, 5)],
-    "three_of_a_kind": [(3, 3, 3, 5, 6)],
-    "four_of_a_kind": [(4, 4, 4, 4, 6)],
-    "five_of_a_kind": [(6, 6, 6, 6, 6)],
-    "small_straight": [(2, 2, 3, 4, 5), (1, 2, 3, 4, 5)],
-    "large_straight": [(2, 3, 4, 5, 6)],
-    "full_house": [(2, 2, 5, 5, 5)],
-    "chance": [(1, 3, 4, 6, 6)],
 }
 
 # Aliases are accepted in every language, so the Hungarian labels are here as well as in the catalogue.
@@ -93,6 +68,10 @@ _SHORT_FORMS = {
 }
 
 
+def hungarian_label(category: str) -> str:
+    return LABELS[category] if category == FIVE_OF_A_KIND else ALIASES[category][0]
+
+
 def other_names(category: str) -> list[str]:
     return [str(LABELS[category]), *ALIASES[category]]
 
@@ -108,8 +87,6 @@ def _by_name() -> dict[str, str]:
 _BY_NAME = _by_name()
 
 
-def find_category(typed: object) -> str | None:
-    """Return the id of the category that has this name in any rule set, or None."""
-    if not isinstance(typed, str):
-        raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
+def find_category(typed: str) -> str | None:
+    """Return the id of the category that usually has this name, or None. A rule set may have other names."""
     return typed if typed in LABELS else _BY_NAME.get(normalize(typed))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, assert_never, cast
 
 from kockapoker.rules.event_types import Event, EventType, Scored, Undone
 from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn
-from kockapoker.rules.rulesets import HouseRules, rules_for
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import add_seconds
 
@@ -27,12 +27,10 @@ class Change(NamedTuple):
         return Change(apply(self.game, event), self.at, (*self.events, event))
 
 
-def initial_state(game_id: str, seed: str | None, created: Event) -> Game:
+def initial_state(game_id: str, seed: str | None, created: Event, rules: RuleSet) -> Game:
     """Return the game as it is after its `created` event."""
     if created["type"] != "created":
         raise ValueError("a game begins with its creation")
-    house_rules = HouseRules(**created["house_rules"]) if created["house_rules"] else None
-    rules = rules_for(created["ruleset"], house_rules)
     stored: Mapping[str, Any] = created  # An option that an earlier release did not store has its default.
     setup = Setup(rules, **{name: stored[name] for name in SETUP_OPTIONS if name in stored})
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
@@ -45,8 +43,8 @@ def apply(game: Game, event: Event) -> Game:
     return replace(game, version=event["seq"], updated_at=event["at"], **_effect(game, event))
 
 
-def replay(game_id: str, seed: str | None, events: Sequence[Event]) -> Game:
-    return reduce(apply, events[1:], initial_state(game_id, seed, events[0]))
+def replay(game_id: str, seed: str | None, events: Sequence[Event], rules: RuleSet) -> Game:
+    return reduce(apply, events[1:], initial_state(game_id, seed, events[0], rules))
 
 
 def _effect(game: Game, event: Event) -> ChangedFields:

@@ -148,7 +148,7 @@ class Game:
 
     def option_bonuses(self) -> dict[str, int]:
         """Return the bonus that each option would earn on top of its points, for options that earn one."""
-        if not (self.rules.upper_bonus and self.turn and self.turn.dice):
+        if not ((self.rules.upper_bonus or self.rules.joker_bonus) and self.turn and self.turn.dice):
             return {}
         return sheet.option_bonuses(self.rules, self.seat(self.turn.seat).sheet, self.turn.dice)
 

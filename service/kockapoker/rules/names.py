@@ -31,16 +31,16 @@ _INVISIBLE_OR_NEEDED = re.compile(
 )
 
 
-def read_name(typed: object) -> str:
+def read_name(typed: object, maximum: int = MAX_NAME_LENGTH) -> str:
     """Validate a name, and return it trimmed and normalised to NFC."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give a name as text, such as "Anna".'))
     name = typed.strip()
     # A longer string cannot become short enough by normalisation.
-    if len(name) <= MAX_NAME_LENGTH * _MAX_CODE_POINTS_PER_LETTER:
+    if len(name) <= maximum * _MAX_CODE_POINTS_PER_LETTER:
         name = unicodedata.normalize("NFC", name)
-    if not 1 <= len(name) <= MAX_NAME_LENGTH:
-        raise InvalidValue(_("A name must have 1 to {maximum} characters.", maximum=MAX_NAME_LENGTH))
+    if not 1 <= len(name) <= maximum:
+        raise InvalidValue(_("A name must have 1 to {maximum} characters.", maximum=maximum))
     if any(map(_is_control, name)):
         raise InvalidValue(
             _("A name cannot contain control characters, line breaks or direction overrides. Remove them.")

@@ -1,13 +1,48 @@
-"""Dice patterns.
+"""A category of a rule set: which dice fit it, and what they score."""
 
-A pattern takes sorted dice and returns those that count, which is none if it doesn't match.
-"""
+from dataclasses import dataclass
 
-from collections.abc import Callable
+from kockapoker.rules.categories import GROUP_SIZES, UPPER
+from kockapoker.rules.dice import DICE, Dice
 
-from kockapoker.rules.dice import Dice
 
-Pattern = Callable[[Dice], Dice]
+@dataclass(frozen=True)
+class Category:
+    """Every method takes sorted dice."""
+
+    id: str
+    label: str
+    aliases: tuple[str, ...] = ()
+    fixed_points: int | None = None  # If this is None, the category scores the sum of the dice that count.
+    counts_all: bool = False  # If true, all five dice count once they fit.
+    plus: int = 0
+    runs: tuple[Dice, ...] = ()  # A straight's runs are ordered from the highest to the lowest.
+    same_face: bool = False
+
+    def matched(self, dice: Dice) -> Dice:
+        """Return the dice that make the pattern, which is none if they don't fit."""
+        if self.id in UPPER:
+            face = UPPER.index(self.id) + 1
+            return (face,) * dice.count(face)
+        if self.id in GROUP_SIZES:
+            return _of_a_kind(dice, GROUP_SIZES[self.id])
+        if self.runs:
+            return next((run for run in self.runs if set(run) <= set(dice)), ())
+        if self.id == "two_pairs":
+            return _two_pairs(dice) or (_of_a_kind(dice, 4) if self.same_face else ())
+        if self.id == "full_house":
+            groups = sorted(map(dice.count, set(dice)))
+            return dice if groups == [2, 3] or (self.same_face and groups == [DICE]) else ()
+        return dice
+
+    def counted(self, dice: Dice, as_joker: bool = False) -> Dice:
+        """Return the dice that count for points. A joker that doesn't fit counts with all five."""
+        matched = self.matched(dice)
+        return dice if (self.counts_all if matched else as_joker) else matched
+
+    def points(self, dice: Dice, as_joker: bool = False) -> int:
+        counted = self.counted(dice, as_joker)
+        return (self.fixed_points or sum(counted)) + self.plus if counted else 0
 
 
 def _faces_with(dice: Dice, at_least: int) -> list[int]:
@@ -15,34 +50,10 @@ def _faces_with(dice: Dice, at_least: int) -> list[int]:
     return sorted({face for face in dice if dice.count(face) >= at_least}, reverse=True)
 
 
-def showing(face: int) -> Pattern:
-    return lambda dice: (face,) * dice.count(face)
+def _of_a_kind(dice: Dice, size: int) -> Dice:
+    return tuple(_faces_with(dice, size)[:1]) * size
 
 
-def of_a_kind(size: int) -> Pattern:
-    return lambda dice: tuple(_faces_with(dice, size)[:1]) * size
-
-
-def run(*runs: Dice) -> Pattern:
-    return lambda dice: next((faces for faces in runs if set(faces) <= set(dice)), ())
-
-
-def all_dice_if(pattern: Pattern) -> Pattern:
-    return lambda dice: dice if pattern(dice) else ()
-
-
-def either(first: Pattern, second: Pattern) -> Pattern:
-    return lambda dice: first(dice) or second(dice)
-
-
-def two_pairs(dice: Dice) -> Dice:
+def _two_pairs(dice: Dice) -> Dice:
     faces = _faces_with(dice, 2)
     return tuple(sorted(faces * 2)) if len(faces) == 2 else ()
-
-
-def full_house(dice: Dice) -> Dice:
-    return dice if sorted(map(dice.count, set(dice))) == [2, 3] else ()
-
-
-def anything(dice: Dice) -> Dice:
-    return dice

@@ -1,197 +1,121 @@
-"""The rule sets, defined as data."""
+"""A rule set, its house rules, and the names of its categories. `definitions.py` builds one."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
-from kockapoker.rules import patterns
-from kockapoker.rules.categories import EXAMPLES, IF_ZERO, LABELS, UPPER, find_category
-from kockapoker.rules.dice import Dice
-from kockapoker.rules.patterns import Pattern, all_dice_if, either, of_a_kind, run
+from kockapoker.rules.categories import LABELS, find_category, other_names
+from kockapoker.rules.patterns import Category
 from kockapoker.rules.spelling import normalize, whole_number
-from kockapoker.rules.text import InvalidValue, LabelList, Text, _, quoted
+from kockapoker.rules.text import InvalidValue, Label, LabelList, _, quoted
+
+FORCED, FREE = "forced", "free"  # These are the kinds of joker.
+_SWITCHES = {"four_as_two_pairs": "two_pairs", "five_as_full_house": "full_house"}
 
 
 @dataclass(frozen=True)
 class HouseRules:
-    rolls_per_turn: int = 2
+    rolls_per_turn: int
     four_as_two_pairs: bool = False
     five_as_full_house: bool = False
 
 
-@dataclass(frozen=True)
-class Category:
-    id: str
-    pattern: Pattern
-    description: Text
-    fixed_points: int | None = None  # If this is None, the category scores the sum of the dice that count.
-    own_label: Text | None = None
-    own_if_zero: Text | None = None
-
-    @property
-    def label(self) -> Text:
-        return self.own_label or LABELS[self.id]
-
-    @property
-    def if_zero(self) -> Text:
-        """The explanation, for a child, of why dice that don't match score 0."""
-        if self.id in UPPER:
-            return _("No die shows a {face}, so it is 0.", face=UPPER.index(self.id) + 1)
-        return self.own_if_zero or IF_ZERO[self.id]
+HOUSE_RULE_NAMES = ("rolls_per_turn", *_SWITCHES)
 
 
 @dataclass(frozen=True, eq=False)
 class RuleSet:
-    """A variant of the game. Get one from `rules_for`, which returns the same object for the same rules."""
+    """A variant of the game. Rule sets are compared and cached by identity, so build each one only once."""
 
     id: str
     name: str
+    description: str | None
+    definition: Mapping[str, Any] = field(repr=False)  # This is the content of its file.
+    is_shipped: bool
     rolls_per_turn: int
     categories: tuple[Category, ...]
     upper_bonus: int = 0
-    upper_target: int = 63
-    # If this is above 0, five equal dice are a forced joker once their category is filled.
+    upper_target: int = 0
+    joker: str | None = None
     joker_bonus: int = 0
-    house_rules: HouseRules | None = None
+    house_rules: HouseRules | None = None  # This is None if the rule set takes none.
+    is_standard: bool = True  # House rules that change anything make this false.
 
     @cached_property
     def category_ids(self) -> tuple[str, ...]:
         return tuple(category.id for category in self.categories)
 
+    @cached_property
+    def own_names(self) -> dict[str, str]:
+        """The ids of the categories by the normalised names that the file gives them."""
+        return {normalize(name): category.id for category in self.categories for name in own_names(category)}
 
-def _in_order(order: str, *own: Category) -> tuple[Category, ...]:
-    """Return the upper categories, then the lower ones in `order`. Those not in `own` are Kockapóker's."""
-    by_id = {category.id: category for category in (*_CATEGORIES, *own)}
-    return tuple(by_id[name] for name in (*UPPER, *order.split()))
+    def find_category(self, typed: str) -> str | None:
+        """Return the id of the category with this name, even if this rule set lacks it. Own names win."""
+        if typed in self.category_ids:
+            return typed
+        return (self.own_names and self.own_names.get(normalize(typed))) or find_category(typed)
 
-
-_CATEGORIES = (
-    Category("ones", patterns.showing(1), _("Add up the ones")),
-    Category("twos", patterns.showing(2), _("Add up the twos")),
-    Category("threes", patterns.showing(3), _("Add up the threes")),
-    Category("fours", patterns.showing(4), _("Add up the fours")),
-    Category("fives", patterns.showing(5), _("Add up the fives")),
-    Category("sixes", patterns.showing(6), _("Add up the sixes")),
-    Category("one_pair", of_a_kind(2), _("Two equal dice: add up the two")),
-    Category("two_pairs", patterns.two_pairs, _("Two different pairs: add up the four")),
-    Category("three_of_a_kind", of_a_kind(3), _("Three equal dice: add up the three")),
-    Category("four_of_a_kind", of_a_kind(4), _("Four equal dice: add up the four")),
-    Category("five_of_a_kind", of_a_kind(5), _("Five equal dice: 50 points"), fixed_points=50),
-    Category(
-        "small_straight", run((3, 4, 5, 6), (2, 3, 4, 5), (1, 2, 3, 4)), _("Four in a row: 30 points"), 30
-    ),
-    Category(
-        "large_straight",
-        run((2, 3, 4, 5, 6), (1, 2, 3, 4, 5)),
-        _("Five in a row: 40 points"),
-        fixed_points=40,
-    ),
-    Category("full_house", patterns.full_house, _("A pair and three of a kind: 25 points"), fixed_points=25),
-    Category("chance", patterns.anything, _("Any dice: add up all five")),
-)
-
-KOCKAPOKER = RuleSet("kockapoker", "Kockapóker", 2, _CATEGORIES, house_rules=HouseRules())
-
-YATZY = RuleSet(
-    "yatzy",
-    "Yatzy",
-    3,
-    _in_order(
-        "one_pair two_pairs three_of_a_kind four_of_a_kind small_straight large_straight full_house chance "
-        "five_of_a_kind",
-        Category(
-            "small_straight",
-            run((1, 2, 3, 4, 5)),
-            _("1, 2, 3, 4, 5: 15 points"),
-            fixed_points=15,
-            own_if_zero=_("These are not 1, 2, 3, 4, 5, so it is 0."),
-        ),
-        Category(
-            "large_straight",
-            run((2, 3, 4, 5, 6)),
-            _("2, 3, 4, 5, 6: 20 points"),
-            fixed_points=20,
-            own_if_zero=_("These are not 2, 3, 4, 5, 6, so it is 0."),
-        ),
-        Category("full_house", patterns.full_house, _("A pair and three of a kind: add up all five")),
-        Category(
-            "five_of_a_kind",
-            of_a_kind(5),
-            _("Five equal dice: 50 points"),
-            fixed_points=50,
-            own_label=_("Yatzy"),
-        ),
-    ),
-    upper_bonus=50,
-)
-
-YAHTZEE = RuleSet(
-    "yahtzee",
-    "Yahtzee",
-    3,
-    _in_order(
-        "three_of_a_kind four_of_a_kind full_house small_straight large_straight five_of_a_kind chance",
-        Category("three_of_a_kind", all_dice_if(of_a_kind(3)), _("Three equal dice: add up all five")),
-        Category("four_of_a_kind", all_dice_if(of_a_kind(4)), _("Four equal dice: add up all five")),
-    ),
-    upper_bonus=35,
-    joker_bonus=100,
-)
-
-RULESETS = {rules.id: rules for rules in (KOCKAPOKER, YATZY, YAHTZEE)}
+    def aliases(self, category: Category) -> list[str]:
+        by_key: dict[str, str] = {}
+        for name in (*other_names(category.id), *own_names(category)):
+            by_key.setdefault(normalize(name), name)
+        return [name for name in by_key.values() if self.find_category(name) == category.id]
 
 
-def rules_for(ruleset: str, house_rules: HouseRules | None = None) -> RuleSet:
-    rules = RULESETS.get(ruleset)
-    if rules is None:
-        known = ", ".join(RULESETS)
-        raise InvalidValue(
-            _("No rule set is called {name}. Use one of: {known}.", name=quoted(ruleset), known=known)
-        )
-    if house_rules is None or house_rules == rules.house_rules:
-        return rules
-    if rules.house_rules is None:
-        raise InvalidValue(_("Only the kockapoker rule set has house rules. Leave them out."))
-    return _with_house_rules(rules, house_rules)
+def own_names(category: Category) -> list[str]:
+    labels = category.label.by_language.values() if isinstance(category.label, Label) else ()
+    return [*labels, *category.aliases]
 
 
 @cache
-def _with_house_rules(rules: RuleSet, house: HouseRules) -> RuleSet:
-    by_id = {category.id: category for category in rules.categories}
-    if house.four_as_two_pairs:
-        by_id["two_pairs"] = replace(
-            by_id["two_pairs"],
-            pattern=either(patterns.two_pairs, of_a_kind(4)),
-            description=_("Two pairs, or four equal dice: add up the four"),
-        )
-    if house.five_as_full_house:
-        by_id["full_house"] = replace(
-            by_id["full_house"],
-            pattern=either(patterns.full_house, of_a_kind(5)),
-            description=_("A pair and three of a kind, or five equal dice: 25 points"),
-        )
+def with_house_rules(rules: RuleSet, house: HouseRules | None) -> RuleSet:
+    """Return the variant of a standard rule set. This checks nothing, so that a stored game always opens."""
+    if house is None or house == rules.house_rules:
+        return rules
+    widened = {category for switch, category in _SWITCHES.items() if getattr(house, switch)}
     return replace(
-        rules, rolls_per_turn=house.rolls_per_turn, categories=tuple(by_id.values()), house_rules=house
+        rules,
+        rolls_per_turn=house.rolls_per_turn,
+        categories=tuple(
+            replace(each, same_face=True) if each.id in widened else each for each in rules.categories
+        ),
+        house_rules=house,
+        is_standard=house == HouseRules(rules.rolls_per_turn),
     )
 
 
-def every_house_rules() -> list[RuleSet]:
-    switches = product((1, 2, 3), (False, True), (False, True))
-    return [rules_for(KOCKAPOKER.id, HouseRules(*house)) for house in switches]
-
-
-def read_rules(ruleset: object, house_rules: Mapping[str, object] | None = None) -> RuleSet:
-    """Parse a rule set's name and its house rules, as a caller of the Python API types them."""
-    known = {normalize(name): name for name in RULESETS}
-    rules = rules_for(known.get(normalize(str(ruleset)), str(ruleset)))
-    if house_rules is None:
+def read_house_rules(rules: RuleSet, typed: Mapping[str, object] | None) -> RuleSet:
+    """Return the variant that a caller asks for, after checking that the rule set allows it."""
+    if typed is not None and not (isinstance(typed, Mapping) and typed.keys() <= set(HOUSE_RULE_NAMES)):
+        raise InvalidValue(_("The house rules are: {known}.", known=", ".join(HOUSE_RULE_NAMES)))
+    given = {name: _house_rule(name, value) for name, value in (typed or {}).items() if value is not None}
+    if not given:
         return rules
-    if not isinstance(house_rules, Mapping) or house_rules.keys() - vars(HouseRules()).keys():
-        raise InvalidValue(_("The house rules are: {known}.", known=", ".join(vars(HouseRules()))))
-    given = {name: _house_rule(name, value) for name, value in house_rules.items() if value is not None}
-    return rules_for(rules.id, HouseRules(**given) if given else None)
+    if rules.house_rules is None:
+        raise InvalidValue(_("{rules} has no house rules. Leave them out.", rules=rules.name))
+    for switch, category in _SWITCHES.items():
+        if given.get(switch) and category not in rules.category_ids:
+            box = LabelList({category: LABELS[category]})
+            reason = _(
+                "{rules} has no {box} box. Leave out {switch}.", rules=rules.name, box=box, switch=switch
+            )
+            raise InvalidValue(reason)
+    return with_house_rules(rules, replace(rules.house_rules, **given))
+
+
+def every_house_rules(rules: RuleSet) -> list[RuleSet]:
+    """Return every variant that a game can ask for, the standard one included."""
+    if rules.house_rules is None:
+        return [rules]
+    switches = [
+        (False, True) if category in rules.category_ids else (False,) for category in _SWITCHES.values()
+    ]
+    return [
+        with_house_rules(rules, HouseRules(*house)) for house in product((1, 2, 3), switches[0], switches[1])
+    ]
 
 
 def _house_rule(name: str, value: object) -> Any:
@@ -208,11 +132,6 @@ def _house_rule(name: str, value: object) -> Any:
     raise InvalidValue(_("Check {field}: {reason}", field=name, reason=reason))
 
 
-def example(category: Category) -> Dice:
-    """Return the first example that scores. Rule sets differ in what counts as a small straight."""
-    return next(dice for dice in EXAMPLES[category.id] if category.pattern(dice))
-
-
 def label_list(rules: RuleSet, category_ids: Collection[str]) -> LabelList:
     """Return these categories for use in a message, in sheet order."""
     return LabelList({each.id: each.label for each in rules.categories if each.id in category_ids})
@@ -220,7 +139,7 @@ def label_list(rules: RuleSet, category_ids: Collection[str]) -> LabelList:
 
 def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = None) -> str:
     """Return the id of the category with this name. An error suggests those in `offered`, or else all."""
-    category = find_category(typed)
+    category = rules.find_category(typed)
     if category in rules.category_ids:
         return category
     known = label_list(rules, offered or rules.category_ids)

@@ -5,8 +5,10 @@ from functools import cache
 from itertools import combinations_with_replacement
 from types import MappingProxyType
 
+from kockapoker.rules.categories import UPPER
 from kockapoker.rules.dice import DICE, FACES, Dice
-from kockapoker.rules.rulesets import Category, RuleSet
+from kockapoker.rules.patterns import Category
+from kockapoker.rules.rulesets import RuleSet
 
 SORTED_ROLLS: tuple[Dice, ...] = tuple(combinations_with_replacement(FACES, DICE))
 
@@ -19,28 +21,47 @@ def points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
 def working(rules: RuleSet, dice: Dice) -> dict[str, str]:
     """Return every category's calculation as a child would write it, such as "2 + 2 = 4"."""
     ordered = tuple(sorted(dice))
-    return {category.id: _working(category, category.pattern(ordered)) for category in rules.categories}
+    return {category.id: _working(category, category.counted(ordered)) for category in rules.categories}
+
+
+@cache
+def points_as_joker(rules: RuleSet, face: int) -> Mapping[str, int]:
+    """Return what five dice of this face score as a joker in each lower category, in sheet order."""
+    lower = (category for category in rules.categories if rules.joker and category.id not in UPPER)
+    return MappingProxyType(
+        {category.id: category.points((face,) * DICE, as_joker=True) for category in lower}
+    )
 
 
 @cache
 def possible_points(rules: RuleSet, category: str) -> frozenset[int]:
-    return frozenset(_points(rules, dice)[category] for dice in SORTED_ROLLS)
+    offers = [
+        *(_points(rules, dice) for dice in SORTED_ROLLS),
+        *(points_as_joker(rules, face) for face in FACES),
+    ]
+    return frozenset(offered[category] for offered in offers if category in offered)
+
+
+def scores_alike(first: RuleSet, second: RuleSet) -> bool:
+    """Return whether two rule sets have the same throws, order of categories and scoring."""
+
+    def facts(rules: RuleSet) -> object:
+        return (
+            (rules.rolls_per_turn, rules.upper_bonus, rules.upper_target, rules.joker, rules.joker_bonus),
+            [list(_points(rules, dice).items()) for dice in SORTED_ROLLS],
+            [dict(points_as_joker(rules, face)) for face in FACES],
+        )
+
+    return facts(first) == facts(second)
 
 
 @cache
 def _points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
-    return MappingProxyType(
-        {category.id: _category_points(category, category.pattern(dice)) for category in rules.categories}
-    )
-
-
-def _category_points(category: Category, counted: Dice) -> int:
-    return category.fixed_points if counted and category.fixed_points else sum(counted)
+    return MappingProxyType({category.id: category.points(dice) for category in rules.categories})
 
 
 def _working(category: Category, counted: Dice) -> str:
     if counted and category.fixed_points:
-        return f"{', '.join(map(str, counted))} → {category.fixed_points}"
-    if len(counted) < 2:
-        return str(sum(counted))
-    return f"{' + '.join(map(str, counted))} = {sum(counted)}"
+        return f"{', '.join(map(str, counted))} → {category.fixed_points + category.plus}"
+    terms = [*counted, category.plus] if counted and category.plus else counted
+    return f"{' + '.join(map(str, terms))} = {sum(terms)}" if len(terms) > 1 else str(sum(terms))

@@ -104,7 +104,7 @@ def create(
         "commitment": seed and fair.commitment(seed),
     }
     created = cast(Created, event)
-    change = Change(initial_state(game_id, seed, created), at, (created,))
+    change = Change(initial_state(game_id, seed, created, rules), at, (created,))
     return change if open_seats else start(change)
 
 

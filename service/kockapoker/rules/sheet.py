@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
-from kockapoker.rules.dice import Dice
-from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.scoring import points
+from kockapoker.rules.dice import FACES, Dice
+from kockapoker.rules.rulesets import FREE, RuleSet
+from kockapoker.rules.scoring import points, points_as_joker, possible_points
 from kockapoker.rules.text import _
 
 Sheet = Mapping[str, int]  # A sheet has the filled categories only. A category with 0 points is filled too.
@@ -16,7 +16,7 @@ BONUS_LABELS = {UPPER_BONUS: _("Upper bonus"), JOKER_BONUS: _("Extra Yahtzee bon
 
 
 def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:
-    return rules.joker_bonus > 0 and FIVE_OF_A_KIND in sheet and len(set(dice)) == 1
+    return rules.joker is not None and FIVE_OF_A_KIND in sheet and len(set(dice)) == 1
 
 
 def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
@@ -26,9 +26,9 @@ def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
         return empty
     own_category = UPPER[dice[0] - 1]
     if own_category in empty:
-        return {own_category: empty[own_category]}
-    lower = [category for category in rules.categories if category.id in empty and category.id not in UPPER]
-    return {category.id: category.fixed_points or empty[category.id] for category in lower} or empty
+        return empty if rules.joker == FREE else {own_category: empty[own_category]}
+    lower = {name: value for name, value in points_as_joker(rules, dice[0]).items() if name in empty}
+    return empty | lower if rules.joker == FREE else lower or empty
 
 
 def highest_scoring(offered: Mapping[str, int]) -> str:
@@ -70,6 +70,15 @@ def total(rules: RuleSet, sheet: Sheet, joker_points: int) -> int:
 
 def add_up(sheet: Sheet, earned: Mapping[str, int]) -> int:
     return sum(sheet.values()) + sum(earned.values())
+
+
+def highest_total(rules: RuleSet) -> int:
+    """Return the total of a perfect sheet. With a joker, five equal dice come first, then ones to sixes."""
+    best = {category: max(possible_points(rules, category)) for category in rules.category_ids}
+    for category in best.keys() - {FIVE_OF_A_KIND} if rules.joker else ():
+        as_joker = max(points_as_joker(rules, face).get(category, best[category]) for face in FACES)
+        best[category] = max(best[category], as_joker + rules.joker_bonus)
+    return sum(best.values()) + rules.upper_bonus
 
 
 def ranks(totals: Sequence[int | None]) -> list[int | None]:

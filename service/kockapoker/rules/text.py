@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Self
 
+LANGUAGES = ("en", "hu")
+
 
 class Text(str):
     """An English text that keeps its template and values for later translation."""
@@ -18,6 +20,20 @@ class Text(str):
 
 
 _ = Text  # gettext's tools extract calls to this name.
+
+
+class Label(str):
+    """A text from a rule set's file. It is shown as it was written, and never looked up in a catalogue."""
+
+    by_language: Mapping[str, str]
+    fallback: Text | None  # This is for a language that the file leaves out.
+
+    def __new__(cls, by_language: Mapping[str, str], fallback: Text | None = None) -> Self:
+        label = super().__new__(
+            cls, by_language.get(LANGUAGES[0]) or fallback or next(iter(by_language.values()))
+        )
+        label.by_language, label.fallback = by_language, fallback
+        return label
 
 
 class InvalidValue(ValueError):
@@ -44,9 +60,9 @@ class LabelList(str):
     English shows the ids that programs use, other languages the labels.
     """
 
-    labels: list[Text]
+    labels: list[str]
 
-    def __new__(cls, labels: Mapping[str, Text]) -> Self:
+    def __new__(cls, labels: Mapping[str, str]) -> Self:
         listing = super().__new__(cls, ", ".join(labels))
         listing.labels = list(labels.values())
         return listing

@@ -9,6 +9,7 @@ from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import apply, initial_state
 from kockapoker.rules.game import Game
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import _
 
 
@@ -31,9 +32,9 @@ class TurnRecord:
     timed_out: bool = False
 
 
-def turns_of(events: Sequence[Event]) -> list[TurnRecord]:
+def turns_of(events: Sequence[Event], rules: RuleSet) -> list[TurnRecord]:
     """Return the turns in order, including the current one. Turn n is at index n - 1."""
-    game = initial_state("", None, events[0])
+    game = initial_state("", None, events[0], rules)
     turns: list[TurnRecord] = []
     for event in events[1:]:
         match event["type"]:

@@ -20,11 +20,10 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from kockapoker.api.middleware.metrics import FOLDER_VARIABLE
-from kockapoker.app import App
+from kockapoker.app import App, prepare_database
 from kockapoker.server.asgi import AsgiAdapter
 from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings, SetupError
 from kockapoker.store.db.engines import describe
-from kockapoker.store.migrate import migrate
 
 _CONNECTIONS_BESIDE_STREAMS = 4096
 _CONNECTION_BUFFER = 72 * 1024  # A request with a longer URL and headers never reaches Python.
@@ -33,7 +32,7 @@ _CONNECTION_BUFFER = 72 * 1024  # A request with a longer URL and headers never 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     address, port = _free_address(host, port)
     if not settings.scoring_only:
-        migrate(settings.database_url)
+        prepare_database(settings)
     _raise_open_file_limit()
     server = Granian(
         "kockapoker",

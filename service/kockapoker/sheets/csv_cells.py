@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import Text, _
 from kockapoker.sheets.paper_rows import kind_of
 
@@ -31,14 +32,14 @@ class Cells(NamedTuple):
     is_transposed: bool
 
 
-def read_cells(text: str) -> Cells:
+def read_cells(rules: RuleSet, text: str) -> Cells:
     """Return the cells, transposed if necessary so that each line has one label."""
     separator = _separator(text)
     rows = _split(text, separator)
     columns = zip(*(row.cells for row in rows), strict=True)
     transposed = [Line(number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells)]
     distinct = dict.fromkeys(chain.from_iterable(row.cells for row in rows))
-    labels = {cell for cell in islice(distinct, _MAX_CELLS_SEARCHED) if kind_of(cell)}
+    labels = {cell for cell in islice(distinct, _MAX_CELLS_SEARCHED) if kind_of(rules, cell)}
     best, best_score = None, (0, True, 1)
     for lines in (rows, transposed) if rows[1:] and transposed[1:] else ():
         for column in range(len(lines[0].cells)):

@@ -38,7 +38,7 @@ _PREVIEW = re.compile(r"\([0-9]+\)")  # sheet.txt shows in brackets what the dic
 def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list[Column]:
     text = decode(content, charset)
     try:
-        return _read_columns(rules, read_cells(text))
+        return _read_columns(rules, read_cells(rules, text))
     except InvalidInput as error:
         # Only a code page has one byte for each accented letter, and a detector can mistake one for another.
         if charset or text.isascii() or len(text) != len(content):
@@ -53,7 +53,7 @@ def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list
 
 
 def _read_columns(rules: RuleSet, cells: Cells) -> list[Column]:
-    kind_by_line = {line.number: kind_of(line.cells[cells.label_column]) for line in cells.lines}
+    kind_by_line = {line.number: kind_of(rules, line.cells[cells.label_column]) for line in cells.lines}
     header, body = _header_and_body(cells, kind_by_line)
     players = _player_columns(cells, header, [line for line in body if kind_by_line[line.number]])
     rows, lines = [], []

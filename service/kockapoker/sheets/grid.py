@@ -6,16 +6,19 @@ from enum import Enum, auto
 
 from kockapoker.language import translate
 from kockapoker.rules import sheet
-from kockapoker.rules.categories import UPPER
+from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.descriptions import description, example
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Seat, Status
-from kockapoker.rules.rulesets import Category, HouseRules, RuleSet, example
+from kockapoker.rules.patterns import Category
+from kockapoker.rules.rulesets import HouseRules, RuleSet
 from kockapoker.rules.text import _
 
 _COLUMNS_WITHOUT_NAMES = 6
 _MIN_BLANK_COLUMNS = 4  # Spare columns are for players who join late.
 
 _ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
+_TRADEMARK = _("Yahtzee is Hasbro's trademark.")
 _STATUSES = {
     Status.WAITING: _("Waiting for players"),
     Status.PLAYING: _("Game in progress"),
@@ -64,7 +67,7 @@ def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
     columns = tuple(Column(number, name) for number, name in enumerate([*names, *[""] * spare], 1))
     rows = tuple(_rows(rules, [None] * len(columns), language))
     caption = f"{translate(_('Date'), language)}: {'_' * 22}"
-    return Grid(language, rules.name, caption, _notes(rules, language), columns, rows)
+    return Grid(language, translate(rules.name, language), caption, _notes(rules, language), columns, rows)
 
 
 def game_grid(game: Game, language: str) -> Grid:
@@ -72,7 +75,9 @@ def game_grid(game: Game, language: str) -> Grid:
     columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
     rows = tuple(_rows(game.rules, game.seats, language))
     caption = f"{translate(_STATUSES[game.status], language)} · {game.created_at[:10]}"
-    return Grid(language, game.rules.name, caption, _notes(game.rules, language), columns, rows)
+    return Grid(
+        language, translate(game.rules.name, language), caption, _notes(game.rules, language), columns, rows
+    )
 
 
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
@@ -83,9 +88,9 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
 
     def category_row(category: Category) -> Row:
         cells = [seat.sheet.get(category.id) if seat else None for seat in seats]
-        sample = category.pattern(example(category))[: 1 if category.id in UPPER else None]
+        sample = category.counted(example(category))[: 1 if category.id in UPPER else None]
         return replace(
-            row(Kind.CATEGORY, category.label, category.description, cells),
+            row(Kind.CATEGORY, category.label, description(category), cells),
             sample=sample,
             category=category.id,
         )
@@ -94,15 +99,18 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
         cells = [sheet.bonuses(rules, s.sheet, s.joker_points)[bonus] if s else None for s in seats]
         return row(Kind.BONUS, sheet.BONUS_LABELS[bonus], hint, cells)
 
-    yield from (category_row(category) for category in rules.categories if category.id in UPPER)
-    if rules.upper_bonus:
-        subtotals = [sheet.upper_total(seat.sheet) if seat else None for seat in seats]
-        yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up the six boxes above"), subtotals)
-        hint = _("{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target)
-        yield bonus_row(sheet.UPPER_BONUS, hint)
-    yield from (category_row(category) for category in rules.categories if category.id not in UPPER)
+    upper = [category for category in rules.categories if category.id in UPPER]
+    for category in rules.categories:
+        yield category_row(category)
+        if rules.upper_bonus and category is upper[-1]:
+            subtotals = [sheet.upper_total(seat.sheet) if seat else None for seat in seats]
+            yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up ones to sixes"), subtotals)
+            hint = _(
+                "{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target
+            )
+            yield bonus_row(sheet.UPPER_BONUS, hint)
     if rules.joker_bonus:
-        hint = _("{bonus} points for each Yahtzee after the 50", bonus=rules.joker_bonus)
+        hint = _("{bonus} points each time that five equal dice come again", bonus=rules.joker_bonus)
         yield bonus_row(sheet.JOKER_BONUS, hint)
     totals = [sheet.total(rules, seat.sheet, seat.joker_points) if seat else None for seat in seats]
     yield row(Kind.TOTAL, _("Grand total"), _("The highest total wins"), totals)
@@ -112,17 +120,16 @@ def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
     rolls = translate(_ROLLS[rules.rolls_per_turn], language)
     scoring = translate(_("Then fill one empty box. If the dice do not fit it, write 0."), language)
     notes = [f"{rolls}. {scoring}"]
-    house = rules.house_rules or HouseRules()
+    house = rules.house_rules or HouseRules(rules.rolls_per_turn)
     in_force = [
-        (house.rolls_per_turn != HouseRules().rolls_per_turn, rolls.lower()),
+        (house.rolls_per_turn != rules.definition["rolls_per_turn"], rolls.lower()),
         (house.four_as_two_pairs, translate(_("four equal dice are also two pairs"), language)),
         (house.five_as_full_house, translate(_("five equal dice are also a full house"), language)),
     ]
     if listed := "; ".join(rule for is_on, rule in in_force if is_on):
         notes.append(translate(_("House rules: {rules}.", rules=listed), language))
-    if rules.joker_bonus:
-        joker = _(
-            "Once the Yahtzee box is filled, five equal dice are a joker. Yahtzee is Hasbro's trademark."
-        )
-        notes.append(translate(joker, language))
+    if rules.joker:
+        box = rules.categories[rules.category_ids.index(FIVE_OF_A_KIND)].label
+        joker = _("Once the {box} box is filled, five equal dice are a joker.", box=box)
+        notes.append(f"{translate(joker, language)} {translate(_TRADEMARK, language)}")
     return tuple(notes)

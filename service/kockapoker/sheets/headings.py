@@ -1,10 +1,10 @@
-"""Escaping a player's name in a column heading so that a spreadsheet treats it as text, and unescaping it."""
+"""Escaping a name or a label so that a spreadsheet treats it as text, and unescaping a column's heading."""
 
 import re
 
-from kockapoker.language import LANGUAGES, translate
+from kockapoker.language import translate
 from kockapoker.rules.spelling import normalize
-from kockapoker.rules.text import _
+from kockapoker.rules.text import LANGUAGES, _
 
 # A formula can also start after a comma or semicolon, where a spreadsheet in another locale starts a new cell
 # even inside quotes.
@@ -21,14 +21,14 @@ _IN_VALUES = {
 
 
 def write_heading(name: str, resigned: bool, language: str) -> str:
-    return _escaped(name) + (resigned_mark(language) if resigned else "")
+    return escaped(name) + (resigned_mark(language) if resigned else "")
 
 
 def read_heading(heading: str) -> tuple[str, bool]:
     """Return the name, and whether it is marked as resigned."""
     name = min((heading.removesuffix(resigned_mark(language)) for language in LANGUAGES), key=len)
     for bare in (re.sub("(?:^|(?<=[,;]))'", "", name), name.removeprefix("'")):
-        if _escaped(bare) == name:
+        if escaped(bare) == name:
             return bare, name != heading
     return name, name != heading
 
@@ -37,9 +37,9 @@ def resigned_mark(language: str) -> str:
     return f" ({translate(_('resigned'), language)})"
 
 
-def _escaped(name: str) -> str:
-    escaped = _FORMULA.sub("'", name)
-    return f"'{escaped}" if _is_value(name) and not escaped.startswith("'") else escaped
+def escaped(name: str) -> str:
+    text = _FORMULA.sub("'", name)
+    return f"'{text}" if _is_value(name) and not text.startswith("'") else text
 
 
 def _is_value(name: str) -> bool:

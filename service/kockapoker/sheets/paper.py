@@ -131,14 +131,15 @@ def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
 
 
 def _max_jokers(rules: RuleSet, filled: Sheet) -> int:
-    """Return how many categories hold points that a joker could have scored after the 50."""
+    """Return how many categories hold points that a joker could have scored after the first five of a kind."""
     if not filled.get(FIVE_OF_A_KIND):
         return 0
 
     def could_hold_a_joker(category: str) -> bool:
-        # Treat it as the last category scored, when it is open to every joker that it could ever take.
-        before = {other: value for other, value in filled.items() if other != category}
-        offers = (sheet.options(rules, before, (face,) * DICE) for face in FACES)
+        # A joker scores differently before and after the upper boxes are filled, so try it first and last.
+        first = {FIVE_OF_A_KIND: filled[FIVE_OF_A_KIND]}
+        last = {other: value for other, value in filled.items() if other != category}
+        offers = (sheet.options(rules, before, (face,) * DICE) for before in (first, last) for face in FACES)
         return any(offered.get(category) == filled[category] for offered in offers)
 
     return sum(could_hold_a_joker(category) for category in filled if category != FIVE_OF_A_KIND)

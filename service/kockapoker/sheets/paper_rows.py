@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.rules.categories import UPPER, find_category
+from kockapoker.rules.categories import LABELS, UPPER, find_category
 from kockapoker.rules.rulesets import RuleSet, read_category
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.spelling import normalize, whole_number
@@ -26,7 +26,7 @@ _FACES = (
     "6 ⚅ six hatos",
 )
 _BY_FACE = {name: category for category, names in zip(UPPER, _FACES, strict=True) for name in names.split()}
-_SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus|section|szakasz"
+_SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus|section|szakasz|del"
 _SECTION = "(upper|lower|felso|also)(section|half|part|score|resz)?"
 _TOTALS = "total|sum|osszes|osszeg|osszpont"
 _KINDS = {  # The first pattern that matches a label decides.
@@ -35,7 +35,7 @@ _KINDS = {  # The first pattern that matches a label decides.
     UPPER_BONUS: "bonus|jutalom",
     TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
     _AMBIGUOUS_TOTAL: (
-        f"^({_TOTALS})(s|ma|en|itve|szam|score|points|pont|pontszam)?$|^(score|pontszam|eredmeny)$"
+        f"^({_TOTALS})(s|t|ma|en|itve|szam|sum|summa|score|points|pont|pontszam)?$|^(ialt|score|pontszam|eredmeny)$"
     ),
 }
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
@@ -95,13 +95,15 @@ def _without_formatting(cell: str) -> str | float:
     return float(cell.replace(",", ".")) if _SCIENTIFIC.fullmatch(cell) else cell
 
 
-def kind_of(label: str) -> str | None:
+def kind_of(rules: RuleSet, label: str) -> str | None:
     """Return a row's kind as far as its label alone tells, or None if the label is unknown."""
     if len(label) > _MAX_LABEL_LENGTH:
         return None
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
+    if own := rules.own_names.get(whole) or rules.own_names.get(bare):
+        return own
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
-        return _SUM
+        return _SUM if "chance" in rules.category_ids else _AMBIGUOUS_TOTAL
     if category := find_category(whole) or find_category(bare) or _BY_FACE.get(bare):
         return category
     # A note may say which total it is, but "Bonus (if total is 63)" is not a total.
@@ -115,8 +117,8 @@ def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
     kinds = []
     for index, row in enumerate(rows):
         try:
-            kind = kind_of(row.label) or read_category(rules, row.label)
-            kinds.append(read_category(rules, kind) if find_category(kind) and kind != _SUM else kind)
+            kind = kind_of(rules, row.label) or read_category(rules, row.label)
+            kinds.append(read_category(rules, kind) if kind in LABELS else kind)
         except InvalidValue as error:
             raise RowError(index, error.reason) from None
     _resolve_sums(rules, rows, kinds, is_table)
@@ -133,7 +135,7 @@ def _resolve_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_tabl
     """Decide which rows called "Sum" or "Összeg" are Chance, and which are totals."""
     sums = [index for index, kind in enumerate(kinds) if kind == _SUM]
     if sums and "chance" not in kinds:
-        above = rules.category_ids[rules.category_ids.index("chance") - 1]
+        above = (None, *rules.category_ids)[rules.category_ids.index("chance")]
         in_chance_position = [index for index in sums if index and kinds[index - 1] == above]
         osszeg_rows = [index for index in sums if normalize(rows[index].label) != "sum"]
         chance = (in_chance_position or osszeg_rows or sums)[0]

@@ -25,6 +25,8 @@ _LEFT, _RIGHT = 12 * mm, A4[0] - 12 * mm
 _TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # These are the table's edges.
 _BOXES_LEFT = _LEFT + 72 * mm
 _BOXES_TOP = _TOP - 20 * mm
+_TITLE_WIDTH = 105 * mm  # The dice take the rest.
+_MAX_SCALE = 1.8
 _PADDING = 3 * mm
 _CORNER = 3 * mm
 # Each of the title's dice has a face, a tilt and a vertical offset in mm.
@@ -79,6 +81,10 @@ class _Page:
     def box_height(self) -> float:
         return (_BOXES_TOP - _BOTTOM) / len(self.grid.rows)
 
+    @property
+    def has_only_single_dice(self) -> bool:
+        return all(len(row.sample) <= 1 for row in self.grid.rows)
+
     def draw(self, page_number: str) -> None:
         self._title()
         self._frame()
@@ -95,7 +101,7 @@ class _Page:
         self.canvas.drawRightString(_RIGHT, _BOTTOM - 5.5 * mm, page_number)
 
     def _title(self) -> None:
-        self._text(_LEFT, _TOP + 11.5 * mm, self.grid.title, BOLD, 32, RED)
+        self._text(_LEFT, _TOP + 11.5 * mm, self.grid.title, BOLD, 32, RED, _TITLE_WIDTH)
         self._text(_LEFT, _TOP + 4 * mm, self.grid.caption, REGULAR, 11, GREY)
         for index, (face, tilt, lift) in enumerate(_TITLE_DICE):
             x, y = _RIGHT - (71 - 16 * index) * mm, _TOP + (12 + lift) * mm
@@ -117,7 +123,7 @@ class _Page:
             x = _BOXES_LEFT + index * self.box_width
             self._pen(heavy=index == 0)
             canvas.line(x, _TOP, x, _BOTTOM)
-        first_lower_box = next(index for index, row in enumerate(rows) if len(row.sample) > 1)
+        first_lower_box = next((index for index, row in enumerate(rows) if len(row.sample) > 1), 0)
         for index in range(len(rows)):
             self._pen(heavy=index in (0, first_lower_box, len(rows) - 1))
             canvas.line(_LEFT, self._row_top(index), _RIGHT, self._row_top(index))
@@ -126,17 +132,20 @@ class _Page:
 
     def _label(self, row: Row, middle: float) -> None:
         left, right = _LEFT + _PADDING, _BOXES_LEFT - _PADDING
+        # The tall rows of a short sheet get larger words and pictures, unless several dice need the room.
+        scale = min(max(self.box_height / (18 * mm), 1), _MAX_SCALE) if self.has_only_single_dice else 1
         if len(row.sample) == 1:
-            die(self.canvas, right - 4 * mm, middle, 8 * mm, row.sample[0], FACE_COLOURS[row.sample[0]])
-            right -= 10 * mm
+            side = 8 * mm * scale
+            die(self.canvas, right - side / 2, middle, side, row.sample[0], FACE_COLOURS[row.sample[0]])
+            right -= side + 2 * mm
         else:
             for index, face in enumerate(reversed(row.sample)):
                 x = right - (2.5 + 5.8 * index) * mm
                 die(self.canvas, x, middle + 2.4 * mm, 5 * mm, face, FACE_COLOURS[face])
         colour = RED if row.kind == Kind.TOTAL else INK
         room = right - left - len(row.sample) * 6 * mm
-        self._text(left, middle + 0.8 * mm, row.label, BOLD, 13, colour, room)
-        self._text(left, middle - 4 * mm, row.hint, REGULAR, 9, GREY, right - left)
+        self._text(left, middle + 0.8 * mm, row.label, BOLD, 13 * scale, colour, room)
+        self._text(left, middle - 4 * mm * scale, row.hint, REGULAR, 9 * scale**0.5, GREY, right - left)
 
     def _column(self, column_index: int, middle: float) -> None:
         self._heading(self.grid.columns[column_index], middle)
@@ -183,6 +192,7 @@ class _Page:
     def _text(
         self, x: float, y: float, text: str, font: str, size: float, colour: Color, width: float = A4[0]
     ) -> None:
+        text = fonts.printable(text) or "…"  # A rule set's name and labels may have any characters.
         self.canvas.setFont(font, fonts.size_to_fit(text, font, size, width))
         self.canvas.setFillColor(colour)
         self.canvas.drawString(x, y, text)

@@ -23,7 +23,7 @@ def to_text(game: Game, language: str) -> str:
     ]
     table = [["", *names]] + [
         [
-            row.label,
+            _shown(row.label),
             *(
                 cell(row, column.number, points)
                 for column, points in zip(grid.columns, row.cells, strict=True)

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from kockapoker.rules.rulesets import read_rules
+from kockapoker.rules.rulesets import HouseRules, with_house_rules
+from kockapoker.ruleset_files import from_json, to_json
 from kockapoker.solver.files import OddsFile, TableFile, ValueTableFile, build_lock
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ class Builder:
             log.info("Building the coach's table %s.", path)
         # multiprocessing would fail here, because a server's worker may be a daemon process.
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, rules.id, house_rules, path],
+            [sys.executable, "-P", "-m", __name__, rules.id, to_json(rules), house_rules, path],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -89,13 +90,16 @@ def _exit_with_server() -> None:
     os._exit(1)
 
 
-def _main(ruleset: str, house_rules: str, path: str) -> None:
+def _main(ruleset_id: str, definition: str, house_rules: str, path: str) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is meant for the server.
     threading.Thread(target=_exit_with_server, daemon=True).start()
     kind = OddsFile if path.endswith(OddsFile.suffix) else ValueTableFile
-    file = kind(Path(path).parent, read_rules(ruleset, json.loads(house_rules)))
+    house = json.loads(house_rules)
+    file = kind(
+        Path(path).parent, with_house_rules(from_json(ruleset_id, definition), house and HouseRules(**house))
+    )
     if file.path != Path(path):
         sys.exit("The installed rules are not those of the running server. Restart it.")
     try:

@@ -30,7 +30,7 @@ _MOVES = np.array(
 
 
 def has_distributions(rules: RuleSet) -> bool:
-    return not (rules.upper_bonus or rules.joker_bonus)
+    return not (rules.upper_bonus or rules.joker)
 
 
 @cache

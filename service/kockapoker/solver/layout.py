@@ -23,6 +23,7 @@ class Layout:
         self.rules = rules
         self.bits = {category: 1 << index for index, category in enumerate(rules.category_ids)}
         self.full = sum(self.bits.values())
+        self.five_bit = self.bits.get(FIVE_OF_A_KIND, 0)
         self.scored_bit = self.full + 1 if rules.joker_bonus else 0
         self.max_upper = rules.upper_target if rules.upper_bonus else 0
         self.shape = (self.full + self.scored_bit + 1, self.max_upper + 1)
@@ -43,13 +44,13 @@ class Layout:
         gains = np.array([sheet.upper_total({category: score}) for category, score in entries])
         self._steps = rows * len(uppers) + np.minimum(np.add.outer(uppers, gains), self.max_upper)
 
-        self._five_points = max(possible_points(rules, FIVE_OF_A_KIND))
+        self._five_points = max(possible_points(rules, FIVE_OF_A_KIND)) if rules.joker else 0
         any_sheet = self.sheet_of(self.full)
         self.jokers = [t for t, dice in enumerate(SORTED_ROLLS) if sheet.is_joker(rules, any_sheet, dice)]
 
     def row(self, filled: Iterable[str], five_of_a_kind_scored: bool) -> int:
         row = sum(map(self.bits.__getitem__, filled))
-        return row | self.scored_bit if five_of_a_kind_scored and row & self.bits[FIVE_OF_A_KIND] else row
+        return row | self.scored_bit if five_of_a_kind_scored and row & self.five_bit else row
 
     def sheet_of(self, row: int) -> Sheet:
         """Return a representative sheet, which allows the same moves as every sheet of this row."""

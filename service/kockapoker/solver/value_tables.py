@@ -81,5 +81,5 @@ class ValueTables:
 
 
 def _is_large(rules: RuleSet) -> bool:
-    """Return whether the table needs a file. An upper bonus multiplies its size by the upper totals."""
-    return rules.upper_bonus > 0
+    """Return whether the table needs a file. A bonus multiplies its size, and a joker its time to build."""
+    return bool(rules.upper_bonus or rules.joker)

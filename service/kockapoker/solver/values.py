@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
+from kockapoker.rules.categories import UPPER
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import SORTED_ROLLS, possible_points
 from kockapoker.solver import rolling
@@ -33,7 +33,7 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
     values[[layout.full, layout.full | layout.scored_bit]] = layout.upper_bonus
 
     rows = np.arange(layout.shape[0])
-    rows = rows[(rows & layout.scored_bit == 0) | (rows & layout.bits[FIVE_OF_A_KIND] > 0)]
+    rows = rows[(rows & layout.scored_bit == 0) | (rows & layout.five_bit > 0)]
     filled = np.bitwise_count(rows & layout.full)
     reachable = _bonus_is_reachable(layout, rows)
     done, total = 0, int(reachable[filled < len(layout.bits)].sum())

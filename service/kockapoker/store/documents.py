@@ -7,7 +7,10 @@ from typing import Any
 import orjson
 
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
-from kockapoker.rules.rulesets import HouseRules, rules_for
+from kockapoker.rules.rulesets import HouseRules, with_house_rules
+from kockapoker.ruleset_files import SHIPPED
+from kockapoker.store import rulesets
+from kockapoker.store.db.database import Database
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ def dump_game(game: Game) -> str:
     return dump(_as_document(game))
 
 
-def load_game(text: str) -> Game:
-    return _as_game(orjson.loads(text))
+def load_game(db: Database, text: str) -> Game:
+    return _as_game(db, orjson.loads(text))
 
 
 def dump_snapshot(game: Game) -> str:
@@ -44,28 +47,33 @@ def dump_snapshot(game: Game) -> str:
     return dump(_as_document(game) | {"seed": None, "seats": seats})
 
 
-def load_snapshot(text: str, current_text: str) -> Game:
+def load_snapshot(db: Database, text: str, current_text: str) -> Game:
     """Load a snapshot. It gets the current names if it is from after the start, when the seats are fixed."""
     game, current = orjson.loads(text), orjson.loads(current_text)
     if game["status"] != Status.WAITING:
         for seat, named in zip(game["seats"], current["seats"], strict=True):
             seat.update(name=named["name"], player_id=named["player_id"])
-    return _as_game(game | {"seed": current["seed"]})
+    return _as_game(db, game | {"seed": current["seed"]})
 
 
 def _as_document(game: Game) -> dict[str, Any]:
     """Return the game as a dict. Seats and turns are stored under the names of their dataclass fields."""
     rules = game.rules
-    return vars(game) | {"setup": vars(game.setup) | {"rules": [rules.id, rules.house_rules]}}
+    # The third item keeps an operator's rule set apart from one that a later release ships under its id.
+    stored = [rules.id, rules.house_rules] if rules.is_shipped else [rules.id, rules.house_rules, "recorded"]
+    return vars(game) | {"setup": vars(game.setup) | {"rules": stored}}
 
 
-def _as_setup(setup: dict[str, Any]) -> Setup:
-    ruleset, house_rules = setup.pop("rules")
-    return Setup(rules_for(ruleset, house_rules and HouseRules(**house_rules)), **setup)
+def _as_setup(db: Database, setup: dict[str, Any]) -> Setup:
+    ruleset_id, house_rules, *is_recorded = setup.pop("rules")
+    rules = rulesets.find(db, ruleset_id) if is_recorded else SHIPPED[ruleset_id]
+    if rules is None:
+        raise LookupError(f"the rule set {ruleset_id} is not recorded")
+    return Setup(with_house_rules(rules, house_rules and HouseRules(**house_rules)), **setup)
 
 
-def _as_game(game: dict[str, Any]) -> Game:
-    game["setup"] = _as_setup(game["setup"])
+def _as_game(db: Database, game: dict[str, Any]) -> Game:
+    game["setup"] = _as_setup(db, game["setup"])
     game["seats"] = tuple([Seat(**seat) for seat in game["seats"]])
     game["open_seats"] = tuple(game["open_seats"])
     game["status"] = Status(game["status"])

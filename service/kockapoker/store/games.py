@@ -72,7 +72,7 @@ _OVERDUE = select(games.c.id).where(games.c.deadline <= bindparam("now")).order_
 
 def find(db: Database, game_id: str) -> Game | None:
     rows = db.read(_GAME, id=game_id)
-    return load_game(rows[0][0]) if rows else None
+    return load_game(db, rows[0][0]) if rows else None
 
 
 def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> StoredGame | None:
@@ -81,7 +81,7 @@ def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stor
         return None
     state, locks, seq, request = rows[0]
     retry = EarlierRequest(seq, request) if seq else None
-    return StoredGame(load_game(state), load_hashes(locks), retry)
+    return StoredGame(load_game(db, state), load_hashes(locks), retry)
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:

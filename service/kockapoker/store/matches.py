@@ -16,7 +16,7 @@ _WAITING = (
 
 def find_waiting(db: Database, match_key: str) -> StoredGame | None:
     for state, locks in db.read(_WAITING, match_key=match_key):
-        return StoredGame(load_game(state), load_hashes(locks), None)
+        return StoredGame(load_game(db, state), load_hashes(locks), None)
     return None
 
 

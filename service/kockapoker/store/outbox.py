@@ -130,7 +130,7 @@ def enqueue_again(
     changed = select(games.c.state).where(games.c.id.in_(game_ids), games.c.updated_at >= since, ~is_queued)
     with db.begin() as connection:
         lock_outbox(connection)  # Otherwise the message of a later move could be sent before these.
-        messages = (message_for(load_game(state)) for state in connection.scalars(changed).all())
+        messages = (message_for(load_game(db, state)) for state in connection.scalars(changed).all())
         if rows := [message.as_row() for message in messages if message]:
             connection.execute(insert(outbox), rows)
     return len(rows)

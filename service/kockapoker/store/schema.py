@@ -199,6 +199,14 @@ waiting_matches = Table(
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
 )
 
+# These are the operator's rule sets with which a game has been created. A row is never deleted.
+rulesets = Table(
+    "rulesets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("definition", Text, nullable=False),
+)
+
 # On SQLite, the latest rows here tell other processes of changes that leave no mark in `games`.
 notifications = Table(
     "notifications",

@@ -16,8 +16,8 @@ from kockapoker.api.parsers.json_reader import read_json
 from kockapoker.api.routes.games import NewGame
 from kockapoker.api.schemas.pagination import decode_cursor, encode_cursor
 from kockapoker.rules.errors import ApiError, Code
-from kockapoker.rules.rulesets import RULESETS
 from kockapoker.rules.text import InvalidValue
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.sheets.csv_reader import from_csv
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -89,7 +89,7 @@ def test_a_form_reads_back_as_it_was_written(names):
 
 
 @seeded
-@given(form=FORMS, sheet=SHEETS, ruleset=st.sampled_from(list(RULESETS)))
+@given(form=FORMS, sheet=SHEETS, ruleset=st.sampled_from(list(SHIPPED)))
 def test_any_bytes_give_a_result_or_a_4xx(api, form, sheet, ruleset):
     assert api.post("/v1/games", b"players=" + form).status_code in (201, 400, 422)
     for body in (sheet, b",Anna\nTwos,4\n" + sheet):
@@ -119,7 +119,7 @@ def steps(read, content):
     ("read", "pieces"),
     [
         (lambda content: read_form(b"players=" + content, NewGame(), "body"), FORMS),
-        (lambda content: from_csv(RULESETS["yatzy"], b",Anna\nTwos,4\n" + content), SHEETS),
+        (lambda content: from_csv(SHIPPED["yatzy"], b",Anna\nTwos,4\n" + content), SHEETS),
     ],
     ids=["form", "CSV"],
 )

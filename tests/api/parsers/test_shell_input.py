@@ -219,7 +219,7 @@ def test_score_takes_house_rules():
         (("22316", "kockapoker", {"four_as_two_pair": True}), "The house rules are"),
         (("22316", "kockapoker", {"four_as_two_pairs": "no"}), "true or false"),
         (("22316", "kockapoker", {"rolls_per_turn": True}), "from 1 to 3"),
-        (("22316", "yatzy", {"rolls_per_turn": 3}), "Only the kockapoker rule set"),
+        (("22316", "yatzy", {"rolls_per_turn": 3}), "has no house rules"),
     ],
 )
 def test_score_names_what_is_wrong(arguments, cause):

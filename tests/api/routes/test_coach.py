@@ -1,8 +1,9 @@
 import pytest
 
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS
+from kockapoker.ruleset_files import SHIPPED
 from kockapoker.solver.value_tables import ValueTables
 from tests.support.api import Api, code, ok
+from tests.support.rulesets import KOCKAPOKER
 from tests.support.server import Server, wait_until
 from tests.support.solver import slow_if_large
 
@@ -50,9 +51,9 @@ def test_an_impossible_position_is_refused(api, query, field):
     assert list(ok(api.get(f"/v1/advice?{query}"), 422)["errors"]) == [field]
 
 
-@pytest.mark.parametrize("ruleset", slow_if_large(RULESETS))
+@pytest.mark.parametrize("ruleset", slow_if_large(SHIPPED))
 def test_following_a_games_advice_leaves_no_mistakes_in_its_review(api, cache_dir, ruleset):
-    ValueTables(cache_dir).build(RULESETS[ruleset])
+    ValueTables(cache_dir).build(SHIPPED[ruleset])
     table = api.new_game(["Anna", {"bot": "optimal"}, {"bot": "random"}, "Béla"], ruleset=ruleset)
     game = ok(table.delete("/players/4"))
     assert code(api.get(f"{table.path}/review")) == "game_not_finished"

@@ -7,6 +7,7 @@ import pytest
 from kockapoker.rules import audit
 from tests.support.api import ok
 from tests.support.playing import rematch_of, verified
+from tests.support.rulesets import verify_events
 
 
 def test_the_first_seat_begins_each_round_and_a_rematch_does_not_inherit_it(api):
@@ -41,7 +42,7 @@ def test_a_random_first_seat_follows_from_the_seed_and_verify_checks_it(api):
     events = table.events()
     events[1]["seats"].append(events[1]["seats"].pop(0))
     with pytest.raises(audit.Discrepancy, match="seats should be"):
-        audit.check(verified(table), events)
+        verify_events(verified(table), events)
     drawn = {
         api.new_game(first_seat="random", dice_source="physical").created["turn"]["seat"] for _ in range(30)
     }

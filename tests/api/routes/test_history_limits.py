@@ -1,7 +1,8 @@
 import pytest
 
-from kockapoker.rules import audit, history
+from kockapoker.rules import history
 from tests.support.api import code, ok
+from tests.support.rulesets import verify_events
 
 
 @pytest.fixture
@@ -58,4 +59,4 @@ def test_a_stored_game_that_is_longer_opens_plays_and_verifies(api, shorten):
     assert code(table.join("Cili")) == "history_full"
     ok(empty.join("Cili"), 201), ok(empty.post("/start")), ok(table.post("/start"))
     for each in (table, undoing):
-        audit.check(write_all(each), each.events())
+        verify_events(write_all(each), each.events())

@@ -7,6 +7,7 @@ from tests.support.api import Api, Table, code, ok
 from tests.support.apps import App
 from tests.support.database import sql
 from tests.support.playing import verified, wait_for
+from tests.support.rulesets import verify_events
 
 
 @pytest.fixture
@@ -142,7 +143,7 @@ def test_when_the_wait_is_over_bots_fill_the_seats_or_the_game_is_abandoned(api,
     )
     created, *events = filled.events()
     with pytest.raises(audit.Discrepancy, match="no wait for players had run out"):
-        audit.check(filled.read(), [created | {"wait_seconds": 3600}, *events])
+        verify_events(filled.read(), [created | {"wait_seconds": 3600}, *events])
 
 
 @pytest.mark.parametrize("feature", ["public_games", "new_games"])

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.ruleset_files import SHIPPED
 from tests.support.api import ok
 
 pytestmark = pytest.mark.short_run_database(name="sqlite")
@@ -277,7 +277,7 @@ NAMES = [
     "W" * 40,
     "Total",
 ]
-RULES = [{"ruleset": name} for name in RULESETS] + [{"house_rules": {"four_as_two_pairs": True}}]
+RULES = [{"ruleset": name} for name in SHIPPED] + [{"house_rules": {"four_as_two_pairs": True}}]
 
 
 @pytest.mark.parametrize("lang", ["en", "hu"])

@@ -8,6 +8,7 @@ from kockapoker.rules import audit
 from tests.support.api import Table, code, ok
 from tests.support.apps import App
 from tests.support.playing import rematch_of, verified
+from tests.support.rulesets import verify_events
 
 BOTS = [{"bot": "random"}, {"bot": "greedy"}, {"bot": "optimal"}]
 
@@ -62,9 +63,9 @@ def test_verify_accepts_forced_dice_only_in_a_game_created_as_a_test(api):
     ok(table.roll({"dice": "66666"})), ok(table.delete())
     game, (created, *events) = table.read(), table.events()
     with pytest.raises(audit.Discrepancy, match="another test"):
-        audit.check(game | {"test": False}, [created, *events])
+        verify_events(game | {"test": False}, [created, *events])
     with pytest.raises(audit.Discrepancy, match="wrong_dice_source"):
-        audit.check(game | {"test": False}, [created | {"test": False}, *events])
+        verify_events(game | {"test": False}, [created | {"test": False}, *events])
 
 
 def test_autoplay_counts_the_turns_of_people_and_plays_as_the_greedy_bot(api):

@@ -15,8 +15,8 @@ from kockapoker.api.serializers import serialize_game
 from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import Seat, Setup
-from kockapoker.rules.rulesets import KOCKAPOKER
 from kockapoker.rules.turns import turns_of
+from kockapoker.ruleset_files import DEFAULT
 from kockapoker.sheets import paper
 from kockapoker.sheets.terminal import to_text
 
@@ -59,12 +59,12 @@ def add_examples(document: dict[str, Any]) -> None:
 def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the shared examples by name, and the other responses by operation id."""
     seats = [Seat(1, "Anna"), Seat(2, "Béla")]
-    waiting = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats[:1], 1, _AT)
-    started = seating.create(_GAME_ID, _SEED, Setup(KOCKAPOKER), seats, 0, _AT)
+    waiting = seating.create(_GAME_ID, _SEED, Setup(DEFAULT), seats[:1], 1, _AT)
+    started = seating.create(_GAME_ID, _SEED, Setup(DEFAULT), seats, 0, _AT)
     rolled = moves.roll(started, [1], moves.RollSpec())
     scored = moves.score(rolled, [1], sheet.highest_scoring(rolled.game.options()))
     players = serialize_game(scored.game)["players"]
-    turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events)]
+    turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events, DEFAULT)]
     page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
     app_fields = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
@@ -76,8 +76,9 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
         "joined_seat": {"seat": 1, "token": _TOKEN, "game": serialize_game(waiting.game)},
         "session": session | {"token": f"kps_{_TOKEN}", "player_id": "5b1e" * 6},
     }
-    ruleset = serializers.serialize_ruleset(KOCKAPOKER, "en")
-    first_boxes = ruleset | {"categories": ruleset["categories"][:2]}
+    ruleset = serializers.serialize_ruleset(DEFAULT, "en")
+    definition = {"name": DEFAULT.name, "rolls_per_turn": 2, "categories": [{"id": "ones"}]}
+    first_boxes = ruleset | {"categories": ruleset["categories"][:1], "definition": definition}
     return games, {
         "listSessions": {"sessions": [session | {"created_at": _AT}]},
         "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
@@ -91,9 +92,9 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
         **dict.fromkeys(["getTurn", "getCurrentTurn"], turns[0]),
         "listRulesets": {"rulesets": [first_boxes]},
         "getRuleset": first_boxes,
-        **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(KOCKAPOKER, _DICE)),
-        "scoreBatch": serializers.serialize_batch(KOCKAPOKER, [_DICE]),
+        **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(DEFAULT, _DICE)),
+        "scoreBatch": serializers.serialize_batch(DEFAULT, [_DICE]),
         "addUpSheet": paper.add_up(
-            KOCKAPOKER, [paper.Column(each["name"], each["sheet"], {}) for each in paper_sheet["players"]]
+            DEFAULT, [paper.Column(each["name"], each["sheet"], {}) for each in paper_sheet["players"]]
         ),
     }

@@ -10,10 +10,10 @@ import orjson
 from kockapoker.api.errors import PROBLEM_TYPES
 from kockapoker.api.openapi.components import operations_of
 from kockapoker.api.schemas.events import ABANDON_REASONS, RESIGN_REASONS
-from kockapoker.language import LANGUAGES
 from kockapoker.play import webhooks
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.rules.text import LANGUAGES
+from kockapoker.ruleset_files import SHIPPED
 
 Json = dict[str, Any]
 
@@ -29,7 +29,7 @@ _OPEN_ENUMS: dict[str, list[str]] = {
     "AbandonedEventReason": list(ABANDON_REASONS),
     "ProblemCode": [code.value for code in PROBLEM_TYPES],
     "ResignedEventReason": list(RESIGN_REASONS),
-    "RulesetId": list(RULESETS),
+    "RulesetId": list(SHIPPED),
     "WebhookType": list(webhooks.TYPES),
 }
 _SUMMARIES = {"GameSummary": "Game", "PlayerSummary": "GamePlayer"}

@@ -34,7 +34,7 @@ class AdviceQuery(RulesQuery):
         ",".join,
     )
     upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")
-    five_of_a_kind_scored = fields.boolean("Whether `five_of_a_kind` holds 50, for Yahtzee's extra bonus.")
+    five_of_a_kind_scored = fields.boolean("Whether `five_of_a_kind` holds points, for a joker's bonus.")
 
 
 class Move(responses.Base):

@@ -52,7 +52,7 @@ class Review(responses.Base):
     players = responses.list_of(PlayerReview, "The players whose sheets are full.")
     odds = responses.list_of(
         TurnOdds,
-        "The odds after each turn. It is null outside Kockapóker, and while their table is being built.",
+        "The odds after each turn. It is null with a bonus or a joker, and while their table is being built.",
         null=True,
     )
 
@@ -95,7 +95,7 @@ def get_odds(service: Service, game_id: str) -> Response:
     """Get each seat's chance of winning
 
     The odds are exact if everybody plays the coach's best move from now on, and they include the dice on the
-    table. They are available for Kockapóker with any house rules, during and after a game.
+    table. They exist for every rule set without a bonus or a joker, during and after a game.
     """
     game = queries.game(service.db, game_id)
     coach.check_odds(game)  # Its errors take precedence over a 304.

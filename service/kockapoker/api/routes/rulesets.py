@@ -5,12 +5,13 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import CACHEABLE, json_response, language_headers, request_language
-from kockapoker.api.schemas import responses
+from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.api.state import state
 from kockapoker.rules.errors import ApiError, Code
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, read_rules
 from kockapoker.rules.text import InvalidValue
+from kockapoker.ruleset_files import DEFAULT, ORIGINAL_IDS, SHIPPED
 
 blp = Blueprint("Rule sets", __name__, description="The games that can be played, and their boxes.")
 
@@ -35,32 +36,43 @@ class Bonus(Labelled):
 
 
 class Ruleset(responses.Base):
-    id = responses.choice(RULESETS, "The id to send as `ruleset`.")
+    id = responses.choice(SHIPPED, "The id to send as `ruleset`.")
     name = responses.text("The name to display.")
+    description = responses.text("How it differs from the others, in one line.")
     rolls_per_turn = responses.integer("The number of throws in a turn.")
     bonuses = responses.list_of(Bonus, "The bonuses. Kockapóker has none.")
     categories = responses.list_of(Category, "The boxes, in sheet order.")
+    definition = responses.mapping(marshmallow.Raw(), "The content of its file, without any house rules.")
 
 
 class RulesetList(responses.Base):
     rulesets = responses.list_of(Ruleset, "The rule sets, with the default first.")
 
 
-_IDS = {"type": "string", "enum": list(RULESETS), "example": KOCKAPOKER.id}
+class RulesetsQuery(HouseRulesQuery):
+    all = fields.boolean("Whether to list every rule set, and not only the three original ones.")
+
+
+_IDS = {"type": "string", "enum": list(SHIPPED), "example": DEFAULT.id}
 _IN_PATH = {"in": "path", "name": "ruleset", "description": "The rule set's id.", "schema": _IDS}
 
 
 @blp.route("/v1/rulesets")
-@blp.arguments(HouseRulesQuery, location="query")
-@blp.response(200, RulesetList, description="Every rule set.")
+@blp.arguments(RulesetsQuery, location="query")
+@blp.response(200, RulesetList, description="The rule sets.")
 def list_rulesets(query: Args) -> Response:
     """List the rule sets
 
-    Returns every rule set with its boxes and labels. Any house rules in the query apply to `kockapoker`.
+    Returns rule sets with their boxes and labels. Any house rules in the query apply to the default one.
     """
     language = request_language()
-    chosen = RULESETS | {KOCKAPOKER.id: chosen_rules(query | {"ruleset": KOCKAPOKER.id})}
-    rulesets = [serialize_ruleset(rules, language) for rules in chosen.values()]
+    chosen = {
+        **state().service.catalogue.offered(),
+        DEFAULT.id: chosen_rules(query | {"ruleset": DEFAULT.id}),
+    }
+    rulesets = [
+        serialize_ruleset(chosen[key], language) for key in (chosen if query.get("all") else ORIGINAL_IDS)
+    ]
     return json_response({"rulesets": rulesets}, 200, CACHEABLE | language_headers(language))
 
 
@@ -74,7 +86,7 @@ def get_ruleset(query: Args, ruleset: str) -> Response:
     and its hints.
     """
     try:
-        ruleset = read_rules(ruleset).id
+        ruleset = state().service.catalogue.find(ruleset).id
     except InvalidValue as error:
         raise ApiError(Code.NOT_FOUND, error.reason) from None
     rules, language = chosen_rules(query | {"ruleset": ruleset}), request_language()

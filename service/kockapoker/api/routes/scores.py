@@ -22,14 +22,15 @@ blp = Blueprint("Scores", __name__, description="A game's score sheet. The serve
 
 
 def _read_category(typed: object) -> str:
-    """Parse a category. An unknown name is a validation error, whose message lists the game's open boxes."""
-    if category := find_category(typed):
-        return category
+    """Check a category's name. An unknown one is a validation error, which lists the game's open boxes."""
+    name = fields.read_category_name(typed)
+    if find_category(name):
+        return name  # The game's rule set may give it another meaning, so the move looks it up.
     try:
         game = queries.game(state().service.db, (request.view_args or {})["game_id"])
     except ApiError:
-        raise InvalidValue(_("No box is called {name}.", name=quoted(str(typed)))) from None
-    return read_category(game.rules, str(typed), game.open_categories())
+        raise InvalidValue(_("No box is called {name}.", name=quoted(name))) from None
+    return read_category(game.rules, name, game.open_categories())
 
 
 class WriteInput(fields.Body):

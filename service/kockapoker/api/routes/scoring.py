@@ -12,7 +12,7 @@ from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules, read_categories
 from kockapoker.api.serializers import serialize_batch, serialize_score
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.ruleset_files import SHIPPED
 
 MAX_BATCH_SIZE = 1000
 
@@ -51,7 +51,7 @@ class ScoredThrow(responses.Base):
 
 
 class Score(ScoredThrow):
-    ruleset = responses.choice(RULESETS, "The rule set.")
+    ruleset = responses.choice(SHIPPED, "The rule set.")
     working = responses.mapping(
         marshmallow.String(), "With `explain`: the calculation for each box.", required=False
     )

@@ -8,15 +8,15 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields
 
-from kockapoker.language import LANGUAGES, read_language
+from kockapoker.language import read_language
 from kockapoker.play.app_users import ONLY_FOR_APPS
-from kockapoker.rules.categories import LABELS, find_category
+from kockapoker.rules.categories import LABELS
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.names import MAX_NAME_LENGTH, read_name
 from kockapoker.rules.spelling import read_choice, whole_number
-from kockapoker.rules.text import InvalidValue, Text, _, quoted
+from kockapoker.rules.text import LANGUAGES, InvalidValue, Text, _, quoted
 
 Reader = Callable[[Any], Any]
 
@@ -205,14 +205,20 @@ def hold(description: str, **options: Any) -> Parsed:
     return Parsed(read, json_schema, description, from_query, **options)
 
 
+def read_category_name(typed: object) -> str:
+    """Check only that the name is text. Its meaning depends on the rule set, which comes later."""
+    if not isinstance(typed, str):
+        raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
+    return typed
+
+
 NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
 CATEGORY_SCHEMA = {"type": "string", "minLength": 1}
 CATEGORY_IDS = f"The ids are {', '.join(LABELS)}."
 
 # Each of these takes a description and marshmallow's field options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
-# An unknown name is passed on to `read_categories`, whose error lists the rule set's categories.
-category = partial(Parsed, lambda typed: find_category(typed) or typed, CATEGORY_SCHEMA)
+category = partial(Parsed, read_category_name, CATEGORY_SCHEMA)
 dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 
 

@@ -59,19 +59,19 @@ class GamesQuery(PageQuery):
 
 
 def serialize_page(db: Database, app: AppRecord | None, rows: Page, position: Cursor | None) -> Json:
-    summaries = [summary for _at, game_id, state in rows if (summary := _summary(game_id, state))]
+    summaries = [summary for _at, game_id, state in rows if (summary := _summary(db, game_id, state))]
     return {"games": with_app_fields(db, app, summaries), "next_cursor": encode_cursor(position)}
 
 
 @lru_cache(maxsize=1000)
-def _summary(game_id: str, state: str) -> Json | None:
+def _summary(db: Database, game_id: str, state: str) -> Json | None:
     """Return a stored game's summary, or None if it is damaged.
 
     This is cached, because lists are read often while few of their games change. The key is the whole stored
     state, so an entry is never stale. Callers share the result and must not modify it.
     """
     try:
-        return serialize_summary(load_game(state))
+        return serialize_summary(load_game(db, state))
     except (ValueError, LookupError, TypeError, AttributeError):
         log.error("Game %s is damaged, so lists leave it out", game_id)
         return None

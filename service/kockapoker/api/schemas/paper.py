@@ -9,12 +9,13 @@ from marshmallow import ValidationError
 
 from kockapoker.api.parsers.form_reader import is_form
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules
+from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules, ruleset_field
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MAX_SEATS
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, RuleSet
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _, printable
+from kockapoker.ruleset_files import DEFAULT
 from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
 
@@ -42,7 +43,7 @@ def _points(description: str) -> fields.Parsed:
 PaperBonuses = fields.Body.from_dict(
     {
         UPPER_BONUS: _points("The service calculates this. If you give it, it is checked."),
-        JOKER_BONUS: _points("For `yahtzee`: 100 points for each extra five of a kind."),
+        JOKER_BONUS: _points("With a joker: the points for all extra fives of a kind."),
     },
     name="PaperBonuses",
 )
@@ -92,7 +93,7 @@ class PaperSheet(RulesInput, fields.BodyOrFile):
 
 
 class PaperQuery(HouseRulesQuery):
-    ruleset = fields.choice(RULESETS, "The rule set of a CSV sheet. The default is `kockapoker`.")
+    ruleset = ruleset_field(f"The rule set of a CSV sheet. The default is `{DEFAULT.id}`.")
 
 
 def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
@@ -100,7 +101,7 @@ def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
     for name in in_body.keys() & query.keys():
         if in_body[name] != query[name]:
             raise InvalidInput({name: [_("This is given more than once. Give it once.")]})
-    return chosen_rules({"ruleset": KOCKAPOKER.id, **query, **body})
+    return chosen_rules({"ruleset": DEFAULT.id, **query, **body})
 
 
 def column_of(rules: RuleSet, index: int, player: Mapping[str, Any]) -> Column:

@@ -8,7 +8,7 @@ from marshmallow import EXCLUDE, Schema, fields, validate
 
 from kockapoker.api.errors import PROBLEM_TYPES
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Status
-from kockapoker.rules.rulesets import RULESETS
+from kockapoker.ruleset_files import SHIPPED
 
 Field = fields.Field[Any]
 
@@ -84,7 +84,7 @@ RESIGNED = boolean("Whether the seat resigned. A resigned seat is skipped, and c
 OPTION_BONUSES = points(
     "The bonus points that an entry of `options` would earn as well, for those that earn any."
 )
-JOKER = boolean("Whether the dice are a Yahtzee joker, which restricts `options`.")
+JOKER = boolean("Whether the dice are a joker, which may restrict `options`.")
 SEAT_EXTERNAL_ID = text(
     "The app's own id for this player, or null for anybody else. Only that app sees it.",
     null=True,
@@ -113,10 +113,8 @@ class HouseRules(Base):
 
 
 class Rules(Base):
-    ruleset = choice(RULESETS, "The rule set.")
-    house_rules = nested(
-        HouseRules, "The house rules, or null unless the rule set is `kockapoker`.", null=True
-    )
+    ruleset = choice(SHIPPED, "The rule set.")
+    house_rules = nested(HouseRules, "The house rules, or null if the rule set takes none.", null=True)
 
 
 class Setup(Rules):

@@ -7,21 +7,27 @@ from marshmallow import Schema
 
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Body, Query
+from kockapoker.api.state import state
 from kockapoker.rules.errors import InvalidInput
-from kockapoker.rules.rulesets import KOCKAPOKER, RULESETS, HouseRules, RuleSet, read_category, rules_for
+from kockapoker.rules.rulesets import HOUSE_RULE_NAMES, RuleSet, read_category, read_house_rules
 from kockapoker.rules.text import InvalidValue
+from kockapoker.ruleset_files import DEFAULT, SHIPPED
 
-RULESET = fields.choice(RULESETS, f"The rule set: {', '.join(RULESETS)}.", load_default=KOCKAPOKER.id)
+
+def ruleset_field(description: str, **options: Any) -> fields.Parsed:
+    def read(typed: object) -> str:
+        return state().service.catalogue.find(str(typed)).id
+
+    return fields.Parsed(read, {"type": "string", "enum": list(SHIPPED)}, description, **options)
+
+
+RULESET = ruleset_field("The rule set's id, from `GET /v1/rulesets?all=true`.", load_default=DEFAULT.id)
 
 
 class _HouseRuleFields(Schema):
-    rolls_per_turn = fields.integer(
-        1, 3, "The number of throws in a turn, 2 by default. For `kockapoker` only."
-    )
-    four_as_two_pairs = fields.boolean("Whether four equal dice count as two pairs. For `kockapoker` only.")
-    five_as_full_house = fields.boolean(
-        "Whether five equal dice count as a full house. For `kockapoker` only."
-    )
+    rolls_per_turn = fields.integer(1, 3, "A house rule: the number of throws in a turn.")
+    four_as_two_pairs = fields.boolean("A house rule: whether four equal dice count as two pairs.")
+    five_as_full_house = fields.boolean("A house rule: whether five equal dice count as a full house.")
 
 
 class HouseRulesInput(Body, _HouseRuleFields):
@@ -38,15 +44,15 @@ class RulesQuery(HouseRulesQuery):
 
 class RulesInput(Body):
     ruleset = RULESET
-    house_rules = fields.nested(HouseRulesInput, "For `kockapoker` only.")
+    house_rules = fields.nested(HouseRulesInput, "Only for a rule set that takes house rules.")
 
 
 def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
     """Return the rule set that a loaded `RulesInput` or `RulesQuery` names."""
-    in_query = {name: given[name] for name in vars(HouseRules()) if name in given}
+    in_query = {name: given[name] for name in HOUSE_RULE_NAMES if name in given}
     house_rules = in_query | given.get("house_rules", {})
     try:
-        return rules_for(given["ruleset"], HouseRules(**house_rules) if house_rules else None)
+        return read_house_rules(state().service.catalogue.find(given["ruleset"]), house_rules)
     except InvalidValue as error:
         raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
 

@@ -28,7 +28,7 @@ function change(method, game, token, path, body) {
   return request(method, gameUrl(game.id, path), { headers, body });
 }
 
-export const rulesets = () => request("GET", url("v1/rulesets"));
+export const rulesets = () => request("GET", url("v1/rulesets", { all: true }));
 /** Fetches a rule set. `game` may be any object with `ruleset` and `house_rules`. */
 export const rulesOf = (game) => request("GET", url(`v1/rulesets/${game.ruleset}`, game.house_rules ?? {}));
 export const scores = (game, dice) =>
@@ -68,5 +68,5 @@ export const review = (game) => request("GET", gameUrl(game.id, "/review"), { ex
 
 export const qrCode = (text) => request("POST", url("table/qr"), { body: { text } });
 export const sheetUrl = (game) => gameUrl(game.id, "/sheet.pdf");
-export const blankSheetUrl = ({ ruleset, house_rules }) =>
-  url("v1/sheets/blank.pdf", { ruleset, ...house_rules });
+export const blankSheetUrl = ({ ruleset, house_rules } = {}) =>
+  url("v1/sheets/blank.pdf", { ...(ruleset && { ruleset }), ...house_rules });

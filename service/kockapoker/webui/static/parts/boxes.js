@@ -21,7 +21,7 @@ export function boxes(client) {
     tiles.push(h("div.tile.extra", {}, face(emoji("🏆"), { label: t("total") }, player.total)));
   return h(
     "ul.boxes.card",
-    { "aria-label": t("boxes_of", player) },
+    { "aria-label": t("boxes_of", player), "data-rows": tiles.length / 2 },
     tiles.map((tile) => h("li", {}, tile)),
   );
 }
@@ -29,7 +29,7 @@ export function boxes(client) {
 /** Returns the bonus's points or, until it is earned, the progress towards it. */
 export function bonusText({ bonuses, sheet }, { id, target }) {
   if (bonuses[id] || !target) return bonuses[id];
-  return h("span.way", {}, `${FACE_BOXES.reduce((sum, box) => sum + sheet[box], 0)}/${target}`);
+  return h("span.way", {}, `${FACE_BOXES.reduce((sum, box) => sum + (sheet[box] ?? 0), 0)}/${target}`);
 }
 
 function boxTile(client, player, box) {

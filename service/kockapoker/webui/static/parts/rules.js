@@ -7,7 +7,11 @@ import { t } from "../texts.js";
 import { openDialog } from "./dialog.js";
 import { boxPicture, diceRow } from "./pictures.js";
 
-const JOKER_BONUS = "extra_five_of_a_kind";
+function jokerRule({ definition: { joker }, categories }) {
+  if (!joker) return null;
+  const box = categories.find(({ id }) => id === "five_of_a_kind").label;
+  return h("p", {}, joker.mode === "free" ? t("rule_free_joker", { box }) : t("rule_joker", { box }));
+}
 
 /** Opens the dialog. `chosen` is a game, or any object with `ruleset` and `house_rules`. */
 export async function openRules(chosen) {
@@ -30,7 +34,7 @@ export async function openRules(chosen) {
       steps.map((step) => h("li", {}, step)),
     ),
     h("ul.rules", {}, rules.categories.map(box), rules.bonuses.map(bonus)),
-    rules.bonuses.some(({ id }) => id === JOKER_BONUS) && h("p", {}, t("rule_joker")),
+    jokerRule(rules),
     h("a.button", { href: api.blankSheetUrl(chosen), target: "_blank" }, t("blank_pdf")),
   ]);
 }

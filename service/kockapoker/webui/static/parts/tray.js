@@ -133,9 +133,9 @@ function note(client, usual) {
   const hint = turn.hintOf(client);
   if (mustHurry(client)) return h("p.note.urgent", {}, t("note_hurry"));
   if (hint) return h("p.note.hinted", {}, emoji("💡"), " ", hint.text);
-  return turn.scoringOptionsOf(client).joker
-    ? h("p.note.urgent", {}, t("note_joker"))
-    : h("p.note", {}, usual);
+  if (!turn.scoringOptionsOf(client).joker) return h("p.note", {}, usual);
+  const isFree = client.rules.definition.joker.mode === "free";
+  return h("p.note.urgent", {}, isFree ? t("note_free_joker") : t("note_joker"));
 }
 
 function hintButton(client) {

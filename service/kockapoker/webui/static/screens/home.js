@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { link } from "../links.js";
-import { hideGame, knownGames, loadItem } from "../storage.js";
+import { hideGame, knownGames } from "../storage.js";
 import { headline, show } from "../page.js";
 import { languageButton } from "../parts/menu.js";
 import { die } from "../parts/pictures.js";
@@ -18,7 +18,6 @@ export function openHome() {
   const isOn = ({ status }) => status === "waiting" || status === "playing";
   const known = knownGames();
   const games = [...known.filter(isOn), ...known.filter((game) => !isOn(game)).slice(0, MAX_ENDED_LISTED)];
-  const chosen = loadItem("rules") ?? { ruleset: "kockapoker" };
   show(
     "home",
     { tools: languageButton(".tool.wide") },
@@ -35,8 +34,8 @@ export function openHome() {
     h(
       "div.links",
       {},
-      button(".link", { onclick: () => openRules(chosen) }, t("how_to_play")),
-      h("a.link", { href: api.blankSheetUrl(chosen), target: "_blank" }, t("blank_pdf")),
+      button(".link", { onclick: async () => openRules({ ruleset: (await api.rulesets()).rulesets[0].id }) }, t("how_to_play")),
+      h("a.link", { href: api.blankSheetUrl(), target: "_blank" }, t("blank_pdf")),
       h("a.link", { href: "docs" }, t("for_programmers")),
     ),
   );

@@ -113,11 +113,13 @@ function lastOfRobots(client) {
   );
 }
 
+const hasOdds = ({ definition }) => !definition.upper_bonus && !definition.joker;
+
 function review(client) {
   const read = () => api.review(client.game);
   let answer = client.lazily("review", read);
   // The first review with these house rules makes the server start building their odds.
-  if (answer?.odds === null && client.game.ruleset === "kockapoker")
+  if (answer?.odds === null && hasOdds(client.rules))
     answer = client.lazily("odds", () => pause(ODDS_BUILT_MS).then(read)) ?? answer;
   const content = answer ? chart(client, answer) : h("p.quiet", {}, t("coach_thinks"));
   return [

@@ -10,12 +10,12 @@ import { CLOCKS } from "../parts/clock.js";
 import { errorLine, form, nameInput, numbers, invalidAttributes, select, toggle } from "../parts/fields.js";
 import { avatar } from "../parts/pictures.js";
 import { practiceSwitch } from "../parts/practice.js";
+import { houseRuleFields, houseRuleTexts, rulesetPicker, rulesOf } from "../parts/rule-choice.js";
 import { openRules } from "../parts/rules.js";
 import { t } from "../texts.js";
 
 const MAX_SEATS = 20;
 const MAX_ROBOTS = 3;
-const WITH_HOUSE_RULES = "kockapoker";
 
 export const MODES = [
   { id: "together", sign: "🙌", people: 2, words: () => [t("mode_together"), t("mode_together_about")] },
@@ -33,7 +33,8 @@ export async function openSetup(mode) {
     name,
     key: api.randomToken(),
   }));
-  let chosen = saved.chosen ?? { ruleset: rulesets[0].id };
+  let chosen = { ...saved.chosen };
+  const rules = () => rulesets.find(({ id }) => id === chosen.ruleset) ?? rulesets[0];
   let formError = "";
   let invalidPerson;
   let sending = false;
@@ -44,7 +45,7 @@ export async function openSetup(mode) {
     draw(); // The optimal robot may first need its table built, which takes a while.
     const names = people.map(({ name }) => name.trim());
     try {
-      const game = await api.create(newGame(mode, names, fields));
+      const game = await api.create({ ...newGame(mode, names, fields), ...rulesOf(rules(), fields) });
       const seats = game.players.filter(({ bot }) => !bot).map(({ seat }) => seat);
       const seatTokens = Object.fromEntries(seats.map((seat) => [seat, game.tokens.seats[seat - 1]]));
       saveMembership(game.id, {
@@ -54,7 +55,6 @@ export async function openSetup(mode) {
         seatTokens,
         invite: game.invite_code,
       });
-      saveItem("rules", rulesOf(fields));
       saveItem(`setup:${mode.id}`, { names, chosen: fields });
       replaceLocation({ game: game.id });
     } catch (error) {
@@ -116,14 +116,15 @@ export async function openSetup(mode) {
         room > (mode.people === 1 ? 1 : 0) && button(".button.add", { onclick: add }, "+ ", t("add_player")),
         mode.id === "robot" && robotFields(chosen, room),
         mode.id === "invite" && select(t("guest_count"), "guests", numbers(room), chosen.guests),
+        rulesetPicker(rulesets, rules()),
         practiceSwitch(),
         h(
           "details",
           {},
-          h("summary", {}, t("more_options"), h("small", {}, optionsSummary(rulesets, chosen))),
-          h("div.stack", {}, ruleFields(mode, rulesets, chosen)),
+          h("summary", {}, t("more_options"), h("small", {}, optionsSummary(rules(), chosen))),
+          h("div.stack", {}, optionFields(mode, rules(), chosen)),
         ),
-        button(".link", { onclick: () => openRules(rulesOf(chosen)) }, t("how_to_play")),
+        button(".link", { onclick: () => openRules(rulesOf(rules(), chosen)) }, t("how_to_play")),
         errorLine(formError),
         h(
           "button.button.primary.start",
@@ -158,49 +159,22 @@ function robotFields({ robot = "greedy", robots }, room) {
 }
 
 /** Summarises the collapsed options. They are remembered from the last game, so they must stay visible. */
-function optionsSummary(rulesets, { ruleset, rolls, clock, draw }) {
-  const rules = rulesets.find(({ id }) => id === ruleset);
-  const count = ruleset === WITH_HOUSE_RULES && rolls ? rolls : rules.rolls_per_turn;
-  const parts = [
-    rules.name,
-    t("how_many_throws", { count }),
-    clock && t("seconds", { seconds: clock }),
-    draw && t("draw_first"),
-  ];
+function optionsSummary(rules, chosen) {
+  const { clock, draw } = chosen;
+  const parts = [...houseRuleTexts(rules, chosen), clock && t("seconds", { seconds: clock }), draw && t("draw_first")];
   return parts.filter(Boolean).join(" · ");
 }
 
-function ruleFields(mode, rulesets, chosen) {
-  const usual = rulesets.find(({ id }) => id === WITH_HOUSE_RULES);
+function optionFields(mode, rules, chosen) {
   const clocks = [["", t("no_clock")], ...CLOCKS.map((seconds) => [seconds, t("seconds", { seconds })])];
-  const houseRule = (name, label) => toggle(label, { name, checked: Boolean(chosen[name]) });
   return [
-    select(
-      t("ruleset"),
-      "ruleset",
-      rulesets.map(({ id, name }) => [id, name]),
-      chosen.ruleset,
-    ),
     mode.id !== "real" && select(t("turn_clock"), "clock", clocks, chosen.clock),
     toggle(t("draw_first"), { name: "draw", checked: Boolean(chosen.draw) }),
-    // The fields are hidden, not removed, so they keep their values when their rule set is chosen again.
-    h(
-      "div.stack",
-      { hidden: chosen.ruleset !== WITH_HOUSE_RULES },
-      select(t("rolls_per_turn"), "rolls", numbers(3), chosen.rolls ?? usual.rolls_per_turn),
-      houseRule("four_as_two_pairs", t("four_as_two_pairs")),
-      houseRule("five_as_full_house", t("five_as_full_house")),
-    ),
+    houseRuleFields(rules, chosen),
   ];
 }
 
-function rulesOf({ ruleset, rolls, four_as_two_pairs: four, five_as_full_house: five }) {
-  const houseRules = { four_as_two_pairs: Boolean(four), five_as_full_house: Boolean(five) };
-  if (rolls) houseRules.rolls_per_turn = Number(rolls);
-  return { ruleset, house_rules: ruleset === WITH_HOUSE_RULES ? houseRules : null };
-}
-
-/** Returns the body of POST /v1/games. */
+/** Returns the body of POST /v1/games, without its rules. */
 function newGame(mode, names, fields) {
   const robots = Array(Number(fields.robots ?? 0)).fill({ bot: fields.robot });
   return {
@@ -210,6 +184,5 @@ function newGame(mode, names, fields) {
     turn_seconds: Number(fields.clock) || null,
     adjustable_clock: mode.id !== "real",
     first_seat: fields.draw ? "random" : null,
-    ...rulesOf(fields),
   };
 }

@@ -1,0 +1,97 @@
+"""Reading rule sets from TOML files: the shipped ones in this folder, and an operator's own."""
+
+import json
+import logging
+import tomllib
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from kockapoker.rules import definitions
+from kockapoker.rules.rulesets import RuleSet
+from kockapoker.rules.spelling import normalize
+from kockapoker.rules.text import InvalidValue, _, quoted
+
+log = logging.getLogger(__name__)
+
+# Clients that were generated from version 1.1.0 reject any other id. The first is the default.
+ORIGINAL_IDS = ("kockapoker", "yatzy", "yahtzee")
+
+_FOLDER = Path(__file__).parent
+_MAX_FILE_BYTES = 64 * 1024
+
+
+def read_file(path: Path) -> RuleSet:
+    """Return a file's rule set. A ValueError names the file, the key, and what is allowed there."""
+    try:
+        if not (path.suffix == ".toml" and definitions.ID.fullmatch(path.stem)):
+            raise ValueError(
+                "name the file ID.toml, with up to 40 lower-case letters, digits and underscores"
+            )
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise ValueError(f"a rule set's file has at most {_MAX_FILE_BYTES // 1024} KiB")
+        definition = tomllib.loads(path.read_text("utf-8-sig"))
+        if path.parent == _FOLDER:
+            return definitions.build(path.stem, definition, is_shipped=True)
+        definitions.build(path.stem, definition)  # After this check, it has only values that JSON can hold.
+        return from_json(path.stem, json.dumps(definition))
+    except OSError as error:
+        raise ValueError(f"{path}: {error.strerror}") from None
+    except UnicodeError:
+        raise ValueError(f"{path}: save the file as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ValueError(f"{path}: this is not valid TOML: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def read_own_file(path: Path) -> RuleSet:
+    """Return the rule set of a file that is meant to be served beside the shipped ones."""
+    rules = read_file(path)
+    if rules.id in SHIPPED and not rules.is_shipped:
+        raise ValueError(
+            f"{path}: the id {rules.id} belongs to a shipped rule set. Give the file another name"
+        )
+    return rules
+
+
+def read_folder(folder: Path) -> dict[str, str]:
+    """Check every file in an operator's folder, and return the definitions as JSON, by id."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not (path.name.startswith(".") or path.is_dir()))
+    except OSError as error:
+        raise ValueError(f"{folder}: {error.strerror}") from None
+    for path in paths:
+        if path.suffix.lower() != ".toml":
+            log.warning("Ignoring %s: the name of a rule set's file ends in .toml.", path)
+    return {path.stem: to_json(read_own_file(path)) for path in paths if path.suffix.lower() == ".toml"}
+
+
+@lru_cache(maxsize=1000)
+def from_json(ruleset_id: str, definition: str) -> RuleSet:
+    """Return an operator's rule set. Equal definitions give the same object, which shares its tables."""
+    return definitions.build(ruleset_id, json.loads(definition))
+
+
+def to_json(rules: RuleSet) -> str:
+    return json.dumps(rules.definition)
+
+
+def find_in(known: Mapping[str, RuleSet], typed: str) -> RuleSet | None:
+    """Return the rule set with this id, ignoring case, accents and punctuation unless that is ambiguous."""
+    if typed in known:
+        return known[typed]
+    alike = [rules for ruleset_id, rules in known.items() if normalize(ruleset_id) == normalize(typed)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def unknown_ruleset(known: Mapping[str, RuleSet], typed: str) -> InvalidValue:
+    listed = ", ".join(known)
+    return InvalidValue(
+        _("No rule set is called {name}. Use one of: {known}.", name=quoted(typed), known=listed)
+    )
+
+
+_SHIPPED_IDS = dict.fromkeys([*ORIGINAL_IDS, *sorted(path.stem for path in _FOLDER.glob("*.toml"))])
+SHIPPED = {ruleset_id: read_file(_FOLDER / f"{ruleset_id}.toml") for ruleset_id in _SHIPPED_IDS}
+DEFAULT = SHIPPED[ORIGINAL_IDS[0]]

@@ -1,0 +1,70 @@
+"""Every rule set can be chosen and played, an operator's own included."""
+
+import pytest
+
+from tests.support.device import expect
+from tests.support.rulesets import folder_with
+
+pytestmark = pytest.mark.browser
+
+NARROW = {"viewport": {"width": 320, "height": 568}}
+OURS = """
+name = "<i>Ours</i> {name}"
+rolls_per_turn = 1
+joker = {mode = "free", bonus = 0}
+categories = [
+  {id = "five_of_a_kind", label = "<b>Five</b>"}, {id = "two_pairs", plus = 10},
+  {id = "ones"}, {id = "twos"}, {id = "threes"}, {id = "fours"}, {id = "fives"}, {id = "sixes"},
+]
+"""
+
+
+def test_a_parent_finds_the_junior_game_without_opening_anything(device):
+    phone = device(**NARROW).set_up("Play a robot", "Anna")
+    junior = phone.page.locator(".ruleset", has_text="Rounds: 6 · A short game for the youngest")
+    junior.click()
+    phone.page.get_by_text("More options").click()
+    expect(phone.page.get_by_role("switch", name="Four equal dice")).to_be_hidden()
+    phone.page.get_by_text("Other games").click()
+    expect(phone.page.get_by_text("Rounds: ").filter(visible=True)).to_have_count(6)
+    phone.inspect("rule-sets")
+    phone.start().sees("Round 1 of 6")
+    phone.throw(), phone.assert_fits(), phone.inspect("junior")
+    phone.write_best()
+    while phone.skip_turn()["turn"]:
+        pass
+    phone.sees("gives 49 points")
+
+
+def test_the_nine_box_game_has_its_own_labels(device):
+    phone = (
+        device(locale="hu-HU", **NARROW).set_up("Játsszunk együtt").choose_rules("Kilencrovatos kockapóker")
+    )
+    phone.start().throw()
+    expect(phone.offers.first).to_contain_text("Szemét")
+    expect(phone.offers).to_have_count(9)
+    phone.assert_fits(), phone.inspect("nine")
+
+
+@pytest.fixture
+def with_ours(make_server, tmp_path):
+    with make_server(workers=1, RULESETS_DIR=str(folder_with(tmp_path, ours=OURS))) as server:
+        yield server
+
+
+def test_an_operators_rule_set_is_explained_and_practised_and_its_texts_stay_text(with_ours, device):
+    phone = device(with_ours).set_up("Real dice").choose_rules("<i>Ours</i> {name}")
+    phone.page.get_by_role("switch", name="Practise adding").check()
+    phone.tap("Remove Player 2"), phone.tap("How to play")
+    phone.sees("Once your <b>Five</b> box is filled, five equal dice are a joker, which may go into any")
+    phone.tap("Close")
+    phone.start().move("/scores", {"dice": "66666", "category": "five_of_a_kind"})
+    phone.sees("Round 2 of 8")
+    phone.type_dice("44444")
+    phone.sees("It may go into any box")
+    for index in (0, 1):
+        phone.dice.nth(index).click(), phone.type_dice("2")
+    phone.box("two_pairs").click()
+    phone.page.get_by_label("How many points is that?").fill("12")
+    phone.tap("Check")
+    phone.sees("2 + 2 + 4 + 4 + 10 = 22")
