@@ -13,6 +13,7 @@ from kockapoker.store import maintenance as upkeep
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api, Table, ok
 from tests.support.apps import Receiver, operate
+from tests.support.playing import verified
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/games.db"))
 
@@ -92,3 +93,11 @@ def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(folder, tmp_pat
         assert as_known(ok(api.get(path, token=app.key)), then) == then, path
     again = ok(api.post(**app.creation["request"], token=app.key), 201)
     assert as_known(again, app.creation["answer"]) == app.creation["answer"]
+
+
+def test_games_whose_events_lack_later_fields_pass_verify(release):
+    api, record = release
+    for name in ("waiting", "real dice", "finished", "timed out"):
+        table = Table(api, record["games"][name])
+        table.delete()
+        assert verified(table)["status"] in ("finished", "abandoned")

@@ -109,8 +109,8 @@ class Device:
         return self
 
     def button(self, name):
-        """Return a button, looking in the dialog if one is open."""
-        return self.page.locator("dialog, #app:not(:has(~ dialog))").get_by_role("button", name=name)
+        """Return a button, looking in the topmost dialog if one is open."""
+        return self.page.locator("#app, dialog").last.get_by_role("button", name=name)
 
     def tap(self, name):
         self.button(name).click()

@@ -24,7 +24,7 @@ def test_a_mistake_is_undone_turn_by_turn(device):
         phone.tap("Take it back")
         expect(phone.totals()).to_have_text(totals)
     expect(phone.button("Undo")).to_be_disabled()
-    phone.type_dice("66665")
+    phone.dice.nth(3).click(), phone.type_dice("6")  # The undo has left the dice on the table.
     phone.box("four_of_a_kind").click()
     expect(phone.totals()).to_have_text(["24", "0"])
     assert phone.game()["players"][0]["sheet"]["full_house"] is None

@@ -20,7 +20,7 @@ def set_clock(host, choice):
     host.tap("Menu"), host.tap("Time for a turn"), host.tap(choice)
 
 
-def test_the_host_sets_the_clock_and_a_rematch_waits_for_everybody_and_is_found_by_its_link(device):
+def test_the_host_sets_the_clock_and_a_rematch_is_found_by_its_link(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())
     bela.sees("The host can start, change or stop a clock")
@@ -37,7 +37,7 @@ def test_the_host_sets_the_clock_and_a_rematch_waits_for_everybody_and_is_found_
 
     anna.tap("Rematch")
     anna.sees("Béla begins.")
-    assert (anna.game()["turn_seconds"], anna.game()["turn"]["deadline"]) == (120, None)
+    expect(anna.page.get_by_role("timer")).to_contain_text("3:")
     bela.open(anna.page.url).play_turn()
 
 
@@ -75,7 +75,7 @@ def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_trie
             phone.open(f"/#game={table.id}&token={table.host}").sees(f"plays for Anna and Guest {number}")
     phone.open()
     expect(phone.page.locator(".games li")).to_have_count(8)
-    phone.tap("Take off the list: Anna, Guest 6")
+    phone.tap("Take off the list: Anna, Guest 6"), phone.tap("Take it off")
     expect(phone.page.locator(".games li")).to_have_count(7)
 
     phone.excuse("status of 500")

@@ -159,5 +159,5 @@ def test_resigning_asks_first_and_the_other_plays_on_until_the_host_ends_it(pair
     anna.tap("End the game")
     anna.tap("End it")
     expect(bela.heading).to_have_text("The game ended early")
-    bela.sees("The host, Anna, ended the game.")
+    bela.sees("The host ended the game.")
     bela.inspect("abandoned")

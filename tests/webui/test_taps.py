@@ -1,8 +1,11 @@
 """A tap does only what somebody chose."""
 
+import time
+
 import pytest
 
-from tests.support.device import click_and_then, expect
+from tests.support.api import Api, ok
+from tests.support.device import HOME_NETWORK, click_and_then, expect
 
 pytestmark = pytest.mark.browser
 
@@ -68,3 +71,70 @@ def test_a_delayed_leaving_resigns_nobody_and_a_delayed_removal_spares_the_next_
     bela.context.set_offline(False)
     bela.sees("The game has moved on")
     assert anna.events("resigned") == []
+
+
+def test_the_second_tap_of_a_slow_double_tap_writes_no_box(device):
+    phone = device().set_up("Real dice").start()
+    phone.type_dice("12346")
+    phone.box("fives").click()
+    phone.button("Pick another box").click(trial=True)
+    phone.page.clock.install()
+    phone.page.clock.pause_at(time.time() + 60)
+    phone.button("Pick another box").evaluate("button => button.click()")
+    phone.page.clock.run_for(500)
+    assert not phone.page.evaluate(f"() => {{ {REACHES_A_CONTROL} }}")
+    phone.page.clock.run_for(500)
+    assert phone.page.evaluate(f"() => {{ {REACHES_A_CONTROL} }}")
+
+
+def test_choosing_to_watch_cancels_a_join_that_has_not_been_sent(device):
+    anna = device().set_up("Invite others", "Anna").start()
+    bela = device().open(anna.invite_link())
+    bela.excuse(NO_RESPONSE, "status of 401")
+    bela.page.get_by_label("Your name").fill("Béla")
+    bela.context.set_offline(True)
+    bela.tap("Join the game")
+    bela.page.get_by_role("link", name="Just watch").click()
+    bela.context.set_offline(False)
+    expect(bela.heading).to_have_text("The game starts soon")
+    expect(bela.page.locator("[aria-busy], #connection:not(:empty)")).to_have_count(0)
+    bela.page.reload()
+    expect(bela.heading).to_have_text("The game starts soon")
+    assert anna.game()["status"] == "waiting"
+
+
+def test_a_join_that_arrived_before_it_was_cancelled_keeps_its_seat(device):
+    anna = device().set_up("Invite others", "Anna").start()
+    bela = device().open(anna.invite_link())
+    bela.excuse(NO_RESPONSE)
+    bela.page.route(
+        "**/players?*",
+        lambda route: (route.fetch(url=route.request.url.replace(HOME_NETWORK, "127.0.0.1")), route.abort()),
+    )
+    bela.page.get_by_label("Your name").fill("Béla")
+    bela.tap("Join the game")
+    bela.sees("No connection")
+    bela.page.get_by_role("link", name="Just watch").click()
+    anna.play_turn(), bela.throw()
+
+
+def test_a_delayed_move_is_sent_again_if_it_still_means_the_same(device, webui_server):
+    with Api(webui_server.url) as api:
+        table = api.new_game(["Anna", "Béla", "Cili"])
+        phone = device().open(f"/#game={table.id}&token={table.seats[0]}")
+        phone.excuse(NO_RESPONSE)
+        phone.throw()
+        phone.context.set_offline(True)
+        phone.box("chance").click()
+        ok(table.delete("/players/3"))
+        phone.context.set_offline(False)
+        expect(phone.heading).to_have_text("Béla's turn")
+
+        table.play_turn(), phone.throw()
+        category = next(name for name, points in table.read()["turn"]["options"].items() if points)
+        phone.context.set_offline(True)
+        phone.box(category).click()
+        ok(table.roll({"keep": []}))
+        phone.context.set_offline(False)
+        phone.sees("The game has moved on")
+        assert table.read()["players"][0]["sheet"][category] is None

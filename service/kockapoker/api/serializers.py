@@ -7,7 +7,7 @@ from kockapoker.rules import descriptions, fair, sheet
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Turn
 from kockapoker.rules.rulesets import RuleSet
-from kockapoker.rules.scoring import points, working
+from kockapoker.rules.scoring import counted, points, working
 from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord
 
@@ -148,6 +148,7 @@ def serialize_score(rules: RuleSet, dice: Dice, category: str | None = None, exp
     score: Json = {"ruleset": rules.id, "dice": dice, "points": {name: value[name] for name in shown}}
     if explain:
         score["working"] = {name: text for name, text in working(rules, dice).items() if name in shown}
+        score["counted"] = {name: faces for name, faces in counted(rules, dice).items() if name in shown}
     return score
 
 

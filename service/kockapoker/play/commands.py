@@ -22,6 +22,7 @@ class Command(NamedTuple):
     token: str
     idempotency: IdempotencyHashes | None = None
     versions: Container[str] | None = None  # These are the versions that If-Match allows.
+    is_dry_run: bool = False
 
 
 PermissionCheck = Callable[[Game, Caller], None]
@@ -37,6 +38,8 @@ def execute(service: Service, command: Command, permit: PermissionCheck, move: M
         )
     caller = check_preconditions(service, command, stored, permit)
     change = move(Change(stored.game, now()), caller)
+    if command.is_dry_run:
+        return Outcome(change.game)
     return commit(service, stored.game, change, stored.hashes, command.idempotency)
 
 

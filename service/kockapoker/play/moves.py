@@ -95,6 +95,6 @@ def abandon(service: Service, command: Command) -> Outcome:
 def leave(service: Service, command: Command, seat: int) -> Outcome:
     def move(change: Change, caller: Caller) -> Change:
         history.check_may_leave(change.game)
-        return seating.leave(change, seat)
+        return seating.leave(change, seat, caller.is_host)
 
     return execute(service, command, partial(access.check_may_vacate, seat), move)

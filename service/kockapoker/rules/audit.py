@@ -23,6 +23,7 @@ _SETTINGS = (
     "test",
     "win_by_forfeit",
 )
+_ADDED_LATER = ("by_host", "previous")  # Events from earlier releases lack these fields.
 
 
 class Discrepancy(Exception):
@@ -71,7 +72,7 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
     for expected in json.loads(json.dumps(change.events)):
         recorded: Mapping[str, Any] = events[expected["seq"] - 1] if expected["seq"] <= len(events) else {}
         for name, value in expected.items():
-            if recorded.get(name) != value:
+            if recorded.get(name) != value and (name in recorded or name not in _ADDED_LATER):
                 raise Discrepancy(f"{location}: {name} should be {value!r}, not {recorded.get(name)!r}.")
     return change.game
 
@@ -117,7 +118,7 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
         case "joined" if "bot" in event:
             return _end_wait(change)
         case "left":
-            return seating.leave(change, event["seat"])
+            return seating.leave(change, event["seat"], event.get("by_host", False))
         case "joined" | "rematched" | "erased":  # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
         case "created" | "finished":  # These only occur as part of another move.

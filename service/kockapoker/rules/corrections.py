@@ -50,7 +50,8 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     game, rules = change.game, change.game.rules
     game.check_playing_or_finished()
     game.check_real_dice()
-    if not (mistaken := turn_of(turns, number)).category:
+    mistaken = turn_of(turns, number)
+    if not (mistaken.category and mistaken.dice):
         raise ApiError(
             Code.CANNOT_UNDO, _("Turn {turn} is not written, so there is nothing to correct.", turn=number)
         )
@@ -63,16 +64,17 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     own = [turn for turn in turns if turn.seat == seat.number and turn.category]
     if category not in free:
         detail = _(
-            "Turn {turn} has filled the {box} box. Choose one of: {boxes}.",
-            turn=next(turn.number for turn in own if turn.category == category),
-            box=label_list(rules, [category]),
-            boxes=label_list(rules, free),
+            "In round {round}, {name} filled the {box} box. Choose one of: {boxes}.",
+            round=next(turn.round for turn in own if turn.category == category),
+            name=seat.name,
+            box=label_list(rules, [category], shows_ids=False),
+            boxes=label_list(rules, free, shows_ids=False),
         )
         raise ApiError(Code.BOX_FILLED, detail)
     corrected_turns = [
         replace(turn, dice=dice, category=category) if turn is mistaken else turn for turn in own
     ]
-    score_sheet, joker_points = _rescore(rules, corrected_turns)
+    score_sheet, joker_points = _rescore(rules, seat.name, corrected_turns)
     seats = tuple(
         replace(seat, sheet=score_sheet, joker_points=joker_points) if s is seat else s for s in game.seats
     )
@@ -86,21 +88,30 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
         sheet=dict(score_sheet),
         bonuses=sheet.bonuses(rules, score_sheet, joker_points),
         winners=replace(game, seats=seats).winners(),
+        previous={
+            "dice": mistaken.dice,
+            "category": mistaken.category,
+            "points": seat.sheet[mistaken.category],
+        },
     )
     return change.then(corrected)
 
 
-def _rescore(rules: RuleSet, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
+def _rescore(rules: RuleSet, name: str, turns: Sequence[TurnRecord]) -> tuple[Sheet, int]:
     score_sheet: dict[str, int] = {}
     joker_points = 0
     for turn in turns:
         assert turn.dice
+        assert turn.category
         offered = sheet.options(rules, score_sheet, turn.dice)
         if turn.category not in offered:
             detail = _(
-                "The dice of turn {turn} would be a joker, which must go into: {boxes}.",
-                turn=turn.number,
-                boxes=label_list(rules, offered),
+                "In round {round}, {name} wrote {box}. Those dice would now be a joker, which must go into: "
+                "{boxes}.",
+                round=turn.round,
+                name=name,
+                box=label_list(rules, [turn.category], shows_ids=False),
+                boxes=label_list(rules, offered, shows_ids=False),
             )
             raise ApiError(Code.BOX_NOT_ALLOWED, detail)
         joker_points += sheet.joker_bonus(rules, score_sheet, turn.dice)

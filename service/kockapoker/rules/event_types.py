@@ -59,6 +59,7 @@ class Joined(_BaseEvent, SeatOccupant):
 class Left(_BaseEvent):
     type: Literal["left"]
     seat: int
+    by_host: NotRequired[bool]
 
 
 class Started(_BaseEvent):
@@ -98,6 +99,12 @@ class Undone(_BaseTurnEvent):
     bonuses: dict[str, int]
 
 
+class PreviousEntry(TypedDict):
+    dice: Sequence[int]
+    category: str
+    points: int
+
+
 class Corrected(_BaseTurnEvent):
     type: Literal["corrected"]
     dice: Sequence[int]
@@ -106,6 +113,7 @@ class Corrected(_BaseTurnEvent):
     sheet: dict[str, int]
     bonuses: dict[str, int]
     winners: list[int]
+    previous: NotRequired[PreviousEntry]
 
 
 class ClockChanged(_BaseEvent):

@@ -132,9 +132,9 @@ def _house_rule(name: str, value: object) -> Any:
     raise InvalidValue(_("Check {field}: {reason}", field=name, reason=reason))
 
 
-def label_list(rules: RuleSet, category_ids: Collection[str]) -> LabelList:
+def label_list(rules: RuleSet, category_ids: Collection[str], shows_ids: bool = True) -> LabelList:
     """Return these categories for use in a message, in sheet order."""
-    return LabelList({each.id: each.label for each in rules.categories if each.id in category_ids})
+    return LabelList({each.id: each.label for each in rules.categories if each.id in category_ids}, shows_ids)
 
 
 def read_category(rules: RuleSet, typed: str, offered: Collection[str] | None = None) -> str:

@@ -18,10 +18,16 @@ def points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
     return _points(rules, tuple(sorted(dice)))
 
 
+def counted(rules: RuleSet, dice: Dice) -> dict[str, Dice]:
+    """Return the dice that count in every category, sorted."""
+    ordered = tuple(sorted(dice))
+    return {category.id: category.counted(ordered) for category in rules.categories}
+
+
 def working(rules: RuleSet, dice: Dice) -> dict[str, str]:
     """Return every category's calculation as a child would write it, such as "2 + 2 = 4"."""
-    ordered = tuple(sorted(dice))
-    return {category.id: _working(category, category.counted(ordered)) for category in rules.categories}
+    by_category = counted(rules, dice)
+    return {category.id: _working(category, by_category[category.id]) for category in rules.categories}
 
 
 @cache
@@ -60,8 +66,8 @@ def _points(rules: RuleSet, dice: Dice) -> Mapping[str, int]:
     return MappingProxyType({category.id: category.points(dice) for category in rules.categories})
 
 
-def _working(category: Category, counted: Dice) -> str:
-    if counted and category.fixed_points:
-        return f"{', '.join(map(str, counted))} → {category.fixed_points + category.plus}"
-    terms = [*counted, category.plus] if counted and category.plus else counted
+def _working(category: Category, faces: Dice) -> str:
+    if faces and category.fixed_points:
+        return f"{', '.join(map(str, faces))} → {category.fixed_points + category.plus}"
+    terms = [*faces, category.plus] if faces and category.plus else faces
     return f"{' + '.join(map(str, terms))} = {sum(terms)}" if len(terms) > 1 else str(sum(terms))

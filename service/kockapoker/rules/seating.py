@@ -151,13 +151,13 @@ def change_clock(change: Change, seconds: int | None) -> Change:
     return change.then(ClockChanged(type="clock_changed", turn_seconds=seconds))
 
 
-def leave(change: Change, number: int) -> Change:
+def leave(change: Change, number: int, by_host: bool = False) -> Change:
     """Free the seat if the game has not started, and otherwise resign it."""
     game = change.game
     game.check_not_over()
     seat = game.seat(number)
     if game.status == Status.WAITING:
-        change = change.then(Left(type="left", seat=number))
+        change = change.then(Left(type="left", seat=number, by_host=by_host))
         return (
             _abandon_for_lack_of_people(change) if game.setup.is_matched and not change.game.seats else change
         )

@@ -57,12 +57,12 @@ def quoted(typed: str) -> str:
 class LabelList(str):
     """A list of categories in a message.
 
-    English shows the ids that programs use, other languages the labels.
+    English shows the ids that programs use, unless the message is for players. Other languages show labels.
     """
 
     labels: list[str]
 
-    def __new__(cls, labels: Mapping[str, str]) -> Self:
-        listing = super().__new__(cls, ", ".join(labels))
+    def __new__(cls, labels: Mapping[str, str], shows_ids: bool = True) -> Self:
+        listing = super().__new__(cls, ", ".join(labels if shows_ids else labels.values()))
         listing.labels = list(labels.values())
         return listing

@@ -131,7 +131,7 @@ def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
 
 
 def _max_jokers(rules: RuleSet, filled: Sheet) -> int:
-    """Return how many categories hold points that a joker could have scored after the first five of a kind."""
+    """Count the categories whose points a joker could have scored after the first five of a kind."""
     if not filled.get(FIVE_OF_A_KIND):
         return 0
 

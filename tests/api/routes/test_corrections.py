@@ -76,3 +76,16 @@ def test_only_the_host_and_the_seat_may_correct_a_turn(api, monkeypatch):
     monkeypatch.setattr(history, "MAX_EVENTS", 2)
     timed = api.new_game(adjustable_clock=True)
     assert code(table.correct(1, "twos", 22222)) == code(timed.set_clock(60)) == "history_full"
+
+
+def test_a_dry_run_gives_the_same_result_or_error_and_saves_nothing(api):
+    table = api.new_game(["Anna"], dice_source="physical")
+    ok(table.write("ones", "11234")), ok(table.write("twos", "22234"))
+    before, trial = table.read(), {"params": {"dry_run": "true"}, "key": "1"}
+    preview = table.correct(1, "chance", "11235", **trial)
+    assert (table.read(), "ETag" in preview.headers) == (before, False)
+    assert ok(table.correct(1, "twos", "11235", **trial), 409) == ok(table.correct(1, "twos", "11235"), 409)
+    assert code(table.correct(1, "chance", "11235", token="x" * 40, **trial)) == "token_invalid"
+    saved = ok(table.correct(1, "chance", "11235", key="1"))
+    assert ok(preview) | {"updated_at": None} == saved | {"updated_at": None}
+    assert table.events()[-1]["previous"] == {"dice": [1, 1, 2, 3, 4], "category": "ones", "points": 2}

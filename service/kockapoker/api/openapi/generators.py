@@ -32,7 +32,7 @@ _OPEN_ENUMS: dict[str, list[str]] = {
     "RulesetId": list(SHIPPED),
     "WebhookType": list(webhooks.TYPES),
 }
-_SUMMARIES = {"GameSummary": "Game", "PlayerSummary": "GamePlayer"}
+_SUMMARIES = {"GameSummary": "Game", "PlayerSummary": "GamePlayer", "TurnSummary": "CurrentTurn"}
 _ENUMS = _CLOSED_ENUMS | _OPEN_ENUMS
 _NAME_BY_VALUES = {frozenset(values): name for name, values in _ENUMS.items()}
 

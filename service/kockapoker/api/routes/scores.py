@@ -6,7 +6,7 @@ from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.moves import FormatQuery, move_response, pop_mover
-from kockapoker.api.responses import conditional_response
+from kockapoker.api.responses import conditional_response, json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores
 from kockapoker.api.state import state
@@ -50,6 +50,10 @@ class WriteInput(fields.Body):
 class Correction(fields.Body):
     dice = fields.dice("The five faces that were really thrown.", required=True)
     category = fields.category(f"That turn's own box, or an empty one. {fields.CATEGORY_IDS}", required=True)
+
+
+class CorrectionQuery(fields.Query):
+    dry_run = fields.boolean("If true, returns the game as the correction would leave it, and saves nothing.")
 
 
 class Column(responses.Standing):
@@ -110,16 +114,20 @@ def undo_score(service: Service, command: Command, turn_number: int) -> Response
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["PUT"])
+@blp.arguments(CorrectionQuery, location="query")
 @blp.arguments(Correction)
 @blp.response(200, responses.Game, description="The game, with that turn corrected.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
 @game_command
-def correct_score(body: Args, service: Service, command: Command, turn_number: int) -> Response:
+def correct_score(query: Args, body: Args, service: Service, command: Command, turn_number: int) -> Response:
     """Correct any written turn
 
     The host or that turn's seat may do this in a game with physical dice, even after the end. Later turns
     keep their dice and boxes. If one of them would become illegal, the error names it.
     """
+    if query.get("dry_run"):  # The response has no ETag, since its version does not exist.
+        trial = command._replace(idempotency=None, is_dry_run=True)
+        return json_response(game_for_caller(moves.correct(service, trial, turn_number, **body).game))
     return move_response(moves.correct(service, command, turn_number, **body))

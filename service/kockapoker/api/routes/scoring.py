@@ -55,6 +55,9 @@ class Score(ScoredThrow):
     working = responses.mapping(
         marshmallow.String(), "With `explain`: the calculation for each box.", required=False
     )
+    counted = responses.mapping(
+        marshmallow.List(marshmallow.Integer()), "With `explain`: the dice that count.", required=False
+    )
 
 
 class BatchScores(responses.Base):

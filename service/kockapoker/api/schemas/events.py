@@ -13,6 +13,12 @@ RESIGN_REASONS = ("asked", "timed_out", "erased")
 ABANDON_REASONS = ("host", "no_humans")
 
 
+class PreviousEntry(Base):
+    dice = responses.dice("The dice.")
+    category = text("The box.")
+    points = integer("The points.")
+
+
 def _optional(kind: Callable[..., Field], description: str, null: bool = False) -> Field:
     return kind(description, null=null, required=False)
 
@@ -45,7 +51,9 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             }
             return "Somebody took an open seat.", seat | player
         case "left":
-            return "A seat was freed before the start.", seat
+            return "A seat was freed before the start.", seat | {
+                "by_host": _optional(boolean, "Whether the host freed it.")
+            }
         case "started":
             return "The game started.", {
                 "seats": responses.seat_numbers(
@@ -83,6 +91,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 ),
                 "bonuses": responses.BONUSES,
                 "winners": responses.seat_numbers("The seats ranked first now, if the game is finished."),
+                "previous": responses.nested(PreviousEntry, "The entry before.", required=False),
             }
         case "clock_changed":
             seconds = integer("The seconds allowed for a turn, or null if the clock was stopped.", null=True)

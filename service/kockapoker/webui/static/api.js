@@ -51,6 +51,8 @@ export const roll = (game, token, body) => move("POST", game, token, "/turns/cur
 export const write = (game, token, body) => move("POST", game, token, "/scores", body);
 export const undo = (game, token, turn) => move("DELETE", game, token, `/scores/${turn}`);
 export const correct = (game, token, { turn, ...body }) => move("PUT", game, token, `/scores/${turn}`, body);
+export const previewCorrection = (game, token, { turn, ...body }) =>
+  request("PUT", gameUrl(game.id, `/scores/${turn}`, { dry_run: true }), { headers: bearer(token), body });
 // These need If-Match. If delayed, they could start with other players, remove the next guest in that seat,
 // or end a game that has begun.
 export const start = (game, token) => move("POST", game, token, "/start");

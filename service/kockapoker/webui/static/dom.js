@@ -2,7 +2,7 @@
 
 const SVG_TAGS = new Set(["svg", "circle", "line", "polyline", "rect"]);
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
-const DOUBLE_TAP_MS = 400;
+const DOUBLE_TAP_MS = 550; // Most systems allow 500 ms between the clicks of a double click.
 
 /** Creates an element: h("p.note.wide", { id: "x" }, "text", child, [more]). False and null are skipped. */
 export function h(selector, attributes = {}, ...children) {

@@ -6,6 +6,12 @@ import { membershipOf, saveMembership } from "./storage.js";
 
 const RETRY_MS = 3000;
 
+/** Returns a text that stays the same for as long as a move would mean the same. */
+function positionOf({ turn, players }) {
+  const sheet = players.find(({ seat }) => seat === turn?.seat)?.sheet;
+  return JSON.stringify([turn?.number, turn?.seat, turn?.dice, turn?.rolls_left, sheet]);
+}
+
 export class GameClient {
   game;
   rules;
@@ -79,6 +85,21 @@ export class GameClient {
     return this.runExclusive(name, async () =>
       this.accept(await call(seen, this.membership.token, argument)),
     );
+  }
+
+  /** Sends a roll or a score. If the game has moved on but the turn is as the player saw it, sends it again. */
+  sendMove(name, call, argument, seen = this.game) {
+    const resending = async (game, token) => {
+      try {
+        return await call(game, token, argument);
+      } catch (error) {
+        if (error.code !== "stale_version") throw error;
+        const current = await api.game(this.id);
+        if (positionOf(current) !== positionOf(seen)) throw error;
+        return resending(current, token);
+      }
+    };
+    return this.send(name, resending, argument, seen);
   }
 
   /** Returns a sending button's attributes. All such buttons are off while any request is in flight. */

@@ -90,7 +90,7 @@ async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, isLon
       body: body && JSON.stringify(body),
       signal: over.signal,
     });
-    if (method === "POST" || isLongPoll) updateClockSkew(response); // Other responses may be cached.
+    updateClockSkew(response);
     const isJson = response.headers.get("Content-Type")?.includes("json");
     return {
       ok: response.ok,
@@ -109,7 +109,8 @@ async function attempt(method, url, { headers, body, timeout = TIMEOUT_MS, isLon
 
 function updateClockSkew(response) {
   const time = Date.parse(response.headers.get("Date"));
-  if (time) clockSkew = time + 500 - Date.now(); // The header is rounded down to a whole second.
+  const mayBeCached = response.headers.get("Cache-Control")?.includes("max-age");
+  if (time && !mayBeCached) clockSkew = time + 500 - Date.now(); // The header is rounded down to a whole second.
 }
 
 function report(who, kind) {

@@ -3,8 +3,9 @@
 import { connection, leaveScreen, Problem, connectionProblem } from "./http.js";
 import { here } from "./links.js";
 import { hideGame } from "./storage.js";
-import { explain, showConnection, showError, toast } from "./page.js";
-import { closeDialog } from "./parts/dialog.js";
+import { showConnection, toast } from "./notices.js";
+import { explain, showError } from "./page.js";
+import { closeAllDialogs } from "./parts/dialog.js";
 import { openGame } from "./screens/game.js";
 import { openHome } from "./screens/home.js";
 import { MODES, openSetup } from "./screens/setup.js";
@@ -12,7 +13,7 @@ import { loadTexts, t } from "./texts.js";
 
 async function openScreen() {
   const leaving = leaveScreen();
-  closeDialog();
+  closeAllDialogs();
   const { game, invite, token, play } = here();
   const mode = MODES.find(({ id }) => id === play);
   try {
@@ -22,7 +23,7 @@ async function openScreen() {
   } catch (error) {
     const message = explain(error);
     leaveScreen(); // Otherwise the game's clock would draw the game again.
-    closeDialog();
+    closeAllDialogs();
     if (error.code !== "not_found") return showError(message, openScreen);
     hideGame(game);
     showError(t("no_such_game"));

@@ -1,4 +1,4 @@
-// The layout that every screen shares, and the ways of showing a message.
+// The layout that every screen shares, and its error messages.
 
 import { button, h, patch, ignoreDoubleTap } from "./dom.js";
 import { emoji } from "./emoji.js";
@@ -6,13 +6,9 @@ import { Problem } from "./http.js";
 import { link } from "./links.js";
 import { t } from "./texts.js";
 
-const TOAST_MS = 2500;
-const MS_PER_LETTER = 50;
-const byId = (id) => document.getElementById(id);
-
 /** Draws a screen, or redraws it in place. `heading` and `tools` go into the top bar. */
 export function show(name, { title, heading, tools }, ...content) {
-  const app = byId("app");
+  const app = document.getElementById("app");
   const before = app.firstElementChild?.dataset.key;
   const home = h("a.tool", { href: link(), "aria-label": t("home") }, emoji("🏠", "←"));
   const bar = h("header.bar", {}, name !== "home" && home, h("div.bar-middle", {}, heading), tools);
@@ -36,22 +32,6 @@ export function showError(message, retry) {
     { title: t("oops") },
     h("div.card.stack", {}, headline(t("oops")), h("p", {}, message), again, home),
   );
-}
-
-export function showConnection(connectionProblem) {
-  const text = { lost: t("connection_lost"), busy: t("server_busy") }[connectionProblem] ?? "";
-  if (byId("connection").textContent !== text) byId("connection").textContent = text;
-}
-
-export function toast(text) {
-  const note = h("p", {}, text);
-  byId("toast").replaceChildren(note);
-  setTimeout(() => note.remove(), TOAST_MS + text.length * MS_PER_LETTER);
-}
-
-/** Announces a text to screen readers only. */
-export function announce(text) {
-  byId("announcer").replaceChildren(h("p", {}, text));
 }
 
 /** Returns the message to show for an API error. Any other error is rethrown. */

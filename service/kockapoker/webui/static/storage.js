@@ -26,12 +26,16 @@ export function saveItem(key, value) {
  *
  * - `token`, `seats` and `host` are its rights, and `since` is the game's version when it joined.
  * - `invite` is the invite code and `seatTokens` maps seats to tokens. Only the host has them.
- * - `joining` is a join request that has had no response yet, and `leaving` says that it asked to leave.
+ * - `joining` is a join request that has had no response yet. If it is cancelled, its token moves to
+ *   `unconfirmedToken`, since the request may have arrived.
+ * - `warned` says that the player knows that this browser does not save the seat.
  * - `draft` is the part of the current turn that has not been sent.
  * - `summary` is for the list on the start page.
  * - `told` is the version up to which events have been reported to the player.
  */
 export const membershipOf = (id) => ({ seats: [], since: 0, ...loadItem(`game:${id}`) });
+
+export const isOnlyInMemory = (id) => unsaved.has(`game:${id}`);
 
 export function saveMembership(id, changes) {
   saveItem(`game:${id}`, { ...membershipOf(id), ...changes });
@@ -40,7 +44,7 @@ export function saveMembership(id, changes) {
 /** Returns the games that this device takes part in, most recently updated first. */
 export function knownGames() {
   const prefix = `${PREFIX}game:`;
-  return storedKeys()
+  return [...new Set([...storedKeys(), ...[...unsaved.keys()].map((key) => PREFIX + key)])]
     .filter((key) => key.startsWith(prefix))
     .map((key) => key.slice(prefix.length))
     .map((id) => ({ id, ...membershipOf(id).summary }))

@@ -24,8 +24,10 @@ export const listText = (items) => new Intl.ListFormat(language).format(items);
 /** Returns the other language as [code, native name]. */
 export const otherLanguage = () => Object.entries(LANGUAGES).find(([code]) => code !== language);
 
-export function switchLanguage(code) {
+/** Switches without a reload, which would lose every seat if the browser refuses storage. */
+export async function switchLanguage(code) {
   saveItem("language", code);
   history.replaceState(null, "", `?lang=${code}${location.hash}`);
-  location.reload();
+  await loadTexts();
+  dispatchEvent(new Event("hashchange")); // This opens the current screen again.
 }

@@ -3,9 +3,9 @@
 import * as api from "./api.js";
 import { pause } from "./http.js";
 import { saveMembership } from "./storage.js";
-import { announce } from "./page.js";
+import { announce } from "./notices.js";
 import { mayRevise } from "./parts/correction.js";
-import { confirm } from "./parts/dialog.js";
+import { confirm, confirmZero } from "./parts/dialog.js";
 import { askSum, isPractising } from "./parts/practice.js";
 import { entry } from "./parts/words.js";
 import { t } from "./texts.js";
@@ -17,6 +17,7 @@ export const THROW_MS = 600;
 const NO_DICE = [null, null, null, null, null];
 const NO_OPTIONS = { options: {}, option_bonuses: {}, joker: false };
 const coolingDown = new WeakSet();
+const askingCoach = new WeakSet();
 
 export const diceOf = (client) => client.draft.typed ?? client.game.turn.dice ?? NO_DICE;
 
@@ -52,7 +53,7 @@ export async function throwDice(client) {
   coolingDown.add(client);
   try {
     // With a new salt, not even the server can know this throw in advance.
-    await client.send("throw", api.roll, { hold, salt: api.randomToken() });
+    await client.sendMove("throw", api.roll, { hold, salt: api.randomToken() });
     await pause(THROW_MS);
   } finally {
     coolingDown.delete(client);
@@ -96,7 +97,7 @@ export async function syncTypedDice(client) {
 export const mayBeThrow = (client) =>
   Boolean(client.draft.typed) && scoringOptionsOf(client) !== NO_OPTIONS && client.game.turn.rolls_left > 0;
 
-export const recordThrow = (client) => client.send("dice", api.roll, { dice: client.draft.typed });
+export const recordThrow = (client) => client.sendMove("dice", api.roll, { dice: client.draft.typed });
 
 export async function write(client, category) {
   const seen = client.game;
@@ -106,11 +107,8 @@ export async function write(client, category) {
     scoringOptionsOf(client).options[category],
   ];
   if (isPractising() && !(await askSum(seen, box, dice, points))) return;
-  if (points === 0) {
-    const about = `${box.if_zero} ${t("zero_about", { box: box.label })}`;
-    if (!(await confirm(t("zero_title"), about, t("zero_yes"), t("other_box")))) return;
-  }
-  await client.send(category, api.write, { category, dice: client.hasRealDice ? dice : undefined }, seen);
+  if (points === 0 && !(await confirmZero(box))) return;
+  await client.sendMove(category, api.write, { category, dice: client.hasRealDice ? dice : undefined }, seen);
   saveMembership(client.id, { draft: null }); // Clear the draft, or an undo would restore it.
 }
 
@@ -121,18 +119,22 @@ export async function undo(client) {
   if (!(await confirm(t("undo_title"), t("news_scored", entry(client, last)), t("undo_yes")))) return;
   await client.send("undo", api.undo, last.turn, seen);
   saveMembership(client.id, { draft: null });
+  client.setDraft({ typed: last.dice }); // Most often the box was wrong, and the dice were right.
 }
 
 /** Returns the coach's hint for the current dice as { text, category }, if the player asked for one. */
 export function hintOf(client) {
   const { hint } = client.draft;
-  return hint?.version === client.game.version ? hint : null;
+  if (hint?.version !== client.game.version) return null;
+  // After a reload, no request is under way for a hint that was saved before its text came.
+  return hint.text ? hint : askingCoach.has(client) ? { text: t("coach_thinks") } : null;
 }
 
 export async function askCoach(client) {
   const { version, turn } = client.game;
   const typed = client.draft.typed ?? undefined;
-  client.setDraft({ hint: { version, text: t("coach_thinks") } });
+  askingCoach.add(client);
+  client.setDraft({ hint: { version } });
   const { moves } = await api.advice(client.game, typed).catch((error) => {
     client.setDraft({ hint: null });
     if (client.game.version === version) throw error;

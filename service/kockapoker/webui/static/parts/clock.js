@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { pause, serverNow } from "../http.js";
-import { announce } from "../page.js";
+import { announce } from "../notices.js";
 import { t } from "../texts.js";
 import { chime } from "./attention.js";
 import { closeDialog, openDialog } from "./dialog.js";
@@ -30,7 +30,7 @@ export async function runClock(client) {
   }
 }
 
-export function clock(turn) {
+export function clock({ game: { turn }, events: [created] }) {
   const left = secondsLeft(turn);
   const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
   const text = parts.map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":");
@@ -38,6 +38,7 @@ export function clock(turn) {
     "span.clock",
     { role: "timer", "aria-label": t("time_left"), class: left <= HURRY_SECONDS && "hurry" },
     text,
+    turn.round === 1 && created.grace_seconds > 0 && h("small", {}, t("extra_time")),
   );
 }
 

@@ -3,7 +3,7 @@
 import { button, h } from "../dom.js";
 import { serverNow } from "../http.js";
 import { saveMembership } from "../storage.js";
-import { announce, toast } from "../page.js";
+import { announce, toast } from "../notices.js";
 import { t } from "../texts.js";
 import { chime } from "./attention.js";
 import { closeDialog, openDialog } from "./dialog.js";
@@ -43,12 +43,12 @@ export function showNews(client, before) {
   if (reading.has(client)) return;
   if (unread(client).some((event) => wasMissed(client, event))) return showMissed(client);
   // A game that starts at once has begun before it is drawn.
-  const begun = game.first_seat && client.membership.told === undefined && game.turn?.round === 1;
+  const begun = (game.first_seat || game.rematch_of) && client.membership.told === undefined && game.turn?.round === 1;
   const noted = [
     ...(begun ? [client.latest("started")] : []),
     ...(before === game ? unread(client) : fresh.filter(isNoted)),
   ];
-  if (noted.length > 0) toast(words(noted));
+  for (const event of noted) toast(describeEvent(client, event));
   markTold(client);
 }
 

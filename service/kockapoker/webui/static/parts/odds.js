@@ -11,18 +11,24 @@ export function oddsChart(client, { odds }) {
   const line = (player) => {
     const chances = odds.map(({ win }) => win[player.seat]);
     const points = chances.map((win, n) => [(n / (chances.length - 1)) * WIDTH, (1 - win) * HEIGHT]);
-    const about = chances.at(-1)
-      ? t("odds_lowest", { chance: percent(Math.min(...chances)) })
-      : t("odds_highest", { chance: percent(Math.max(...chances)) });
+    const wasBehind = odds.some(({ win }) => win[player.seat] < Math.max(...Object.values(win)));
+    let about = t("odds_highest", { chance: percent(Math.max(...chances)) });
+    if (chances.at(-1))
+      about = wasBehind ? t("odds_lowest", { chance: percent(Math.min(...chances)) }) : t("odds_never_behind");
     return h(
       "li",
       { class: colourOf(player.seat) },
       h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name)),
       h(
-        "svg",
-        { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true },
-        h("polyline", { points: [[0, HEIGHT], ...points, [WIDTH, HEIGHT]].join(" ") }),
-        h("line", { x1: 0, x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
+        "div.row",
+        { "aria-hidden": true },
+        h("small", {}, "50%"),
+        h(
+          "svg.grow",
+          { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none" },
+          h("polyline", { points: [[0, HEIGHT], ...points, [WIDTH, HEIGHT]].join(" ") }),
+          h("line", { x1: 0, x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
+        ),
       ),
       h("p.quiet", {}, about),
     );
@@ -31,7 +37,7 @@ export function oddsChart(client, { odds }) {
     "section.card.stack",
     {},
     h("h2", {}, t("odds")),
-    h("p.quiet", {}, t("odds_about")),
+    h("p.quiet", {}, `${t("odds_about")} ${t("odds_assume")}`),
     h("ul.odds", {}, client.game.players.map(line)),
   );
 }

@@ -31,8 +31,17 @@ export function die(face) {
   return picture(face ? ".die" : ".die.blank", PIPS[face ?? 0].map(pip));
 }
 
-export const diceRow = (dice) =>
-  h("span.dice-row", { role: "img", "aria-label": dice.join(", ") }, dice.map(die));
+/** Draws a row of dice. Those that are not among `counted` are faded. */
+export function diceRow(dice, counted = dice) {
+  const left = [...counted];
+  const pictures = dice.map((face) => {
+    const picture = die(face);
+    if (left.includes(face)) left.splice(left.indexOf(face), 1);
+    else picture.classList.add("faded");
+    return picture;
+  });
+  return h("span.dice-row", { role: "img", "aria-label": dice.join(", ") }, pictures);
+}
 
 export const colourOf = (seat) => `colour-${(seat - 1) % COLOURS}`;
 

@@ -3,9 +3,9 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { loadItem, saveItem } from "../storage.js";
-import { toast } from "../page.js";
+import { toast } from "../notices.js";
 import { t } from "../texts.js";
-import { closeDialog, openDialog, redrawDialog } from "./dialog.js";
+import { closeDialog, openDialog, redrawDialogs } from "./dialog.js";
 import { form, toggle } from "./fields.js";
 import { diceRow } from "./pictures.js";
 
@@ -22,9 +22,10 @@ export function practiceSwitch(changed) {
 /** Asks for the sum. Resolves to true once the correct sum is typed. */
 export function askSum(game, box, dice, points) {
   let help = () => [];
+  let counted = dice; // After a wrong answer, the other dice fade.
   const say = (draw) => {
     help = draw;
-    redrawDialog();
+    redrawDialogs();
   };
 
   async function submit({ sum }) {
@@ -36,27 +37,40 @@ export function askSum(game, box, dice, points) {
       toast(t("practise_right"));
       return closeDialog(true);
     }
-    const working = points === 0 ? box.if_zero : await workingOf(game, box, dice, points);
-    say(() => [t("practise_wrong"), h("strong.working", {}, working)]);
+    const lesson = points === 0 ? { counted: [], reason: box.if_zero } : await lessonOf(game, box, dice, points);
+    counted = lesson.counted;
+    say(() => [`${t("practise_wrong")} ${lesson.reason}`, lesson.working && h("strong.working", {}, lesson.working)]);
   }
 
   const input = { name: "sum", inputmode: "numeric", autocomplete: "off", autofocus: true };
-  return openDialog(box.label, () => [
-    diceRow(dice),
-    h("p.centred", {}, box.description),
+  return openDialog(box.label, () =>
     form(
-      ".stack",
+      ".stack.two-parts",
       { submit },
-      h("label.question", {}, t("practise_question"), h("input.text.sum", input)),
-      h("div.help", { role: "alert" }, help()),
-      h("button.button.primary", {}, t("practise_check")),
-      button(".button", { onclick: () => closeDialog(false) }, t("other_box")),
+      h(
+        "div.stack",
+        {},
+        diceRow(dice, counted),
+        h("p.centred", {}, box.description),
+        h("div.help", { role: "alert" }, help()),
+      ),
+      h(
+        "div.stack",
+        {},
+        h("label.question", {}, t("practise_question"), h("input.text.sum", input)),
+        h("button.button.primary", {}, t("practise_check")),
+        button(".button", { onclick: () => closeDialog(false) }, t("other_box")),
+      ),
     ),
-  ]);
+  );
 }
 
-async function workingOf(game, box, dice, points) {
+/** Returns the dice that count, the reason, and the calculation if there is one. */
+async function lessonOf(game, box, dice, points) {
   const scores = await api.scores(game, dice);
   // A joker's points depend on the sheet, which the scoring endpoint does not know.
-  return scores.points[box.id] === points ? scores.working[box.id] : t("practise_joker", { points });
+  if (scores.points[box.id] !== points) return { counted: dice, reason: t("practise_joker", { points }) };
+  const counted = scores.counted[box.id];
+  if (counted.length === 1) return { counted, reason: t("practise_one_die", { face: counted[0] }) };
+  return { counted, reason: t("practise_marked"), working: scores.working[box.id] };
 }

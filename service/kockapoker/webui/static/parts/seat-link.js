@@ -4,8 +4,8 @@ import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { Problem } from "../http.js";
 import { fullLink } from "../links.js";
-import { knownGames, membershipOf, saveMembership } from "../storage.js";
-import { toast } from "../page.js";
+import { isOnlyInMemory, knownGames, membershipOf, saveMembership } from "../storage.js";
+import { toast } from "../notices.js";
 import { listText, t } from "../texts.js";
 import { closeDialog, confirm, openDialog } from "./dialog.js";
 import { openShare } from "./share.js";
@@ -33,26 +33,45 @@ export async function offerSeat(client) {
   );
 }
 
+/** Warns once if the browser refuses storage, as it may in a frame on another site. */
+export async function warnIfNotSaved(client) {
+  const { id, game, mine, membership } = client;
+  const mayLose = mine.length > 0 && (game.status === "waiting" || game.status === "playing");
+  if (!mayLose || membership.warned || !isOnlyInMemory(id)) return;
+  saveMembership(id, { warned: true });
+  if (await confirm(t("unsaved_title"), t("unsaved_about"), t("unsaved_yes"))) await offerSeat(client);
+}
+
 export async function takeSeat(client, token) {
   if (token === client.membership.token) return;
   const rights = await rightsOf(client, token, () => toast(t("session_expired")));
   if (rights === undefined) return;
-  if (!rights) return toast(t("seat_link_dead"));
-  const names = (seats) => listText(seats.map((seat) => client.player(seat)?.name ?? seat));
+  const playing = rights?.seats.filter((seat) => !client.player(seat)?.resigned) ?? [];
+  if (playing.length === 0 && !rights?.host) return toast(t("seat_link_dead"));
+  const names = (seats) => listText(seats.map((seat) => client.player(seat)?.name ?? seat)) || t("nobody");
   if (client.mine.length > 0 || client.membership.host) {
     const about = t("swap_about", {
       old: names(client.mine.map(({ seat }) => seat)),
-      names: names(rights.seats),
+      names: names(playing),
     });
     const warning = client.membership.host && !rights.host ? ` ${t("swap_host")}` : "";
     if (!(await confirm(t("swap_title"), about + warning, t("swap_yes")))) return;
   }
   storeMembership(client, { ...rights, seatTokens: {} });
-  toast(t("seat_taken", { names: names(rights.seats) }));
+  toast(playing.length > 0 ? t("seat_taken", { names: names(playing) }) : t("host_taken"));
 }
 
-/** Finds this device's seat in a rematch. Tokens keep their rights there, so its link needs no token. */
+/**
+ * Finds this device's seat after a cancelled join, or in a rematch. Tokens keep their rights in a rematch, so
+ * its link needs no token.
+ */
 export async function findOwnSeat(client) {
+  const { unconfirmedToken } = client.membership;
+  if (unconfirmedToken) {
+    const rights = await rightsOf(client, unconfirmedToken);
+    saveMembership(client.id, { unconfirmedToken: null });
+    if (rights) return storeMembership(client, rights);
+  }
   if (client.membership.token || client.game.status === "waiting") return;
   const earlier = knownGames()
     .filter(({ names }) => client.game.players.every(({ name }) => names.includes(name)))

@@ -3,6 +3,7 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { isLocalOnly } from "../links.js";
+import { toast } from "../notices.js";
 import { t } from "../texts.js";
 import { openDialog } from "./dialog.js";
 
@@ -27,7 +28,7 @@ export function shareBox(client, label, url) {
   return [
     isLocalOnly() && h("p.warning", {}, t("only_here", { host: location.hostname })),
     h("div.qr", {}, picture && h("img", { src: picture, alt: t("qr_code") })),
-    h("p.centred.share-note", { role: "status" }, t("scan")),
+    h("p.centred", {}, t("scan")),
     h(
       "div.row",
       {},
@@ -50,5 +51,5 @@ function select() {
 function copy() {
   select();
   const copied = document.execCommand("copy");
-  topmost(".share-note").textContent = copied ? t("copied") : t("copy_by_hand");
+  toast(copied ? t("copied") : t("copy_by_hand"));
 }

@@ -13,9 +13,10 @@ export function describeEvent(client, event) {
     case "joined":
       return t("news_joined", { name });
     case "left":
-      return isOwn(client, event) ? t("news_you_left") : t("news_left", { name });
+      if (isOwn(client, event)) return t("news_you_left");
+      return event.by_host ? t("news_removed", { name }) : t("news_left", { name });
     case "started":
-      return t("news_started", client.player(event.seats[0]));
+      return [t("news_started", client.player(event.seats[0])), graceText(client)].filter(Boolean).join(" ");
     case "rolled":
       return t("news_rolled", { name, dice: event.dice.join(", ") });
     case "scored":
@@ -39,7 +40,7 @@ export function describeEvent(client, event) {
     case "finished":
       return t("news_finished");
     case "abandoned":
-      return event.reason === "host" ? endedByHost(client) : endedWithoutPeople(client);
+      return event.reason === "host" ? t("news_ended") : endedWithoutPeople(client);
     case "rematched":
       return [t("news_rematched"), leftOut(client)].filter(Boolean).join(" ");
   }
@@ -100,7 +101,6 @@ function isLastWarning(client, { seq, seat }) {
 
 const endedWithoutPeople = (client) => (client.latest("started") ? t("news_no_humans") : t("news_no_match"));
 
-function endedByHost(client) {
-  const host = client.events[0].players.find(({ bot }) => !bot);
-  return host ? t("news_ended_by", host) : t("news_ended");
+function graceText({ events: [{ grace_seconds: seconds, turn_seconds: hasClock }] }) {
+  return seconds > 0 && hasClock && t("news_grace", { seconds });
 }

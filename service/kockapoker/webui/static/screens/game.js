@@ -3,16 +3,16 @@
 import { ignoreDoubleTap } from "../dom.js";
 import { link } from "../links.js";
 import { saveMembership } from "../storage.js";
-import { toast } from "../page.js";
+import { toast } from "../notices.js";
 import { keepAwake } from "../parts/attention.js";
 import { runClock } from "../parts/clock.js";
-import { closeDialog, redrawDialog } from "../parts/dialog.js";
+import { closeAllDialogs, redrawDialogs } from "../parts/dialog.js";
 import { isReading, showNews } from "../parts/news.js";
-import { findOwnSeat, takeSeat } from "../parts/seat-link.js";
+import { findOwnSeat, takeSeat, warnIfNotSaved } from "../parts/seat-link.js";
 import { GameClient } from "../game-client.js";
 import { t } from "../texts.js";
 import { syncTypedDice } from "../turn.js";
-import { drawJoin, finishJoining } from "./join.js";
+import { cancelJoining, drawJoin, finishJoining } from "./join.js";
 import { drawLobby } from "./lobby.js";
 import { drawPlay } from "./play.js";
 import { drawResults } from "./results.js";
@@ -36,21 +36,25 @@ export async function openGame(id, { invite, token }, leaving) {
       invite = null;
       dropSecrets();
     }
-    if (game.status !== before.status && !isReading(client)) closeDialog();
+    if (game.status !== before.status && !isReading(client)) closeAllDialogs();
     if (game.players.length !== before.players.length) ignoreDoubleTap(); // The lobby's buttons have moved.
 
     if (invite) drawJoin(client, invite);
     else if (game.status === "waiting") drawLobby(client);
     else if (game.status === "playing") drawPlay(client, before);
     else drawResults(client);
-    redrawDialog();
+    redrawDialogs();
     showNews(client, before);
     keepAwake(game.status === "waiting" || game.status === "playing");
     if (membership.token && membership.summary?.updated !== game.updated_at) saveSummary(client);
     if (game.turn) syncTypedDice(client);
+    warnIfNotSaved(client);
   }
 
-  leaving.addEventListener("abort", () => keepAwake(false));
+  leaving.addEventListener("abort", () => {
+    keepAwake(false);
+    cancelJoining(client);
+  });
   if (token) dropSecrets();
   await client.load();
   finishJoining(client); // A reload may have interrupted a join.
@@ -58,11 +62,12 @@ export async function openGame(id, { invite, token }, leaving) {
   await Promise.all([token ? takeSeat(client, token) : findOwnSeat(client), client.follow()]);
 }
 
-function saveSummary({ id, game, rules }) {
+function saveSummary({ id, game, rules, mine, membership }) {
   const summary = {
     names: game.players.map(({ name }) => name),
     totals: game.players.map(({ total }) => total),
     status: game.status,
+    watching: mine.length === 0 && !(membership.host && game.status === "waiting"),
     updated: game.updated_at,
     rules: rules.name,
     real: game.dice_source === "physical",

@@ -6,6 +6,7 @@ import { emoji } from "../emoji.js";
 import { link } from "../links.js";
 import { hideGame, knownGames } from "../storage.js";
 import { headline, show } from "../page.js";
+import { confirm } from "../parts/dialog.js";
 import { languageButton } from "../parts/menu.js";
 import { die } from "../parts/pictures.js";
 import { openRules } from "../parts/rules.js";
@@ -14,8 +15,9 @@ import { MODES } from "./setup.js";
 
 const MAX_ENDED_LISTED = 6;
 
+const isOn = ({ status }) => status === "waiting" || status === "playing";
+
 export function openHome() {
-  const isOn = ({ status }) => status === "waiting" || status === "playing";
   const known = knownGames();
   const games = [...known.filter(isOn), ...known.filter((game) => !isOn(game)).slice(0, MAX_ENDED_LISTED)];
   show(
@@ -36,7 +38,7 @@ export function openHome() {
       {},
       button(".link", { onclick: async () => openRules({ ruleset: (await api.rulesets()).rulesets[0].id }) }, t("how_to_play")),
       h("a.link", { href: api.blankSheetUrl(), target: "_blank" }, t("blank_pdf")),
-      h("a.link", { href: "docs" }, t("for_programmers")),
+      h("a.link", { href: "docs", target: "_blank" }, t("for_programmers")),
     ),
   );
 }
@@ -47,8 +49,9 @@ function modeCard({ id, sign, words }, index) {
   return h("li", {}, h("a.mode", attributes, emoji(sign), h("b", {}, name), h("small", {}, about)));
 }
 
-function gameLine({ id, names, totals, status, updated, rules, real, round, rounds }) {
-  const next = { waiting: t("status_waiting"), playing: t("status_playing") }[status] ?? t("status_over");
+function gameLine({ id, names, totals, status, updated, rules, real, round, rounds, watching }) {
+  const labels = { waiting: t("status_waiting"), playing: watching ? t("status_watch") : t("status_playing") };
+  const next = labels[status] ?? t("status_over");
   const when = new Date(updated).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
   const about = [
     rules,
@@ -63,7 +66,8 @@ function gameLine({ id, names, totals, status, updated, rules, real, round, roun
     h("b.names", {}, names.join(", ")),
     h("small", {}, about.filter(Boolean).join(" · ")),
   );
-  const hide = () => {
+  const hide = async () => {
+    if (isOn({ status }) && !(await confirm(t("hide_title"), t("hide_about"), t("hide_yes")))) return;
     hideGame(id);
     ignoreDoubleTap();
     openHome();

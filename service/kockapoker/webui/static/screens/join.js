@@ -52,6 +52,11 @@ export function drawJoin(client, invite) {
   );
 }
 
+/** Cancels a join that has had no response, so that it is not sent later without the player choosing it. */
+export function cancelJoining({ id, membership: { joining } }) {
+  if (joining) saveMembership(id, { joining: null, unconfirmedToken: joining.token });
+}
+
 export async function finishJoining(client) {
   const { joining } = client.membership;
   if (!joining) return;
@@ -63,7 +68,6 @@ export async function finishJoining(client) {
         seats: [seat],
         since: game.version,
         joining: null,
-        leaving: false,
       });
       await client.accept(game);
     } catch (error) {

@@ -3,7 +3,6 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { fullLink } from "../links.js";
-import { saveMembership } from "../storage.js";
 import { headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
 import { confirm } from "../parts/dialog.js";
@@ -12,6 +11,7 @@ import { avatar } from "../parts/pictures.js";
 import { offerSeat } from "../parts/seat-link.js";
 import { shareBox } from "../parts/share.js";
 import { testNotice } from "../parts/test-notice.js";
+import { isOwn } from "../parts/words.js";
 import { t } from "../texts.js";
 
 export function drawLobby(client) {
@@ -28,7 +28,7 @@ export function drawLobby(client) {
     h(
       "section.card.stack",
       {},
-      isOut && h("p.warning", {}, client.membership.leaving ? t("lobby_left") : t("lobby_removed")),
+      isOut && h("p.warning", {}, wasRemoved(client) ? t("lobby_removed") : t("lobby_left")),
       seatedList(client),
       h("p.quiet", {}, t("starts_when_full")),
       clockNotice(client.game),
@@ -36,7 +36,7 @@ export function drawLobby(client) {
       host && sending("start", t("start_now"), () => startEarly(client)),
       guest && button(".button", { onclick: () => offerSeat(client) }, t("move_seat")),
       host && sending("menu", t("abandon"), () => abandon(client)),
-      guest && sending("leave", t("leave"), () => leave(client, guest)),
+      guest && sending("leave", t("leave"), () => client.send("leave", api.free, guest.seat)),
     ),
   );
 }
@@ -46,15 +46,8 @@ async function startEarly(client) {
     await client.send("start", api.start);
 }
 
-async function leave(client, { seat }) {
-  saveMembership(client.id, { leaving: true });
-  try {
-    await client.send("leave", api.free, seat);
-  } catch (error) {
-    saveMembership(client.id, { leaving: false });
-    throw error;
-  }
-}
+const wasRemoved = (client) =>
+  client.events.findLast((event) => event.type === "left" && isOwn(client, event))?.by_host;
 
 async function remove(client, player) {
   const [seen, seating] = [client.game, client.latest("joined", player.seat)];

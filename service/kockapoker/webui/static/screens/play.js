@@ -23,7 +23,7 @@ export function drawPlay(client, before) {
   const openSheet = () => openDialog(t("whole_sheet"), () => sheet(client));
   const undoing = { "aria-label": t("undo"), ...client.action("undo", () => undo(client), !canUndo(client)) };
   const tools = [
-    turn.deadline && clock(turn),
+    turn.deadline && clock(client),
     client.hasRealDice && client.mine.length > 0 && button(".tool", undoing, "↶"),
     button(".tool.narrow-only", { "aria-label": t("whole_sheet"), onclick: openSheet }, emoji("📋", "▦")),
     button(
@@ -61,10 +61,15 @@ export function drawPlay(client, before) {
     document.querySelector("[data-next]")?.focus({ preventScroll: true });
   }
   const isNewTurn = turn.number !== before.turn?.number;
-  if (isNewTurn)
-    document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  if (isNewTurn) centre(document.querySelector(".standings"), document.querySelector("[aria-current]"));
   if (turn.dice && !client.hasRealDice && (isNewTurn || turn.rolls_left !== before.turn.rolls_left))
     tumble(client);
+}
+
+/** Scrolls only this list. scrollIntoView would also scroll a page that has the game in a frame. */
+function centre(list, item) {
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  list.scrollLeft += inner.x + inner.width / 2 - (outer.x + outer.width / 2);
 }
 
 function standing(client, player) {
@@ -72,7 +77,7 @@ function standing(client, player) {
   return h(
     "li",
     { class: colourOf(seat), "aria-current": seat === client.game.turn.seat || null },
-    h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && ` · ${levelOf(player)}`),
+    h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && h("span.level", {}, ` · ${levelOf(player)}`)),
     avatar(player),
     resigned ? h("small", {}, resignedMark(client, seat)) : h("b", {}, total),
   );

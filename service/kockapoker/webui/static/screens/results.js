@@ -20,7 +20,9 @@ import { canUndo, undo } from "../turn.js";
 
 const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
 const CONFETTI = 14;
-const ODDS_BUILT_MS = 15_000;
+const ODDS_POLL_MS = 3000;
+const MAX_ODDS_POLLS = 60;
+const GRACE_SECONDS = 120;
 
 export function drawResults(client) {
   const { game } = client;
@@ -116,16 +118,26 @@ function lastOfRobots(client) {
 const hasOdds = ({ definition }) => !definition.upper_bonus && !definition.joker;
 
 function review(client) {
-  const read = () => api.review(client.game);
-  let answer = client.lazily("review", read);
-  // The first review with these house rules makes the server start building their odds.
-  if (answer?.odds === null && hasOdds(client.rules))
-    answer = client.lazily("odds", () => pause(ODDS_BUILT_MS).then(read)) ?? answer;
+  const first = client.lazily("review", () => api.review(client.game));
+  const wantsOdds = hasOdds(client.rules) && client.game.players.length > 1;
+  // The first review with these rules makes the server start building their odds.
+  const later = first?.odds === null && hasOdds(client.rules) ? client.lazily("odds", () => waitForOdds(client)) : first;
+  const answer = later ?? first;
   const content = answer ? chart(client, answer) : h("p.quiet", {}, t("coach_thinks"));
+  const pending = () => h("p.card", { role: "status" }, later ? t("odds_failed") : t("odds_coming"));
   return [
     h("section.card.stack", {}, h("h2", {}, t("review")), content),
-    answer?.odds && client.game.players.length > 1 && oddsChart(client, answer),
+    answer && wantsOdds && (answer.odds ? oddsChart(client, answer) : pending()),
   ];
+}
+
+/** Returns the review once it has odds, or without them if that takes too long. */
+async function waitForOdds(client) {
+  for (let polls = 1; ; polls++) {
+    await pause(ODDS_POLL_MS);
+    const answer = await api.review(client.game);
+    if (answer.odds || polls === MAX_ODDS_POLLS) return answer;
+  }
 }
 
 function rematchButton(client) {
@@ -133,7 +145,7 @@ function rematchButton(client) {
   const begun = client.game.rematch_id;
   const mayAsk = takesPart && (client.game.allow_rematch || client.membership.host);
   if (!mayAsk && !begun) return null;
-  const label = !begun ? t("rematch") : takesPart ? t("rematch_join") : t("rematch_watch");
+  const label = !begun ? t("rematch") : client.mine.length > 0 ? t("rematch_join") : t("rematch_watch");
   return button(
     ".button.primary",
     client.action("rematch", () => enterRematch(client, takesPart)),
@@ -148,8 +160,8 @@ async function enterRematch(client, takesPart) {
   if (asks && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes")))) return;
   const { token, host, seatTokens } = client.membership;
   const seats = client.mine.map(({ seat }) => seat);
-  // The next seat begins. The clock waits for round 1, by which time everybody has opened the game.
-  const body = { first_seat: client.latest("started").seats[1], clock_waits: game.adjustable_clock };
+  // The next seat begins. The first turns get extra time, since the others have yet to open the game.
+  const body = { first_seat: client.latest("started").seats[1], grace_seconds: game.turn_seconds && GRACE_SECONDS };
   await client.runExclusive("rematch", async () => {
     const id = game.rematch_id ?? (await api.rematch(game, token, body)).id;
     // Seats keep their numbers in a rematch, and tokens their rights.
