@@ -21,7 +21,10 @@ from tests.support.server import environment
 pytestmark = pytest.mark.short_run_database(name="sqlite")
 
 DOCS = ROOT / "docs"
-CLIENTS = (DOCS / "clients.md").read_text("utf-8")
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
 
 
 def run(*command, typed):
@@ -30,13 +33,13 @@ def run(*command, typed):
 
 
 def test_the_fair_dice_snippet_recomputes_every_roll(server, api):
-    snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", (DOCS / "fair-dice.md").read_text("utf-8"), re.DOTALL)[1]
+    snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", page("fair-dice.md"), re.DOTALL)[1]
     table = api.new_game(["Béla", "Anna", *[{"bot": "random"}] * 3], ruleset="yatzy")
     ok(table.roll()), ok(table.delete("/players/1"))  # An interrupted turn keeps its number.
     play_with_rerolls(table, random.Random(4))
     rolls = sum(event["type"] == "rolled" for event in table.events())
     done = run(sys.executable, "-I", "-S", "-", server.url + table.path, typed=snippet)
-    assert (done.stdout, done.stderr) == (f"{rolls} throws hold\n", "")
+    assert (done.stdout, done.stderr) == (f"{rolls} throws are correct\n", "")
 
 
 @pytest.mark.slow
@@ -54,13 +57,13 @@ def test_the_terminal_game_is_played_to_its_end(server, api):
     assert f"Winner: {game['players'][game['winners'][0] - 1]['name']}" in done.stdout
 
 
-def test_the_guide_lists_every_error_code_and_event_type():
-    rows = re.findall(r"^\| (\d{3})[\d, ]* \| `(\w+)`", CLIENTS, re.MULTILINE)
+def test_the_docs_list_every_error_code_and_event_type():
+    rows = re.findall(r"^\| (\d{3})[\d, ]* \| `(\w+)`", page("errors.md"), re.MULTILINE)
     assert {code: int(status) for status, code in rows} == {
         code: kind.status for code, kind in PROBLEM_TYPES.items()
     }
     types = DOCUMENT["components"]["schemas"]["Event"]["discriminator"]["mapping"]
-    assert [kind for kind in types.keys() - {"unknown"} if f"`{kind}`" not in CLIENTS] == []
+    assert [kind for kind in types.keys() - {"unknown"} if f"`{kind}`" not in page("events.md")] == []
 
 
 @pytest.fixture
@@ -83,6 +86,6 @@ def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other
 
 
 def test_the_python_lines_give_what_their_comments_say():
-    lines = re.findall(r"^(kockapoker\.score.*)  # (\d+)$", CLIENTS, re.MULTILINE)
+    lines = re.findall(r"^(kockapoker\.score.*)  # (\d+)$", page("python.md"), re.MULTILINE)
     assert len(lines) == 3
     assert [eval(line, {"kockapoker": kockapoker}) for line, _said in lines] == [int(n) for _line, n in lines]

@@ -10,7 +10,7 @@ from tests.support.api import code
 from tests.support.contract import ROOT
 from tests.support.server import free_port, wait_until
 
-PAGE = (ROOT / "docs/hosting.md").read_text("utf-8")
+PAGE = (ROOT / "docs/settings.md").read_text("utf-8")
 METRICS_TOKEN = "a-token-for-the-metrics"
 SCORE = "/v1/scores?dice=22316"
 KIB = 1024

@@ -227,7 +227,7 @@ def test_the_storage_drops_idle_addresses_and_keeps_the_busy_one():
 
 
 def test_the_settings_for_a_school_admit_120_pupils(open_app, tmp_path):
-    school = (ROOT / "docs/hosting.md").read_text("utf-8").partition("### A school")[2].partition("\n## ")[0]
+    school = (ROOT / "docs/settings.md").read_text("utf-8").partition("### A school")[2].partition("\n## ")[0]
     given = dict(re.findall(r"^KOCKAPOKER_(\w+)=(.*)", school, re.MULTILINE))
     api = Api(app=open_app(f"sqlite:///{tmp_path}/games.db", RATE_LIMITS="on", **given))
     for number in range(120):
