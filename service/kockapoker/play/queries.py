@@ -42,6 +42,11 @@ def events(db: Database, game: Game, after: int, limit: int) -> list[Event]:
     return _found(games.events_between(db, game.id, after + 1, min(after + limit, game.version)))
 
 
+def game_and_events(db: Database, game_id: str, after: int, limit: int) -> tuple[Game, list[Event]]:
+    """Return a game and up to `limit` of its events after `after`, as they were at one moment."""
+    return _found(games.find_with_events(db, game_id, after, limit))
+
+
 def history(db: Database, game: Game) -> list[Event]:
     return events(db, game, 0, game.version)
 

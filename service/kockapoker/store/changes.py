@@ -12,6 +12,7 @@ from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, delete, func, i
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store.db.database import Database
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.schema import games, notifications
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ _FALLBACK_POLL_SECONDS = 1
 _POLLS_BEFORE_LISTENING_AGAIN = 60
 
 LAST_TICK = select(func.max(games.c.tick)).where(games.c.tick.is_not(None))
-_SINCE = (
+_SINCE = Precompiled(
     select(games.c.id, games.c.tick, games.c.turn_player_id)
     .where(games.c.tick >= bindparam("tick"))
     .order_by(games.c.tick)
@@ -88,7 +89,7 @@ class Listener:
             for polls in count(1):
                 last_game, last = rows[-1][:2] if rows else (None, 0)
                 rows = db.read(_SINCE, tick=last)
-                if last_game and all(row.id != last_game for row in rows):
+                if last_game and all(game != last_game for game, _tick, _player in rows):
                     break  # A purge has deleted that game, which may have lowered the highest tick.
                 topics = [
                     topic for game, tick, player in rows if tick > last for topic in (game, player) if topic

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Column, Row, Select, and_, bindparam, exists, select, tuple_
+from sqlalchemy import Column, Row, Select, and_, bindparam, exists, literal_column, select, tuple_, union_all
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
@@ -41,6 +41,17 @@ _EVENTS = (
     select(events.c.body)
     .where(events.c.game_id == bindparam("id"), events.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(events.c.seq)
+)
+# Watchers run this after every move, so one statement reads both the game, as row 0, and its new events.
+_WITH_EVENTS = Precompiled(
+    union_all(
+        select(literal_column("0").label("seq"), games.c.state).where(games.c.id == bindparam("id")),
+        select(events.c.seq, events.c.body).where(
+            events.c.game_id == bindparam("id"), events.c.seq > bindparam("after")
+        ),
+    )
+    .order_by("seq")
+    .limit(bindparam("rows"))
 )
 _CURSOR = tuple_(bindparam("at"), bindparam("id"))
 
@@ -82,6 +93,11 @@ def find_for_change(db: Database, game_id: str, retry_key: bytes | None) -> Stor
     state, locks, seq, request = rows[0]
     retry = EarlierRequest(seq, request) if seq else None
     return StoredGame(load_game(db, state), load_hashes(locks), retry)
+
+
+def find_with_events(db: Database, game_id: str, after: int, limit: int) -> tuple[Game, list[Event]] | None:
+    texts = [text for _seq, text in db.read(_WITH_EVENTS, id=game_id, after=after, rows=1 + limit)]
+    return (load_game(db, texts[0]), [orjson.loads(body) for body in texts[1:]]) if texts else None
 
 
 def events_between(db: Database, game_id: str, first: int, last: int) -> list[Event]:

@@ -126,8 +126,8 @@ class LongPoll(Watch):
     _on_deadline = end
 
     def _read_changes(self) -> bytes:
-        game = queries.game(self._state.service.db, self._topics[0])
-        events = queries.events(self._state.service.db, game, self._after, self._limit)
+        db = self._state.service.db
+        game, events = queries.game_and_events(db, self._topics[0], self._after, self._limit)
         self._version, self.done = game.version, bool(events)
         return dumps({"events": events, "version": game.version}) if events else b""
 
@@ -148,10 +148,12 @@ class Stream(Watch):
         return b""
 
     def _read_changes(self) -> bytes:
-        game = queries.game(self._state.service.db, self._topics[0])
+        limit = 0 if self._after is None else _MAX_EVENTS_PER_READ
+        game, events = queries.game_and_events(
+            self._state.service.db, self._topics[0], self._after or 0, limit
+        )
         # A client may be ahead of a database that was restored from a backup.
         after = game.version if self._after is None else min(self._after, game.version)
-        events = queries.events(self._state.service.db, game, after, _MAX_EVENTS_PER_READ)
         messages = [_message(event["seq"], event["type"], event) for event in events]
         self._after = after + len(events)
         if self._after < game.version:
