@@ -1,6 +1,9 @@
 import os
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 import pytest
@@ -194,3 +197,12 @@ def in_browser():
 
     with ThreadPoolExecutor(1) as thread:
         yield lambda steps: thread.submit(visit, steps).result()
+
+
+@pytest.fixture
+def other_origin(tmp_path):
+    """Serve the files in `tmp_path`, and yield the site's URL."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever).start()
+        yield f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()

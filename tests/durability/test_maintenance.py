@@ -32,7 +32,7 @@ def test_a_backup_under_load_restores_every_move_acknowledged_before_it(tmp_path
         assert list(backup.parent.iterdir()) == [backup]
         assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
-        # Restore as docs/data.md describes, and after a crash, which leaves a write-ahead log behind.
+        # Restore as docs/backups.md describes, and after a crash, which leaves a write-ahead log behind.
         server.kill()
         (tmp_path / "before-restore").mkdir()
         for file in tmp_path.glob("games.db*"):

@@ -9,7 +9,7 @@ import pytest
 from kockapoker.settings import KNOWN, SetupError, read_settings
 from tests.support.api import Api, ok
 from tests.support.contract import ROOT
-from tests.support.hosting import PAGE, listens
+from tests.support.hosting import doc_page, listens
 from tests.support.server import COMMAND, environment, free_port, wait_until
 
 WRONG = {
@@ -103,9 +103,10 @@ def test_a_wrong_setting_stops_the_start_with_one_line(tmp_path, name, value, na
 
 
 def test_the_docs_list_every_setting_with_its_default():
-    listed = dict(re.findall(r"^\| `KOCKAPOKER_(\w+)` \| (?:`(.*?)` )?\|", PAGE, re.MULTILINE))
+    page = doc_page("settings.md")
+    listed = dict(re.findall(r"^\| `KOCKAPOKER_(\w+)` \| (?:`(.*?)` )?\|", page, re.MULTILINE))
     assert listed == {name: default for name, (default, _read) in KNOWN.items()}
-    assert set(re.findall(r"KOCKAPOKER_(\w+)", PAGE)) == set(KNOWN)
+    assert set(re.findall(r"KOCKAPOKER_(\w+)", page)) == set(KNOWN)
 
 
 @pytest.mark.postgres

@@ -5,9 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -15,6 +12,7 @@ import kockapoker
 from kockapoker.api.errors import PROBLEM_TYPES
 from tests.support.api import ok
 from tests.support.contract import DOCUMENT, ROOT
+from tests.support.hosting import doc_page
 from tests.support.playing import play_with_rerolls
 from tests.support.server import environment
 
@@ -23,17 +21,13 @@ pytestmark = pytest.mark.short_run_database(name="sqlite")
 DOCS = ROOT / "docs"
 
 
-def page(name):
-    return (DOCS / name).read_text("utf-8")
-
-
 def run(*command, typed):
     env = environment(no_proxy="*")
     return subprocess.run(command, input=typed, env=env, capture_output=True, encoding="utf-8", timeout=120)
 
 
 def test_the_fair_dice_snippet_recomputes_every_roll(server, api):
-    snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", page("fair-dice.md"), re.DOTALL)[1]
+    snippet = re.search(r"<<'PYTHON'\n(.*)\nPYTHON", doc_page("fair-dice.md"), re.DOTALL)[1]
     table = api.new_game(["Béla", "Anna", *[{"bot": "random"}] * 3], ruleset="yatzy")
     ok(table.roll()), ok(table.delete("/players/1"))  # An interrupted turn keeps its number.
     play_with_rerolls(table, random.Random(4))
@@ -58,20 +52,12 @@ def test_the_terminal_game_is_played_to_its_end(server, api):
 
 
 def test_the_docs_list_every_error_code_and_event_type():
-    rows = re.findall(r"^\| (\d{3})[\d, ]* \| `(\w+)`", page("errors.md"), re.MULTILINE)
+    rows = re.findall(r"^\| (\d{3})[\d, ]* \| `(\w+)`", doc_page("errors.md"), re.MULTILINE)
     assert {code: int(status) for status, code in rows} == {
         code: kind.status for code, kind in PROBLEM_TYPES.items()
     }
     types = DOCUMENT["components"]["schemas"]["Event"]["discriminator"]["mapping"]
-    assert [kind for kind in types.keys() - {"unknown"} if f"`{kind}`" not in page("events.md")] == []
-
-
-@pytest.fixture
-def other_origin(tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
-        threading.Thread(target=site.serve_forever).start()
-        yield f"http://127.0.0.1:{site.server_port}"
-        site.shutdown()
+    assert [kind for kind in types.keys() - {"unknown"} if f"`{kind}`" not in doc_page("events.md")] == []
 
 
 @pytest.mark.browser
@@ -86,6 +72,6 @@ def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other
 
 
 def test_the_python_lines_give_what_their_comments_say():
-    lines = re.findall(r"^(kockapoker\.score.*)  # (\d+)$", page("python.md"), re.MULTILINE)
+    lines = re.findall(r"^(kockapoker\.score.*)  # (\d+)$", doc_page("python.md"), re.MULTILINE)
     assert len(lines) == 3
     assert [eval(line, {"kockapoker": kockapoker}) for line, _said in lines] == [int(n) for _line, n in lines]

@@ -117,7 +117,10 @@ class Device:
 
     def sees(self, text):
         expect(
-            self.page.locator("#app, dialog, #toast").get_by_text(text).filter(visible=True).first
+            self.page.locator("#app, dialog, #toast, #connection")
+            .get_by_text(text)
+            .filter(visible=True)
+            .first
         ).to_be_visible()
 
     @property

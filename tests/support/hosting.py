@@ -10,13 +10,16 @@ from tests.support.api import code
 from tests.support.contract import ROOT
 from tests.support.server import free_port, wait_until
 
-PAGE = (ROOT / "docs/settings.md").read_text("utf-8")
 METRICS_TOKEN = "a-token-for-the-metrics"
 SCORE = "/v1/scores?dice=22316"
 KIB = 1024
 
 
-def block(language, page=PAGE):
+def doc_page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def block(language, page):
     [text] = re.findall(f"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     return text
 

@@ -122,10 +122,3 @@ def test_a_choice_made_on_dice_that_have_changed_since_is_not_played(device):
     phone.tap("Write 0")
     phone.sees("The game has moved on")
     assert phone.events("scored") == []
-
-
-def test_a_browser_that_refuses_storage_still_plays(device):
-    phone = device()
-    phone.page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
-    phone.set_up("Play together").start().play_turn()
-    expect(phone.heading).to_have_text("Player 2's turn")

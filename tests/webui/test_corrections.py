@@ -25,7 +25,7 @@ def changes(phone):
 def test_every_box_and_total_that_changes_is_shown_and_no_change_saves_nothing(phone):
     phone.box("five_of_a_kind").click()
     expect(phone.button("Correct it")).to_be_disabled()
-    phone.page.get_by_label("Box", exact=True).select_option(label="Chance")
+    phone.page.get_by_role("dialog").get_by_role("combobox", name="Box").select_option(label="Chance")
     expect(changes(phone)).to_have_text(
         [
             "Large straight40 → 0",
@@ -57,7 +57,7 @@ def test_a_correction_to_0_asks_first_and_the_whole_sheet_stays_open(phone):
 def test_a_refusal_names_the_player_the_round_and_the_box(phone):
     phone.excuse("status of 409")
     phone.box("fours").click()
-    phone.page.get_by_label("Box", exact=True).select_option(label="Ones")
+    phone.page.get_by_role("dialog").get_by_role("combobox", name="Box").select_option(label="Ones")
     expect(phone.page.locator(".fault")).to_have_text(
         "In round 3, Anna wrote Large straight. Those dice would now be a joker, which must go into: Fours."
     )

@@ -24,15 +24,15 @@ def framed_server(make_server):
 
 
 def test_a_new_turn_does_not_scroll_the_page_around_the_frame_and_the_api_link_leaves_it(
-    framed_server, device
+    framed_server, device, other_origin, tmp_path
 ):
     with Api(framed_server.url) as api:
         table, page = api.new_game(), device(framed_server).page
         source = f"http://{HOME_NETWORK}:{framed_server.port}/#game={table.id}"
         frame = f'<iframe src="{source}" height="600"></iframe>'
         parent = f'<link rel="icon" href="data:,"><p style="height: 3000px"></p>{frame}'
-        page.route("**/club", lambda route: route.fulfill(content_type="text/html", body=parent))
-        page.goto(f"{framed_server.url}/club")
+        (tmp_path / "index.html").write_text(parent)
+        page.goto(other_origin)
         frame = page.frame_locator("iframe")
         expect(frame.locator("h1")).to_have_text("Anna's turn")
         table.play_turn()

@@ -52,7 +52,7 @@ def test_every_event_has_words_in_both_languages(device, webui_server):
         )
     by_reason = {reason: words for _kind, reason, words in told["en"] if reason}
     assert (len(by_reason), len(set(by_reason.values()))) == (5, 5)
-    assert ["left", None, "Cili has left the table."] in told["en"]
+    assert ["left", None, "The host has freed Cili's seat."] in told["en"]
     assert ["rematched", None, "A rematch has begun! Not in a rematch: Béla and Player 3."] in told["en"]
 
 

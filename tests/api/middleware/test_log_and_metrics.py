@@ -20,6 +20,7 @@ from tests.support.hosting import (
     Wire,
     ask,
     block,
+    doc_page,
     log_lines,
     logged,
     metric,
@@ -124,7 +125,7 @@ def test_metrics_go_on_after_their_folder_is_cleaned(tmp_path):
 def test_a_request_gives_one_line_as_the_docs_show_it(public, visitor):
     table = visitor.new_game()
     response = table.roll(token=table.seats[1])
-    line, shown = logged(public, response), json.loads(block("json"))
+    line, shown = logged(public, response), json.loads(block("json", doc_page("monitoring.md")))
     assert list(line) == list(shown)
     assert datetime.fromisoformat(line.pop("time")).tzname() == "UTC"
     assert line.pop("ms") > 0
