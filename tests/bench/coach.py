@@ -61,7 +61,9 @@ def _positions():
 
 def _judge_tables(report, builds):
     for ruleset, solvers in builds.items():
-        ours, peer, table = solvers["ours"], solvers["peer"], f"the `{ruleset}` table"
+        ours, peer, table = solvers["ours"], solvers.get("peer"), f"the `{ruleset}` table"
+        ratio = ours["cpu_seconds"] / solvers["released"]["cpu_seconds"]
+        report.at_most(f"CPU time to build {table}, to version {servers.BASELINE}", ratio, 1.1)
         if peer is None:
             report.at_most(f"Time to build {table}", ours["wall_seconds"], 1, "s")
             continue

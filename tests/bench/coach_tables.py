@@ -1,10 +1,15 @@
 """The cost of the coach's tables beside yatzy-solver's: `python -m tests.bench.coach_tables [RUNS]`."""
 
+import compileall
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from statistics import median
+
+from tests.bench import servers
 
 PEER_VARIANTS = {"kockapoker": None, "yatzy": "yatzy-scandinavian", "yahtzee": "american+forced-joker"}
 
@@ -18,6 +23,10 @@ tables, rules = ValueTables(Path.cwd()), SHIPPED[sys.argv[1]]
 tables.build(rules)
 par = advise(tables.get(rules), Position(frozenset()))["expected_points"]
 """
+
+RELEASED = OURS.replace("ruleset_files import SHIPPED", "rules.rulesets import rules_for").replace(
+    "SHIPPED[sys.argv[1]]", "rules_for(sys.argv[1])"
+)
 
 PEER = """
 import yatzy_solver
@@ -40,29 +49,35 @@ print(json.dumps(dict(cpu_seconds=time.process_time(), wall_seconds=wall, peak_m
 
 
 def measure(runs):
-    """Return `cpu_seconds`, `wall_seconds`, `peak_mb` and `par` for `ours` and `peer`, by rule set.
+    """Return `cpu_seconds`, `wall_seconds`, `peak_mb` and `par` by rule set and solver.
 
-    Kockapóker has no peer. Each build has a fresh process and an empty cache. Imports and all threads count,
-    and for ours so does writing and checking the file. Times are medians, and memory is the highest of the
-    runs.
+    The solvers are `ours`, `released` and `peer`, but Kockapóker has no peer. Each build has a fresh process
+    and an empty cache. Imports and all threads count, and for ours so does writing and checking the file.
+    Times are medians, and memory is the highest of the runs.
     """
-    results = {}
-    for ruleset, variant in PEER_VARIANTS.items():
-        ours, peer = [], []
-        for _ in range(runs):  # They alternate, so that a slow spell affects both.
-            ours.append(_build(OURS, ruleset))
-            if variant:
-                peer.append(_build(PEER, variant))
-                if abs(ours[-1]["par"] - peer[-1]["par"]) > 1e-6:
-                    raise AssertionError(f"the solvers disagree on {ruleset}: {ours[-1]} and {peer[-1]}")
-        results[ruleset] = {"ours": _summary(ours), "peer": _summary(peer) if peer else None}
-    return results
+    with tempfile.TemporaryDirectory() as folder:
+        source = servers.released_source(folder)
+        compileall.compile_dir(source, quiet=1)
+        return {ruleset: _compare(ruleset, source, runs) for ruleset in PEER_VARIANTS}
 
 
-def _build(work, rules):
+def _compare(ruleset, released_source, runs):
+    builds = defaultdict(list)
+    for _ in range(runs):  # They alternate, so that a slow spell affects all of them.
+        builds["ours"].append(_build(OURS, ruleset))
+        builds["released"].append(_build(RELEASED, ruleset, PYTHONPATH=str(released_source)))
+        if variant := PEER_VARIANTS[ruleset]:
+            builds["peer"].append(_build(PEER, variant))
+    pars = [build["par"] for each in builds.values() for build in each]
+    if max(pars) - min(pars) > 1e-6:
+        raise AssertionError(f"the solvers disagree on {ruleset}: {dict(builds)}")
+    return {solver: _summary(each) for solver, each in builds.items()}
+
+
+def _build(work, rules, **env):
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-c", MEASURED.format(work=work), rules]
-        return json.loads(subprocess.check_output(command, cwd=folder))
+        return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | env))
 
 
 def _summary(builds):
@@ -75,9 +90,8 @@ def _summary(builds):
 
 
 if __name__ == "__main__":
-    print(f"{'rule set':12}{'solver':8}{'CPU s':>8}{'wall s':>8}{'peak MB':>9}")
+    print(f"{'rule set':12}{'solver':10}{'CPU s':>8}{'wall s':>8}{'peak MB':>9}")
     for ruleset, solvers in measure(int(sys.argv[1]) if sys.argv[1:] else 1).items():
         for solver, cost in solvers.items():
-            if cost:
-                times = f"{cost['cpu_seconds']:8.2f}{cost['wall_seconds']:8.2f}"
-                print(f"{ruleset:12}{solver:8}{times}{cost['peak_mb']:9.0f}")
+            times = f"{cost['cpu_seconds']:8.2f}{cost['wall_seconds']:8.2f}"
+            print(f"{ruleset:12}{solver:10}{times}{cost['peak_mb']:9.0f}")

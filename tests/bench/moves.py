@@ -13,7 +13,8 @@ async def on_sqlite(options, folder, report):
     with ExitStack() as stack:
         sides = {"ours on SQLite": await playing(OurTable, stack.enter_context(servers.ours(folder)))}
         if not options.ours_only:
-            sides["1.0.0 on SQLite"] = await playing(OurTable, stack.enter_context(servers.baseline(folder)))
+            server = stack.enter_context(servers.released(folder))
+            sides[f"{servers.BASELINE} on SQLite"] = await playing(OurTable, server)
         stores = {"peer on FlatFile": ("flatfile", folder / "flatfile"), "peer in memory": ("memory",)}
         for name, store in () if options.ours_only else stores.items():
             sides[name] = await playing(PeerTable, stack.enter_context(servers.peer(folder, *store)))
@@ -21,7 +22,7 @@ async def on_sqlite(options, folder, report):
     ours, *peers = report.add_loads("moves", results).values()
     if peers:
         baseline, flatfile, memory = peers
-        report.at_least(f"Moves/s on SQLite, to commit {servers.BASELINE}", ours.rate / baseline.rate, 0.8)
+        report.at_least(f"Moves/s on SQLite, to version {servers.BASELINE}", ours.rate / baseline.rate, 0.9)
         _compare(report, "SQLite", ours, "the peer on FlatFile", flatfile, target=2)
         report.note("Moves/s on SQLite, to the peer in memory", ours.rate / memory.rate)
 

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from functools import partial
 from itertools import cycle, islice
 
 from tests.bench import servers
@@ -9,12 +10,15 @@ from tests.bench.load import alternate, create_games, reading
 from tests.bench.scale import PAGE, check_full_page
 from tests.bench.wire import Http, request
 
+BASELINE = "1.0.0"  # This release has no cache of summaries.
 BOT = {"bot": "greedy"}
 KINDS = [{"players": [BOT, BOT]}, {"players": ["Anna", BOT]}, {"players": ["Anna"], "open_seats": 1}]
 
 
 async def measure(options, folder, report):
-    starts = {"ours": servers.ours} | ({} if options.ours_only else {"1.0.0": servers.baseline})
+    starts = {"ours": servers.ours}
+    if not options.ours_only:
+        starts[BASELINE] = partial(servers.released, version=BASELINE)
     pages = 2 if options.quick else 120  # This is far more games than the workers cache.
     with ExitStack() as stack:
         running = {name: stack.enter_context(start(folder)) for name, start in starts.items()}
@@ -24,7 +28,7 @@ async def measure(options, folder, report):
             results = await alternate(sides, options.runs, options.seconds / 2)
             ours, *others = report.add_loads(f"the public list, {title}", results).values()
             for baseline in others:
-                measure = f"CPU time of the public list, to commit {servers.BASELINE}: {title}"
+                measure = f"CPU time of the public list, to version {BASELINE}: {title}"
                 report.at_most(measure, ours.server_cpu / baseline.server_cpu, 0.5)
 
 

@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 from contextlib import ExitStack
+from functools import partial
 from itertools import product
 from time import perf_counter
 from typing import NamedTuple
@@ -53,7 +54,11 @@ async def measure(options, folder, report):
         server = stack.enter_context(servers.ours(folder, **LIMITER))
         cold_rate = await _first_pass(server)
         sides = {"ours": Wrk(wrk, server)}
-        baselines = {"bare Flask": servers.bare_flask, "bare ASGI": servers.bare_asgi}
+        baselines = {
+            servers.BASELINE: partial(servers.released, **LIMITER),
+            "bare Flask": servers.bare_flask,
+            "bare ASGI": servers.bare_asgi,
+        }
         for name, start in () if options.ours_only else baselines.items():
             server = stack.enter_context(start(folder))
             await _first_pass(server)
@@ -63,7 +68,8 @@ async def measure(options, folder, report):
         results = await alternate(sides, options.runs, options.seconds)
     ours, *others = report.add_loads("scores", results).values()
     if others:
-        bare, empty, proxied = others
+        released, bare, empty, proxied = others
+        report.at_least(f"Scores/s, to version {servers.BASELINE}", ours.rate / released.rate, 0.9)
         report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 1.5)
         report.at_least("Scores/s through nginx, to a bare Flask view", proxied.rate / bare.rate, 3)
         report.note("An ASGI app that does nothing, to a bare Flask view", empty.rate / bare.rate)

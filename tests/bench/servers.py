@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -20,12 +21,14 @@ from tests.support.server import Server, free_port
 
 HERE = Path(__file__).parent
 WORKERS = 2
-BASELINE = "1067a46"  # This is version 1.0.0.
+RELEASES = {"1.0.0": "1067a46", "1.1.0": "b804809"}
+BASELINE = "1.1.0"
 
 
 class Running(NamedTuple):
     port: int
     pid: int
+    run: Callable | None = None  # This runs a `kockapoker` command with the server's code and settings.
 
 
 def program(name, package):
@@ -43,18 +46,23 @@ def ours(folder, database_url=None, source=None, **settings):
     env = {f"KOCKAPOKER_{name}": str(value) for name, value in settings.items()}
     env |= {"PYTHONPATH": str(source)} if source else {}
     with Server(Path(tempfile.mkdtemp(dir=folder)), database_url, workers=WORKERS, env=env) as server:
-        yield Running(server.port, server.process.pid)
+        yield Running(server.port, server.process.pid, server.run)
 
 
-def baseline(folder, database_url=None):
-    """Start the baseline's source with the current libraries."""
-    checkout = Path(tempfile.mkdtemp(dir=folder))
-    command = [program("git", "git"), "archive", BASELINE, "service", "migrations"]
+def released(folder, database_url=None, version=BASELINE, **settings):
+    """Start an earlier release with the current libraries."""
+    return ours(folder, database_url, released_source(folder, version), **settings)
+
+
+def released_source(folder, version=BASELINE):
+    """Extract a release into a new folder, and return its `service/`."""
+    checkout, commit = Path(tempfile.mkdtemp(dir=folder)), RELEASES[version]
+    command = [program("git", "git"), "archive", commit, "service", "migrations"]
     archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
     if archive.returncode:
-        raise Broken(f"commit {BASELINE} is not in this clone. If it is shallow: git fetch --unshallow")
+        raise Broken(f"commit {commit} is not in this clone. If it is shallow: git fetch --unshallow")
     subprocess.run(["tar", "-x"], cwd=checkout, input=archive.stdout, check=True)
-    return ours(folder, database_url, checkout / "service")
+    return checkout / "service"
 
 
 def peer(folder, *store):

@@ -42,10 +42,11 @@ async def measure(options, folder, report):
         progress(f"  without: {without[-1].rate:,.0f} a second; with: {idle[-1].rate:,.0f}")
     name = f"{count:,} idle streams"
     results = {"no streams": without, name: idle, f"{name}, and every game watched": watched}
-    without, idle, _ = report.add_loads("moves", results).values()
+    without, idle, watched = report.add_loads("moves", results).values()
     report.at_most(f"Memory for each of {name}", median(sizes) / 1e3, 50, "KB")
     report.at_least(f"Moves per CPU second with {name}, to none", without.server_cpu / idle.server_cpu, 0.9)
-    report.note(f"Moves/s with {name}, to none", idle.rate / without.rate)
+    report.at_least(f"Moves/s with {name}, to none", idle.rate / without.rate, 0.95)
+    report.at_least(f"Moves/s with {name} and every game watched, to none", watched.rate / without.rate, 0.75)
     report.at_most(
         "p99 from a move's response to its watcher, at full load", 1e3 * median(delay_p99s), 50, "ms"
     )

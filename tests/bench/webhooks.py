@@ -1,19 +1,20 @@
 """What a webhook adds to a move's cost, and how soon it is sent."""
 
 import asyncio
+import json
 import re
 import sqlite3
+import tempfile
 from contextlib import ExitStack, closing
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from time import perf_counter, time
 
-from kockapoker.play import apps
 from tests.bench import servers
 from tests.bench.clients import AppTable
 from tests.bench.load import alternate, percentile, playing, together
 from tests.bench.wire import HOST, Broken, Http
-from tests.support.apps import operate
 
 STEADY_MOVES_A_SECOND = 300
 
@@ -60,30 +61,43 @@ class Delivering:
 
 
 async def measure(options, folder, report):
-    delays, sides = [], {}
-    receivers = {
-        "no webhook": None,
-        "a webhook": partial(Receiver, delays),
-        "a receiver that hangs": Receiver,
-    }
+    delays, released = [], f"a webhook, on version {servers.BASELINE}"
     with ExitStack() as stack:
-        for number, (name, receiver) in enumerate(receivers.items()):
-            url = f"sqlite:///{folder}/{number}.db"
-            server = stack.enter_context(servers.ours(folder, url))
-            app = operate(url, apps.create, name, receiver and await _listen(stack, receiver), 100)
-            sides[name] = await playing(partial(AppTable, key=app["key"]), server)
-        sides["a webhook"] = delivering = Delivering(sides["a webhook"], folder / "1.db")
-        await together([delivering.drain()])
+        start = partial(_start_side, stack, folder)
+        sides = {
+            "no webhook": (await start(servers.ours, None))[0],
+            "a webhook": Delivering(*await start(servers.ours, partial(Receiver, delays))),
+            "a receiver that hangs": (await start(servers.ours, Receiver))[0],
+        }
+        if not options.ours_only:
+            sides[released] = Delivering(*await start(servers.released, partial(Receiver, [])))
+        await together(side.drain() for side in sides.values() if isinstance(side, Delivering))
         delays.clear()
         results = await alternate(sides, options.runs, options.seconds)
         at_full_load = _p99_ms(delays)
-        await _play_steadily(delivering, options.runs * options.seconds)
+        await _play_steadily(sides["a webhook"], options.runs * options.seconds)
         steady = _p99_ms(delays)
-    without, *others = report.add_loads("an app's moves", results).items()
-    for name, run in others:
-        report.at_least(f"An app's moves/s with {name}, to none", run.rate / without[1].rate, 0.8)
+    runs = report.add_loads("an app's moves", results)
+    for name in ("a webhook", "a receiver that hangs"):
+        report.at_least(
+            f"An app's moves/s with {name}, to none", runs[name].rate / runs["no webhook"].rate, 0.8
+        )
+    if released in runs:
+        ratio = runs["a webhook"].rate / runs[released].rate
+        report.at_least(f"An app's moves/s with a webhook, to version {servers.BASELINE}", ratio, 0.9)
     report.at_most(f"p99 from a move to its webhook, at {STEADY_MOVES_A_SECOND} moves/s", steady, 250, "ms")
     report.at_most("p99 from a move to its webhook, at full load", at_full_load, 250, "ms")
+
+
+async def _start_side(stack, folder, serve, receiver):
+    """Start a server with one app, and return the side that plays for it and the database's path."""
+    path = Path(tempfile.mkdtemp(dir=folder)) / "games.db"
+    server = stack.enter_context(serve(folder, f"sqlite:///{path}"))
+    webhook = ["--webhook", await _listen(stack, receiver)] if receiver else []
+    created = server.run("apps", "create", "Benchmark", *webhook)
+    if created.returncode:
+        raise Broken(f"the app was not created:\n{created.stderr}")
+    return await playing(partial(AppTable, key=json.loads(created.stdout)["key"]), server), path
 
 
 async def _listen(stack, receiver):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,9 +10,9 @@ import pytest
 
 from kockapoker.play import apps
 from kockapoker.settings import database_url
-from kockapoker.store import maintenance as upkeep
+from kockapoker.store import maintenance
 from kockapoker.store.migrate import migrate
-from tests.support.api import Api, Table, ok
+from tests.support.api import Api, Table, code, ok
 from tests.support.apps import Receiver, operate
 from tests.support.playing import verified
 
@@ -19,7 +20,7 @@ RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/games.db
 
 
 def as_known(now, then):
-    """An answer as an older client sees it: without the fields that were added since."""
+    """Return a response as an older client sees it, without the fields that were added since."""
     if isinstance(now, dict) and isinstance(then, dict):
         return {name: as_known(value, then[name]) for name, value in now.items() if name in then}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
@@ -27,27 +28,39 @@ def as_known(now, then):
     return now
 
 
-def restored(folder, tmp_path, target):
-    """The URL of the release's data, and what was recorded of it. PostgreSQL gets it by `copy-database`."""
-    url = f"sqlite:///{shutil.copy(folder / 'games.db', tmp_path)}"
+def since(version):
+    """Return a mark that runs a test with this release and the later ones only."""
+    names = [folder.name for folder in RELEASES]
+    return pytest.mark.parametrize("restored", names[names.index(version) :], indirect=True)
+
+
+@pytest.fixture(params=[folder.name for folder in RELEASES])
+def restored(request, tmp_path, new_database, time_machine):
+    """Return the URL of a release's data, and its record. PostgreSQL gets the data by `copy-database`."""
+    folder, target = Path(__file__).with_name(request.param), new_database()
     record = json.loads((folder / "record.json").read_text("utf-8"))
+    if "recorded_at" in record:  # Sessions, waits, overlaps and webhook messages expire.
+        time_machine.move_to(datetime.fromisoformat(record["recorded_at"]) + timedelta(minutes=10), tick=True)
+    url = f"sqlite:///{shutil.copy(folder / 'games.db', tmp_path)}"
     migrate(database_url(url))
     if not target.startswith("sqlite"):
-        upkeep.copy(database_url(url), database_url(target))
+        maintenance.copy(database_url(url), database_url(target))
         url = target
     return url, record
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def release(request, tmp_path, new_database, open_app):
-    url, record = restored(request.param, tmp_path, new_database())
-    if "app" in record:  # its URL names a port that is no longer ours
+@pytest.fixture
+def release(restored, open_app):
+    url, record = restored
+    if "app" in record:  # Its URL names a port that is no longer ours.
         operate(url, apps.update, record["app"]["id"], webhook_url=None)
-    return Api(app=open_app(url)), record
+    app = open_app(url)
+    yield Api(app=app), record
+    app.close()
 
 
-def test_there_is_a_release_to_hold_to():
-    assert RELEASES
+def test_every_release_is_recorded():
+    assert [folder.name for folder in RELEASES] == ["1.0.0", "1.1.0", "1.2.0"]
 
 
 def test_everything_reads_as_it_did(release):
@@ -77,9 +90,9 @@ def test_every_unfinished_game_goes_on_with_its_old_tokens(release):
     assert len(ok(api.get(f"/v1/players/{bela['id']}/games", token=bela["token"]))["games"]) == 2
 
 
-@pytest.mark.parametrize("folder", RELEASES[1:], ids=lambda folder: folder.name)  # the first had no apps
-def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(folder, tmp_path, new_database, open_app):
-    url, record = restored(folder, tmp_path, new_database())
+@since("1.1.0")
+def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(restored, open_app):
+    url, record = restored
     app = SimpleNamespace(**record["app"])
     with Receiver() as receiver:
         operate(url, apps.update, app.id, webhook_url=receiver.url)
@@ -87,8 +100,8 @@ def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(folder, tmp_pat
         messages = receiver.messages(app, app.messages)
     labelled = [message["type"] for message in messages if message["data"]["game"]["external_id"]]
     assert labelled == ["game.turn"] * 30 + ["game.finished"]
-    if folder.name == "1.1.0":
-        assert [message["data"]["turns"] for message in messages] == [[]] * app.messages
+    turns = sum(len(message["data"]["turns"]) for message in messages)
+    assert turns == record["app"].get("turns_in_messages", 0)  # Version 1.1.0 queued none.
     for path, then in app.reads.items():
         assert as_known(ok(api.get(path, token=app.key)), then) == then, path
     again = ok(api.post(**app.creation["request"], token=app.key), 201)
@@ -101,3 +114,46 @@ def test_games_whose_events_lack_later_fields_pass_verify(release):
         table = Table(api, record["games"][name])
         table.delete()
         assert verified(table)["status"] in ("finished", "abandoned")
+
+
+@since("1.2.0")
+def test_sessions_and_an_old_key_work_until_they_expire(release, time_machine):
+    api, record = release
+    app = SimpleNamespace(**record["web_app"])
+    for key in (app.key, app.old_key):
+        for path, then in app.reads.items():
+            assert as_known(ok(api.get(path, token=key)), then) == then, path
+    session = app.sessions["Flóra"]
+    games = f"/v1/players/{session['player_id']}/games"
+    assert len(ok(api.get(games, token=session["token"]))["games"]) == 2
+    assert code(api.get(games, token=app.revoked_session["token"])) == "token_invalid"
+
+    time_machine.shift(timedelta(days=1))
+    assert code(api.get(games, token=session["token"])) == "token_expired"
+    assert code(api.get(games, token=app.old_key)) == "token_invalid"
+    ok(api.get(games, token=app.key))
+
+
+@since("1.2.0")
+def test_a_waiting_matched_game_still_takes_an_opponent(release):
+    api, record = release
+    app = SimpleNamespace(**record["web_app"])
+    game = ok(api.post("/v1/matchmaking", app.search, token=app.sessions["Gergő"]["token"]), 201)["game"]
+    assert (game["id"], game["status"]) == (app.waiting_game_id, "playing")
+
+
+@since("1.2.0")
+def test_a_test_game_a_forfeit_and_a_rule_set_without_its_file_keep_their_meaning(release):
+    api, record = release
+    test_game, forfeit, own = (
+        Table(api, record["games"][name]) for name in ("test", "forfeit", "own rule set")
+    )
+    ok(test_game.post("/autoplay"))
+    assert (verified(test_game)["test"], test_game.read()["players"][0]["sheet"]["five_of_a_kind"]) == (
+        True,
+        50,
+    )
+    assert (verified(forfeit)["forfeited"], forfeit.read()["winners"]) == (True, [2])
+    sheet = own.play_out()["players"][0]["sheet"]
+    assert list(sheet) == ["full_house", "sixes", "five_of_a_kind", "chance"]
+    assert None not in sheet.values()
