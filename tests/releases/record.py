@@ -6,7 +6,6 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from kockapoker.play.service import now
 from tests.releases import scenarios
 from tests.support.api import Api
 from tests.support.apps import Receiver
@@ -25,7 +24,6 @@ def main():
         record = scenarios.fill(api, server.database_url, receiver.url)
         server.stop()  # A running server might be in the middle of sending a message.
         server.run("backup", folder / "games.db").check_returncode()
-    record["recorded_at"] = now()
     (folder / "record.json").write_text(json.dumps(record, ensure_ascii=False) + "\n", "utf-8")
     shutil.copy(ROOT / "openapi/openapi.json", folder)
 

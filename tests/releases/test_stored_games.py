@@ -15,6 +15,7 @@ from kockapoker.store.migrate import migrate
 from tests.support.api import Api, Table, code, ok
 from tests.support.apps import Receiver, operate
 from tests.support.playing import verified
+from tests.support.server import wait_until
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/games.db"))
 
@@ -39,8 +40,9 @@ def restored(request, tmp_path, new_database, time_machine):
     """Return the URL of a release's data, and its record. PostgreSQL gets the data by `copy-database`."""
     folder, target = Path(__file__).with_name(request.param), new_database()
     record = json.loads((folder / "record.json").read_text("utf-8"))
-    if "recorded_at" in record:  # Sessions, waits, overlaps and webhook messages expire.
-        time_machine.move_to(datetime.fromisoformat(record["recorded_at"]) + timedelta(minutes=10), tick=True)
+    # Sessions, waits, overlaps and webhook messages expire, so the tests run just after the recording.
+    recorded_at = datetime.fromisoformat(record["games"]["waiting"]["created_at"])
+    time_machine.move_to(recorded_at + timedelta(minutes=10), tick=True)
     url = f"sqlite:///{shutil.copy(folder / 'games.db', tmp_path)}"
     migrate(database_url(url))
     if not target.startswith("sqlite"):
@@ -130,6 +132,7 @@ def test_sessions_and_an_old_key_work_until_they_expire(release, time_machine):
 
     time_machine.shift(timedelta(days=1))
     assert code(api.get(games, token=session["token"])) == "token_expired"
+    wait_until(lambda: api.get(games, token=app.old_key).is_error)  # A worker remembers a key for a moment.
     assert code(api.get(games, token=app.old_key)) == "token_invalid"
     ok(api.get(games, token=app.key))
 

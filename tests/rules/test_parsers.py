@@ -1,18 +1,17 @@
 import unicodedata
 from contextlib import suppress
-from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kockapoker.api.schemas.fields import read_category_name
 from kockapoker.rules import rulesets
 from kockapoker.rules.dice import read_faces, read_roll
 from kockapoker.rules.names import name_key, numbered_name, read_name
 from kockapoker.rules.text import InvalidValue
 from tests.support.rulesets import KOCKAPOKER
 
-read_category = partial(rulesets.read_category, KOCKAPOKER)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))  # This includes lone surrogates.
@@ -38,6 +37,13 @@ NAMES_OF_CATEGORIES = {
     "full_house": ["Full house", "Full"],
     "chance": ["Chance", "Összeg", "szemét", "esély", "sum"],
 }
+
+
+def read_category(typed):
+    """Read a name as a request does: the schema checks its type, and the rule set looks it up."""
+    return rulesets.read_category(KOCKAPOKER, read_category_name(typed))
+
+
 CATEGORIES_BY_NAME = [
     (name, category) for category, names in NAMES_OF_CATEGORIES.items() for name in [category, *names]
 ]

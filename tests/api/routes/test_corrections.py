@@ -52,7 +52,7 @@ def test_an_old_turn_is_corrected_even_after_the_end_and_the_winner_follows(api)
     assert verified(table) == game
 
 
-def test_a_correction_rescores_a_later_joker_and_names_a_turn_that_it_would_make_illegal(yahtzee):
+def test_a_correction_rescores_a_later_joker_and_names_a_round_that_it_would_make_illegal(yahtzee):
     for category, dice in (("chance", 66666), ("fours", 44123), ("large_straight", 44444)):
         ok(yahtzee.write(category, dice))
     player = ok(yahtzee.correct(1, "yahtzee", 66666))["players"][0]
@@ -60,7 +60,7 @@ def test_a_correction_rescores_a_later_joker_and_names_a_turn_that_it_would_make
     before = yahtzee.read()
     for refused, cause in (("ones", "box_not_allowed"), ("large_straight", "box_filled")):
         problem = ok(yahtzee.correct(2, refused, 44123), 409)
-        assert (problem["code"], "turn 3" in problem["detail"].lower()) == (cause, True)
+        assert (problem["code"], "round 3" in problem["detail"].lower()) == (cause, True)
     assert yahtzee.read() == before
     assert ok(yahtzee.delete("/scores/3"))["players"][0]["total"] == 58
 
