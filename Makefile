@@ -57,7 +57,7 @@ migration: .venv/ci  ## Generate one from store/schema.py: make migration NAME="
 
 .venv/run: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
-	@echo "Installing into .venv ..."
+	@echo "Installing into .venv. If this is interrupted, delete that folder and start again."
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) pip
 	@$(INSTALL) --editable .

@@ -32,7 +32,7 @@ def shown_output(page):
 def test_a_pages_examples_run(name, tmp_path):
     with Server(tmp_path, env={"KOCKAPOKER_RATE_LIMITS": ""}) as server:
         commands = script(PAGES[name]).replace("localhost:8000", f"127.0.0.1:{server.port}")
-        commands = commands.replace("5000", str(free_port()))
+        commands = re.sub(r"\b(5000|8001)\b", str(free_port()), commands)
         (tmp_path / "docs").symlink_to(ROOT / "docs")
         path = f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"
         done = subprocess.run(

@@ -35,6 +35,11 @@ def run(folder, command, **env):
     return done.stdout
 
 
+def _commands(text):
+    """Return the commands in a text, apart from those that install what CI has already installed."""
+    return re.findall(r"^\$ (?!\w+ install )(.*)", text, re.MULTILINE)
+
+
 class Section:
     """One section of the page, followed in `folder` against the server at `url`."""
 
@@ -44,15 +49,14 @@ class Section:
         [own] = [section for section in sections if section.startswith(f"{heading}\n")]
         self.text, self.folder = introduction + own, folder
         (folder / "node_modules").symlink_to(NODE_MODULES)
-        (folder / "package.json").write_text('{"type": "module"}')
+        (folder / "package.json").write_text("{}")
 
     def block(self, language):
         [text] = re.findall(f"^```{language}\n(.*?)^```", self.text, re.DOTALL | re.MULTILINE)
         return text
 
     def generate(self):
-        """Run the commands, apart from those that install what CI has already installed."""
-        commands = re.findall(r"^\$ (?!\w+ install )(.*)", self.text, re.MULTILINE)
+        commands = _commands(self.text)
         assert len(commands) > 1
         run(self.folder, "\n".join(commands))
         return self
@@ -60,6 +64,7 @@ class Section:
     def run_typescript(self, more=""):
         """Compile the example strictly, with `more` appended to it, and return what it prints."""
         (self.folder / "example.ts").write_text(self.block("ts") + more, "utf-8")
-        options = "--strict --module nodenext --target es2022 --typeRoots none --lib es2022,dom,dom.iterable"
-        run(self.folder, f"tsc {options} *.ts")
-        return run(self.folder, "node example.js")
+        commands = _commands(PAGE.partition("## Run a TypeScript example")[2].partition("\n## ")[0])
+        # The shared node_modules has other tools' type declarations, which a reader would not have.
+        sources = "--typeRoots none --lib es2022,dom,dom.iterable *.ts"
+        return run(self.folder, "\n".join(commands).replace("example.ts", sources))
