@@ -6,6 +6,7 @@ from kockapoker.language import translate
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import HouseRules
 from kockapoker.rules.sheet import bonuses
+from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.paper import Column, add_up
 from tests.support.rules import Table
 from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
@@ -118,3 +119,8 @@ def test_a_sheet_that_was_really_played_is_accepted_after_every_turn(rules):
             response = add_up(rules, [player(bonuses=brought, **seat.sheet)])
             assert response["players"][0]["total"] == table.game.total(seat)
             assert response["winners"] == table.game.winners()
+
+
+def test_an_empty_file_is_refused_as_no_sheet():
+    with pytest.raises(InvalidInput, match="neither JSON nor a score sheet"):
+        from_csv(KOCKAPOKER, b"")

@@ -1,6 +1,7 @@
 """Decoding a sheet's file."""
 
 import codecs
+import sys
 
 import chardet
 
@@ -18,7 +19,7 @@ _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 
 def decode(content: bytes, charset: str | None) -> str:
     """Decode a file with its declared charset, or else with the one that chardet detects."""
-    name = charset or chardet.detect(content, max_bytes=len(content), include_encodings=_DETECTED)["encoding"]
+    name = charset or chardet.detect(content, max_bytes=sys.maxsize, include_encodings=_DETECTED)["encoding"]
     try:
         if codecs.lookup(name or "utf-8").name in _NOT_CHARSETS:
             raise LookupError
