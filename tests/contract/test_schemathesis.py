@@ -4,11 +4,12 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import ExitStack
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
 
-from tests.support.contract import OPERATIONS, ROOT
+from tests.support.contract import DOCUMENT, OPERATIONS, ROOT
 from tests.support.server import Server, environment
 
 pytestmark = [pytest.mark.tools, pytest.mark.short_run_database(name="postgres")]
@@ -36,13 +37,28 @@ def servers(new_database, tmp_path, cache_dir):
         yield started
 
 
+def document_with_stream_messages(folder):
+    """Write the document as Schemathesis reads it, which takes a stream's schema for that of a whole message.
+
+    Ours describes each message's `data`, since that is what generated clients yield.
+    """
+    document = deepcopy(DOCUMENT)
+    response = document["paths"]["/v1/games/{game_id}/stream"]["get"]["responses"]["200"]
+    stream = response["content"]["text/event-stream"]
+    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": stream["schema"]}
+    stream["schema"] = {"type": "object", "properties": {"data": data}, "required": ["id", "event", "data"]}
+    path = folder / "openapi.json"
+    path.write_text(json.dumps(document), "utf-8")
+    return path
+
+
 def test_generated_requests_get_no_500_and_only_documented_responses(servers, tmp_path):
     """Games are set up through one instance, and the generated requests go to the other."""
     done = subprocess.run(
         [
             Path(sys.executable).with_name("schemathesis"),
             "run",
-            ROOT / "openapi/openapi.json",
+            document_with_stream_messages(tmp_path),
             f"--url={servers[-1].url}",
             f"--checks={','.join(CHECKS)}",
             "--phases=examples,coverage,fuzzing",

@@ -13,6 +13,14 @@ from tests.support.wire import Call, Stream, bearer
 pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
 
 
+@pytest.fixture(autouse=True)
+def hangup_not_ignored():
+    """Let servers receive SIGHUP under nohup too. A child inherits an ignored signal, but no handler."""
+    previous = signal.signal(signal.SIGHUP, lambda number, frame: None)
+    yield
+    signal.signal(signal.SIGHUP, previous)
+
+
 def waiting_clients(server, stack):
     """Open streams and long polls, and wait until the server has accepted them all."""
     table = stack.enter_context(Api(server.url)).new_game()  # Its connection stays open and idle.

@@ -21,11 +21,11 @@ _STORED_BYTES = estimate_disk_bytes(
 )  # This covers a session, and a user who is registered for it.
 
 
-class NewSession(fields.Body):
+class SessionInput(fields.Body):
     expires_in = fields.integer(1, 30 * _DAY_SECONDS, "Its lifetime in seconds.", load_default=_DAY_SECONDS)
 
 
-class NewAppSession(NewSession):
+class AppSessionInput(SessionInput):
     external_id = fields.external_id("The app's own id for the user.", required=True)
     name = fields.name("The name to register a new user under.")
 
@@ -60,7 +60,7 @@ def _created_response(session: StoredSession, token: str) -> Response:
 
 
 @blp.route("/v1/app/sessions", methods=["POST"])
-@blp.arguments(NewAppSession)
+@blp.arguments(AppSessionInput)
 @blp.response(201, SessionWithToken, description="The session.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
@@ -74,7 +74,7 @@ def create_app_session(body: Args, service: Service, token: str) -> Response:
 
 
 @blp.route("/v1/players/<player_id>/sessions", methods=["POST"])
-@blp.arguments(NewSession, required=False)
+@blp.arguments(SessionInput, required=False)
 @blp.response(201, SessionWithToken, description="The session.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
