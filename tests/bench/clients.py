@@ -1,5 +1,6 @@
 """The load's clients. Each can `connect`, take a timed `step` repeatedly, and `close`."""
 
+import asyncio
 import json
 import re
 import secrets
@@ -112,22 +113,22 @@ class AppTable(OurTable):
 
 
 class WatchedTable(OurTable):
-    """A game that one stream follows. `delays` gets the time from each move's response to its event."""
+    """A game that streams follow. `delays` gets the time from each move's response to its event."""
 
-    def __init__(self, port, delays):
+    def __init__(self, port, delays, watchers=1):
         super().__init__(port)
-        self.delays = delays
-        self.stream, self.answered = None, {}
+        self.delays, self.watchers = delays, watchers
+        self.streams, self.answered = [], {}
 
     async def connect(self):
         await super().connect()
         if self.moves_made < len(SCRIPT):
-            self.stream = await Stream.watch(self.port, self.game_id)
+            await self._watch()
 
     async def begin(self):
         await self._wait_for_events()
         await super().begin()
-        self.stream = await Stream.watch(self.port, self.game_id)
+        await self._watch()
 
     def accepted(self, response, ends_game):
         self.answered[self.version + 1] = perf_counter()
@@ -137,17 +138,19 @@ class WatchedTable(OurTable):
         await self._wait_for_events()
         await super().close()
 
+    async def _watch(self):
+        streams = (Stream.watch(self.port, self.game_id) for _ in range(self.watchers))
+        self.streams = await asyncio.gather(*streams)
+
     async def _wait_for_events(self):
         """Wait for late events too, since leaving them out would make the p99 look better."""
-        if not self.stream:
-            return
-        await self.stream.reach(self.version)
-        heard = self.stream.heard
-        if missing := self.answered.keys() - heard.keys():
-            raise Broken(f"a stream left out the events {sorted(missing)}")
-        self.delays += [max(0, heard[event] - moment) for event, moment in self.answered.items()]
-        self.stream.close()
-        self.stream, self.answered = None, {}
+        for stream in self.streams:
+            await stream.reach(self.version)
+            if missing := self.answered.keys() - stream.heard.keys():
+                raise Broken(f"a stream left out the events {sorted(missing)}")
+            self.delays += [max(0, stream.heard[event] - moment) for event, moment in self.answered.items()]
+            stream.close()
+        self.streams, self.answered = [], {}
 
 
 class PeerTable(Table):

@@ -157,12 +157,13 @@ def test_running_servers_follow_a_new_key(site, app):
 
 
 @pytest.mark.parametrize("route", ["sessions", "token"])
-def test_a_revoked_session_ends_its_long_poll_at_once(site, route):
+def test_a_revoked_session_ends_its_long_polls_at_once(site, route):
     app = App(site.api, site.database_url)
     session = app.log_in("1", name="Anna")
     player = f"/v1/players/{session['player_id']}"
-    poll = Call(site.servers[-1], f"{player}/games?my_turn=true&wait=60", bearer(session["token"]))
-    time.sleep(1)  # This lets the request start waiting.
-    assert not poll.is_answered
+    paths = [f"{player}/games?my_turn=true&wait=60", f"{site.api.new_game().path}/events?after=2&wait=60"]
+    polls = [Call(site.servers[-1], path, bearer(session["token"])) for path in paths]
+    time.sleep(1)  # This lets the requests start waiting.
+    assert not any(poll.is_answered for poll in polls)
     site.api.request("DELETE" if route == "sessions" else "POST", f"{player}/{route}", token=app.key)
-    assert poll.json(401)["code"] == "token_invalid"
+    assert [poll.json(401)["code"] for poll in polls] == ["token_invalid"] * 2

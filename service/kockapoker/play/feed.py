@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from typing import Any
 
 from kockapoker.rules.errors import Unavailable
 from kockapoker.store.changes import Listener
@@ -16,7 +17,9 @@ from kockapoker.store.db.database import Database
 
 log = logging.getLogger(__name__)
 
-Wake = Callable[[], None]
+# A topic's watchers are woken with the same empty dict, in which they can share what they read next.
+Shared = dict[int, Any]
+Wake = Callable[[Shared], None]
 
 _RECONNECT_SECONDS = 0.5
 _LINGER_SECONDS = 1  # A long-polling client usually reconnects within this time.
@@ -77,6 +80,8 @@ class Feed:
     def _wake(self, topics: Iterable[str] | None) -> None:
         with self._lock:
             changed = self._watchers if topics is None else topics
-            wakes = [wake for topic in changed for wake in self._watchers.get(topic, ())]
-        for wake in wakes:
-            wake()
+            groups = [list(self._watchers[topic]) for topic in changed if topic in self._watchers]
+        for wakes in groups:
+            shared: Shared = {}
+            for wake in wakes:
+                wake(shared)

@@ -6,7 +6,6 @@ import signal
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
@@ -22,7 +21,7 @@ from kockapoker.rules.errors import ApiError
 from kockapoker.server.admission import Admission, ClientDisconnected, Semaphores
 from kockapoker.server.bodies import read_body
 from kockapoker.server.environ import Message, Receive, make_environ
-from kockapoker.server.pools import GroupCommitPool, Pool
+from kockapoker.server.pools import BatchPool, GroupCommitPool, Pool
 
 Send = Callable[[Message], Awaitable[None]]
 Response = tuple[list[Any], bytes | Watch]  # A response is the arguments of `start_response`, and the body.
@@ -103,7 +102,7 @@ class AsgiAdapter:
         self._reads, self._writes = Pool("reads", threads), Pool("writes", threads)
         # PostgreSQL groups commits itself, and there one locked row must not block other games.
         self._moves = GroupCommitPool("moves", db) if db.is_sqlite else Pool("moves", threads)
-        self._watches = ThreadPoolExecutor(1, "watches")  # Each watch queues at most one job.
+        self._watches = BatchPool("watches")  # Each watch queues at most one job.
 
     def _pool_for(self, method: str, path: str, has_key: bool) -> Pool:
         needs = self._app.needs(method, path)
@@ -148,7 +147,7 @@ class AsgiAdapter:
         if self._stopping:
             return watch.end()
         if watch.should_read:
-            return await asyncio.get_running_loop().run_in_executor(self._watches, watch.read)
+            return await self._watches.submit(watch.read)
         timer = asyncio.get_running_loop().call_later(watch.seconds_until_timeout(), woken.set)
         await woken.wait()
         timer.cancel()

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -17,7 +17,7 @@ from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 
 T = TypeVar("T")
 
-_MAX_GROUP_SIZE = 16  # Larger groups gain nothing, and delay their first moves.
+_MAX_BATCH_SIZE = 16  # Larger batches gain nothing, and delay their first jobs.
 
 
 class Overloaded(Unavailable):
@@ -42,43 +42,52 @@ class Pool:
             raise Overloaded
         self._jobs += 1
         try:
-            return await self._submit(
+            return await self.submit(
                 partial(_run_before_deadline, time.monotonic() + DB_TIMEOUT_SECONDS, function, arguments)
             )
         finally:
             self._jobs -= 1
 
-    def _submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
+    def submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
+        """Queue a job, however long the queue is and however long the job has to wait."""
         return self._loop.run_in_executor(self._executor, job)
 
 
-class GroupCommitPool(Pool):
-    """A pool that runs all queued jobs and saves them with one commit. It never waits for more to arrive."""
+class BatchPool(Pool):
+    """A pool of one thread that runs the queued jobs in batches. It never waits for more to arrive.
 
-    def __init__(self, name: str, db: Database) -> None:
+    The thread and the event loop wake each other once for a batch, instead of once for each job.
+    """
+
+    def __init__(self, name: str) -> None:
         super().__init__(name, threads=1)
-        self._group = GroupCommit(db)
         self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], Any]]] = deque()
         self._is_scheduled = False
         self._ended: list[Callable[[], None]] = []  # Each of these completes one future.
 
-    def _submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
+    def submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
         future = self._loop.create_future()
         self._waiting.append((future, job))
         if not self._is_scheduled:
             self._is_scheduled = True
-            self._executor.submit(self._run_groups)
+            self._executor.submit(self._run_batches)
         return future
 
-    def _run_groups(self) -> None:
+    def _run_batches(self) -> None:
         self._is_scheduled = False  # This is reset before reading the queue, so no job is missed.
         while self._waiting:
-            with suppress(IndexError):
-                for _job in range(_MAX_GROUP_SIZE):
-                    self._group.begin(partial(self._run_job, *self._waiting.popleft()))
-            self._report()  # Errors and replays need not wait for the commit.
-            self._group.finish()
+            self._run_batch(self._take_jobs())
             self._report()
+
+    def _take_jobs(self) -> Iterator[Callable[[], None]]:
+        """Yield one batch, which includes the jobs that arrive while it runs."""
+        with suppress(IndexError):
+            for _job in range(_MAX_BATCH_SIZE):
+                yield partial(self._run_job, *self._waiting.popleft())
+
+    def _run_batch(self, jobs: Iterator[Callable[[], None]]) -> None:
+        for job in jobs:
+            job()
 
     def _run_job(self, future: "asyncio.Future[T]", job: Callable[[], T]) -> None:
         try:
@@ -92,6 +101,20 @@ class GroupCommitPool(Pool):
         ended, self._ended = self._ended, []
         if ended:
             self._loop.call_soon_threadsafe(lambda: [complete() for complete in ended])
+
+
+class GroupCommitPool(BatchPool):
+    """A pool that saves each batch of jobs with one commit."""
+
+    def __init__(self, name: str, db: Database) -> None:
+        super().__init__(name)
+        self._group = GroupCommit(db)
+
+    def _run_batch(self, jobs: Iterator[Callable[[], None]]) -> None:
+        for job in jobs:
+            self._group.begin(job)
+        self._report()  # Errors and replays need not wait for the commit.
+        self._group.finish()
 
 
 def _run_before_deadline(deadline: float, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:

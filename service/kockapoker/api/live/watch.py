@@ -1,4 +1,4 @@
-"""Responses that wait for games to change: long polls and the event stream.
+"""The base class of the responses that wait for games to change: long polls and the event stream.
 
 A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. The server asks for the
 next chunk once the previous one is sent, so a client that stops reading costs nothing more.
@@ -9,20 +9,14 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 
-import orjson
 from flask import request
 
-from kockapoker.api.responses import dumps
-from kockapoker.api.serializers import serialize_game
 from kockapoker.api.state import State
-from kockapoker.play import queries
+from kockapoker.play.feed import Shared
 from kockapoker.rules.errors import ApiError, Unavailable
-from kockapoker.rules.game import Game
 
-HEARTBEAT_SECONDS = 15
 _POLL_SECONDS = 120  # A purge sends no notification, so watches also poll.
 _RETRY_SECONDS = 1
-_MAX_EVENTS_PER_READ = 200
 # This is the CPU time of waking and writing, which no single thread's clock shows.
 _CPU_SECONDS_PER_SEND = 0.0004
 
@@ -40,6 +34,7 @@ class Watch(ABC):
         self._account = state.cpu_budget.account(request.environ)
         self._topics = topics
         self._next_read_at = 0.0
+        self._shared: Shared = {}
         self._deadline = time.monotonic() + timeout
         self.on_wake: Callable[[], object] = lambda: None  # Another thread calls this.
         self.done = False
@@ -99,7 +94,8 @@ class Watch(ABC):
             if chunk:
                 yield chunk
 
-    def _wake(self) -> None:
+    def _wake(self, shared: Shared) -> None:
+        self._shared = shared
         self._next_read_at = 0.0
         self.on_wake()
 
@@ -112,57 +108,3 @@ class Watch(ABC):
 
     @abstractmethod
     def _read_changes(self) -> bytes: ...
-
-
-class LongPoll(Watch):
-    def __init__(self, state: State, game: Game, after: int, limit: int, wait: int) -> None:
-        super().__init__(state, [game.id], wait)
-        self._version, self._after, self._limit = game.version, after, limit
-
-    def end(self) -> bytes:
-        self.done = True
-        return dumps({"events": [], "version": self._version})
-
-    _on_deadline = end
-
-    def _read_changes(self) -> bytes:
-        db = self._state.service.db
-        game, events = queries.game_and_events(db, self._topics[0], self._after, self._limit)
-        self._version, self.done = game.version, bool(events)
-        return dumps({"events": events, "version": game.version}) if events else b""
-
-
-class Stream(Watch):
-    def __init__(self, state: State, game_id: str, after: int | None) -> None:
-        """Stream the events after `after`, or only future events if it is None."""
-        super().__init__(state, [game_id], HEARTBEAT_SECONDS)
-        self._after = after
-        self._sent_version: int | None = None  # This is the version of the last full game that was sent.
-
-    def _on_deadline(self) -> bytes:
-        self._deadline = time.monotonic() + HEARTBEAT_SECONDS
-        return b": still here\n\n"
-
-    def end(self) -> bytes:
-        self.done = True
-        return b""
-
-    def _read_changes(self) -> bytes:
-        limit = 0 if self._after is None else _MAX_EVENTS_PER_READ
-        game, events = queries.game_and_events(
-            self._state.service.db, self._topics[0], self._after or 0, limit
-        )
-        # A client may be ahead of a database that was restored from a backup.
-        after = game.version if self._after is None else min(self._after, game.version)
-        messages = [_message(event["seq"], event["type"], event) for event in events]
-        self._after = after + len(events)
-        if self._after < game.version:
-            self._next_read_at = 0.0
-        elif self._sent_version != game.version:
-            messages.append(_message(f"{game.version}-game", "game", serialize_game(game)))
-            self._sent_version, self.done = game.version, game.is_over
-        return b"".join(messages)
-
-
-def _message(message_id: object, name: str, data: object) -> bytes:
-    return f"id: {message_id}\nevent: {name}\ndata: ".encode() + orjson.dumps(data) + b"\n\n"

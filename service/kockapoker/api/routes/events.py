@@ -7,7 +7,10 @@ from flask import Response, request
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.live.watch import LongPoll, Stream, Watch
+from kockapoker.api.live.event_poll import EventPoll
+from kockapoker.api.live.long_poll import DeferredResponse
+from kockapoker.api.live.stream import Stream
+from kockapoker.api.live.watch import Watch
 from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.state import state
@@ -87,7 +90,9 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
     events = queries.events(service.db, game, query["after"], query["limit"])
     if events or not query["wait"]:
         return json_response({"events": events, "version": game.version})
-    poll = LongPoll(state(), game, query["after"], query["limit"], query["wait"])
+    poll = EventPoll(game, query["after"], query["limit"], query["wait"])
+    if poll.may_be_refused and request.method != "HEAD":
+        return DeferredResponse(poll)
     return _streaming_response(poll, "application/json")
 
 
