@@ -176,12 +176,11 @@ QUERIES = {
 @pytest.mark.parametrize("name", QUERIES)
 def test_a_query_uses_its_index_and_scans_no_table(db, name):
     statement, values, index = QUERIES[name]
-    compiled = statement.compile(db.engine)
+    query = statement.compile(db.engine).construct_expanded_state(values)
     explain = "EXPLAIN QUERY PLAN" if db.is_sqlite else "EXPLAIN"
     with db.engine.connect() as connection:
-        plan = "\n".join(
-            row[-1] for row in connection.exec_driver_sql(f"{explain} {compiled}", compiled.params | values)
-        )
+        rows = connection.exec_driver_sql(f"{explain} {query.statement}", query.parameters)
+        plan = "\n".join(row[-1] for row in rows)
     assert re.search(rf"\b({index})(?!\w)", plan), plan
     assert not re.search(r"Seq Scan|^SCAN (?!page)", plan, re.MULTILINE), plan
 

@@ -13,7 +13,7 @@ from kockapoker.play.service import now
 from kockapoker.rules.events import replay
 from kockapoker.rules.game import Status
 from kockapoker.rules.turns import TurnRecord, turns_written_in
-from kockapoker.store import apps
+from kockapoker.store import apps, outbox
 from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_snapshot
 
@@ -24,7 +24,7 @@ def message_body(db: Database, message: Row[Any]) -> bytes:
     game = load_snapshot(db, message.state, message.current_state)
     if game.status == Status.WAITING:  # Its seats may have changed since, so the names come from its events.
         game = replay(game.id, game.seed, queries.history(db, game), game.rules)
-    events = queries.events(db, game, message.delivered_version, game.version)
+    events = outbox.new_events(message)
     is_revised = bool(message.is_resent) or any(event["type"] in ("undone", "corrected") for event in events)
     turns = queries.turns(db, game) if is_revised else turns_written_in(events, game)
     summary = serialize_summary(game) | apps.read_app_fields(message)._asdict()

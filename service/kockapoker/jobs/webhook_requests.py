@@ -1,4 +1,7 @@
-"""Signing and posting one webhook message, as the Standard Webhooks specification describes."""
+"""Signing and posting one webhook message, as the Standard Webhooks specification describes.
+
+aiohttp would be cheaper than urllib3, but it fails on a 204 with a body, which has to count as a success.
+"""
 
 import base64
 import hmac

@@ -4,10 +4,12 @@ Each attempt has its own thread, so a receiver that hangs delays only its own ap
 """
 
 import logging
+import sys
 import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -67,6 +69,8 @@ class _Attempts:
 
     def __init__(self, db: Database) -> None:
         self._db = db
+        # The pool only starts a thread when none is idle, and each app's limit bounds their number.
+        self._threads = ThreadPoolExecutor(sys.maxsize, "webhook")
         self.unrecorded: Counter[str] = Counter()  # This counts them by app.
         self._ended: list[Attempt] = []  # The attempts' threads append to this.
         self._connections: dict[str, PoolManager] = defaultdict(
@@ -97,8 +101,9 @@ class _Attempts:
                 log.exception("The webhook message of game %s could not be built", message.game_id)
                 self._ended.append(_as_attempt(receiver, message, _INTERNAL_FAILURE))
             else:
-                arguments = [self._connections[message.app_id], receiver, message, body]
-                threading.Thread(target=self._attempt, args=arguments, name="webhook", daemon=True).start()
+                self._threads.submit(
+                    self._attempt, self._connections[message.app_id], receiver, message, body
+                )
             self.unrecorded[message.app_id] += 1
 
     def _attempt(self, connections: PoolManager, receiver: Row[Any], message: Row[Any], body: bytes) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import Row, bindparam, delete, func, insert, select, tuple_, upd
 from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import dump
 from kockapoker.store.games import FIRST_PAGE, Cursor
 from kockapoker.store.outbox import lock_outbox
@@ -33,7 +34,9 @@ _BY_KEY = select(apps.c.id, apps.c.limit_factor).where(
     | ((apps.c.old_key_hash == bindparam("key_hash")) & (apps.c.old_key_until > bindparam("now")))
 )
 # The app is compared in Python, because the planner might otherwise scan all of the app's games.
-_APP_FIELDS = select(app_games).where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
+_APP_FIELDS = select(app_games.c.game_id, app_games.c.app_id, app_games.c.external_id, app_games.c.metadata)
+_APP_FIELDS_OF_ONE = Precompiled(_APP_FIELDS.where(app_games.c.game_id == bindparam("game_id")))
+_APP_FIELDS_OF_SOME = _APP_FIELDS.where(app_games.c.game_id.in_(bindparam("game_ids", expanding=True)))
 _EXTERNAL_IDS = select(app_players.c.player_id, app_players.c.app_id, app_players.c.external_id).where(
     app_players.c.player_id.in_(bindparam("player_ids", expanding=True))
 )
@@ -94,8 +97,15 @@ def remove(db: Database, app_id: str) -> None:
 
 def app_fields_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[str, AppFields]:
     """Return the `AppFields` of those of the games that belong to the app."""
-    rows = db.read(_APP_FIELDS, game_ids=list(game_ids))
-    return {row.game_id: read_app_fields(row) for row in rows if row.app_id == app_id}
+    if len(game_ids) == 1:  # Every move of an app needs this.
+        rows = db.read(_APP_FIELDS_OF_ONE, game_id=next(iter(game_ids)))
+    else:
+        rows = db.read(_APP_FIELDS_OF_SOME, game_ids=list(game_ids))
+    return {
+        game_id: AppFields(external_id, orjson.loads(metadata))
+        for game_id, owner, external_id, metadata in rows
+        if owner == app_id
+    }
 
 
 def read_app_fields(row: Row[Any]) -> AppFields:

@@ -6,15 +6,18 @@ due again. Later messages of that game are parked, with no `due_at`, until the e
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+import orjson
 from sqlalchemy import Connection, Row, bindparam, cast, delete, exists, func, insert, select, update
 
+from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import load_game
-from kockapoker.store.schema import app_games, apps, games, outbox
+from kockapoker.store.schema import app_games, apps, events, games, outbox
 
 _LOCK_NUMBER = 0x6F7574626F78  # Any number works, as long as all instances use the same one.
 _EXPIRED_PER_BATCH = 200  # Transactions stay short so that games can be played meanwhile.
@@ -74,13 +77,20 @@ _RECEIVERS = select(
     (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
 ).where(_HAS_WEBHOOK)
 _other = outbox.alias("other")
+# These come with the message, since a second query for each one doubles the delay at full load.
+_NEW_EVENTS = (
+    select(func.aggregate_strings(events.c.body, ","))
+    .where(events.c.game_id == outbox.c.game_id)
+    .where(events.c.seq > app_games.c.delivered_version, events.c.seq <= outbox.c.version)
+    .scalar_subquery()
+)
 _DUE = (
     select(
         outbox,
         games.c.state.label("current_state"),
         app_games.c.external_id,
         app_games.c.metadata,
-        app_games.c.delivered_version,
+        _NEW_EVENTS.label("new_events"),
         exists()
         .where(_other.c.game_id == outbox.c.game_id, _other.c.version < outbox.c.version)
         .label("is_behind"),
@@ -172,6 +182,11 @@ def settle_and_lease(
                 _SET_DUE, [_parameters(m, None if m.is_behind else clock.lease_until) for m in due]
             )
     return [message for message in due if not message.is_behind]
+
+
+def new_events(message: Row[Any]) -> list[Event]:
+    """Return a leased message's events: those since the last message of its game that was delivered."""
+    return sorted(orjson.loads(f"[{message.new_events or ''}]"), key=itemgetter("seq"))
 
 
 def drop_expired(db: Database, clock: Clock) -> Counter[str]:
