@@ -47,8 +47,12 @@ def _form(content):
 
 
 def _ruleset(content):
-    with suppress(UnicodeError, tomllib.TOMLDecodeError, RecursionError, DefinitionError):
-        serialize_ruleset(definitions.build("fuzzed", tomllib.loads(content[:65536].decode())), "hu")
+    try:
+        definition = tomllib.loads(content[:65536].decode())
+    except (ValueError, RecursionError):  # `read_file` reports these with the file's name.
+        return
+    with suppress(DefinitionError):
+        serialize_ruleset(definitions.build("fuzzed", definition), "hu")
 
 
 def _name(content):
