@@ -12,7 +12,7 @@ from tests.bench.wire import Broken, Stream
 
 # Every stream gets a comment at least every 20 s. At the default length, a run pays for all of them.
 LONGER = 10
-CROWD = 8
+MANY_WATCHERS = 8
 
 
 async def measure(options, folder, report):
@@ -23,7 +23,7 @@ async def measure(options, folder, report):
     with serve() as server:
         game_ids = await create_games(server, [NEW_GAME] * count)
     seconds = options.seconds * (1 if options.quick else LONGER)
-    without, idle, watched, crowded, sizes, delay_p99s = [], [], [], [], [], []
+    without, idle, watched, many_watched, sizes, delay_p99s = [], [], [], [], [], []
     for _ in range(ceil(options.runs / 2)):  # There are fewer runs, since they are long.
         with serve() as server:
             side = await _warmed_up(server, options.seconds / 2)
@@ -39,20 +39,21 @@ async def measure(options, folder, report):
             delays.clear()
             watched.append(await side.run(seconds / 4))
             delay_p99s.append(percentile(delays, 0.99))
-            side = await playing(partial(WatchedTable, delays=[], watchers=CROWD), server)
-            crowded.append(await side.run(seconds / 4))
+            side = await playing(partial(WatchedTable, delays=[], watchers=MANY_WATCHERS), server)
+            many_watched.append(await side.run(seconds / 4))
             _close_all(streams)
         progress(f"  without: {without[-1].rate:,.0f} a second; with: {idle[-1].rate:,.0f}")
     name = f"{count:,} idle streams"
     results = {"no streams": without, name: idle, f"{name}, and every game watched": watched}
-    results[f"{name}, and {CROWD} watchers of every game"] = crowded
-    without, idle, watched, crowded = report.add_loads("moves", results).values()
+    results[f"{name}, and {MANY_WATCHERS} watchers of every game"] = many_watched
+    without, idle, watched, many_watched = report.add_loads("moves", results).values()
     report.at_most(f"Memory for each of {name}", median(sizes) / 1e3, 50, "KB")
     report.at_least(f"Moves per CPU second with {name}, to none", without.server_cpu / idle.server_cpu, 0.9)
     report.at_least(f"Moves/s with {name}, to none", idle.rate / without.rate, 0.95)
     report.at_least(f"Moves/s with {name} and every game watched, to none", watched.rate / without.rate, 0.75)
     report.note(
-        f"Moves/s with {name} and {CROWD} watchers of every game, to none", crowded.rate / without.rate
+        f"Moves/s with {name} and {MANY_WATCHERS} watchers of every game, to none",
+        many_watched.rate / without.rate,
     )
     report.at_most(
         "p99 from a move's response to its watcher, at full load", 1e3 * median(delay_p99s), 50, "ms"

@@ -77,7 +77,7 @@ _RECEIVERS = select(
     (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
 ).where(_HAS_WEBHOOK)
 _other = outbox.alias("other")
-# These come with the message, since a second query for each one doubles the delay at full load.
+# A message's events are read with it, since a second query can double its delay at full load.
 _NEW_EVENTS = (
     select(func.aggregate_strings(events.c.body, ","))
     .where(events.c.game_id == outbox.c.game_id)

@@ -1,7 +1,8 @@
 """The base class of the responses that wait for games to change: long polls and the event stream.
 
-A `Watch` holds no thread, connection or queue, only the last `seq` that it has sent. The server asks for the
-next chunk once the previous one is sent, so a client that stops reading costs nothing more.
+A `Watch` holds no thread, connection or queue. It keeps the last `seq` that it has sent, and what the other
+watchers have read of the latest change. The server asks for the next chunk once the previous one is sent, so
+a client that stops reading costs nothing more.
 """
 
 import threading

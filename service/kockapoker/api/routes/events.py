@@ -86,8 +86,7 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
     With `wait` this is a long poll: it responds as soon as there is an event, or with an empty list when the
     time is up. To continue, send the last `seq` that you got as `after`.
     """
-    game = queries.game(service.db, game_id)
-    events = queries.events(service.db, game, query["after"], query["limit"])
+    game, events = queries.game_and_events(service.db, game_id, query["after"], query["limit"])
     if events or not query["wait"]:
         return json_response({"events": events, "version": game.version})
     poll = EventPoll(game, query["after"], query["limit"], query["wait"])
