@@ -3,7 +3,9 @@ import json
 import pytest
 
 from kockapoker.api.parsers import json_reader
+from kockapoker.store.db.database import Database
 from tests.support.api import code, ok
+from tests.support.apps import App
 from tests.support.contract import DOCUMENT
 
 GAME = json.dumps({"players": ["Győző"]}, ensure_ascii=False)
@@ -124,11 +126,29 @@ def test_every_route_refuses_an_unknown_parameter_or_field_by_name(api, method, 
         assert "colour" in ok(api.request(method, filled_in(path, "x"), {"colour": "red"}), 422)["errors"]
 
 
-@pytest.mark.parametrize("an_id", ["0" * 24, "%00", "%ED%A0%80", "%FF", "'%20OR%201=1--", "x" * 5000])
-def test_no_odd_id_reaches_the_database(api, an_id):
+@pytest.mark.parametrize("an_id", ["0" * 24, "%ED%A0%80", "%FF", "x" * 5000], ids=lambda an_id: an_id[:24])
+def test_an_unknown_id_is_not_found(api, an_id):
     for method, path in OPERATIONS:
         if method == "GET" and "{" in path:
             assert code(api.get(filled_in(path, an_id))) == "not_found"
+
+
+@pytest.mark.parametrize("an_id", ["odd%00", "odd'%20OR%201=1--"])
+def test_no_odd_id_reaches_the_database(api, an_id, monkeypatch):
+    # PostgreSQL fails on a NUL but SQLite does not, so the queries' values are checked too.
+    token, read, queried = App(api, api.database_url).key, Database.read, []
+
+    def recording_read(db, statement, **values):
+        queried.extend(values.values())
+        return read(db, statement, **values)
+
+    monkeypatch.setattr(Database, "read", recording_read)
+    for method, path in OPERATIONS:
+        for bearer in (None, token) if "{" in path else ():
+            response = api.request(method, filled_in(path, an_id), token=bearer)
+            assert code(response) in ({"not_found"} if method == "GET" else {"not_found", "invalid_input"})
+    assert queried
+    assert [value for value in queried if str(value).startswith("odd")] == []
 
 
 @pytest.mark.parametrize(

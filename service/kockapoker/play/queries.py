@@ -44,7 +44,7 @@ def events(db: Database, game: Game, after: int, limit: int) -> list[Event]:
 
 def game_and_events(db: Database, game_id: str, after: int, limit: int) -> tuple[Game, list[Event]]:
     """Return a game and up to `limit` of its events after `after`, as they were at one moment."""
-    return _found(games.find_with_events(db, game_id, after, limit))
+    return _found(games.find_with_events(db, game_id, after, limit) if is_id(game_id) else None)
 
 
 def history(db: Database, game: Game) -> list[Event]:
