@@ -19,8 +19,10 @@ from kockapoker.store.db.database import Database
 from tests.support.api import Api, code, ok
 from tests.support.database import sql, verified_games, writers_held
 from tests.support.postgres import Postgres
+from tests.support.processes import check_log, database_of
 from tests.support.server import Server, wait_until
 from tests.support.site import Site
+from tests.support.wire import Call, bearer
 
 pytestmark = pytest.mark.slow
 
@@ -215,3 +217,21 @@ def test_an_instance_frozen_in_mid_save_does_not_hold_its_game_for_ever(postgres
     assert table.read()["version"] == table.created["version"] + 1
     connection.invalidate()
     frozen.close()
+
+
+@pytest.mark.postgres
+def test_locked_games_on_postgresql_do_not_block_other_games(make_server, postgres):
+    with make_server(postgres.new_database(), workers=1) as server, Api(server.url) as api:
+        locked, free = [api.new_game() for _game in range(3)], [api.new_game() for _game in range(20)]
+
+        def roll(table):
+            return Call(server, f"{table.path}/turns/current/rolls", bearer(table.host), "POST")
+
+        with database_of(server) as database:
+            for table in locked:
+                database.exec_driver_sql("SELECT 1 FROM games WHERE id = %s FOR UPDATE", (table.id,))
+            waiting = [roll(table) for table in locked]
+            assert [move.json()["version"] for move in list(map(roll, free))] == [3] * len(free)
+            assert not any(move.is_answered for move in waiting)
+        assert [move.json()["version"] for move in waiting] == [3] * len(locked)
+    check_log(server.log)

@@ -37,7 +37,7 @@ def start(pool, *job):
 
 def test_a_request_that_saves_nothing_does_not_wait_for_its_groups_commit(db, frozen_writer):
     async def run():
-        pool, all_queued = pools.GroupCommitPool("moves", db), threading.Event()
+        pool, all_queued = pools.GroupCommitPool("moves", 1, db), threading.Event()
         start(pool, all_queued.wait)
         saving, refusing = start(pool, register, db), start(pool, lambda: "refused")
         await asyncio.sleep(0)
@@ -51,9 +51,27 @@ def test_a_request_that_saves_nothing_does_not_wait_for_its_groups_commit(db, fr
     assert players.find(db, "id").name == "Anna"
 
 
+def test_another_thread_takes_over_while_batches_are_stuck():
+    async def run():
+        pool, free, stuck = pools.BatchPool("test", 4), threading.Event(), []
+        jobs = []
+        while len(jobs) < 3:
+            jobs.append(start(pool, lambda: (stuck.append(True), free.wait(30))[1]))
+            while len(stuck) < len(jobs):
+                await asyncio.sleep(0.01)
+        assert await pool.run(lambda: "served") == "served"
+        assert not any(job.done() for job in jobs)
+        free.set()
+        assert await asyncio.gather(*jobs) == [True] * 3
+
+    asyncio.run(run())
+
+
 @pytest.fixture(params=["plain", "group commit"])
 def new_pool(request, db):
-    return lambda: pools.Pool("test", 1) if request.param == "plain" else pools.GroupCommitPool("test", db)
+    if request.param == "plain":
+        return lambda: pools.Pool("test", 1)
+    return lambda: pools.GroupCommitPool("test", 1, db)
 
 
 def test_a_full_queue_refuses_a_job_and_takes_one_again_later(new_pool):

@@ -62,7 +62,7 @@ def test_a_stuck_write_lock_blocks_only_the_writes(server, api):
 
 def test_writes_that_queue_behind_a_stuck_lock_are_all_refused_and_change_nothing(make_server, new_database):
     with make_server(new_database(), workers=1) as server, Api(server.url) as api:
-        tables = [api.new_game() for _game in range(40)]
+        tables = [api.new_game() for _game in range(80)]  # This is more than a worker's batches can hold.
         with writes_stuck(server):
             moves = [Call(server, f"{t.path}/turns/current/rolls", bearer(t.host), "POST") for t in tables]
             problems = [move.json(503) for move in moves]

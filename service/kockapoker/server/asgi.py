@@ -100,9 +100,8 @@ class AsgiAdapter:
         self._stateless = Pool("stateless", 2)
         self._liveness = Pool("liveness", 1)  # An orchestrator restarts a process whose probe has to wait.
         self._reads, self._writes = Pool("reads", threads), Pool("writes", threads)
-        # PostgreSQL groups commits itself, and there one locked row must not block other games.
-        self._moves = GroupCommitPool("moves", db) if db.is_sqlite else Pool("moves", threads)
-        self._watches = BatchPool("watches")  # Each watch queues at most one job.
+        self._moves = GroupCommitPool("moves", 1 if db.is_sqlite else threads, db)  # SQLite has one writer.
+        self._watches = BatchPool("watches", 1)  # Each watch queues at most one job.
 
     def _pool_for(self, method: str, path: str, has_key: bool) -> Pool:
         needs = self._app.needs(method, path)

@@ -1,6 +1,7 @@
 """Thread pools for blocking work, so that the event loop never blocks."""
 
 import asyncio
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -18,6 +19,10 @@ from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 T = TypeVar("T")
 
 _MAX_BATCH_SIZE = 16  # Larger batches gain nothing, and delay their first jobs.
+# A second batch runs while the first waits for the network. A third would make them all smaller, so it only
+# starts if both are stuck, for example on locked rows.
+_PARALLEL_BATCHES = 2
+_STUCK_BATCH_SECONDS = 0.1
 
 
 class Overloaded(Unavailable):
@@ -54,16 +59,17 @@ class Pool:
 
 
 class BatchPool(Pool):
-    """A pool of one thread that runs the queued jobs in batches. It never waits for more to arrive.
+    """A pool that runs the queued jobs in batches. It never waits for more to arrive.
 
-    The thread and the event loop wake each other once for a batch, instead of once for each job.
+    A thread and the event loop wake each other once for a batch, instead of once for each job.
     """
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name, threads=1)
+    def __init__(self, name: str, threads: int) -> None:
+        super().__init__(name, threads)
         self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], Any]]] = deque()
         self._is_scheduled = False
-        self._ended: list[Callable[[], None]] = []  # Each of these completes one future.
+        self._batch_slots = threading.Semaphore(_PARALLEL_BATCHES)
+        self._ended: deque[Callable[[], None]] = deque()  # Each of these completes one future.
 
     def submit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
         future = self._loop.create_future()
@@ -76,8 +82,13 @@ class BatchPool(Pool):
     def _run_batches(self) -> None:
         self._is_scheduled = False  # This is reset before reading the queue, so no job is missed.
         while self._waiting:
-            self._run_batch(self._take_jobs())
-            self._report()
+            has_slot = self._batch_slots.acquire(timeout=_STUCK_BATCH_SECONDS)
+            try:
+                self._run_batch(self._take_jobs())
+                self._report()
+            finally:
+                if has_slot:
+                    self._batch_slots.release()
 
     def _take_jobs(self) -> Iterator[Callable[[], None]]:
         """Yield one batch, which includes the jobs that arrive while it runs."""
@@ -98,23 +109,27 @@ class BatchPool(Pool):
 
     def _report(self) -> None:
         """Complete the finished jobs' futures in one call, since each call wakes the event loop."""
-        ended, self._ended = self._ended, []
-        if ended:
-            self._loop.call_soon_threadsafe(lambda: [complete() for complete in ended])
+        if self._ended:
+            self._loop.call_soon_threadsafe(self._complete_futures)
+
+    def _complete_futures(self) -> None:
+        while self._ended:
+            self._ended.popleft()()
 
 
 class GroupCommitPool(BatchPool):
     """A pool that saves each batch of jobs with one commit."""
 
-    def __init__(self, name: str, db: Database) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, threads: int, db: Database) -> None:
+        super().__init__(name, threads)
         self._group = GroupCommit(db)
 
     def _run_batch(self, jobs: Iterator[Callable[[], None]]) -> None:
         for job in jobs:
             self._group.begin(job)
-        self._report()  # Errors and replays need not wait for the commit.
-        self._group.finish()
+        while self._group.has_waiting:
+            self._report()  # Errors, replays and saved moves need not wait for the next commit.
+            self._group.commit()
 
 
 def _run_before_deadline(deadline: float, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,8 +14,9 @@ from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import _
 from kockapoker.store.db import engines, errors, revisions
 from kockapoker.store.db.cpu_usage import CPU_USAGE
-from kockapoker.store.db.errors import Conflict, StatementBug
+from kockapoker.store.db.errors import Conflict, Locked, StatementBug
 from kockapoker.store.db.precompiled import Precompiled
+from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS, SHORT_LOCK_TIMEOUT_MS
 from kockapoker.store.db.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ class Write(NamedTuple):
 
     statement: Statement
     rows: Rows = ({},)  # The statement runs once for each row.
-    may_conflict: bool = False  # If true, matching no row or violating a key raises Conflict.
+    may_conflict: bool = False  # If true, a run that matches no row or violates a key raises Conflict.
     stored_bytes: int = 0  # This estimates what the write adds to the database, for the storage limit.
     checks_revision: bool = False  # If true, it matches no row once the database is newer than this release.
 
@@ -128,12 +129,32 @@ class Database:
         if error:
             raise error
 
-    def write_now(self, writes: Sequence[Write]) -> None:
+    def write_now(self, writes: Sequence[Write], wait_for_locks: bool = True) -> None:
+        """Execute the writes in one durable transaction, outside any group commit.
+
+        Without `wait_for_locks`, a row that stays locked on PostgreSQL raises Locked after a moment.
+        """
+        may_wait = wait_for_locks or self.is_sqlite  # SQLite locks the whole database or nothing.
         # A move checks the revision in its own statement, which saves it a round trip.
         is_checked = any(write.checks_revision for write in writes)
-        is_single = sum(len(write.rows) for write in writes) == 1
-        with self._transaction(is_single) if is_checked else self.begin() as connection:
+        is_single = may_wait and sum(len(write.rows) for write in writes) == 1
+        with (
+            self._transaction(is_single) if is_checked else self.begin() as connection,
+            nullcontext() if may_wait else self._short_lock_timeout(connection),
+        ):
             self.run(connection, writes)
+
+    @contextmanager
+    def _short_lock_timeout(self, connection: Connection) -> Iterator[None]:
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{SHORT_LOCK_TIMEOUT_MS}ms'")
+        try:
+            yield
+        except self._errors as error:
+            if errors.is_lock_timeout(error):
+                raise Locked from None
+            raise
+        # The commit needs the usual timeout, since all transactions that notify take turns at one lock.
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{DB_TIMEOUT_SECONDS}s'")
 
     def run(self, connection: Connection, writes: Sequence[Write]) -> None:
         """Execute the writes in a transaction that the caller has begun."""
@@ -142,7 +163,7 @@ class Database:
                 self._execute(connection, write.statement, write.rows)
                 continue
             with errors.key_violation_is_conflict():
-                if self._execute(connection, write.statement, write.rows).rowcount == 0:
+                if self._execute(connection, write.statement, write.rows).rowcount < len(write.rows):
                     self._check_revision(connection)
                     raise Conflict
 

@@ -10,13 +10,18 @@ from sqlalchemy import exc
 _KEY_VIOLATIONS = ("_PRIMARYKEY", "_UNIQUE", "_FOREIGNKEY", "23503", "23505")
 _SQLITE_BUGS = ("SQLITE_ERROR", "SQLITE_CONSTRAINT", "SQLITE_MISMATCH", "SQLITE_TOOBIG")
 _POSTGRES_CONFLICTS = ("40001", "40P01")  # These are a serialization failure and a deadlock.
+_POSTGRES_LOCK_TIMEOUT = "55P03"
 # In order: a lost connection, insufficient resources, a shutdown or cancellation, an I/O error, corruption, a
 # read-only database, an idle transaction's timeout, and a lock timeout.
-_POSTGRES_OUTAGES = ("08", "53", "57", "58", "XX", "25006", "25P03", "55P03")
+_POSTGRES_OUTAGES = ("08", "53", "57", "58", "XX", "25006", "25P03", _POSTGRES_LOCK_TIMEOUT)
 
 
 class Conflict(Exception):
     """A concurrent transaction changed the data first, and nothing was written. Read again and retry."""
+
+
+class Locked(Exception):
+    """Another transaction holds a lock that a write chose not to wait for, and nothing was written."""
 
 
 class StatementBug(Exception):
@@ -36,6 +41,10 @@ def key_violation_is_conflict() -> Iterator[None]:
 
 def is_conflict(error: BaseException) -> bool:
     return _code(error) in _POSTGRES_CONFLICTS
+
+
+def is_lock_timeout(error: BaseException) -> bool:
+    return _code(error) == _POSTGRES_LOCK_TIMEOUT
 
 
 def is_outage(error: BaseException, driver: Any) -> bool:
