@@ -91,6 +91,20 @@ def test_a_sheet_as_it_is_saved_reads_as_the_clean_one(api, way):
     assert add_up(api, SAVED[way]) == clean
 
 
+@pytest.mark.parametrize("name", ["Győző", "Lőrinc", "Enikő", "Őrs", "Szűcs"])
+def test_hungarian_excel_keeps_the_names_of_a_sheet_with_english_labels(api, name):
+    table = api.new_game([name, "Ádám"])
+    table.play_out()
+    saved = api.get(f"{table.path}/sheet.csv").content.decode("utf-8-sig").encode("cp1250")
+    assert [player["name"] for player in add_up(api, saved)["players"]] == [name, "Ádám"]
+
+
+def test_a_western_label_in_an_undeclared_code_page_asks_for_the_charset(api):
+    card = "Namn;Erik\nEttor;3\nKåk;8\nChans;20".encode("cp1252")
+    assert "declare" in add_up(api, card, "yatzy", 422)["detail"]
+    assert totals(add_up(api, card, "yatzy", headers=declaring("cp1252"))) == [("Erik", 31, None, None)]
+
+
 def declaring(charset):
     return {"Content-Type": f"text/csv; charset={charset}"}
 
