@@ -9,10 +9,11 @@ from kockapoker.play.service import Service, now, retry_on_conflict
 from kockapoker.rules import seating
 from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import Seat
+from kockapoker.rules.game import Game, Seat
 from kockapoker.rules.names import name_key
 from kockapoker.store import apps, games, players
 from kockapoker.store.db.database import Database
+from kockapoker.store.games import StoredGame
 from kockapoker.store.saving import game_writes
 
 
@@ -28,15 +29,12 @@ def rematch(
     db = service.db
     stored = commands.read(service, command)
     old = stored.game
+    old_record = command.idempotency
     if old.rematch_id and command.idempotency and commands.is_replay(service, command, stored):
-        # Both games have the idempotency record. The new game's record says which version was returned.
-        new = queries.for_change(db, old.rematch_id, command.idempotency.key)
-        first = (
-            queries.game_at_version(db, new.game, new.earlier_request.version)
-            if new.earlier_request
-            else new.game
-        )
-        return Outcome(first, replayed=True), True
+        if new := games.find_for_change(db, old.rematch_id, command.idempotency.key):
+            return Outcome(_as_first_returned(db, new), replayed=True), True
+        # The rematch was removed or purged, so this is a new request. The old game already has its record.
+        stored, old_record = stored._replace(earlier_request=None), None
     commands.check_preconditions(service, command, stored, access.check_may_rematch)
     # This applies even if a turn has been undone since, but not if the rematch was removed or purged.
     if old.rematch_id and (existing := games.find(db, old.rematch_id)):
@@ -45,11 +43,18 @@ def rematch(
     setup = seating.rematch_setup(old, first_seat, clock_waits, grace_seconds)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0, bytes.fromhex(old.seed or ""))
     old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
-    extra_writes = game_writes(db, old, old_change, stored.hashes, command.idempotency)
+    extra_writes = game_writes(db, old, old_change, stored.hashes, old_record)
     if (app_id := stored.hashes.app) and (app_fields := apps.app_fields_of(db, app_id, [old.id])):
         extra_writes.append(apps.app_fields_write(app_id, change.game, app_fields[old.id]))
     hashes = replace(stored.hashes, invite=None)
     return commit(service, None, change, hashes, command.idempotency, extra_writes=extra_writes), True
+
+
+def _as_first_returned(db: Database, new: StoredGame) -> Game:
+    """Return the rematch at the version of the original response, which its idempotency record gives."""
+    if new.earlier_request is None:
+        return new.game
+    return queries.game_at_version(db, new.game, new.earlier_request.version)
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

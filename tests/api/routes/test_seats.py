@@ -136,3 +136,12 @@ def test_a_game_whose_rematch_was_removed_gets_a_new_one(api):
     operate(api.database_url, moderation.remove_game, removed)
     new = ok(table.post("/rematch"), 201)["id"]
     assert ok(table.post("/rematch"))["id"] == table.read()["rematch_id"] == new != removed
+
+
+def test_a_retry_whose_rematch_was_removed_gets_a_new_one_once(api):
+    table = api.new_game([{"bot": "greedy"}])
+    removed = ok(table.post("/rematch", key="first"), 201)["id"]
+    operate(api.database_url, moderation.remove_game, removed)
+    new, again = table.post("/rematch", key="first"), table.post("/rematch", key="first")
+    assert ok(new, 201)["id"] == ok(again, 201)["id"] == table.read()["rematch_id"] != removed
+    assert ("Idempotency-Replayed" in new.headers, "Idempotency-Replayed" in again.headers) == (False, True)
