@@ -4,9 +4,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.releases.scenarios import server_with_own_ruleset
 from tests.support.api import Api, ok
 from tests.support.generators import Section
-from tests.support.server import Server
 
 AT = "2026-01-01T12:00:00.000000Z"
 LATER_EVENTS = [
@@ -18,8 +18,16 @@ LATER_PROBLEM = {"type": "urn:x", "title": "Too noisy", "status": 404, "detail":
 
 @pytest.fixture(scope="session")
 def client_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("clients")) as server:
+    with server_with_own_ruleset(tmp_path_factory.mktemp("clients")) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def later_webhook(client_server):
+    """Return a webhook message whose type and rule set today's document does not list."""
+    with Api(client_server.url) as api:
+        game = api.new_game(["Anna"], ruleset="ours").read()
+    return {"type": "game.paused", "timestamp": AT, "data": {"game": game, "turns": [], "revised": False}}
 
 
 @pytest.fixture

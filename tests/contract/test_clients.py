@@ -75,11 +75,13 @@ def test_the_python_client_plays_a_whole_game_and_reads_its_events(generated, py
     assert sheet.payload.read().startswith(b"%PDF")
 
 
-def test_the_python_client_reads_a_later_releases_values(generated, later_release):
+def test_the_python_client_reads_a_later_releases_values(generated, later_release, later_webhook):
     client = generated("client").Client(later_release)
     waved, resigned = generated("api.events.list_events").sync("id", client=client).events
     assert (type(waved).__name__, waved.type_, resigned.reason) == ("UnknownEvent", "waved", "fell_asleep")
     assert generated("api.games.get_game").sync("id", client=client).code == "too_noisy"
+    message = generated("models").Webhook.from_dict(later_webhook)
+    assert (message.type_, message.data.game.ruleset) == ("game.paused", "ours")
 
 
 def test_the_python_client_keeps_every_module_of_the_released_one(python, released):

@@ -12,7 +12,9 @@ from tests.support.generators import run
 pytestmark = pytest.mark.tools
 
 
-def test_the_python_client_plays_lists_games_and_reads_later_values(section, app_with_a_game, later_release):
+def test_the_python_client_plays_lists_games_and_reads_later_values(
+    section, app_with_a_game, later_release, later_webhook
+):
     python = section("Python with openapi-generator").generate()
     key, game_id = app_with_a_game
     more = f"""
@@ -31,11 +33,13 @@ try:
     api.GamesApi(later).get_game("id")
 except api.ApiException as error:
     print(error.data.code)
+message = api.Webhook.from_dict({later_webhook!r})
+print(message.type, message.data.game.ruleset)
 """
     (python.folder / "example.py").write_text(python.block("python") + more, "utf-8")
     played, *rest = run(python.folder, "python example.py").splitlines()
     assert re.fullmatch(r"finished \[[12, ]+\]", played)
-    assert rest == [game_id, "Panni True", "UnknownEvent waved fell_asleep", "too_noisy"]
+    assert rest == [game_id, "Panni True", "UnknownEvent waved fell_asleep", "too_noisy", "game.paused ours"]
 
 
 def test_the_typescript_client_plays_lists_games_and_reads_later_values(
