@@ -1,6 +1,7 @@
 import asyncio
 import fcntl
 import threading
+import time
 
 import pytest
 from sqlalchemy import insert
@@ -63,6 +64,19 @@ def test_another_thread_takes_over_while_batches_are_stuck():
         assert not any(job.done() for job in jobs)
         free.set()
         assert await asyncio.gather(*jobs) == [True] * 3
+
+    asyncio.run(run())
+
+
+def test_a_slow_job_ends_its_batch_so_that_its_result_does_not_wait_for_the_next_slow_one(monkeypatch):
+    monkeypatch.setattr(pools, "_MAX_BATCH_SECONDS", 0.01)
+
+    async def run():
+        pool, free = pools.BatchPool("test", 1), threading.Event()
+        slow, stuck = start(pool, time.sleep, 0.2), start(pool, free.wait, 10)
+        await slow
+        free.set()
+        assert await stuck
 
     asyncio.run(run())
 

@@ -19,6 +19,7 @@ from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS
 T = TypeVar("T")
 
 _MAX_BATCH_SIZE = 16  # Larger batches gain nothing, and delay their first jobs.
+_MAX_BATCH_SECONDS = 1  # If every read waits for a timeout, the first job must not wait for them all.
 # A second batch runs while the first waits for the network. A third would make them all smaller, so it only
 # starts if both are stuck, for example on locked rows.
 _PARALLEL_BATCHES = 2
@@ -92,9 +93,12 @@ class BatchPool(Pool):
 
     def _take_jobs(self) -> Iterator[Callable[[], None]]:
         """Yield one batch, which includes the jobs that arrive while it runs."""
+        deadline = time.monotonic() + _MAX_BATCH_SECONDS
         with suppress(IndexError):
             for _job in range(_MAX_BATCH_SIZE):
                 yield partial(self._run_job, *self._waiting.popleft())
+                if time.monotonic() > deadline:
+                    return
 
     def _run_batch(self, jobs: Iterator[Callable[[], None]]) -> None:
         for job in jobs:
