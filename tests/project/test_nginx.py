@@ -122,17 +122,20 @@ def test_nginxs_own_size_errors_are_problems_that_another_origin_can_read(outsid
 
 def test_nginxs_own_429_and_502_are_problems_too(tmp_path):
     limit = int(re.search(r"limit_conn kockapoker (\d+)", SHIPPED)[1])
-    with shipped_nginx(tmp_path, free_port()) as nginx, ExitStack() as stack:
+    # On a busy machine, the first uploads would time out before the last had begun.
+    timeouts = {"client_body_timeout 10s": "client_body_timeout 10m"}
+    with shipped_nginx(tmp_path, free_port(), replacements=timeouts) as nginx, ExitStack() as stack:
         trust = ssl.create_default_context(cafile=nginx.folder / "fullchain.pem")
         http = stack.enter_context(httpx.Client(base_url=nginx.url, verify=trust, trust_env=False))
         check_problem(http.post("/v1/games", json={}), 502, "unavailable")
         preflight = http.options("/v1/games", headers={"Access-Control-Request-Method": "POST"})
         assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (204, "*")
 
+        head = b"POST /v1/games HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n"
         for _upload in range(limit):
             plain = socket.create_connection(("127.0.0.1", nginx.port))
             upload = stack.enter_context(trust.wrap_socket(plain, server_hostname="127.0.0.1"))
-            upload.sendall(b"POST /v1/games HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n")
-        wait_until(lambda: http.get("/v1").status_code == 429)
+            upload.sendall(head)
+            assert upload.recv(KIB).startswith(b"HTTP/1.1 100 "), "nginx has not counted the upload"
         check_problem(http.get("/v1"), 429, "rate_limited")
         assert http.get("/v1").headers["Retry-After"] == "2"

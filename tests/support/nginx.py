@@ -50,8 +50,8 @@ def running_nginx(folder, site, port, workers=1):
 
 
 @contextmanager
-def shipped_nginx(folder, service_port, workers=1):
-    """Run deploy/nginx.conf, with only its addresses and paths replaced."""
+def shipped_nginx(folder, service_port, workers=1, replacements=None):
+    """Run deploy/nginx.conf, changing only its addresses, its paths and the keys of `replacements`."""
     plain, secure = free_port(), free_port()
     subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
     site = re.sub(r" *listen \[::\].*\n", "", SHIPPED)
@@ -61,6 +61,7 @@ def shipped_nginx(folder, service_port, workers=1):
         "listen 443": f"listen 127.0.0.1:{secure}",
         "/etc/letsencrypt/live/dice.example.org": str(folder),
         "/var/cache/nginx-kockapoker": str(folder / "scores"),
+        **(replacements or {}),
     }.items():
         assert printed in site
         site = site.replace(printed, here)
