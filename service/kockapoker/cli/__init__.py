@@ -1,6 +1,7 @@
 """The `kockapoker` command."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -140,6 +141,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    gc.freeze()  # Otherwise garbage collection would scan every imported module, and slow each command.
     arguments = _parser().parse_args()
     try:
         arguments.run(arguments)

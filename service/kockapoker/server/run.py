@@ -65,7 +65,6 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             parent = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
             folder = tempfile.TemporaryDirectory(prefix="kockapoker-", dir=parent, ignore_cleanup_errors=True)
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
-        gc.freeze()  # Otherwise garbage collection at exit would scan every module, and slow the shutdown.
         server.serve(target_loader=partial(_load, settings, stop_reader, stop_writer), wrap_loader=False)
 
 
