@@ -1,5 +1,4 @@
 import os
-import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,6 +13,7 @@ from kockapoker.solver.files import OddsFile
 from kockapoker.store.db.database import Database
 from kockapoker.store.migrate import migrate
 from tests.support.api import Api
+from tests.support.chromium import launch_chromium
 from tests.support.hosting import METRICS_TOKEN, settings
 from tests.support.postgres import Postgres
 from tests.support.processes import check_log
@@ -187,13 +187,8 @@ def in_browser():
     from playwright.sync_api import sync_playwright
 
     def visit(steps):
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         with sync_playwright() as running:
-            browser = running.chromium.launch(
-                executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-                args=[only_loopback, "--no-proxy-server"],
-            )
-            steps(browser.new_page())
+            steps(launch_chromium(running).new_page())
 
     with ThreadPoolExecutor(1) as thread:
         yield lambda steps: thread.submit(visit, steps).result()

@@ -22,7 +22,7 @@ DOCS = ROOT / "docs"
 
 
 def run(*command, typed):
-    env = environment(no_proxy="*")
+    env = environment(no_proxy="*", PYTHONPATH=str(ROOT))
     return subprocess.run(command, input=typed, env=env, capture_output=True, encoding="utf-8", timeout=120)
 
 
@@ -66,7 +66,7 @@ def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other
     with make_server() as server:
         (tmp_path / "index.html").write_text(snippet.replace("http://localhost:8000", server.url), "utf-8")
         # This needs its own process, since a thread can run only one Playwright and other tests keep theirs.
-        done = run(sys.executable, ROOT / "tests/support/browsing.py", other_origin, typed="")
+        done = run(sys.executable, "-m", "tests.support.browsing", other_origin, typed="")
     assert (done.returncode, done.stderr) == (0, "")
     assert re.fullmatch(r"Anna \d+, Robot 1 \d+: finished\n", done.stdout)
 

@@ -1,17 +1,15 @@
 """Plays docs/examples/play.html at the given address, and prints its last line."""
 
-import shutil
 import sys
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.chromium import launch_chromium
+
 expect.set_options(timeout=20_000)  # This only keeps a broken test from hanging.
 
 with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(
-        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
-    )
+    browser = launch_chromium(playwright)
     page = browser.new_page()
     page.on("pageerror", lambda error: print(error, file=sys.stderr))
     # The first stream is refused as by a proxy, after which the page has to open another.

@@ -1,7 +1,6 @@
-import shutil
-
 import pytest
 
+from tests.support.chromium import CHROMIUM, launch_chromium
 from tests.support.device import HOME_NETWORK, NODE_MODULES, PHONE, Device
 from tests.support.server import Server
 
@@ -24,17 +23,13 @@ def own_server(tmp_path):
 @pytest.fixture(scope="session")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
+    if not CHROMIUM:
+        pytest.skip("needs chromium-headless-shell or chromium on PATH")
     if not NODE_MODULES.is_dir():
         pytest.skip("needs npm install --no-package-lock --prefix tests/webui")
     playwright.expect.set_options(timeout=WAIT_MS)
-    only_loopback = f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with playwright.sync_playwright() as running:
-        launched = running.chromium.launch(
-            executable_path=chromium, args=[only_loopback, "--no-proxy-server"]
-        )
+        launched = launch_chromium(running, [HOME_NETWORK])
         yield launched
         launched.close()
 
