@@ -14,9 +14,7 @@ from kockapoker.rules.text import InvalidValue, _, quoted
 
 log = logging.getLogger(__name__)
 
-# Clients that were generated from version 1.1.0 reject any other id. The first is the default.
-ORIGINAL_IDS = ("kockapoker", "yatzy", "yahtzee")
-
+_LISTED_FIRST = ("kockapoker", "yatzy", "yahtzee")
 _FOLDER = Path(__file__).parent
 _MAX_FILE_BYTES = 64 * 1024
 
@@ -92,6 +90,6 @@ def unknown_ruleset(known: Mapping[str, RuleSet], typed: str) -> InvalidValue:
     )
 
 
-_SHIPPED_IDS = dict.fromkeys([*ORIGINAL_IDS, *sorted(path.stem for path in _FOLDER.glob("*.toml"))])
+_SHIPPED_IDS = dict.fromkeys([*_LISTED_FIRST, *sorted(path.stem for path in _FOLDER.glob("*.toml"))])
 SHIPPED = {ruleset_id: read_file(_FOLDER / f"{ruleset_id}.toml") for ruleset_id in _SHIPPED_IDS}
-DEFAULT = SHIPPED[ORIGINAL_IDS[0]]
+DEFAULT = SHIPPED["kockapoker"]

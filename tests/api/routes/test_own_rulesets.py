@@ -36,17 +36,17 @@ def start(open_app, url, tmp_path):
         app.close()
 
 
-def ids(api, query=""):
-    return [rules["id"] for rules in ok(api.get(f"/v1/rulesets{query}"))["rulesets"]]
+def ids(api):
+    return [rules["id"] for rules in ok(api.get("/v1/rulesets"))["rulesets"]]
 
 
-def test_new_rule_sets_are_listed_on_request_and_cannot_be_public(start):
+def test_every_rule_set_is_listed_and_can_have_public_games(start):
     api = start(ours=OUR_GAME)
-    assert ids(api) == ["kockapoker", "yatzy", "yahtzee"]
-    assert ids(api, "?all=true")[3:] == ["kockapoker_junior", "kockapoker_nine", "yacht", "ours"]
+    shipped = ["kockapoker", "yatzy", "yahtzee", "kockapoker_junior", "kockapoker_nine", "yacht"]
+    assert ids(api) == [*shipped, "ours"]
     for ruleset in ("ours", "yacht"):
-        refused = api.post("/v1/games", {"players": ["Anna"], "ruleset": ruleset, "visibility": "public"})
-        assert list(ok(refused, 422)["errors"]) == ["visibility"]
+        assert api.new_game(["Anna"], ruleset=ruleset, visibility="public").play_out()["winners"] == [1]
+    assert [game["ruleset"] for game in ok(api.get("/v1/games"))["games"]] == ["yacht", "ours"]
     shown = ok(api.get("/v1/rulesets/OURS?lang=hu"))
     assert (shown["name"], shown["description"]) == ("A mi játékunk", "Full, Hatosok, Póker, Vegyes")
     assert shown["definition"]["categories"][0] == {"id": "full_house", "plus": 20, "aliases": ["Kåk"]}
@@ -128,7 +128,7 @@ def test_a_game_outlives_its_file_on_another_instance_and_in_copies(
             "no longer offered"
             in ok(api.post("/v1/games", {"players": ["A"], "ruleset": "ours"}), 422)["detail"]
         )
-        assert "ours" not in ids(api, "?all=true")
+        assert "ours" not in ids(api)
     copy, backup = f"sqlite:///{tmp_path}/copy.db", tmp_path / "backup.db"
     said(never_had_it.run("copy-database", copy))
     maintenance.backup(database_url(copy), backup)

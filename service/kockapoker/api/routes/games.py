@@ -17,12 +17,11 @@ from kockapoker.play.commands import Command
 from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Code, InvalidInput
+from kockapoker.rules.errors import Code
 from kockapoker.rules.game import BOTS, MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Setup
 from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, _
-from kockapoker.ruleset_files import ORIGINAL_IDS
 from kockapoker.store.apps import AppFields
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
@@ -219,9 +218,6 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     )
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
-        if setup.rules.id not in ORIGINAL_IDS:  # Older clients could not read the public list.
-            reason = _("Only these rule sets can be public: {ids}.", ids=", ".join(ORIGINAL_IDS))
-            raise InvalidInput({"visibility": [reason]})
     if not calling_app():
         fields.reject_app_only_fields(body, "external_id", "metadata")
     app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))

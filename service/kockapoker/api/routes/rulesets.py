@@ -5,13 +5,13 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import CACHEABLE, json_response, language_headers, request_language
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
 from kockapoker.api.state import state
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import InvalidValue
-from kockapoker.ruleset_files import DEFAULT, ORIGINAL_IDS, SHIPPED
+from kockapoker.ruleset_files import DEFAULT, SHIPPED
 
 blp = Blueprint("Rule sets", __name__, description="The games that can be played, and their boxes.")
 
@@ -49,30 +49,24 @@ class RulesetList(responses.Base):
     rulesets = responses.list_of(Ruleset, "The rule sets, with the default first.")
 
 
-class RulesetsQuery(HouseRulesQuery):
-    all = fields.boolean("Whether to list every rule set, and not only the three original ones.")
-
-
 _IDS = {"type": "string", "enum": list(SHIPPED), "example": DEFAULT.id}
 _IN_PATH = {"in": "path", "name": "ruleset", "description": "The rule set's id.", "schema": _IDS}
 
 
 @blp.route("/v1/rulesets")
-@blp.arguments(RulesetsQuery, location="query")
+@blp.arguments(HouseRulesQuery, location="query")
 @blp.response(200, RulesetList, description="The rule sets.")
 def list_rulesets(query: Args) -> Response:
     """List the rule sets
 
-    Returns rule sets with their boxes and labels. Any house rules in the query apply to the default one.
+    Returns every rule set with its boxes and labels. Any house rules in the query apply to the default one.
     """
     language = request_language()
     chosen = {
         **state().service.catalogue.offered(),
         DEFAULT.id: chosen_rules(query | {"ruleset": DEFAULT.id}),
     }
-    rulesets = [
-        serialize_ruleset(chosen[key], language) for key in (chosen if query.get("all") else ORIGINAL_IDS)
-    ]
+    rulesets = [serialize_ruleset(rules, language) for rules in chosen.values()]
     return json_response({"rulesets": rulesets}, 200, CACHEABLE | language_headers(language))
 
 

@@ -21,7 +21,7 @@ def ruleset_field(description: str, **options: Any) -> fields.Parsed:
     return fields.Parsed(read, {"type": "string", "enum": list(SHIPPED)}, description, **options)
 
 
-RULESET = ruleset_field("The rule set's id, from `GET /v1/rulesets?all=true`.", load_default=DEFAULT.id)
+RULESET = ruleset_field("The rule set's id, from `GET /v1/rulesets`.", load_default=DEFAULT.id)
 
 
 class _HouseRuleFields(Schema):

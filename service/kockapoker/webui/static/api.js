@@ -28,7 +28,7 @@ function change(method, game, token, path, body) {
   return request(method, gameUrl(game.id, path), { headers, body });
 }
 
-export const rulesets = () => request("GET", url("v1/rulesets", { all: true }));
+export const rulesets = () => request("GET", url("v1/rulesets"));
 /** Fetches a rule set. `game` may be any object with `ruleset` and `house_rules`. */
 export const rulesOf = (game) => request("GET", url(`v1/rulesets/${game.ruleset}`, game.house_rules ?? {}));
 export const scores = (game, dice) =>
