@@ -5,7 +5,6 @@ from flask import Response
 from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import calling_app
 from kockapoker.api.blueprint import Args
-from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.responses import etag_headers, json_response, language_headers, request_language
 from kockapoker.api.schemas import fields
 from kockapoker.play.access import Mover
@@ -35,7 +34,6 @@ def pop_mover(body: Args) -> Mover:
 
 
 def move_response(outcome: Outcome, status: int = 200, response_format: str | None = None) -> Response:
-    report_stored_bytes(outcome.stored_bytes)
     headers = etag_headers(outcome.game) | ({"Idempotency-Replayed": "true"} if outcome.replayed else {})
     if response_format == "text":
         language = request_language()

@@ -18,15 +18,6 @@ class AppKeys:
         self._db = db
         # The cache is keyed by hash. It holds only keys that were valid, so it stays small.
         self._cache: dict[str, tuple[AppRecord, float]] = {}
-        self._webhook_types: dict[str, tuple[list[str], float]] = {}
-
-    def webhook_types(self, app_id: str) -> list[str]:
-        """Return the types of webhook message that the app got a moment ago."""
-        types, expires_at = self._webhook_types.get(app_id, ([], 0.0))
-        if time.monotonic() >= expires_at:
-            types = apps.webhook_types(self._db, app_id)
-            self._webhook_types[app_id] = types, time.monotonic() + CACHE_SECONDS
-        return types
 
     def find_cached(self, token: str | None) -> AppRecord | None:
         """Return the app from the cache only. The key may have been revoked, so grant no rights from this."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.play import webhooks
+from kockapoker.play import storage_usage, webhooks
 from kockapoker.play.access import restrict_to_seats
 from kockapoker.play.bot_turns import with_bot_moves
 from kockapoker.play.service import Service
@@ -16,10 +16,9 @@ from kockapoker.store.saving import IdempotencyHashes, game_writes
 
 
 class Outcome(NamedTuple):
-    """The result of a command: the game after it, and an estimate of how much it added to the database."""
+    """The result of a command: the game after it, and whether an earlier request had made the change."""
 
     game: Game
-    stored_bytes: int = 0
     replayed: bool = False
 
 
@@ -45,7 +44,7 @@ def commit(
         hashes = restrict_to_seats(hashes, [seat.number for seat in game.seats])
     writes = [*first_writes, *game_writes(db, before, change, hashes, idempotency), *extra_writes]
     writes += statistics_writes(db, before, change, hashes)
-    if hashes.app:
-        writes += webhooks.message_writes(service, hashes.app, before, change)
-    db.write(writes)
-    return Outcome(game, sum(write.stored_bytes for write in writes))
+    message = webhooks.message_writes(hashes.app, before, change) if hashes.app else []
+    db.write(writes + message)
+    storage_usage.charge(change, is_new_game=before is None, queues_message=bool(message))
+    return Outcome(game)

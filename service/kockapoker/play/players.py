@@ -107,14 +107,13 @@ def replace_token(service: Service, player_id: str, token: str, wanted: str | No
 
 
 @retry_on_conflict
-def erase(service: Service, player_id: str) -> int:
-    """Erase a player from each of their games, then delete them. Return the bytes of the events added.
+def erase(service: Service, player_id: str) -> None:
+    """Erase a player from each of their games, then delete them.
 
     The player is deleted last, so the same request can finish an erasure that was interrupted.
     """
-    stored_bytes = 0
     for game_id in games.ids_with_player(service.db, player_id):
-        stored_bytes += _erase_from(service, game_id, player_id)
+        _erase_from(service, game_id, player_id)
         if is_time_up():
             raise Unavailable(
                 _(
@@ -123,17 +122,16 @@ def erase(service: Service, player_id: str) -> int:
                 )
             )
     players.remove(service.db, player_id)
-    return stored_bytes
 
 
 @retry_on_conflict
-def _erase_from(service: Service, game_id: str, player_id: str) -> int:
+def _erase_from(service: Service, game_id: str, player_id: str) -> None:
     stored = games.find_for_change(service.db, game_id, None)
     if stored is None:  # The game was purged in the meantime.
-        return 0
+        return
     history = queries.history(service.db, stored.game)
     change, rewritten = erasure.erase(Change(stored.game, now()), player_id, history)
     if not rewritten:  # A concurrent duplicate request has already done it.
-        return 0
+        return
     extra_writes = erasure_writes(game_id, player_id, rewritten)
-    return commit(service, stored.game, change, stored.hashes, extra_writes=extra_writes).stored_bytes
+    commit(service, stored.game, change, stored.hashes, extra_writes=extra_writes)

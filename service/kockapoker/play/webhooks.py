@@ -3,7 +3,7 @@
 import random
 
 from kockapoker.play import tokens
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.service import now, retry_on_conflict
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.times import add_seconds
@@ -11,7 +11,6 @@ from kockapoker.store import apps, outbox
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.documents import dump_snapshot
 from kockapoker.store.outbox import Message
-from kockapoker.store.sizes import estimate_disk_bytes
 
 TIMEOUT_SECONDS = 15
 LEASE_SECONDS = TIMEOUT_SECONDS + 5  # An attempt must end before another sender may begin one.
@@ -26,7 +25,7 @@ _FIRST_DELAYS_SECONDS = (1, 1, 2, 2, 4)  # Each later delay is double the one be
 _MAX_DELAY_SECONDS = 3600
 
 
-def message_writes(service: Service, app_id: str, before: Game | None, change: Change) -> list[Write]:
+def message_writes(app_id: str, before: Game | None, change: Change) -> list[Write]:
     """Return the write that queues a message for the state after this change, if one is needed.
 
     Bots have already moved by then, so a `game.turn` message is always about a person's turn.
@@ -40,10 +39,7 @@ def message_writes(service: Service, app_id: str, before: Game | None, change: C
         kind = SEATS_CHANGED
     else:
         return []
-    message = _message(app_id, kind, game, game.updated_at, is_resent=False)
-    # The statement decides whether a message is queued, since the cache may be a moment behind.
-    is_charged = kind in service.app_keys.webhook_types(app_id)
-    return [outbox.enqueue_write(message, estimate_disk_bytes(len(message.state), rows=3) * is_charged)]
+    return [outbox.enqueue_write(_message(app_id, kind, game, game.updated_at, is_resent=False))]
 
 
 def resend(db: Database, app_id: str, since: str) -> int:

@@ -127,9 +127,9 @@ _EXPIRED = (
 _BACKLOG = select(func.count()).join_from(outbox, apps, apps.c.id == outbox.c.app_id).where(_HAS_WEBHOOK)
 
 
-def enqueue_write(message: Message, stored_bytes: int) -> Write:
+def enqueue_write(message: Message) -> Write:
     """Return the write that queues a message. It inserts nothing unless the app gets this type of message."""
-    return Write(_ENQUEUE, [message.as_row()], stored_bytes=stored_bytes)
+    return Write(_ENQUEUE, [message.as_row()])
 
 
 def enqueue_again(

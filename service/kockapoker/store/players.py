@@ -8,7 +8,6 @@ from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
 from kockapoker.store.schema import app_players, creations, players, sessions
-from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class Player(NamedTuple):
@@ -50,8 +49,7 @@ def find_by_external_id(db: Database, app_id: str, external_id: str) -> Player |
 def add_writes(player: Player, now: str) -> list[Write]:
     """Return a new player's writes. They conflict if an id or the token is taken, or the app is gone."""
     own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
-    stored_bytes = estimate_disk_bytes(len(f"{player.name}{player.external_id}".encode()), rows=4)
-    writes = [Write(own, may_conflict=True, stored_bytes=stored_bytes)]
+    writes = [Write(own, may_conflict=True)]
     if player.app_id:
         row = {"player_id": player.id, "app_id": player.app_id, "external_id": player.external_id}
         writes.append(Write(insert(app_players).values(**row, created_at=now), may_conflict=True))

@@ -15,7 +15,6 @@ from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.db.revisions import IS_NOT_NEWER
 from kockapoker.store.documents import TokenHashes, dump, dump_game
 from kockapoker.store.schema import app_games, events, games, seats, waiting_matches
-from kockapoker.store.sizes import estimate_disk_bytes
 
 
 class IdempotencyHashes(NamedTuple):
@@ -29,7 +28,6 @@ class IdempotencyHashes(NamedTuple):
         return cls(sha256(f"{game_id}\n{owner}\n{key}".encode()).digest()[:16], sha256(request).digest()[:16])
 
 
-_BYTES_PER_TURN = 500  # This is the size of one turn's events.
 _UPDATED_COLUMNS = (
     "version",
     "status",
@@ -101,19 +99,11 @@ def game_writes(
     }
     event_rows = [_event_row(game.id, event, None) for event in change.events[:-1]]
     event_rows.append(_event_row(game.id, change.events[-1], retry))
-    event_bytes = estimate_disk_bytes(sum(len(event["body"]) for event in event_rows), len(event_rows))
-    insert_events = Write(_INSERT_EVENT, event_rows, stored_bytes=event_bytes)
+    insert_events = Write(_INSERT_EVENT, event_rows)
     if before is None:
-        game_bytes = _new_game_bytes(
-            game, len(f"{row['state']}{row['locks']}{event_rows[0]['body']}".encode())
-        )
         listed_at = game.created_at if game.setup.visibility == PUBLIC else None
         row |= {"id": game.id, "listed_at": listed_at, "tick": None}
-        writes = [
-            Write(_INSERT_GAME, [row], stored_bytes=game_bytes),
-            insert_events,
-            *_seat_writes(None, game),
-        ]
+        writes = [Write(_INSERT_GAME, [row]), insert_events, *_seat_writes(None, game)]
         if turn_player_id:  # Nobody watches a new game yet, but its first player may be waiting for a turn.
             writes.append(Write(_TICK_NEW if db.is_sqlite else _NOTIFY_NEW, [{"game": game.id}]))
         return writes
@@ -122,15 +112,7 @@ def game_writes(
         statement = _UPDATE_AND_TICK if db.is_sqlite else _UPDATE_AND_NOTIFY
         writes = [Write(statement, [row], may_conflict=True, checks_revision=True), insert_events]
     else:
-        writes = [
-            Write(
-                _UPDATE_WITH_EVENT,
-                [row | event_rows[0]],
-                may_conflict=True,
-                stored_bytes=event_bytes,
-                checks_revision=True,
-            )
-        ]
+        writes = [Write(_UPDATE_WITH_EVENT, [row | event_rows[0]], may_conflict=True, checks_revision=True)]
     # The tables behind a player's and an app's lists have a copy of the status.
     if game.status != before.status:
         copies = [_SEATS_STATUS] if any(seat.player_id for seat in before.seats) else []
@@ -145,14 +127,6 @@ def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> 
         Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten]),
         Write(_DELETE_SEAT, [{"game": game_id, "player": player_id}]),
     ]
-
-
-def _new_game_bytes(game: Game, content_bytes: int) -> int:
-    """Estimate a new game's size. Turns that the clock plays have no request, so they are charged now."""
-    seat_count = len(game.seats) + len(game.open_seats)
-    may_be_timed = game.setup.turn_seconds or game.setup.adjustable_clock
-    clocked_turns = seat_count * len(game.rules.categories) if may_be_timed else 0
-    return estimate_disk_bytes(content_bytes + clocked_turns * _BYTES_PER_TURN, rows=4 + 2 * len(game.seats))
 
 
 def _event_row(game_id: str, event: Event, retry: IdempotencyHashes | None) -> dict[str, Any]:

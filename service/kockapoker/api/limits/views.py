@@ -8,11 +8,11 @@ from flask import request
 
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.state import state
-from kockapoker.store.sizes import estimate_disk_bytes
+from kockapoker.play.storage_usage import CHARGED_BYTES
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_DEFAULT_STORED_BYTES = estimate_disk_bytes(500, rows=0)
+_BYTES_WITHOUT_EVENTS = 2000  # Enough for a player and a session
 
 
 def rate_limit(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -32,7 +32,7 @@ def rate_limit(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
 def with_storage_limit(view: Callable[P, T]) -> Callable[P, T]:
     """Reject a write once the client has used up its storage limit, and charge a successful one to it.
 
-    The charge is the request body plus what the view passed to `report_stored_bytes`, or a small default.
+    Its body is charged twice on top, since a name is stored in both the game and an event.
     """
 
     @wraps(view)
@@ -41,14 +41,9 @@ def with_storage_limit(view: Callable[P, T]) -> Callable[P, T]:
         if info.method in ("GET", "HEAD"):
             return view(*args, **kwargs)
         limits.check("storage_mb", info)
+        CHARGED_BYTES.set(0)
         response = view(*args, **kwargs)
-        stored_bytes = info.stored_bytes or _DEFAULT_STORED_BYTES
-        limits.charge("storage_mb", info, stored_bytes + estimate_disk_bytes(len(info.body), rows=0))
+        limits.charge("storage_mb", info, (CHARGED_BYTES.get() or _BYTES_WITHOUT_EVENTS) + 2 * len(info.body))
         return response
 
     return wrapper
-
-
-def report_stored_bytes(stored_bytes: int) -> None:
-    """Record how much the current request has added to the database, as its use case returned it."""
-    request_info(request.environ).stored_bytes = stored_bytes

@@ -40,7 +40,6 @@ class RequestInfo:
     route: str | None = None  # The URL rule is kept instead of the path, since it contains no id.
     error_code: str | None = None
     rate_limit_usage: list[RateLimitUsage] = field(default_factory=list)
-    stored_bytes: int = 0
     cacheable: bool = False  # A view sets this if the same path and query always get the same response.
 
     @property

@@ -7,7 +7,7 @@ from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import calling_app, game_command, idempotent_request, token_optional
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
-from kockapoker.api.limits.views import rate_limit, report_stored_bytes
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.moves import move_response
 from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
 from kockapoker.api.schemas import fields, pagination, responses
@@ -224,7 +224,6 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     spec = creating.GameSpec(setup, body["players"], body["open_seats"], app_fields, body.get("seed"))
     outcome, secrets, is_new = creating.create(service, spec, token, idempotent_request(body.get("token")))
     game = outcome.game
-    report_stored_bytes(outcome.stored_bytes)
     shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
     headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}")
     if not is_new and calling_app():

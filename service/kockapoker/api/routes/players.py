@@ -13,7 +13,7 @@ from kockapoker.api.auth import (
 )
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.limits.views import rate_limit, report_stored_bytes
+from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.live.turn_poll import turn_response
 from kockapoker.api.responses import json_response, location_headers
 from kockapoker.api.schemas import fields, pagination, responses
@@ -177,7 +177,7 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
     Resigns the player's seats, and removes their name from all games, events and replays. The games remain
     valid.
     """
-    report_stored_bytes(players.erase(service, players.find_authorized(service, player_id, token).id))
+    players.erase(service, players.find_authorized(service, player_id, token).id)
     return Response(status=204)
 
 

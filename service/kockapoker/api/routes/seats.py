@@ -5,7 +5,6 @@ from flask import Response, request
 from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.moves import move_response
 from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
@@ -115,8 +114,7 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 
 
 def joined_response(joined: Joined) -> Response:
-    game, stored_bytes, is_replayed = joined.outcome
-    report_stored_bytes(stored_bytes)
+    game, is_replayed = joined.outcome
     headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}/players/{joined.seat}")
     headers |= {"Idempotency-Replayed": "true"} if is_replayed else {}
     document = {"seat": joined.seat, "token": joined.token, "game": game_for_caller(game)}

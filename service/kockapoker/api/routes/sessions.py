@@ -4,21 +4,16 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.limits.views import report_stored_bytes
 from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.play import sessions
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 from kockapoker.store.sessions import Session as StoredSession
-from kockapoker.store.sizes import estimate_disk_bytes
 
 blp = Blueprint("Sessions", __name__, description="Short-lived tokens that can only play.")
 
 _DAY_SECONDS = 86400
-_STORED_BYTES = estimate_disk_bytes(
-    600, rows=4
-)  # This covers a session, and a user who is registered for it.
 
 
 class SessionInput(fields.Body):
@@ -49,7 +44,6 @@ class SessionList(responses.Base):
 
 
 def _created_response(session: StoredSession, token: str) -> Response:
-    report_stored_bytes(_STORED_BYTES)
     shown = {
         "id": session.id,
         "token": token,

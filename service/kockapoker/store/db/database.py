@@ -34,7 +34,6 @@ class Write(NamedTuple):
     statement: Statement
     rows: Rows = ({},)  # The statement runs once for each row.
     may_conflict: bool = False  # If true, a run that matches no row or violates a key raises Conflict.
-    stored_bytes: int = 0  # This estimates what the write adds to the database, for the storage limit.
     checks_revision: bool = False  # If true, it matches no row once the database is newer than this release.
 
 
