@@ -84,7 +84,7 @@ TARGETS = {
     "form": Target(
         _form,
         [
-            "players=Anna&players[]=B%C3%A9la&house_rules.rolls_per_turn=3&metadata[a]=b&first_seat=random",
+            "players=Anna&players=B%C3%A9la&rolls_per_turn=3&metadata={}&first_seat=random",
             'players=["Anna", {"bot": "greedy"}]&ruleset=yatzy&turn_seconds=60&adjustable_clock=true',
         ],
     ),

@@ -21,7 +21,7 @@ def settings_of(game):
     [
         ("players=Anna&players=Béla", {"players": ["Anna", "Béla"]}),
         ("players=Kis+P%C3%A1l,+ifj.&open_seats=2\n", {"players": ["Kis Pál, ifj."], "open_seats": 2}),
-        ('players[]=007&players[]={"bot": "Greedy"}', {"players": ["007", {"bot": "greedy"}]}),
+        ('players=007&players={"bot": "Greedy"}', {"players": ["007", {"bot": "greedy"}]}),
         ('players=["Anna", {"bot": " OPTIMAL"}]', {"players": ["Anna", {"bot": "optimal"}]}),
         (
             "players=A&ruleset=Yatzy&visibility=Public",
@@ -32,7 +32,7 @@ def settings_of(game):
             {"players": ["A"], "house_rules": {"rolls_per_turn": 3}},
         ),
         (
-            "players=A&house_rules.five_as_full_house=1",
+            "players=A&five_as_full_house=1",
             {"players": ["A"], "house_rules": {"five_as_full_house": True}},
         ),
         (
@@ -235,3 +235,8 @@ def test_an_error_starts_with_its_likely_cause(api):
     paper = b"Category,Anna\nLarge straight,20\nUpper bonus,0\n"
     assert "Give the sheet's ruleset" in api.post("/v1/sheets", paper).json()["detail"]
     assert "No app has this key" in api.get("/v1/app/games", token="kpa_" + "0" * 40).json()["detail"]
+
+
+@pytest.mark.parametrize("name", ["house_rules.rolls_per_turn", "house_rules[rolls_per_turn]", "players[]"])
+def test_a_dotted_or_bracketed_name_is_refused_by_name(api, name):
+    assert list(ok(api.post("/v1/games", f"players=Anna&{name}=3".encode()), 422)["errors"]) == [name]

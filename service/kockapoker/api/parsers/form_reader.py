@@ -12,8 +12,6 @@ from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, printable
 
 _FORM = re.compile(rb"[\s&]*[A-Za-z_][\w.%\[\]-]*=")
-# This matches house_rules.rolls_per_turn and metadata[thread].
-_NESTED_NAME = re.compile(r"(\w+)(?:\.(.+)|\[(.+)\])")
 _MAX_VALUES = {"query": 200, "body": 2000}
 
 
@@ -60,30 +58,21 @@ def _for_field(field: fields.Field[Any] | None, texts: FormValues) -> object:
 
 
 def _as_document(form: dict[str, FormValues], schema: Schema) -> dict[str, Any]:
-    """Convert a form body.
-
-    Nested values come as JSON, such as players={"bot": "optimal"}, or dotted names.
-    """
+    """Convert a form body. Nested values come as JSON, such as players={"bot": "optimal"}."""
     document: dict[str, Any] = {}
     inner: dict[str, dict[str, Any]] = {}
     for name, texts in form.items():
-        name = name.removesuffix("[]")
         field = schema.fields.get(name)
-        if name in document:
-            raise _duplicate_error(name)
         if isinstance(field, fields.List):
             document[name] = [item for text in texts for item in _items(text, name)]
         elif field and _is_object(field) and len(texts) == 1:
             document[name] = _json_or_text(texts[0])
-        elif field is None and (nested := _nested_key(name, schema)):
-            outer, key = nested
-            if key in inner.setdefault(outer, {}) or texts[1:]:
-                raise _duplicate_error(name)
-            inner[outer][key] = texts[0]
+        elif field is None and (outer := _object_with(name, schema)):
+            inner.setdefault(outer, {})[name] = texts
         else:
             document[name] = _for_field(field, texts)
     if duplicates := document.keys() & inner.keys():
-        raise _duplicate_error(duplicates.pop())
+        raise InvalidInput({duplicates.pop(): [_("This is given more than once. Give it once.")]})
     return document | inner
 
 
@@ -91,17 +80,11 @@ def _is_object(field: fields.Field[Any]) -> bool:
     return isinstance(field, fields.Nested) or field.metadata.get("type") == "object"
 
 
-def _nested_key(name: str, schema: Schema) -> tuple[str, str] | None:
-    """Return the parent object and key of a nested field. House rules need no prefix, as in a query."""
-    if (
-        (found := _NESTED_NAME.fullmatch(name))
-        and (field := schema.fields.get(found[1]))
-        and _is_object(field)
-    ):
-        return found[1], found[2] or found[3]
+def _object_with(name: str, schema: Schema) -> str | None:
+    """Return the nested object that has this field. House rules need no prefix, as in a query."""
     for outer, field in schema.fields.items():
         if isinstance(field, fields.Nested) and name in field.schema.fields:
-            return outer, name
+            return outer
     return None
 
 
@@ -115,7 +98,3 @@ def _items(text: str, name: str) -> list[Any]:
 
 def _json_or_text(text: str) -> Any:
     return read_json(text.encode()) if text.lstrip().startswith("{") else text
-
-
-def _duplicate_error(name: str) -> InvalidInput:
-    return InvalidInput({printable(name): [_("This is given more than once. Give it once.")]})
