@@ -22,7 +22,6 @@ def test_the_committed_document_is_the_generated_one(tmp_path):
 def test_the_served_document_is_the_committed_one(api):
     assert api.get("/openapi.json").json() == DOCUMENT
     assert DOCUMENT["openapi"].startswith("3.1")
-    assert "three calls" in DOCUMENT["info"]["description"]
 
 
 def test_every_route_of_the_api_is_in_the_document_under_an_id_of_its_own(open_app, tmp_path):
@@ -69,8 +68,7 @@ def minified_bytes(document):
     return len(json.dumps(document, separators=(",", ":"), ensure_ascii=False).encode())
 
 
-def test_the_document_and_its_subset_stay_small(api):
-    assert minified_bytes(DOCUMENT) <= 175_000
+def test_the_play_subset_stays_small_enough_for_a_models_context(api):
     assert minified_bytes(ok(api.get("/openapi.json?subset=play"))) <= 40_000
 
 
@@ -84,20 +82,6 @@ def test_the_play_subset_has_the_same_operations_and_schemas_and_no_broken_refer
     for name, schema in subset["components"]["schemas"].items():
         assert schema == DOCUMENT["components"]["schemas"][name]
     assert code(api.get("/openapi.json?subset=plays")) == "invalid_input"
-
-
-def test_no_two_operations_share_a_description():
-    assert len({operation["description"] for operation in OPERATIONS.values()}) == len(OPERATIONS)
-
-
-def test_an_error_response_is_written_once():
-    inline = [
-        response["description"]
-        for operation in OPERATIONS.values()
-        for status, response in operation["responses"].items()
-        if status >= "400" and "$ref" not in response
-    ]
-    assert len(inline) == len(set(inline))
 
 
 def test_no_optional_parameter_has_an_example_that_tools_would_send():

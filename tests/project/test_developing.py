@@ -20,9 +20,9 @@ BIN = Path(sys.executable).parent
 
 @pytest.fixture
 def copy(tmp_path):
-    for folder in ("service", "migrations"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("pyproject.toml", "Makefile"):
+    for folder in ("service", "migrations", "openapi", "tests", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("node_modules"))
+    for file in ("pyproject.toml", "Makefile", "CHANGELOG.md"):
         shutil.copy(ROOT / file, tmp_path)
     if (ROOT / ".mypy_cache").is_dir():  # With the cache, mypy need not read every library again.
         shutil.copytree(ROOT / ".mypy_cache", tmp_path / ".mypy_cache")
@@ -52,6 +52,10 @@ def test_a_resource_with_a_table_is_added_as_the_page_says(copy):
     run(copy, BIN / "alembic", "check", fails=True)
     run(copy, "make", "--assume-old=.venv/ci", f"BIN={BIN}", "migration", "NAME=Add notes")
     change(package / "api/routes/__init__.py", "WITH_GAMES = [\n", 'WITH_GAMES = [\n    "notes",\n')
+    run(copy, "make", "--assume-old=.venv/run", f"BIN={BIN}", "openapi")
+    assert "addNote" in (copy / "openapi/openapi.json").read_text("utf-8")
+    openapi_tests = ["tests/api/test_openapi.py", "tests/releases/test_compatibility.py"]
+    run(copy, BIN / "pytest", "-q", "-m", "not postgres", *openapi_tests)
 
     env = {"PYTHONPATH": str(copy / "service")}
     with Server(copy, f"sqlite:///{copy}/kockapoker.db", env=env) as server, Api(server.url) as api:
@@ -65,7 +69,12 @@ def test_a_resource_with_a_table_is_added_as_the_page_says(copy):
         assert documented["post"]["operationId"] == "addNote"
         assert api.delete(f"/v1/players/{anna['id']}", token=anna["token"]).status_code == 204
     assert run(copy, BIN / "alembic", "current") == f"{int(before[:4]) + 1:04} (head)\n"
-    for check in (["alembic", "check"], ["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]):
+    for check in (
+        ["alembic", "check"],
+        ["ruff", "check"],
+        ["ruff", "format", "--check", "service", "migrations"],
+        ["mypy"],
+    ):
         run(copy, BIN / check[0], *check[1:])
 
 

@@ -11,7 +11,7 @@ import pytest
 from tests.support.contract import ROOT
 from tests.support.server import COMMAND, Server, free_port
 
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {page.name: page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 
 
 def script(page):
@@ -67,7 +67,7 @@ def test_a_pages_links_lead_somewhere(name):
 
 def test_the_readme_lists_every_page():
     readme = PAGES["README.md"].read_text("utf-8")
-    assert [name for name in PAGES if f"(docs/{name})" not in readme] == ["README.md"]
+    assert [name for name in PAGES if f"({PAGES[name].relative_to(ROOT)})" not in readme] == ["README.md"]
 
 
 def test_every_page_that_a_file_names_is_there():

@@ -1,4 +1,4 @@
-"""The errors of the rules and the use cases. The codes are part of the API and never change."""
+"""The errors of the rules and the use cases. The codes are part of the API."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto

@@ -10,7 +10,6 @@ import orjson
 Json = dict[str, Any]
 
 _REFERENCE = re.compile(rb'"#/components/(\w+)/([^"]+)"')
-_MAX_CODES_IN_A_NAME = 3
 
 
 def operations_of(document: Json) -> Iterator[Json]:
@@ -20,18 +19,6 @@ def operations_of(document: Json) -> Iterator[Json]:
 
 def _webhooks_of(document: Json) -> list[Json]:
     return [item["post"] for item in document.get("webhooks", {}).values()]
-
-
-def share_error_responses(document: Json) -> None:
-    """Name each error response after its codes. A long list of codes is specific to one operation."""
-    shared = document["components"].setdefault("responses", {})
-    for operation in operations_of(document):
-        for status, response in operation["responses"].items():
-            codes = re.findall(r"^- `(\w+)`", response["description"], re.MULTILINE)
-            if 0 < len(codes) <= _MAX_CODES_IN_A_NAME:
-                name = "Or".join(code.title().replace("_", "") for code in codes).replace("OrToken", "Or")
-                shared[name] = response
-                operation["responses"][status] = {"$ref": f"#/components/responses/{name}"}
 
 
 def share_changed_game(document: Json) -> None:

@@ -70,7 +70,6 @@ class Api(flask_smorest.Api):
         add_examples(document)
         if subset:
             reduce_to_subset(document, subset)
-        components.share_error_responses(document)
         components.share_changed_game(document)
         components.share_parameters(document)
         components.drop_unused(document)

@@ -32,7 +32,6 @@ _OPEN_ENUMS: dict[str, list[str]] = {
     "RulesetId": list(SHIPPED),
     "WebhookType": list(webhooks.TYPES),
 }
-_SUMMARIES = {"GameSummary": "Game", "PlayerSummary": "GamePlayer", "TurnSummary": "CurrentTurn"}
 _ENUMS = _CLOSED_ENUMS | _OPEN_ENUMS
 _NAME_BY_VALUES = {frozenset(values): name for name, values in _ENUMS.items()}
 
@@ -52,18 +51,7 @@ def adapt_for_generators(document: Json) -> Json:
         for field in schema.get("properties", {}).values():
             if "default" in field:  # openapi-typescript would make a field with a default required.
                 field["description"] += f" Default: `{orjson.dumps(field.pop('default')).decode()}`."
-    for name, full in _SUMMARIES.items():
-        if name in schemas:
-            _refer_to_descriptions(schemas[name], full, schemas[full])
     return adapted
-
-
-def _refer_to_descriptions(summary: Json, full_name: str, full: Json) -> None:
-    """Drop the descriptions that a summary repeats from the full schema, to keep the document small."""
-    summary["description"] = f"A summary of `{full_name}`, where its fields are described."
-    for name, field in summary["properties"].items():
-        if field == full["properties"][name]:
-            del field["description"]
 
 
 def _with_named_enums(part: Any) -> Any:

@@ -22,6 +22,7 @@ _PATH_PARAMETERS: dict[str, dict[str, object]] = {
     "number": {"description": "The turn's number.", "example": 1},
     "turn_number": {"description": "The written turn's number.", "example": 1},
 }
+_MAX_CODES_IN_A_NAME = 3
 
 
 class Plugin(MarshmallowPlugin):
@@ -47,8 +48,31 @@ class Plugin(MarshmallowPlugin):
             declared_as = partial(declared, self._app, endpoint, method)
             operation.setdefault("security", declared_as("security"))
             _add_parameters(operation, declared_as("request_headers"), declared_as("response_headers"))
-            _add_errors(operation, declared_as("errors"), method, path)
+            self._add_errors(operation, declared_as("errors"), method, path)
         super().operation_helper(path, operations, **rest)
+
+    def _add_errors(self, operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
+        # Any route refuses a revoked app key with `token_invalid`.
+        codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}
+        codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
+        codes |= {Code.NOT_FOUND} if "{" in path else set()
+        by_status = groupby(
+            (code for code in PROBLEM_TYPES if code in codes), lambda code: PROBLEM_TYPES[code].status
+        )
+        responses = operation.get("responses", {})
+        responses |= dict.fromkeys((413, 414, 431), self._shared_error([HttpCode.TOO_LARGE]))
+        responses |= {status: self._shared_error(list(group)) for status, group in by_status}
+        operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
+
+    def _shared_error(self, codes: Sequence[StrEnum]) -> str | dict[str, Any]:
+        """Return a shared response's name. A long list of codes is one operation's own, so it stays inline."""
+        if len(codes) > _MAX_CODES_IN_A_NAME:
+            return _error_response(codes)
+        name = "Or".join(code.title().replace("_", "") for code in codes)
+        assert self.spec
+        if name not in self.spec.components.responses:
+            self.spec.components.response(name, _error_response(codes))
+        return name
 
 
 def _error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
@@ -60,21 +84,6 @@ def _error_response(codes: Sequence[StrEnum]) -> dict[str, Any]:
     if codes[0] in (HttpCode.RATE_LIMITED, Code.UNAVAILABLE):
         response["headers"] = {"Retry-After": "Retry-After"}
     return response
-
-
-def _add_errors(operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
-    # Any route refuses a revoked app key with `token_invalid`.
-    codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}
-    codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
-    codes |= {Code.NOT_FOUND} if "{" in path else set()
-    by_status = groupby(
-        (code for code in PROBLEM_TYPES if code in codes), lambda code: PROBLEM_TYPES[code].status
-    )
-    responses = operation.get("responses", {}) | {
-        status: _error_response([HttpCode.TOO_LARGE]) for status in (413, 414, 431)
-    }
-    responses |= {status: _error_response(list(group)) for status, group in by_status}
-    operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
 
 
 def _add_parameters(operation: dict[str, Any], request: list[str], response: list[str]) -> None:

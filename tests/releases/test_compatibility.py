@@ -1,14 +1,17 @@
-"""Today's OpenAPI document only adds to that of every release."""
+"""Today's OpenAPI document takes nothing away from that of any release, unless the changelog names it."""
 
 import copy
 import json
+import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
-from tests.support.contract import DOCUMENT, is_open_enum
+from tests.support.contract import DOCUMENT, ROOT, is_open_enum
 
 RELEASES = sorted(Path(__file__).parent.glob("*/openapi.json"))
+CHANGELOG = (ROOT / "CHANGELOG.md").read_text("utf-8")
 PROSE = {"info", "tags", "description", "summary", "example", "examples"}
 LOWER, UPPER = {"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}
 
@@ -34,7 +37,8 @@ def comparable(document):
             simple["anyOf"] = [each for item in alternatives for each in item.get("anyOf", [item])]
         return simple
 
-    return simplify(document)
+    # Shared responses and parameters are compared where they are used.
+    return simplify(document | {"components": {"schemas": components["schemas"]}})
 
 
 def document_breaks(old, new):
@@ -42,18 +46,19 @@ def document_breaks(old, new):
 
 
 def breaks(old, new, path=()):
-    """Where `new` takes something away from `old`, or asks more of a client."""
-    where = "/".join(map(str, path))
+    """Yield the paths at which `new` takes something away from `old`, or asks more of a client."""
     name = path[-1] if path else ""
     if isinstance(old, dict) and isinstance(new, dict):
         yield from object_breaks(old, new, path)
     elif isinstance(old, list) and isinstance(new, list):
         if name == "parameters":
             yield from breaks(by_name(old), by_name(new), (*path, "by name"))
-        elif any(all(list(breaks(item, other, (*path, "item"))) for other in new) for item in old):
-            yield where
+        else:
+            for item in old:
+                if all(list(breaks(item, other, (*path, "item"))) for other in new):
+                    yield (*path, item) if isinstance(item, str) else path
     elif not (old == new or (name in LOWER and new < old) or (name in UPPER and new > old)):
-        yield where
+        yield path
 
 
 def object_breaks(old, new, path):
@@ -67,25 +72,46 @@ def object_breaks(old, new, path):
         if name in new:
             yield from breaks(old[name], new[name], (*path, name))
         else:
-            yield "/".join((*path, name))
+            yield (*path, name)
     demands = set(new.get("required", ())) - set(old.get("required", ())) if is_input else set()
     for name in new.keys() - old.keys():
         if (holder == "by name" and new[name].get("required")) or (not holds_names and name in LOWER | UPPER):
             demands.add(name)
-    yield from ("/".join((*path, name)) for name in demands)
+    yield from (
+        (*path, "required", name) if name in new.get("required", ()) else (*path, name) for name in demands
+    )
 
 
 def by_name(parameters):
     return {parameter["name"]: parameter for parameter in parameters}
 
 
+def names_in(path):
+    """Return what the changelog has to name: the route or the schema, and the field or value within it."""
+    owner = path[2] if path[0] == "components" else path[1]
+    holders = ("properties", "by name", "enum", "required", "responses")
+    inner = [name for holder, name in pairwise(path) if holder in holders]
+    return {owner, *inner[-1:]}
+
+
+def unannounced(found, changelog):
+    """Return the breaks that no single entry of the changelog names in backticks."""
+    entries = [
+        set(re.findall(r"[\w/{}.-]+", " ".join(re.findall("`([^`]+)`", entry))))
+        for entry in changelog.split("\n- ")
+    ]
+    return [path for path in found if not any(names_in(path) <= entry for entry in entries)]
+
+
 @pytest.mark.parametrize("path", RELEASES, ids=lambda path: path.parent.name)
-def test_the_document_only_adds(path):
+def test_the_changelog_names_everything_that_the_document_has_lost(path):
     released = json.loads(path.read_text("utf-8"))
     # The stream's messages were documented with fields that no client receives, which was corrected.
     stream = released["paths"]["/v1/games/{game_id}/stream"]["get"]["responses"]["200"]["content"]
     stream["text/event-stream"]["schema"] = {"anyOf": [{"type": "string"}]}
-    assert document_breaks(released, DOCUMENT) == []
+    since_then, heading, _earlier = CHANGELOG.partition(f"\n## {path.parent.name}\n")
+    assert heading
+    assert unannounced(document_breaks(released, DOCUMENT), since_then) == []
 
 
 def changed(change):
@@ -117,7 +143,16 @@ def changed(change):
     ],
 )
 def test_taking_away_is_caught(change):
-    assert document_breaks(DOCUMENT, changed(change))
+    assert unannounced(document_breaks(DOCUMENT, changed(change)), CHANGELOG)
+
+
+def test_a_break_passes_only_if_one_entry_names_it_and_its_owner():
+    found = document_breaks(
+        DOCUMENT, changed(lambda paths, schemas: schemas["Game"]["required"].remove("turn"))
+    )
+    assert unannounced(found, "\n- A `Game` may lack `turn`.") == []
+    for changelog in ("\n- A `Game` may lack turn.", "\n- `Game`\n- `turn`", "\n- `GameSummary` and `turn`"):
+        assert unannounced(found, changelog) == found != []
 
 
 def test_adding_and_rewording_are_let_through():
