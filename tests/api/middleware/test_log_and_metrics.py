@@ -1,6 +1,7 @@
 """Health, metrics, the log and scoring-only mode."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -202,3 +203,15 @@ def test_scoring_only_touches_no_database_and_makes_no_file(tmp_path, database):
             listener.accept()
     assert list(tmp_path.iterdir()) == [server.log_file]
     assert log_lines(server) == []
+
+
+def test_requests_go_on_while_nobody_reads_the_log(tmp_path):
+    server = Server(tmp_path)
+    os.mkfifo(server.log_file)
+    unread = os.open(server.log_file, os.O_RDONLY | os.O_NONBLOCK)
+    with server:
+        try:
+            statuses = {ask(server.port, f"GET {SCORE}").status_code for _request in range(1000)}
+        finally:
+            os.close(unread)
+    assert statuses == {200}
