@@ -56,6 +56,7 @@ def read_options():
     )
     add("--only", default=",".join(PARTS), metavar="PARTS", help="some of %(default)s")
     add("--ours-only", action="store_true", help="leave out the peer, bare Flask and the coach's tables")
+    add("--base", metavar="COMMIT", help="also measure this commit, and compare with it")
     add("--runs", type=int, metavar="N", help="runs of each side (default: 9)")
     add("--seconds", type=float, metavar="S", help="the length of a run (default: 2)")
     if parser.parse_args().quick:

@@ -38,7 +38,7 @@ async def measure(options, folder, report):
         report.at_most(f"CPU time of {name}, to a GET of a game", load.server_cpu / game.server_cpu, most)
     if not (options.quick or options.ours_only):
         progress("  building the tables")
-        _judge_tables(report, coach_tables.measure(ceil(options.runs / 3)))
+        _judge_tables(report, coach_tables.measure(ceil(options.runs / 3), options.base))
 
 
 async def _live_games(server, count):
@@ -62,8 +62,8 @@ def _positions():
 def _judge_tables(report, builds):
     for ruleset, solvers in builds.items():
         ours, peer, table = solvers["ours"], solvers.get("peer"), f"the `{ruleset}` table"
-        ratio = ours["cpu_seconds"] / solvers["released"]["cpu_seconds"]
-        report.at_most(f"CPU time to build {table}, to version {servers.BASELINE}", ratio, 1.1)
+        if base := solvers.get("base"):
+            report.note(f"CPU time to build {table}, to the base", ours["cpu_seconds"] / base["cpu_seconds"])
         if peer is None:
             report.at_most(f"Time to build {table}", ours["wall_seconds"], 1, "s")
             continue

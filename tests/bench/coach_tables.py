@@ -1,8 +1,6 @@
 """The cost of the coach's tables beside yatzy-solver's: `python -m tests.bench.coach_tables [RUNS]`."""
 
-import compileall
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,10 +22,6 @@ tables.build(rules)
 par = advise(tables.get(rules), Position(frozenset()))["expected_points"]
 """
 
-RELEASED = OURS.replace("ruleset_files import SHIPPED", "rules.rulesets import rules_for").replace(
-    "SHIPPED[sys.argv[1]]", "rules_for(sys.argv[1])"
-)
-
 PEER = """
 import yatzy_solver
 
@@ -48,24 +42,22 @@ print(json.dumps(dict(cpu_seconds=time.process_time(), wall_seconds=wall, peak_m
 """
 
 
-def measure(runs):
+def measure(runs, base=None):
     """Return `cpu_seconds`, `wall_seconds`, `peak_mb` and `par` by rule set and solver.
 
-    The solvers are `ours`, `released` and `peer`, but Kockapóker has no peer. Each build has a fresh process
-    and an empty cache. Imports and all threads count, and for ours so does writing and checking the file.
-    Times are medians, and memory is the highest of the runs.
+    The solvers are `ours`, the commit `base` and `peer`, but Kockapóker has no peer. Each build has a fresh
+    process and an empty cache. Imports and all threads count, and for ours so does writing and checking the
+    file. Times are medians, and memory is the highest of the runs.
     """
-    with tempfile.TemporaryDirectory() as folder:
-        source = servers.released_source(folder)
-        compileall.compile_dir(source, quiet=1)
-        return {ruleset: _compare(ruleset, source, runs) for ruleset in PEER_VARIANTS}
+    return {ruleset: _compare(ruleset, base, runs) for ruleset in PEER_VARIANTS}
 
 
-def _compare(ruleset, released_source, runs):
+def _compare(ruleset, base, runs):
     builds = defaultdict(list)
     for _ in range(runs):  # They alternate, so that a slow spell affects all of them.
         builds["ours"].append(_build(OURS, ruleset))
-        builds["released"].append(_build(RELEASED, ruleset, PYTHONPATH=str(released_source)))
+        if base:
+            builds["base"].append(_build(OURS, ruleset, base))
         if variant := PEER_VARIANTS[ruleset]:
             builds["peer"].append(_build(PEER, variant))
     pars = [build["par"] for each in builds.values() for build in each]
@@ -74,10 +66,10 @@ def _compare(ruleset, released_source, runs):
     return {solver: _summary(each) for solver, each in builds.items()}
 
 
-def _build(work, rules, **env):
+def _build(work, rules, commit=None):
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-c", MEASURED.format(work=work), rules]
-        return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | env))
+        command = [servers.python_of(commit), "-c", MEASURED.format(work=work), rules]
+        return json.loads(subprocess.check_output(command, cwd=folder))
 
 
 def _summary(builds):

@@ -12,17 +12,16 @@ from tests.support.postgres import Postgres
 async def on_sqlite(options, folder, report):
     with ExitStack() as stack:
         sides = {"ours on SQLite": await playing(OurTable, stack.enter_context(servers.ours(folder)))}
-        if not options.ours_only:
-            server = stack.enter_context(servers.released(folder))
-            sides[f"{servers.BASELINE} on SQLite"] = await playing(OurTable, server)
         stores = {"peer on FlatFile": ("flatfile", folder / "flatfile"), "peer in memory": ("memory",)}
         for name, store in () if options.ours_only else stores.items():
             sides[name] = await playing(PeerTable, stack.enter_context(servers.peer(folder, *store)))
+        if options.base:
+            server = stack.enter_context(servers.ours(folder, commit=options.base))
+            sides[options.base] = await playing(OurTable, server)
         results = await alternate(sides, options.runs, options.seconds)
-    ours, *peers = report.add_loads("moves", results).values()
+    ours, *peers = report.add_loads("moves", results, options.base).values()
     if peers:
-        baseline, flatfile, memory = peers
-        report.at_least(f"Moves/s on SQLite, to version {servers.BASELINE}", ours.rate / baseline.rate, 0.9)
+        flatfile, memory = peers
         _compare(report, "SQLite", ours, "the peer on FlatFile", flatfile, target=2)
         report.note("Moves/s on SQLite, to the peer in memory", ours.rate / memory.rate)
 

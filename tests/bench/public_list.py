@@ -1,8 +1,7 @@
-"""A page of the public list, beside the baseline's: the same page again, and pages that are new."""
+"""A page of the public list: the same page again, and pages that are new."""
 
 import json
 from contextlib import ExitStack
-from functools import partial
 from itertools import cycle, islice
 
 from tests.bench import servers
@@ -10,26 +9,20 @@ from tests.bench.load import alternate, create_games, reading
 from tests.bench.scale import PAGE, check_full_page
 from tests.bench.wire import Http, request
 
-BASELINE = "1.0.0"  # This release has no cache of summaries.
 BOT = {"bot": "greedy"}
 KINDS = [{"players": [BOT, BOT]}, {"players": ["Anna", BOT]}, {"players": ["Anna"], "open_seats": 1}]
 
 
 async def measure(options, folder, report):
-    starts = {"ours": servers.ours}
-    if not options.ours_only:
-        starts[BASELINE] = partial(servers.released, version=BASELINE)
+    commits = {"ours": None} | ({options.base: options.base} if options.base else {})
     pages = 2 if options.quick else 120  # This is far more games than the workers cache.
     with ExitStack() as stack:
-        running = {name: stack.enter_context(start(folder)) for name, start in starts.items()}
+        running = {name: stack.enter_context(servers.ours(folder, commit=commits[name])) for name in commits}
         paths = {name: await _fill(server, pages) for name, server in running.items()}
         for title, count in (("the same page", 1), ("a page of games not seen before", pages)):
             sides = {name: reading(server, paths[name][:count]) for name, server in running.items()}
             results = await alternate(sides, options.runs, options.seconds / 2)
-            ours, *others = report.add_loads(f"the public list, {title}", results).values()
-            for baseline in others:
-                measure = f"CPU time of the public list, to version {BASELINE}: {title}"
-                report.at_most(measure, ours.server_cpu / baseline.server_cpu, 0.5)
+            report.add_loads(f"the public list, {title}", results, options.base)
 
 
 async def _fill(server, pages):

@@ -17,8 +17,11 @@ class Report:
     def __init__(self):
         self.loads, self.targets = [], []
 
-    def add_loads(self, title, results):
-        """Record each side's runs, and return each side's medians."""
+    def add_loads(self, title, results, base=None):
+        """Record each side's runs, and return each side's medians.
+
+        `base` names a side that runs another commit. It is compared with the first side, and not returned.
+        """
         medians = {name: middle(runs) for name, runs in results.items()}
         for name, run in medians.items():
             rates = [each.rate for each in results[name]]
@@ -28,6 +31,10 @@ class Report:
             self.loads.append(
                 (f"{title}: {name}", *speed, *waits, *(f"{1e6 * cpu:,.0f}" if cpu else "" for cpu in costs))
             )
+        if base:
+            theirs, ours = medians.pop(base), next(iter(medians.values()))
+            self.note(f"Rate of {title}, to {base}", ours.rate / theirs.rate)
+            self.note(f"CPU time of {title}, to {base}", ours.server_cpu / theirs.server_cpu)
         return medians
 
     def note(self, measure, figure, unit="×"):

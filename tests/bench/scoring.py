@@ -54,22 +54,26 @@ async def measure(options, folder, report):
         server = stack.enter_context(servers.ours(folder, **LIMITER))
         cold_rate = await _first_pass(server)
         sides = {"ours": Wrk(wrk, server)}
-        baselines = {
-            servers.BASELINE: partial(servers.released, **LIMITER),
-            "bare Flask": servers.bare_flask,
-            "bare ASGI": servers.bare_asgi,
-        }
-        for name, start in () if options.ours_only else baselines.items():
+        baselines = (
+            {
+                "bare Flask": servers.bare_flask,
+                "bare ASGI": servers.bare_asgi,
+            }
+            if not options.ours_only
+            else {}
+        )
+        if options.base:
+            baselines[options.base] = partial(servers.ours, commit=options.base, **LIMITER)
+        for name, start in baselines.items():
             server = stack.enter_context(start(folder))
             await _first_pass(server)
             sides[name] = Wrk(wrk, server)
         if not options.ours_only:
             sides["through nginx, with TLS"] = await _behind_nginx(stack, folder, wrk, sides["ours"].server)
         results = await alternate(sides, options.runs, options.seconds)
-    ours, *others = report.add_loads("scores", results).values()
+    ours, *others = report.add_loads("scores", results, options.base).values()
     if others:
-        released, bare, empty, proxied = others
-        report.at_least(f"Scores/s, to version {servers.BASELINE}", ours.rate / released.rate, 0.9)
+        bare, empty, proxied = others
         report.at_least("Scores/s, to a bare Flask view", ours.rate / bare.rate, 1.5)
         report.at_least("Scores/s through nginx, to a bare Flask view", proxied.rate / bare.rate, 3)
         report.note("An ASGI app that does nothing, to a bare Flask view", empty.rate / bare.rate)

@@ -1,6 +1,7 @@
 """Starting the servers that are measured: ours, the peer, and a bare Flask view."""
 
 import asyncio
+import atexit
 import os
 import shutil
 import socket
@@ -21,8 +22,6 @@ from tests.support.server import Server, free_port
 
 HERE = Path(__file__).parent
 WORKERS = 2
-RELEASES = {"1.0.0": "1067a46", "1.1.0": "b804809"}
-BASELINE = "1.1.0"
 
 
 class Running(NamedTuple):
@@ -40,29 +39,32 @@ def program(name, package):
 
 
 @contextmanager
-def ours(folder, database_url=None, source=None, **settings):
-    """Start our server, on a new SQLite file by default. `source` is another commit's `service/`."""
+def ours(folder, database_url=None, commit=None, **settings):
+    """Start our server, or that of another commit, on a new SQLite file by default."""
     settings = {"CACHE_DIR": folder / "tables", "REQUEST_LOG": "on", **settings}
     env = {f"KOCKAPOKER_{name}": str(value) for name, value in settings.items()}
-    env |= {"PYTHONPATH": str(source)} if source else {}
-    with Server(Path(tempfile.mkdtemp(dir=folder)), database_url, workers=WORKERS, env=env) as server:
+    command = [python_of(commit).with_name("kockapoker")]
+    with Server(Path(tempfile.mkdtemp(dir=folder)), database_url, WORKERS, env, command) as server:
         yield Running(server.port, server.process.pid, server.run)
 
 
-def released(folder, database_url=None, version=BASELINE, **settings):
-    """Start an earlier release with the current libraries."""
-    return ours(folder, database_url, released_source(folder, version), **settings)
-
-
-def released_source(folder, version=BASELINE):
-    """Extract a release into a new folder, and return its `service/`."""
-    checkout, commit = Path(tempfile.mkdtemp(dir=folder)), RELEASES[version]
-    command = [program("git", "git"), "archive", commit, "service", "migrations"]
-    archive = subprocess.run(command, cwd=HERE.parents[1], capture_output=True)
+@cache
+def python_of(commit):
+    """Install a commit with the libraries that it pins, and return its Python. None is this checkout."""
+    if commit is None:
+        return Path(sys.executable)
+    progress(f"  installing {commit}")
+    checkout = Path(tempfile.mkdtemp(prefix="kockapoker-base-"))
+    atexit.register(shutil.rmtree, checkout)
+    archive = subprocess.run(
+        [program("git", "git"), "archive", commit], cwd=HERE.parents[1], capture_output=True
+    )
     if archive.returncode:
         raise Broken(f"commit {commit} is not in this clone. If it is shallow: git fetch --unshallow")
     subprocess.run(["tar", "-x"], cwd=checkout, input=archive.stdout, check=True)
-    return checkout / "service"
+    subprocess.run(["make", "--silent", ".venv/run"], cwd=checkout, stdout=sys.stderr, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", "service"], cwd=checkout, check=True)
+    return checkout / ".venv/bin/python"
 
 
 def peer(folder, *store):

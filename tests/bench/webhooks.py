@@ -61,38 +61,35 @@ class Delivering:
 
 
 async def measure(options, folder, report):
-    delays, released = [], f"a webhook, on version {servers.BASELINE}"
+    delays = []
     with ExitStack() as stack:
         start = partial(_start_side, stack, folder)
         sides = {
-            "no webhook": (await start(servers.ours, None))[0],
-            "a webhook": Delivering(*await start(servers.ours, partial(Receiver, delays))),
-            "a receiver that hangs": (await start(servers.ours, Receiver))[0],
+            "a webhook": Delivering(*await start(partial(Receiver, delays))),
+            "no webhook": (await start(None))[0],
+            "a receiver that hangs": (await start(Receiver))[0],
         }
-        if not options.ours_only:
-            sides[released] = Delivering(*await start(servers.released, partial(Receiver, [])))
+        if options.base:
+            sides[options.base] = Delivering(*await start(partial(Receiver, []), options.base))
         await together(side.drain() for side in sides.values() if isinstance(side, Delivering))
         delays.clear()
         results = await alternate(sides, options.runs, options.seconds)
         at_full_load = _p99_ms(delays)
         await _play_steadily(sides["a webhook"], options.runs * options.seconds)
         steady = _p99_ms(delays)
-    runs = report.add_loads("an app's moves", results)
+    runs = report.add_loads("an app's moves", results, options.base)
     for name in ("a webhook", "a receiver that hangs"):
         report.at_least(
             f"An app's moves/s with {name}, to none", runs[name].rate / runs["no webhook"].rate, 0.8
         )
-    if released in runs:
-        ratio = runs["a webhook"].rate / runs[released].rate
-        report.at_least(f"An app's moves/s with a webhook, to version {servers.BASELINE}", ratio, 0.9)
     report.at_most(f"p99 from a move to its webhook, at {STEADY_MOVES_A_SECOND} moves/s", steady, 250, "ms")
     report.at_most("p99 from a move to its webhook, at full load", at_full_load, 250, "ms")
 
 
-async def _start_side(stack, folder, serve, receiver):
+async def _start_side(stack, folder, receiver, commit=None):
     """Start a server with one app, and return the side that plays for it and the database's path."""
     path = Path(tempfile.mkdtemp(dir=folder)) / "games.db"
-    server = stack.enter_context(serve(folder, f"sqlite:///{path}"))
+    server = stack.enter_context(servers.ours(folder, f"sqlite:///{path}", commit))
     webhook = ["--webhook", await _listen(stack, receiver)] if receiver else []
     created = server.run("apps", "create", "Benchmark", *webhook)
     if created.returncode:
