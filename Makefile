@@ -6,14 +6,12 @@ FUZZ_SECONDS ?= 120
 FUZZ_TARGETS ?= csv paper form json dice names ruleset
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-PLAIN := not (slow or postgres or redis or browser or tools)
-# The short form runs a test that is marked short_run_database on the named database only.
-FULL_ONLY := short_run_database(name='sqlite') and postgres or short_run_database(name='postgres') and not postgres
+PLAIN := not (slow or postgres or redis or browser or tools or release)
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-services lint bench fuzz crash-test webhook-test image-test openapi migration
+.PHONY: run test test-services release-check lint bench fuzz crash-test webhook-test image-test openapi migration
 
 run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
@@ -21,8 +19,17 @@ run: .venv/run  ## Serve the API and the web UI
 test: .venv/test  ## The quick tests that need only Python and SQLite
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(PLAIN)" $(ARGS)
 
-test-services: .venv/ci  ## The slow ones, and those for which .ci/run installs something; SHORT=1 as in CI
-	$(BIN)/pytest -q -n 3 --dist worksteal -m "not ($(PLAIN))$(if $(SHORT), and not ($(FULL_ONLY)))" $(ARGS)
+test-services: .venv/ci  ## The slow ones, and those for which .ci/install installs something
+	$(BIN)/pytest -q -n 4 --dist worksteal -m "not ($(PLAIN)) and not release" $(ARGS)
+
+release-check: export FAIL_ON_SKIP = 1
+release-check:  ## Every check that .ci/run leaves out
+	.ci/install release
+	$(MAKE) .venv/ci
+	$(BIN)/pytest -q -n 3 --dist worksteal -m release
+	$(MAKE) crash-test webhook-test
+	$(MAKE) fuzz FUZZ_SECONDS=10
+	$(MAKE) bench ARGS=--quick
 
 lint: .venv/ci
 	$(BIN)/ruff check .
@@ -30,8 +37,8 @@ lint: .venv/ci
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/bench  ## See docs/performance.md
-	$(BIN)/python -m tests.bench $(ARGS)
+bench: .venv/bench  ## See docs/performance.md; BASE=commit compares with that commit
+	$(BIN)/python -m tests.bench $(if $(BASE),--base $(BASE)) $(ARGS)
 
 fuzz: .venv/ci  ## Look for inputs that crash a reader or make it slow
 	set -e; for target in $(FUZZ_TARGETS); do $(BIN)/python -m tests.fuzz $$target $(FUZZ_SECONDS); done

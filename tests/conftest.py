@@ -57,9 +57,23 @@ def postgres():
         yield running
 
 
-@pytest.fixture(scope="session", params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def pytest_generate_tests(metafunc):
+    """Run a test that uses a database on both kinds, unless one of its marks says otherwise."""
+    if "new_database" not in metafunc.fixturenames:
+        return
+    marks = {"sqlite": [], "postgres": [pytest.mark.postgres]}
+    if metafunc.definition.get_closest_marker("sqlite_only"):
+        del marks["postgres"]
+    if in_ci := metafunc.definition.get_closest_marker("ci_database"):
+        for kind in marks.keys() - in_ci.args:
+            marks[kind].append(pytest.mark.release)
+    kinds = [pytest.param(kind, marks=marks[kind]) for kind in marks]
+    metafunc.parametrize("new_database", kinds, indirect=True, scope="session")
+
+
+@pytest.fixture(scope="session")
 def new_database(request, tmp_path_factory):
-    """Return a function that creates an empty database. A test that uses it runs on both databases."""
+    """Return a function that creates an empty database."""
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database') / 'games.db'}"

@@ -11,6 +11,7 @@ from tests.support.contract import DOCUMENT
 GAME = json.dumps({"players": ["Győző"]}, ensure_ascii=False)
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("content_type", ["application/x-www-form-urlencoded", "text/plain; charset=latin1"])
 def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, encoding, content_type):
@@ -19,6 +20,7 @@ def test_a_body_is_json_whatever_its_type_and_accents_come_back_unescaped(api, e
     assert '"Győző"'.encode() in response.content
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("body", "line", "column", "advice"),
     [
@@ -41,6 +43,7 @@ def test_malformed_json_says_where_and_what_to_do(api, body, line, column, advic
     assert advice in problem["detail"]
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("two", "is_whole"), [(2.0, True), ("2", True), (" 2.0", True), (2.5, False), ("2.5", False)]
 )
@@ -58,6 +61,7 @@ def test_a_whole_number_may_have_a_point_or_quotes(api, two, is_whole):
         assert repr(read(answer)) == "2" if is_whole else "whole number" in answer["detail"]
 
 
+@pytest.mark.sqlite_only
 def test_a_trailing_comma_is_named(api):
     assert "comma before" in ok(api.post("/v1/games", b'{"players": ["A",]}'), 400)["detail"]
 
@@ -67,6 +71,7 @@ def test_brackets_and_constants_inside_a_text_are_only_text():
     assert json_reader.read_json(json.dumps({"name": name}).encode()) == {"name": name}
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("body", "field"),
     [
@@ -97,6 +102,7 @@ def test_an_error_in_a_body_is_refused_under_its_path(api, body, field):
     assert field in problem["detail"]
 
 
+@pytest.mark.sqlite_only
 def test_null_in_an_optional_field_means_absent(api):
     nulls = dict.fromkeys(["ruleset", "open_seats", "dice_source", "turn_seconds", "visibility"])
     table = api.new_game([{"name": "Anna", "bot": None}], house_rules={"rolls_per_turn": None}, **nulls)
@@ -119,6 +125,7 @@ def filled_in(path, an_id):
     )
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
 def test_every_route_refuses_an_unknown_parameter_or_field_by_name(api, method, path):
     assert "colour" in ok(api.request(method, filled_in(path, "x") + "?colour=red"), 422)["errors"]
@@ -151,6 +158,7 @@ def test_no_odd_id_reaches_the_database(api, an_id, monkeypatch):
     assert [value for value in queried if str(value).startswith("odd")] == []
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     "query",
     ["limit=0", "limit=501", "limit=1&limit=2", "limit=" + "9" * 5000, "cursor=%00", "status=%FF", "lang=de"],
@@ -173,6 +181,7 @@ def test_a_huge_seat_or_turn_number_is_not_found(api):
         assert code(api.get(f"{table.path}/{part}")) == "not_found"
 
 
+@pytest.mark.sqlite_only
 def test_unknown_routes_and_methods_are_problems_too(api):
     assert code(api.get("/v1//games")) == code(api.get("/v2/games")) == "not_found"
     response = api.request("PUT", "/v1/games")
@@ -180,6 +189,7 @@ def test_unknown_routes_and_methods_are_problems_too(api):
     assert response.headers["Content-Type"] == "application/problem+json"
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("query", "accepted", "label"),
     [
@@ -199,6 +209,7 @@ def test_the_language_is_the_querys_else_the_headers_else_english(api, query, ac
     assert response.headers["Vary"] == "Accept-Language"
 
 
+@pytest.mark.sqlite_only
 def test_errors_are_translated_and_their_codes_are_not(api):
     problem = ok(api.post("/v1/games?lang=hu", {"players": [""], "x": 1}), 422)
     assert (problem["code"], problem["title"]) == ("invalid_input", "Érvénytelen adat")
@@ -207,6 +218,7 @@ def test_errors_are_translated_and_their_codes_are_not(api):
     assert ok(api.post("/v1/scores?lang=hu", {}), 422)["errors"] == {"dice": ["Ez kötelező. Add meg."]}
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("lang", ["en", "hu"])
 def test_user_input_is_never_used_as_a_template(api, lang):
     problem = ok(api.post(f"/v1/scores?lang={lang}", {"dice": "22316", "category": "{boxes}{0}%s"}), 422)

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.api import code, ok
 
+pytestmark = pytest.mark.sqlite_only
+
 
 @pytest.mark.parametrize("suffix", ["-gzip", "--gzip", "-zstd", "-br"])
 def test_an_etag_with_a_compressing_proxys_suffix_is_the_same_etag(api, suffix):

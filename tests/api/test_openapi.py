@@ -12,6 +12,8 @@ from tests.support.api import code, ok
 from tests.support.contract import DOCUMENT, OPERATIONS, ROOT, resolved, validate
 from tests.support.server import COMMAND
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def test_the_committed_document_is_the_generated_one(tmp_path):
     generated = subprocess.run([COMMAND, "openapi"], cwd=tmp_path, capture_output=True, check=True).stdout

@@ -70,6 +70,7 @@ def source(folder, pattern):
     return "".join(path.read_text("utf-8") for path in folder.glob(pattern))
 
 
+@pytest.mark.release
 def test_the_go_client_has_every_operation_and_compiles(section, tmp_path):
     section("Go with openapi-generator").generate()
     code = source(tmp_path, "client/api_*.go")
@@ -78,6 +79,7 @@ def test_the_go_client_has_every_operation_and_compiles(section, tmp_path):
     run(tmp_path / "client", "go build .", GO111MODULE="off", GOPATH="/usr/share/gocode")
 
 
+@pytest.mark.release
 def test_the_java_client_has_every_operation_and_compiles(section, tmp_path):
     section("Java with openapi-generator").generate()
     code = source(tmp_path, "client/src/main/**/api/*.java")

@@ -8,7 +8,7 @@ from tests.support.api import Api
 from tests.support.contract import OPERATIONS
 from tests.support.generators import run
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.release]
 
 
 def send(folder, collection, requests, url, token, **path_variables):

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -12,7 +11,7 @@ import pytest
 from tests.support.contract import DOCUMENT, OPERATIONS, ROOT
 from tests.support.server import Server, environment
 
-pytestmark = [pytest.mark.tools, pytest.mark.short_run_database(name="postgres")]
+pytestmark = [pytest.mark.tools, pytest.mark.release]
 
 CHECKS = [
     "not_a_server_error",
@@ -63,7 +62,7 @@ def test_generated_requests_get_no_500_and_only_documented_responses(servers, tm
             f"--checks={','.join(CHECKS)}",
             "--phases=examples,coverage,fuzzing",
             "--seed=1",
-            f"--max-examples={10 if os.environ.get('SHORT') else 25}",
+            "--max-examples=25",
             "--generation-database=none",
             "--suppress-health-check=all",
             "--no-shrink",

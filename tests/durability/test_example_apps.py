@@ -26,7 +26,7 @@ from tests.support.database import sql
 from tests.support.server import COMMAND, environment, wait_until
 from tests.support.site import Site
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 EXAMPLES = ROOT / "docs/examples"
 GAMES = int(os.environ.get("WEBHOOK_GAMES", "10"))

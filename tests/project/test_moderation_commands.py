@@ -7,7 +7,7 @@ from tests.support.database import command, contents, error_message, said, sql
 from tests.support.processes import check_log
 from tests.support.wire import Call, Stream
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 SPAM = "Free coins at spam.example"
 

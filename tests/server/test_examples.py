@@ -16,7 +16,7 @@ from tests.support.hosting import doc_page
 from tests.support.playing import play_with_rerolls
 from tests.support.server import environment
 
-pytestmark = pytest.mark.short_run_database(name="sqlite")
+pytestmark = pytest.mark.ci_database("sqlite")
 
 DOCS = ROOT / "docs"
 

@@ -9,7 +9,7 @@ from tests.support.playing import wait_for
 from tests.support.server import WsgiServer
 from tests.support.wire import Call, Stream, events_in
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 WERKZEUG = """
 import sys, kockapoker, werkzeug.serving

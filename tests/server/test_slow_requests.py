@@ -11,7 +11,7 @@ from tests.support.processes import check_log, database_of
 from tests.support.server import Server, wait_until
 from tests.support.wire import Call, Stream, bearer
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from tests.support.processes import check_log, is_gone, worker_holding, workers_
 from tests.support.server import COMMAND, Server, wait_until
 from tests.support.wire import Call, Stream, bearer
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from tests.support.playing import play_with_rerolls, wait_for
 from tests.support.processes import database_of
 from tests.support.rulesets import verify_events
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from tests.support import webdriver
 from tests.support.api import Api, ok
 from tests.support.server import wait_until
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.release]
 
 NOTE_ERRORS = """window.errors = [], ["error", "unhandledrejection"].forEach(
     (type) => addEventListener(type, (event) => errors.push(String(event.message ?? event.reason))))"""

@@ -8,7 +8,7 @@ from tests.support.hosting import SCORE, assert_limited
 from tests.support.resource_exhaustion import FILLERS, bytes_until_refused
 from tests.support.server import free_port
 
-pytestmark = [pytest.mark.slow, pytest.mark.short_run_database(name="sqlite")]
+pytestmark = [pytest.mark.slow, pytest.mark.ci_database("sqlite")]
 
 NO_OTHER = dict.fromkeys(["LIMIT_REQUESTS", "LIMIT_GAMES", "LIMIT_REGISTRATIONS"], "1000000/minute")
 

@@ -88,6 +88,7 @@ def test_a_form_reads_back_as_it_was_written(names):
     assert read_form(form, NewGame(), "body") == {"players": names}
 
 
+@pytest.mark.sqlite_only
 @seeded
 @given(form=FORMS, sheet=SHEETS, ruleset=st.sampled_from(list(SHIPPED)))
 def test_any_bytes_give_a_result_or_a_4xx(api, form, sheet, ruleset):

@@ -8,6 +8,8 @@ from tests.support.api import code, ok
 from tests.support.contract import DOCUMENT
 from tests.support.database import sql
 
+pytestmark = pytest.mark.sqlite_only
+
 _OWN = ("id", "tokens", "invite_code", "fairness", "created_at", "updated_at", "turn", "version")
 
 

@@ -10,6 +10,7 @@ from tests.support.solver import slow_if_large
 ALL_BUT_CHANCE = ",".join(category for category in KOCKAPOKER.category_ids if category != "chance")
 
 
+@pytest.mark.sqlite_only
 def test_advice_without_dice_is_the_value_before_the_first_roll(api):
     assert ok(api.get("/v1/advice")) == {
         "expected_points": pytest.approx(215.4850874541, abs=1e-6),
@@ -17,6 +18,7 @@ def test_advice_without_dice_is_the_value_before_the_first_roll(api):
     }
 
 
+@pytest.mark.sqlite_only
 def test_advice_lists_every_move_best_first(api):
     moves = ok(api.get(f"/v1/advice?dice=66661&filled={ALL_BUT_CHANCE}"))["moves"]
     assert moves[0] == {
@@ -30,11 +32,13 @@ def test_advice_lists_every_move_best_first(api):
     assert [(move["category"], move["points"]) for move in last_roll] == [("chance", 25)]
 
 
+@pytest.mark.sqlite_only
 def test_filled_categories_accept_any_name_and_may_repeat(api):
     assert ok(api.get("/v1/advice?filled=1-es&filled=szemét")) == ok(api.get("/v1/advice?filled=ones,chance"))
     assert ok(api.get("/v1/advice?filled=")) == ok(api.get("/v1/advice"))
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("query", "field"),
     [

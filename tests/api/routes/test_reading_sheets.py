@@ -9,7 +9,7 @@ import pytest
 from kockapoker.ruleset_files import SHIPPED
 from tests.support.api import ok
 
-pytestmark = pytest.mark.short_run_database(name="sqlite")
+pytestmark = pytest.mark.sqlite_only
 
 CLEAN = [
     ["Kategória", "Győző", "Béla"],

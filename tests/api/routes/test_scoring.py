@@ -3,6 +3,8 @@ import pytest
 from kockapoker import score
 from tests.support.api import code, ok
 
+pytestmark = pytest.mark.sqlite_only
+
 ROLL = [2, 2, 3, 1, 6]
 SPELLINGS = ["22316", "2,2,3,1,6", "2 2 3 1 6", "2-2-3-1-6", "2;2;3;1;6", " 2, 2, 3, 1, 6 "]
 

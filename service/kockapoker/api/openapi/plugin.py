@@ -65,7 +65,7 @@ class Plugin(MarshmallowPlugin):
         operation["responses"] = {str(status): responses[status] for status in sorted(responses, key=str)}
 
     def _shared_error(self, codes: Sequence[StrEnum]) -> str | dict[str, Any]:
-        """Return a shared response's name. A long list of codes is one operation's own, so it stays inline."""
+        """Return a shared response's name. A long list of codes belongs to one operation, and is inline."""
         if len(codes) > _MAX_CODES_IN_A_NAME:
             return _error_response(codes)
         name = "Or".join(code.title().replace("_", "") for code in codes)
