@@ -61,6 +61,7 @@ def serialize_summary(game: Game) -> Json:
         "first_seat": setup.first_seat,
         "visibility": setup.visibility,
         "test": setup.test,
+        "rated": setup.rated,
         "allow_rematch": setup.allow_rematch,
         "win_by_forfeit": setup.win_by_forfeit,
         "wait_until": game.wait_until,

@@ -70,6 +70,12 @@ def check_host(game: Game, caller: Caller) -> None:
         raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
 
 
+def check_may_abandon(game: Game, caller: Caller) -> None:
+    check_host(game, caller)
+    if game.setup.is_among_strangers and game.status == Status.PLAYING and not caller.app:
+        raise ApiError(Code.NOT_ALLOWED, _("A public game cannot be abandoned during play. Resign instead."))
+
+
 def check_may_start(game: Game, caller: Caller) -> None:
     check_not_matched(game)
     check_host(game, caller)
@@ -97,7 +103,7 @@ def movable_seats(service: Service, mover: Mover, game: Game, caller: Caller) ->
 
 
 def check_may_choose_dice(game: Game, caller: Caller) -> None:
-    """Keep an app's users from choosing their dice, since its test games count for its standings."""
+    """Keep an app's users from choosing their dice, since its test games may count for its standings."""
     if game.setup.test and caller.is_in_app_game and not caller.app:
         raise ApiError(Code.NOT_ALLOWED, _("In an app's test game, only the app may do this. Use its key."))
 
@@ -135,10 +141,6 @@ def check_may_rematch(game: Game, caller: Caller) -> None:
     check_may_choose_dice(game, caller)
     if not game.setup.allow_rematch:
         check_host(game, caller)
-    if not caller.is_host and all(game.seat(seat).resigned for seat in caller.seats):
-        raise ApiError(
-            Code.NOT_ALLOWED, _("You resigned, so you cannot ask for a rematch. Create a new game.")
-        )
 
 
 def restrict_to_seats(hashes: TokenHashes, seats: Collection[int]) -> TokenHashes:

@@ -87,15 +87,16 @@ def _start_of(period: str) -> str:
     return add_seconds(now(), -days * 86400) if days else ""
 
 
-def stats(db: Database, player_id: str) -> dict[str, dict[str, float]]:
+def stats(db: Database, player_id: str) -> dict[str, dict[str, float | None]]:
     """Return a player's statistics for each rule set in which they have a counted game."""
     known = standings.stats_of(db, player_id)
     return {
         ruleset: {
             "games": own.games,
             "wins": own.wins,
-            "best": own.best,
-            "mean": round(own.points / own.games, 2),
+            "full_sheets": own.full_sheets,
+            "best": own.best if own.full_sheets else None,
+            "mean": round(own.points / own.full_sheets, 2) if own.full_sheets else None,
         }
         for ruleset in dict.fromkeys([*SHIPPED, *sorted(known)])
         if (own := known.get(ruleset))

@@ -104,13 +104,15 @@ def seat_of(joiner: Joiner, stored: StoredGame) -> int | None:
     return stored.hashes.seats.get(token_hash(joiner.token or ""))
 
 
-def take_seat(change: Change, hashes: TokenHashes, joiner: Joiner) -> tuple[Change, TokenHashes]:
+def take_seat(
+    change: Change, hashes: TokenHashes, joiner: Joiner, wait_seconds: int | None = None
+) -> tuple[Change, TokenHashes]:
     """Return the game with the joiner in its lowest open seat, and the hashes that let them move."""
     game, name, player = change.game, _name_of(joiner), joiner.player
     history.check_may_join(game)
     if joiner.may_number_name:
         name = free_name(name, (seat.name for seat in game.seats))
-    change = seating.join(change, name, player.id if player else None)
+    change = seating.join(change, name, player.id if player else None, wait_seconds)
     if joiner.token:
         hashes = replace(hashes, seats=hashes.seats | {token_hash(joiner.token): game.open_seats[0]})
     elif player and player.app_id:

@@ -12,6 +12,7 @@ from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.idempotency import IdempotentRequest
 from kockapoker.play.lobby import Joined, Joiner, JoinSpec
 from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.rules import endings, history
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import RANDOM, Game, Setup
@@ -21,6 +22,7 @@ from kockapoker.store import apps, matches
 from kockapoker.store.apps import AppFields
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import TokenHashes, dump
+from kockapoker.store.games import StoredGame
 from kockapoker.store.idempotency_records import IdempotencyRecord
 
 
@@ -44,6 +46,7 @@ class MatchSpec(NamedTuple):
             self.rules,
             turn_seconds=self.turn_seconds,
             first_seat=RANDOM,
+            rated=self.rules.is_standard,
             allow_rematch=False,
             win_by_forfeit=True,
             wait_seconds=self.wait_seconds,
@@ -67,7 +70,7 @@ def find_match(
     spec = spec._replace(rules=rules)
     if spec.fill_with == "optimal":
         service.value_tables.get(spec.rules)  # Waiting for the table now is better than when the wait ends.
-    waiting = matches.find_waiting(service.db, spec.key(caller.app_id))
+    waiting = _waiting_game(service, spec.key(caller.app_id))
     if waiting and joiner.player and (held := lobby.seat_of(joiner, waiting)):
         if request:  # A retry must get this seat too, even if the game has started by then.
             service.db.write([_record(request, waiting.game, held, took_seat=False)])
@@ -79,12 +82,22 @@ def find_match(
         else _new_game(service, spec, caller.app_id)
     )
     seat = change.game.open_seats[0]
-    change, hashes = lobby.take_seat(change, hashes, joiner)
+    change, hashes = lobby.take_seat(change, hashes, joiner, spec.wait_seconds)
     writes += [_record(request, change.game, seat, took_seat=True)] if request else []
     outcome = commit(
         service, before, change, hashes, first_writes=joiner.registration, extra_writes=recording + writes
     )
     return Joined(outcome, seat, joiner.token, is_new=True)
+
+
+def _waiting_game(service: Service, match_key: str) -> StoredGame | None:
+    """Return the game that is waiting for players. One whose history is full is abandoned instead."""
+    waiting = matches.find_waiting(service.db, match_key)
+    if waiting and history.is_full_while_waiting(waiting.game):
+        abandoned = endings.abandon(Change(waiting.game, now()), "history_full")
+        commit(service, waiting.game, abandoned, waiting.hashes)
+        return None
+    return waiting
 
 
 def _new_game(
@@ -94,7 +107,7 @@ def _new_game(
     change = creating.begin(service, spec.setup(), [], spec.seats)
     hashes = TokenHashes(tokens.token_hash(tokens.new_token()), {}, [], None, app_id)
     writes = [matches.waiting_write(spec.key(app_id), change.game.id)]
-    writes += [apps.app_fields_write(app_id, change.game, AppFields(None, {}))] if app_id else []
+    writes += [apps.app_fields_write(app_id, change.game, AppFields(spec.pool or None, {}))] if app_id else []
     return change, hashes, writes
 
 

@@ -10,7 +10,7 @@ from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command, execute
 from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
-from kockapoker.rules import corrections, history, moves, seating
+from kockapoker.rules import corrections, endings, history, moves, seating
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
@@ -89,7 +89,7 @@ def start(service: Service, command: Command) -> Outcome:
 
 
 def abandon(service: Service, command: Command) -> Outcome:
-    return execute(service, command, access.check_host, lambda change, caller: seating.abandon(change))
+    return execute(service, command, access.check_may_abandon, lambda change, _: endings.end_early(change))
 
 
 def leave(service: Service, command: Command, seat: int) -> Outcome:

@@ -6,10 +6,10 @@ from kockapoker.play import access, commands, creating, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.service import Service, now, retry_on_conflict
-from kockapoker.rules import seating
+from kockapoker.rules import history, options, seating
 from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import Game, Seat
+from kockapoker.rules.game import Game, Seat, Status
 from kockapoker.rules.names import name_key
 from kockapoker.store import apps, games, players
 from kockapoker.store.db.database import Database
@@ -19,28 +19,27 @@ from kockapoker.store.saving import game_writes
 
 @retry_on_conflict
 def rematch(
-    service: Service,
-    command: Command,
-    first_seat: int | str | None = None,
-    clock_waits: bool = False,
-    grace_seconds: int = 0,
+    service: Service, command: Command, grace_seconds: int, first_seat: int | str | None = None
 ) -> tuple[Outcome, bool]:
     """Return the rematch, and whether this request created it."""
     db = service.db
     stored = commands.read(service, command)
     old = stored.game
     old_record = command.idempotency
-    if old.rematch_id and command.idempotency and commands.is_replay(service, command, stored):
-        if new := games.find_for_change(db, old.rematch_id, command.idempotency.key):
-            return Outcome(_as_first_returned(db, new), replayed=True), True
+    if commands.is_replay(service, command, stored):
+        if first_response := _as_first_returned(db, command, stored):
+            return Outcome(first_response, replayed=True), True
         # The rematch was removed or purged, so this is a new request. The old game already has its record.
         stored, old_record = stored._replace(earlier_request=None), None
     commands.check_preconditions(service, command, stored, access.check_may_rematch)
-    # This applies even if a turn has been undone since, but not if the rematch was removed or purged.
-    if old.rematch_id and (existing := games.find(db, old.rematch_id)):
-        return Outcome(existing), False
+    if old.rematch_id:
+        # This applies even if a turn has been undone since.
+        existing = games.find(db, old.rematch_id)
+        if existing and existing.status != Status.ABANDONED:
+            return Outcome(existing), False
+        history.check_may_revise(old)
     seats = seating.rematch_seats(old)
-    setup = seating.rematch_setup(old, first_seat, clock_waits, grace_seconds)
+    setup = options.rematch_setup(old, first_seat, grace_seconds)
     change = creating.begin(service, setup, _with_current_names(db, seats), 0, bytes.fromhex(old.seed or ""))
     old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     extra_writes = game_writes(db, old, old_change, stored.hashes, old_record)
@@ -50,11 +49,17 @@ def rematch(
     return commit(service, None, change, hashes, command.idempotency, extra_writes=extra_writes), True
 
 
-def _as_first_returned(db: Database, new: StoredGame) -> Game:
-    """Return the rematch at the version of the original response, which its idempotency record gives."""
-    if new.earlier_request is None:
-        return new.game
-    return queries.game_at_version(db, new.game, new.earlier_request.version)
+def _as_first_returned(db: Database, command: Command, old: StoredGame) -> Game | None:
+    """Return the rematch that an earlier request created, at the version of its response."""
+    assert command.idempotency
+    assert old.earlier_request
+    rematch_id = queries.game_at_version(db, old.game, old.earlier_request.version).rematch_id
+    # The second is the one that a retry created after the first was removed.
+    for game_id in filter(None, (rematch_id, old.game.rematch_id)):
+        new = games.find_for_change(db, game_id, command.idempotency.key)
+        if new and new.earlier_request:
+            return queries.game_at_version(db, new.game, new.earlier_request.version)
+    return None
 
 
 def _with_current_names(db: Database, seats: list[Seat]) -> list[Seat]:

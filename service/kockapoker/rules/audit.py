@@ -1,10 +1,11 @@
 """Verification of a game: replay its events by the rules, and compare the result with the server's."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, assert_never
 
-from kockapoker.rules import corrections, fair, moves, seating, sheet
+from kockapoker.rules import corrections, earlier_rules, endings, fair, history, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.event_types import Event
@@ -40,6 +41,8 @@ def check(shown: Mapping[str, Any], events: Sequence[Event], standard_rules: Rul
     for name in _SETTINGS:
         if shown.get(name) != created.get(name) and (name in created or shown.get(name)):
             raise Discrepancy(f"The game was created with another {name}: {created.get(name)!r}.")
+    if created.get("rated", shown.get("rated")) != shown.get("rated"):
+        raise Discrepancy(f"The game was created with another rated: {created['rated']!r}.")
     while game.version < len(events):
         game = _check_next(game, events)
     if shown["turn_seconds"] != game.setup.turn_seconds:
@@ -61,10 +64,23 @@ def _seed(shown: Mapping[str, Any], created: Mapping[str, Any]) -> str | None:
 
 
 def _check_next(game: Game, events: Sequence[Event]) -> Game:
+    """Check the next move, and return the game after it. An earlier release's game may follow its rules."""
+    try:
+        return _check_move(game, events, _replay_move)
+    except Discrepancy:
+        if "rated" not in events[0]:
+            with suppress(Discrepancy):
+                return _check_move(game, events, _replay_earlier_move)
+        raise
+
+
+def _check_move(
+    game: Game, events: Sequence[Event], replay_move: Callable[[Game, Sequence[Event]], Change]
+) -> Game:
     """Replay the next move, check that every event it causes was recorded, and return the new game."""
     location = f"Turn {game.turn.number}" if game.turn else f"Event {game.version + 1}"
     try:
-        change = _replay_move(game, events)
+        change = replay_move(game, events)
     except ApiError as error:
         raise Discrepancy(f"{location}: the rules refuse this move ({error.code}).") from None
     except (AssertionError, LookupError, TypeError, ValueError):
@@ -75,6 +91,11 @@ def _check_next(game: Game, events: Sequence[Event]) -> Game:
             if recorded.get(name) != value and (name in recorded or name not in _ADDED_LATER):
                 raise Discrepancy(f"{location}: {name} should be {value!r}, not {recorded.get(name)!r}.")
     return change.game
+
+
+def _replay_earlier_move(game: Game, events: Sequence[Event]) -> Change:
+    event = events[game.version]
+    return earlier_rules.replay_move(Change(game, event["at"]), event)
 
 
 def _replay_move(game: Game, events: Sequence[Event]) -> Change:
@@ -107,21 +128,23 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
         case "started":
             return seating.start(change)
         case "resigned":
-            seating.leave(change, event["seat"])  # This raises if the seat may not resign.
-            return seating.resign(change, event["seat"], event["reason"])
-        case "abandoned" if event["reason"] == "host":
-            return seating.abandon(change)
+            left = seating.leave(change, event["seat"])  # This raises if the seat may not resign.
+            return endings.resign(change, event["seat"], "erased") if event["reason"] == "erased" else left
+        case "finished":  # The last person stopped.
+            return endings.end_early(change)
+        case "abandoned" if event["reason"] == "history_full" and history.is_full_while_waiting(game):
+            return endings.abandon(change, "history_full")
+        case "abandoned":
+            return endings.end_early(change)
         case "joined" | "left" if game.status != Status.WAITING:
             raise ValueError
-        case "abandoned":
-            return _end_wait(change)
-        case "joined" if "bot" in event:
+        case "joined" | "left" if "bot" in event or "timed_out" in event:
             return _end_wait(change)
         case "left":
             return seating.leave(change, event["seat"], event.get("by_host", False))
         case "joined" | "rematched" | "erased":  # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
-        case "created" | "finished":  # These only occur as part of another move.
+        case "created":
             raise ValueError
         case _:
             assert_never(event)

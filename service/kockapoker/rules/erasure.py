@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import assert_never
 
-from kockapoker.rules import seating
+from kockapoker.rules import endings, seating
 from kockapoker.rules.event_types import Erased, Event, SeatOccupant
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Status
@@ -19,7 +19,7 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
     if seat and game.status == Status.WAITING:
         change, seat = seating.leave(change, seat.number), None
     elif seat and game.status == Status.PLAYING and not (seat.resigned or game.is_full(seat)):
-        change = seating.resign(change, seat.number, "erased")
+        change = endings.resign(change, seat.number, "erased")
     rewritten = [deepcopy(event) for event in events if _parts_naming(event, player_id)]
     for event in rewritten:
         for part in _parts_naming(event, player_id):

@@ -6,6 +6,9 @@ To add an event type, put it into `Event`. mypy then reports every place that ha
 from collections.abc import Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
+ResignReason = Literal["asked", "timed_out", "erased", "declined"]
+AbandonReason = Literal["host", "no_humans", "declined", "history_full"]
+
 
 class _BaseEvent(TypedDict):
     """The fields that `Change.then` adds to every event."""
@@ -43,6 +46,7 @@ class Created(_BaseEvent):
     first_seat: NotRequired[int | str | None]
     clock_waits: NotRequired[bool]
     test: NotRequired[bool]
+    rated: NotRequired[bool]
     allow_rematch: NotRequired[bool]
     win_by_forfeit: NotRequired[bool]
     grace_seconds: NotRequired[int]
@@ -54,12 +58,14 @@ class Created(_BaseEvent):
 class Joined(_BaseEvent, SeatOccupant):
     type: Literal["joined"]
     bot: NotRequired[str]
+    wait_until: NotRequired[str]
 
 
 class Left(_BaseEvent):
     type: Literal["left"]
     seat: int
     by_host: NotRequired[bool]
+    timed_out: NotRequired[bool]
 
 
 class Started(_BaseEvent):
@@ -90,7 +96,7 @@ class TimedOut(_BaseTurnEvent):
 class Resigned(_BaseEvent):
     type: Literal["resigned"]
     seat: int
-    reason: str
+    reason: ResignReason
 
 
 class Undone(_BaseTurnEvent):
@@ -129,7 +135,7 @@ class Finished(_BaseEvent):
 
 class Abandoned(_BaseEvent):
     type: Literal["abandoned"]
-    reason: str
+    reason: AbandonReason
 
 
 class Rematched(_BaseEvent):

@@ -1,11 +1,11 @@
 """Event sourcing: the effect of each event on a game. Live moves and replays both go through `apply`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, assert_never, cast
 
-from kockapoker.rules.event_types import Event, EventType, Scored, Undone
+from kockapoker.rules.event_types import Event, EventType, Joined, Scored, Undone
 from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS
@@ -31,8 +31,8 @@ def initial_state(game_id: str, seed: str | None, created: Event, rules: RuleSet
     """Return the game as it is after its `created` event."""
     if created["type"] != "created":
         raise ValueError("a game begins with its creation")
-    stored: Mapping[str, Any] = created  # An option that an earlier release did not store has its default.
-    setup = Setup(rules, **{name: stored[name] for name in SETUP_OPTIONS if name in stored})
+    options = {name: value for name, value in created.items() if name in (*SETUP_OPTIONS, "clock_waits")}
+    setup = Setup.from_stored(rules, options)
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
     first_open = seats[-1].number + 1 if seats else 1
     open_seats = tuple(range(first_open, first_open + created["open_seats"]))
@@ -66,9 +66,7 @@ def _effect(game: Game, event: Event) -> ChangedFields:
             deadline = _deadline(setup, game.seat(game.turn.seat), event["at"]) if game.turn else None
             return {"setup": setup, "turn": game.turn and replace(game.turn, deadline=deadline)}
         case "joined":
-            seats = (*game.seats, Seat(event["seat"], event["name"], event["player_id"], event.get("bot")))
-            open_seats = tuple(number for number in game.open_seats if number != event["seat"])
-            return {"seats": tuple(sorted(seats, key=lambda seat: seat.number)), "open_seats": open_seats}
+            return _joined(game, event)
         case "left":
             seats = tuple(seat for seat in game.seats if seat.number != event["seat"])
             return {"seats": seats, "open_seats": tuple(sorted((*game.open_seats, event["seat"])))}
@@ -115,6 +113,16 @@ def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:
         return None
     seat = next((seat for seat in waiting if seat.number > ended.seat), waiting[0])
     return _open_turn(game, ended.number + 1, seat, at)
+
+
+def _joined(game: Game, event: Joined) -> ChangedFields:
+    seat = Seat(
+        event["seat"], event["name"], event["player_id"], event.get("bot"), wait_until=event.get("wait_until")
+    )
+    return {
+        "seats": tuple(sorted((*game.seats, seat), key=lambda seat: seat.number)),
+        "open_seats": tuple(number for number in game.open_seats if number != seat.number),
+    }
 
 
 def _scored(game: Game, event: Scored) -> ChangedFields:

@@ -1,8 +1,9 @@
 """The immutable state of a game."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum, auto
+from typing import Any
 
 from kockapoker.rules import sheet
 from kockapoker.rules.dice import Dice
@@ -28,7 +29,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Setup:
-    """The options chosen at creation. `seating.rematch_setup` says which ones a rematch inherits."""
+    """The options chosen at creation. `options.py` validates them, and says what a rematch inherits."""
 
     rules: RuleSet
     dice_source: str = SERVER
@@ -36,14 +37,31 @@ class Setup:
     visibility: str = UNLISTED
     adjustable_clock: bool = False
     first_seat: int | str | None = None
-    clock_waits: bool = False  # If true, round 1 has no deadlines.
     test: bool = False  # In a test game, the caller chose the seed and may force the dice.
+    rated: bool = False
     allow_rematch: bool = True  # If false, only the host may ask for one.
     win_by_forfeit: bool = False
     grace_seconds: int = 0  # This is added to each seat's first turn.
     rematch_of: str | None = None
     wait_seconds: int | None = None  # Only a game from matchmaking has this and `fill_with`.
     fill_with: str | None = None
+    clock_waits: bool = False  # Only in stored games, where it means that round 1 has no deadlines
+
+    @classmethod
+    def from_stored(cls, rules: RuleSet, options: Mapping[str, Any]) -> "Setup":
+        """Return a stored game's set-up. An option that an earlier release did not store has its default."""
+        setup = cls(rules, **options)
+        return setup if "rated" in options else replace(setup, rated=setup.is_standard and not setup.test)
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether its totals can be compared with those of other games."""
+        return self.dice_source == SERVER and self.rules.is_standard
+
+    @property
+    def is_among_strangers(self) -> bool:
+        """Whether anybody may join, so that the players cannot trust the host."""
+        return self.visibility == PUBLIC and self.dice_source == SERVER
 
     @property
     def is_matched(self) -> bool:
@@ -51,7 +69,7 @@ class Setup:
 
 
 # The `created` event has each of these under the same name.
-SETUP_OPTIONS = tuple(option.name for option in fields(Setup) if option.name != "rules")
+SETUP_OPTIONS = tuple(option.name for option in fields(Setup) if option.name not in ("rules", "clock_waits"))
 
 
 @dataclass(frozen=True)
@@ -65,6 +83,12 @@ class Seat:
     timeouts: int = 0  # This counts consecutive timeouts.
     resigned: bool = False
     erased: bool = False
+    wait_until: str | None = None  # When this caller stops waiting for a match
+
+    @property
+    def has_played(self) -> bool:
+        """Whether the player has written a box themselves, and not only through the clock."""
+        return len(self.sheet) > self.timeouts
 
 
 @dataclass(frozen=True)
@@ -103,9 +127,16 @@ class Game:
 
     @property
     def wait_until(self) -> str | None:
-        """The time at which matchmaking stops waiting for players, if it is still waiting."""
-        seconds = self.setup.wait_seconds
-        return add_seconds(self.created_at, seconds) if seconds and self.status == Status.WAITING else None
+        """The time at which the first of the seated callers' waits is over, if matchmaking is waiting."""
+        if not (self.setup.is_matched and self.status == Status.WAITING):
+            return None
+        return min(map(self.end_of_wait, self.seats), default=None)
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether this is a rematch of several people in which fewer than two have played."""
+        people = [seat for seat in self.seats if not seat.bot] if self.setup.rematch_of else []
+        return len(people) > 1 and sum(seat.has_played for seat in people) < 2
 
     @property
     def deadline(self) -> str | None:
@@ -120,6 +151,10 @@ class Game:
             Code.NOT_FOUND,
             _("Nobody sits in seat {seat}. Use a seat from the game's list of players.", seat=number),
         )
+
+    def end_of_wait(self, seat: Seat) -> str:
+        # Earlier releases stored one wait for the whole game.
+        return seat.wait_until or add_seconds(self.created_at, self.setup.wait_seconds or 0)
 
     def is_full(self, seat: Seat) -> bool:
         return len(seat.sheet) == len(self.rules.categories)

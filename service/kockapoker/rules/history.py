@@ -26,8 +26,13 @@ def check_may_join(game: Game) -> None:
 
 
 def check_may_leave(game: Game) -> None:
-    if game.status == Status.WAITING and game.version >= MAX_EVENTS_WAITING:
+    """Refuse to leave if the history is full. Matchmaking seats nobody in such a game, so it is exempt."""
+    if is_full_while_waiting(game) and not game.setup.is_matched:
         raise ApiError(Code.HISTORY_FULL, _NO_MORE_SEATING)
+
+
+def is_full_while_waiting(game: Game) -> bool:
+    return game.status == Status.WAITING and game.version >= MAX_EVENTS_WAITING
 
 
 def check_may_revise(game: Game) -> None:

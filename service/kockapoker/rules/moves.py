@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from kockapoker.rules import fair, seating, sheet
+from kockapoker.rules import endings, fair, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, format_dice
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut
@@ -81,20 +81,30 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
         points=points,
         bonuses=bonuses,
     )
-    return seating.finish_if_done(change.then(scored))
+    return endings.finish_if_done(change.then(scored))
 
 
 def time_out(change: Change) -> Change:
-    """Finish the turn for a player whose time has run out."""
+    """Act for a player whose time has run out: decline their rematch, or else finish their turn."""
+    number = change.game.current_turn().seat
+    if not endings.would_decline(change.game, number):
+        change = finish_overdue_turn(change)
+        if not has_too_many_timeouts(change.game, number):
+            return change
+    return endings.resign(change, number, "timed_out")
+
+
+def finish_overdue_turn(change: Change) -> Change:
     turn = change.game.current_turn()
     change = change.then(TimedOut(type="timed_out", turn=turn.number, seat=turn.seat))
     if turn.dice is None:
         change = roll(change, [turn.seat], RollSpec())
-    change = score(change, [turn.seat], sheet.highest_scoring(change.game.options()))
-    seat = change.game.seat(turn.seat)
-    if seat.timeouts >= TIMEOUTS_TO_RESIGN and not change.game.is_full(seat):
-        change = seating.resign(change, turn.seat, "timed_out")
-    return change
+    return score(change, [turn.seat], sheet.highest_scoring(change.game.options()))
+
+
+def has_too_many_timeouts(game: Game, number: int) -> bool:
+    seat = game.seat(number)
+    return seat.timeouts >= TIMEOUTS_TO_RESIGN and not game.is_full(seat)
 
 
 def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -> Game:

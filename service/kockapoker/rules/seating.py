@@ -1,26 +1,22 @@
-"""The seats of a game, and how a game starts and ends."""
+"""The seats of a game: taking and leaving them, and starting the game."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import NamedTuple, cast
 
-from kockapoker.rules import fair
+from kockapoker.rules import endings, fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import (
-    Abandoned,
     ClockChanged,
     Created,
-    Finished,
     Joined,
     Left,
-    Resigned,
     Started,
 )
 from kockapoker.rules.events import Change, initial_state
 from kockapoker.rules.game import (
     MAX_SEATS,
     PHYSICAL,
-    PUBLIC,
     RANDOM,
     SETUP_OPTIONS,
     Game,
@@ -30,6 +26,7 @@ from kockapoker.rules.game import (
 )
 from kockapoker.rules.names import check_names_differ, free_name, name_key, numbered_name
 from kockapoker.rules.text import _
+from kockapoker.rules.times import add_seconds
 
 
 class SeatSpec(NamedTuple):
@@ -66,23 +63,10 @@ def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> l
         name = free_name(spec.name, names) if spec.name and spec.external_id else spec.name
         names.append(name or numbered_name("Robot", names))  # "Robot" is the same in both languages.
         seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
-    _check_options_agree(setup)
     if isinstance(setup.first_seat, int) and setup.first_seat > len(specs) + open_seats:
         reason = _('Give a seat from 1 to {maximum}, or "random".', maximum=len(specs) + open_seats)
         raise InvalidInput({"first_seat": [reason]})
     return seats
-
-
-def _check_options_agree(setup: Setup) -> None:
-    for name in ("turn_seconds", "adjustable_clock"):
-        if getattr(setup, name) and setup.dice_source == PHYSICAL:
-            raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
-    if setup.test and setup.dice_source == PHYSICAL:
-        raise InvalidInput({"seed": [_("A game with real dice has no seed. Leave it out.")]})
-    if setup.test and setup.visibility == PUBLIC:
-        raise InvalidInput(
-            {"seed": [_("A test game cannot be public. Leave out the seed or the visibility.")]}
-        )
 
 
 def create(
@@ -108,7 +92,7 @@ def create(
     return change if open_seats else start(change)
 
 
-def join(change: Change, name: str, player_id: str | None) -> Change:
+def join(change: Change, name: str, player_id: str | None, wait_seconds: int | None = None) -> Change:
     """Seat a player in the lowest open seat, and start the game if it was the last one."""
     game = change.game
     game.check_not_over()
@@ -116,7 +100,10 @@ def join(change: Change, name: str, player_id: str | None) -> Change:
         raise ApiError(Code.GAME_FULL, _("This game has no open seat. Watch it, or create your own."))
     if name_key(name) in {name_key(seat.name) for seat in game.seats}:
         raise ApiError(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
-    change = change.then(Joined(type="joined", seat=game.open_seats[0], name=name, player_id=player_id))
+    joined = Joined(type="joined", seat=game.open_seats[0], name=name, player_id=player_id)
+    if wait_seconds:
+        joined["wait_until"] = add_seconds(change.at, wait_seconds)
+    change = change.then(joined)
     return change if change.game.open_seats else start(change)
 
 
@@ -157,66 +144,40 @@ def leave(change: Change, number: int, by_host: bool = False) -> Change:
     game.check_not_over()
     seat = game.seat(number)
     if game.status == Status.WAITING:
-        change = change.then(Left(type="left", seat=number, by_host=by_host))
-        return (
-            _abandon_for_lack_of_people(change) if game.setup.is_matched and not change.game.seats else change
-        )
+        return _abandon_if_empty_match(change.then(Left(type="left", seat=number, by_host=by_host)))
     if seat.resigned:
         raise ApiError(Code.CANNOT_RESIGN, _("This seat has resigned already. There is nothing more to do."))
     if game.is_full(seat):
         raise ApiError(Code.CANNOT_RESIGN, _("This seat's sheet is full. Wait for the others to finish."))
-    return resign(change, number, "asked")
-
-
-def resign(change: Change, number: int, reason: str) -> Change:
-    change = change.then(Resigned(type="resigned", seat=number, reason=reason))
-    if all(seat.bot or seat.resigned for seat in change.game.seats):
-        return _abandon_for_lack_of_people(change)
-    remaining = [seat.number for seat in change.game.seats if not seat.resigned]
-    if change.game.setup.win_by_forfeit and len(remaining) == 1:
-        return change.then(Finished(type="finished", winners=remaining, forfeited=True))
-    return finish_if_done(change)
+    return endings.resign(change, number, "asked")
 
 
 def end_wait(change: Change) -> Change:
-    """End matchmaking's wait for players. Bots take the open seats, or else the game is abandoned."""
-    if not (bot := change.game.setup.fill_with):
-        return _abandon_for_lack_of_people(change)
-    for number in change.game.open_seats:
+    """End a wait for a match. Bots take the open seats, or else those whose wait is over leave."""
+    game = change.game
+    if not (bot := game.setup.fill_with):
+        for seat in game.seats:
+            if game.end_of_wait(seat) <= change.at:
+                change = change.then(Left(type="left", seat=seat.number, by_host=False, timed_out=True))
+        return _abandon_if_empty_match(change)
+    for number in game.open_seats:
         name = numbered_name("Robot", (seat.name for seat in change.game.seats))
         change = change.then(Joined(type="joined", seat=number, name=name, player_id=None, bot=bot))
     return start(change)
 
 
-def _abandon_for_lack_of_people(change: Change) -> Change:
-    return change.then(Abandoned(type="abandoned", reason="no_humans"))
-
-
-def abandon(change: Change) -> Change:
-    change.game.check_not_over()
-    return change.then(Abandoned(type="abandoned", reason="host"))
-
-
-def finish_if_done(change: Change) -> Change:
-    game = change.game
-    return change if game.turn else change.then(Finished(type="finished", winners=game.leaders()))
-
-
-def rematch_setup(game: Game, first_seat: int | str | None, clock_waits: bool, grace_seconds: int) -> Setup:
-    if clock_waits and not game.setup.adjustable_clock:
-        raise InvalidInput(
-            {"clock_waits": [_("This only works in a game with adjustable_clock. Leave it out.")]}
-        )
-    return replace(
-        game.setup,
-        first_seat=first_seat,
-        clock_waits=clock_waits,
-        grace_seconds=grace_seconds,
-        rematch_of=game.id,
-    )
+def _abandon_if_empty_match(change: Change) -> Change:
+    is_empty = change.game.setup.is_matched and not change.game.seats
+    return endings.abandon(change, "no_humans") if is_empty else change
 
 
 def rematch_seats(game: Game) -> list[Seat]:
     """Return the seats of a rematch. They keep their numbers, so that every token keeps its rights."""
     game.check_finished()
-    return [Seat(s.number, s.name, s.player_id, s.bot) for s in game.seats if not (s.resigned or s.erased)]
+    seats = [seat for seat in game.seats if not seat.erased]
+    stayed = [seat for seat in seats if not seat.resigned]
+    if sum(not seat.bot for seat in stayed) >= 2:
+        seats = stayed
+    if len(seats) == 1 < len(game.seats):
+        raise ApiError(Code.NO_PLAYERS, _("Nobody is left to play against. Create a new game."))
+    return [Seat(seat.number, seat.name, seat.player_id, seat.bot) for seat in seats]

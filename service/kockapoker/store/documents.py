@@ -69,7 +69,7 @@ def _as_setup(db: Database, setup: dict[str, Any]) -> Setup:
     rules = rulesets.find(db, ruleset_id) if is_recorded else SHIPPED[ruleset_id]
     if rules is None:
         raise LookupError(f"the rule set {ruleset_id} is not recorded")
-    return Setup(with_house_rules(rules, house_rules and HouseRules(**house_rules)), **setup)
+    return Setup.from_stored(with_house_rules(rules, house_rules and HouseRules(**house_rules)), setup)
 
 
 def _as_game(db: Database, game: dict[str, Any]) -> Game:

@@ -97,8 +97,9 @@ stats = Table(
     Column("ruleset", Text, primary_key=True),
     Column("games", Integer, nullable=False),
     Column("wins", Integer, nullable=False),
-    Column("best", Integer, nullable=False),
+    Column("best", Integer, nullable=False),  # This and `points` cover the full sheets.
     Column("points", BigInteger, nullable=False),
+    Column("full_sheets", Integer, nullable=False, server_default="0"),
 )
 
 # This keeps only the totals that a player has not equalled since. No other can be their best in any period.

@@ -1,4 +1,4 @@
-"""Statistics and leaderboards. They are updated when a game finishes, so that reading them is cheap."""
+"""Statistics and leaderboards. They are updated with the moves, so that reading them is cheap."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,33 +11,28 @@ from kockapoker.store.schema import bests, players, stats
 
 
 class Result(NamedTuple):
+    """What one change to a game adds to a player's statistics. Each count is 0 or 1."""
+
     player_id: str
     ruleset: str
-    total: int
-    wins: int  # A game counts as 0 or 1 wins.
     finished_at: str
-    app_id: str | None = None  # This is set for an app's player.
+    games: int = 0
+    wins: int = 0
+    full_sheets: int = 0
+    total: int = 0  # That of the full sheet
+    unfinished: int = 0
+    app_id: str | None = None  # Only for an app's player
 
 
 def _count_game(insert: Any) -> Any:
     total = bindparam("total", type_=stats.c.best.type)
-    first = insert(stats).values(
-        player_id=bindparam("player_id"),
-        ruleset=bindparam("ruleset"),
-        games=1,
-        wins=bindparam("wins"),
-        best=total,
-        points=total,
-    )
+    given = ("player_id", "ruleset", "games", "wins", "full_sheets")
+    first = insert(stats).values({name: bindparam(name) for name in given} | {"best": total, "points": total})
     new = first.excluded
+    sums = {name: stats.c[name] + new[name] for name in ("games", "wins", "full_sheets", "points")}
     return first.on_conflict_do_update(
         index_elements=["player_id", "ruleset"],
-        set_={
-            "games": stats.c.games + 1,
-            "wins": stats.c.wins + new.wins,
-            "best": case((new.best > stats.c.best, new.best), else_=stats.c.best),
-            "points": stats.c.points + new.points,
-        },
+        set_=sums | {"best": case((new.best > stats.c.best, new.best), else_=stats.c.best)},
     )
 
 
@@ -49,7 +44,9 @@ _DROP_MATCHED = delete(bests).where(
 )
 _INSERT_BEST = bests.insert()
 _COUNT_UNFINISHED = (
-    update(players).where(players.c.id == bindparam("player")).values(unfinished=players.c.unfinished + 1)
+    update(players)
+    .where(players.c.id == bindparam("player"))
+    .values(unfinished=players.c.unfinished + bindparam("more"))
 )
 _STATS = select(stats).where(stats.c.player_id == bindparam("player_id"))
 
@@ -110,17 +107,21 @@ def leaderboard_key(ruleset: str, app_id: str | None) -> str:
 
 
 def result_writes(db: Database, results: list[Result]) -> list[Write]:
-    # Rows are always locked in the same order, or two games of the same players could deadlock.
+    # The players are locked first and in order, or two games of the same players could deadlock.
     rows = [result._asdict() for result in sorted(results)]
-    count = _COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES
-    on_boards = [row | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"])} for row in rows]
-    return (
-        [Write(count, rows), Write(_DROP_MATCHED, on_boards), Write(_INSERT_BEST, on_boards)] if rows else []
-    )
-
-
-def unfinished_writes(player_ids: list[str]) -> list[Write]:
-    return [Write(_COUNT_UNFINISHED, [{"player": player_id}]) for player_id in sorted(player_ids)]
+    counted = [row for row in rows if row["games"] or row["full_sheets"]]
+    on_boards = [
+        row | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"])}
+        for row in rows
+        if row["full_sheets"]
+    ]
+    writes = [
+        (_COUNT_UNFINISHED, [{"player": row["player_id"], "more": row["unfinished"]} for row in rows]),
+        (_COUNT_ON_SQLITE if db.is_sqlite else _COUNT_ON_POSTGRES, counted),
+        (_DROP_MATCHED, on_boards),
+        (_INSERT_BEST, on_boards),
+    ]
+    return [Write(statement, values) for statement, values in writes if values]
 
 
 def stats_of(db: Database, player_id: str) -> dict[str, Row[Any]]:

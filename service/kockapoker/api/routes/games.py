@@ -17,17 +17,16 @@ from kockapoker.play.commands import Command
 from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
+from kockapoker.rules import options
 from kockapoker.rules.errors import Code
-from kockapoker.rules.game import BOTS, MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Setup
+from kockapoker.rules.game import BOTS, MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED
+from kockapoker.rules.options import MAX_GRACE_SECONDS, MAX_TURN_SECONDS, MIN_FAIR_TURN_SECONDS
 from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import AppFields
 
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
-
-MAX_TURN_SECONDS = 604_800
-MIN_FAIR_TURN_SECONDS = 10  # With less, a host could take a guest's turn away.
 
 
 class _SeatInput(fields.Body):
@@ -104,6 +103,9 @@ _FIRST_SEAT = fields.Parsed(
 )
 
 
+_GRACE = "With a clock: the extra seconds for each seat's first turn, so that its player has time to arrive."
+
+
 class GameChange(fields.Body):
     turn_seconds = fields.Parsed(
         _read_clock,
@@ -115,10 +117,7 @@ class GameChange(fields.Body):
 
 class RematchInput(fields.Body):
     first_seat = _FIRST_SEAT
-    clock_waits = fields.boolean(
-        "With an adjustable clock: whether round 1 has no deadlines until the host sets the clock."
-    )
-    grace_seconds = fields.integer(0, 3600, "With a clock: the extra seconds for each seat's first turn.")
+    grace_seconds = fields.integer(0, MAX_GRACE_SECONDS, _GRACE, load_default=options.REMATCH_GRACE_SECONDS)
 
 
 class NewGame(RulesInput):
@@ -146,10 +145,12 @@ class NewGame(RulesInput):
     turn_seconds = fields.integer(
         1,
         MAX_TURN_SECONDS,
-        "The seconds allowed for a turn, after which the server finishes it for the player.",
+        "The seconds allowed for a turn, after which the server finishes it for the player. In a public game "
+        f"it is at least {MIN_FAIR_TURN_SECONDS}, and defaults to a day.",
     )
+    grace_seconds = fields.integer(0, MAX_GRACE_SECONDS, _GRACE, load_default=0)
     adjustable_clock = fields.boolean(
-        "Whether the host may start, change and stop the clock.", load_default=False
+        "Whether the host may start, change and stop the clock. Not in a public game.", load_default=False
     )
     first_seat = _FIRST_SEAT
     visibility = fields.choice(
@@ -158,9 +159,14 @@ class NewGame(RulesInput):
         load_default=UNLISTED,
     )
     seed = fields.text(1, 100, "Makes a test game, whose dice follow from this text and can be forced.")
+    rated = fields.boolean(
+        "Whether the game counts for statistics and leaderboards. It does by default, and cannot with real "
+        "dice, house rules or a `seed`. An app may rate a test game for its own players."
+    )
     allow_rematch = fields.boolean("If false, only the host may ask for a rematch.", load_default=True)
     win_by_forfeit = fields.boolean(
-        "Whether a person wins at once when every other seat has resigned.", load_default=False
+        "Whether the game ends at once when one person is left, who otherwise may play on.",
+        load_default=False,
     )
     token = fields.OWN_TOKEN
     external_id = fields.external_id(
@@ -205,17 +211,7 @@ def create_game(body: Args, service: Service, token: str | None) -> Response:
     make retries safe, send your own `token`, which becomes the host token. An app sends an `Idempotency-Key`
     instead.
     """
-    setup = Setup(
-        chosen_rules(body),
-        body["dice_source"],
-        body.get("turn_seconds"),
-        body["visibility"],
-        body["adjustable_clock"],
-        body.get("first_seat"),
-        test="seed" in body,
-        allow_rematch=body["allow_rematch"],
-        win_by_forfeit=body["win_by_forfeit"],
-    )
+    setup = options.new_setup(chosen_rules(body), body, may_rate_tests=bool(calling_app()))
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
     if not calling_app():
@@ -274,14 +270,15 @@ def change_clock(body: Args, service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])
-@blp.response(200, responses.Game, description="The abandoned game, with its seed revealed.")
+@blp.response(200, responses.Game, description="The ended game, with its seed revealed.")
 @blp.errors(Code.GAME_OVER)
 @blp.uses_database()
 @game_command
 def abandon_game(service: Service, command: Command) -> Response:
     """Abandon a game
 
-    Ends the game without a winner. Only the host may do this. The game can still be read afterwards.
+    Ends the game without a winner, unless every seat but one person's has resigned: that person wins by
+    forfeit. Only the host may do this, and only an app's key may end a public game that is in play.
     """
     return move_response(moves.abandon(service, command))
 
@@ -310,15 +307,16 @@ def start_game(service: Service, command: Command) -> Response:
     description="The rematch that somebody has already requested.",
     headers={"ETag": "ETag", "Location": "Location"},
 )
-@blp.errors(Code.GAME_NOT_FINISHED, Code.NO_PLAYERS)
+@blp.errors(Code.GAME_NOT_FINISHED, Code.NO_PLAYERS, Code.HISTORY_FULL)
 @rate_limit("games")
 @blp.uses_database()
 @game_command
 def rematch_game(body: Args, service: Service, command: Command) -> Response:
     """Start a rematch
 
-    Creates a new game with the same settings and the seats that didn't resign. Every token keeps its rights
-    in the new game.
+    Creates a new game with the same settings, in which every token keeps its rights. Seats that resigned are
+    left out if two people remain without them. A person declines by leaving or timing out before writing a
+    box. If the rematch is abandoned, another request creates a new one.
     """
     outcome, is_new = rematch(service, command, **body)
     response = move_response(outcome, 201 if is_new else 200)

@@ -6,7 +6,6 @@ from kockapoker.api.auth import idempotent_matchmaking, token_optional
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.routes.games import MAX_TURN_SECONDS, MIN_FAIR_TURN_SECONDS
 from kockapoker.api.routes.seats import JoinedSeat, joined_response
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
@@ -16,6 +15,7 @@ from kockapoker.play.matchmaking import MatchSpec
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 from kockapoker.rules.game import BOTS
+from kockapoker.rules.options import MAX_TURN_SECONDS, MIN_FAIR_TURN_SECONDS
 
 blp = Blueprint("Matchmaking", __name__, description="Finding opponents who want the same game.")
 
@@ -29,12 +29,17 @@ class MatchInput(RulesInput):
     turn_seconds = fields.integer(
         MIN_FAIR_TURN_SECONDS, MAX_TURN_SECONDS, "The seconds allowed for a turn.", load_default=60
     )
-    pool = fields.text(0, 64, "Only callers with the same pool meet. It is never shown.", load_default="")
+    pool = fields.text(
+        0,
+        64,
+        "Only callers with the same pool meet. Only an app sees it, as its game's `external_id`.",
+        load_default="",
+    )
     wait_seconds = fields.integer(
-        1, 3600, "How long a new game waits for players. It plays no part in matching.", load_default=120
+        1, 3600, "How long you wait for other players. It plays no part in matching.", load_default=120
     )
     fill_with = fields.choice(
-        BOTS, "The bot that fills open seats after the wait. Without one, the game ends."
+        BOTS, "The bot that fills open seats after the wait. Without one, you leave your seat."
     )
 
 
@@ -43,7 +48,7 @@ class MatchInput(RulesInput):
 @blp.response(201, JoinedSeat, description="Your seat.")
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that you already have.")
 @blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED, Code.HISTORY_FULL)
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
 @feature("public_games", app_players_too=True)
 @feature("new_games", app_players_too=True)
 @rate_limit("games")

@@ -72,21 +72,19 @@ class AppPlayer(_Named):
 
 
 class Stats(responses.Base):
-    games = responses.integer(
-        "The number of finished games with a full sheet, the server's dice and no house rules."
-    )
+    games = responses.integer("The number of finished games, including those that the player resigned.")
     wins = responses.integer("How many of those games were won against at least one opponent.")
-    best = responses.integer("The highest total.")
-    mean = responses.number("The mean total, to two decimals.")
+    full_sheets = responses.integer("The number of sheets that the player filled.")
+    best = responses.integer("The highest total of a full sheet, or null without one.", null=True)
+    mean = responses.number("The mean total of the full sheets, to two decimals, or null.", null=True)
 
 
 class Player(_Named):
     stats = responses.mapping(
-        marshmallow.Nested(Stats), "The statistics of each rule set in which the player has a counted game."
+        marshmallow.Nested(Stats),
+        "The statistics by rule set. They cover the rated games in which the player wrote a box.",
     )
-    unfinished = responses.integer(
-        "The number of games that would have counted, but ended before this player's sheet was full."
-    )
+    unfinished = responses.integer("The number of such games in which the player's seat was resigned.")
 
 
 class LeaderboardEntry(responses.Base):
@@ -236,9 +234,8 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
 def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
     """Get the leaderboard
 
-    Ranks registered players by their best total. Only full sheets of finished games count, with the server's
-    dice and no house rules. An app's players appear only on that app's leaderboard, which its key and its
-    players' tokens and sessions read.
+    Ranks registered players by their best total. Only the full sheets of rated games count. An app's
+    players appear only on that app's leaderboard, which its key and its players' tokens and sessions read.
     """
     board = service.db, callers_app_id(), query["ruleset"], query["period"]
     if "player_id" in query:

@@ -144,6 +144,7 @@ def leave_game(service: Service, command: Command, seat: int) -> Response:
     """Leave or resign
 
     Before the start this frees the seat, and the host may free any seat. After the start it resigns the seat,
-    which keeps its sheet, is skipped and cannot win. If no person is left, the game is abandoned.
+    which keeps its sheet, is skipped and cannot win. If every other seat has resigned already, the game ends
+    and this seat wins by forfeit. Leaving a rematch with an empty sheet declines it.
     """
     return move_response(moves.leave(service, command, seat))

@@ -7,10 +7,9 @@ from marshmallow import Schema
 
 from kockapoker.api.schemas import responses
 from kockapoker.api.schemas.responses import Base, Field, boolean, choice, integer, text
-from kockapoker.rules.event_types import EventType
+from kockapoker.rules.event_types import AbandonReason, EventType, ResignReason
 
-RESIGN_REASONS = ("asked", "timed_out", "erased")
-ABANDON_REASONS = ("host", "no_humans")
+RESIGN_REASONS, ABANDON_REASONS = get_args(ResignReason), get_args(AbandonReason)
 
 
 class PreviousEntry(Base):
@@ -34,13 +33,14 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "commitment": text("The hash of the seed. Null with physical dice.", null=True),
                 "adjustable_clock": _optional(boolean, "Whether the host may change the clock."),
                 "first_seat": responses.first_seat(required=False),
-                "clock_waits": _optional(boolean, "Whether round 1 has no deadlines."),
+                "clock_waits": _optional(boolean, "Only in old games: whether round 1 has no deadlines."),
+                "rated": _optional(boolean, "Whether the game counts for statistics."),
                 "test": _optional(boolean, "Whether this is a test game."),
                 "allow_rematch": _optional(boolean, "Whether any seat may ask for a rematch."),
                 "win_by_forfeit": _optional(boolean, "Whether a person wins once all others resign."),
                 "grace_seconds": _optional(integer, "The extra seconds for each seat's first turn."),
                 "rematch_of": _optional(text, "The id of the game that this is a rematch of.", null=True),
-                "wait_seconds": _optional(integer, "How long matchmaking waits for players.", null=True),
+                "wait_seconds": _optional(integer, "How long matchmaking's first caller waits.", null=True),
                 "fill_with": _optional(text, "The bot that fills open seats after that wait.", null=True),
             }
         case "joined":
@@ -48,11 +48,13 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "name": text("The player's name."),
                 "player_id": text("The player's id, or null for a guest.", null=True),
                 "bot": _optional(text, "The kind of bot, if one filled the seat after matchmaking's wait."),
+                "wait_until": _optional(responses.timestamp, "When this caller stops waiting for a match."),
             }
             return "Somebody took an open seat.", seat | player
         case "left":
             return "A seat was freed before the start.", seat | {
-                "by_host": _optional(boolean, "Whether the host freed it.")
+                "by_host": _optional(boolean, "Whether the host freed it."),
+                "timed_out": _optional(boolean, "True if the caller's wait for a match was over."),
             }
         case "started":
             return "The game started.", {
