@@ -116,7 +116,9 @@ def _play(db, visibility, player_ids):
 def _results(copy):
     game = copy.original
     return [
-        Result(player_id, game.rules.id, game.total(seat), int(seat.number in game.winners()), copy.moment)
+        Result(
+            player_id, game.rules.id, copy.moment, 1, int(seat.number in game.winners()), 1, game.total(seat)
+        )
         for seat, player_id in zip(game.seats, copy.players, strict=True)
         if seat.player_id
     ]

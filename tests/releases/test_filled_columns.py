@@ -2,20 +2,16 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from sqlalchemy import MetaData
 
 from kockapoker.settings import database_url
-from kockapoker.store.migrate import connect, migrate
+from kockapoker.store.migrate import migrate
 from tests.support.api import Api, ok
 from tests.support.apps import App
-from tests.support.contract import ROOT
-from tests.support.database import sql
-from tests.support.server import environment
+from tests.support.database import copy_at_revision, sql
+from tests.support.playing import record_of
 
 pytestmark = pytest.mark.slow
 
@@ -28,20 +24,6 @@ def old_database(tmp_path, new_database):
     """The release's rows at revision 0001, on either kind of database."""
     source, url = f"sqlite:///{shutil.copy(RELEASE / 'games.db', tmp_path)}", new_database()
     return copy_at_revision(source, url, "0001")
-
-
-def copy_at_revision(source, target, revision):
-    """Give the target this revision's schema, and fill its columns from the source."""
-    upgrade = [sys.executable, "-m", "alembic", "upgrade", revision]
-    subprocess.run(upgrade, cwd=ROOT, env=environment(KOCKAPOKER_DATABASE_URL=target), check=True)
-    with connect(database_url(source)) as old, connect(database_url(target)) as new:
-        tables = MetaData()
-        tables.reflect(new)
-        for table in tables.sorted_tables:
-            if table.name != "alembic_version" and (rows := old.execute(table.select()).mappings().all()):
-                new.execute(table.insert(), rows)
-        new.commit()
-    return target
 
 
 def games_of(api, player, **params):
@@ -66,7 +48,7 @@ def test_a_damaged_game_does_not_stop_the_upgrade(old_database, open_app):
     ok(Api(app=open_app(old_database)).get(f"/v1/games/{RECORD['games']['playing']['id']}"))
 
 
-def test_old_games_count_as_unfinished_as_new_ones_would(tmp_path, open_app):
+def test_games_from_before_the_count_are_unfinished_if_they_ended_without_a_full_sheet(tmp_path, open_app):
     url = f"sqlite:///{tmp_path}/games.db"
     api = Api(app=open_app(url))
     anna = api.register("Anna")
@@ -85,11 +67,9 @@ def test_old_games_count_as_unfinished_as_new_ones_would(tmp_path, open_app):
         ok(table.delete())
     ok(resigned.delete("/players/2", token=anna["token"]))
     resigned.play_out(), finished.play_out({2: anna["token"]})
-    counted = ok(api.get(f"/v1/players/{anna['id']}"))
 
     old = copy_at_revision(url, f"sqlite:///{tmp_path}/old.db", "0002")
-    assert ok(Api(app=open_app(old)).get(f"/v1/players/{anna['id']}")) == counted
-    assert counted["unfinished"] == 3
+    assert record_of(Api(app=open_app(old)), anna)[-1] == 3
 
 
 def test_copied_columns_that_an_older_process_left_wrong_are_recomputed(own_api, new_database):

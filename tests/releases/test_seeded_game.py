@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.support.api import Table, ok
 
 RECORD = json.loads(Path(__file__).with_name("seeded_game.json").read_text("utf-8"))
+del RECORD["events"][0]["clock_waits"]  # This option no longer exists.
 
 
 def test_a_recorded_game_with_every_kind_of_bot_replays_from_its_seed(api):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from kockapoker.rules import moves, seating
+from kockapoker.rules import endings, moves, seating
 from kockapoker.rules.events import Change
 from kockapoker.rules.turns import turns_of
 from tests.support import plain_scorer
@@ -93,7 +93,7 @@ def test_errors_come_in_the_order_status_turn_rolls_left_the_rest():
     table.roll(keep=())
     assert error_of(table.roll, dice=(1,) * 5) == "no_rolls_left"
     assert error_of(table.roll, dice=(1,) * 5, by=2) == "not_your_turn"
-    table.do(seating.abandon)
+    table.do(endings.end_early)
     assert error_of(table.roll, dice=(1,) * 5, by=2) == "game_over"
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from kockapoker.api.serializers import serialize_game
@@ -44,6 +44,7 @@ class Referee:
         self.columns = {seat.number: Column() for seat in table.game.seats}
         self.written = []  # Each item is a turn's number, seat, category and dice.
         self.number, self.rolls, self.dice = 1, 0, None
+        self.is_forfeited = False
 
     @property
     def seat(self):
@@ -54,7 +55,7 @@ class Referee:
             for n, c in self.columns.items()
             if not c.resigned and len(c.categories) < rounds
         ]
-        return min(due)[-1] if due else None
+        return min(due)[-1] if due and not self.is_forfeited else None
 
     def attempt(self, is_legal, move, *args, **kwargs):
         code = error_of(move, *args, **kwargs)
@@ -165,6 +166,10 @@ class Referee:
         column.categories[category] = plain_scorer.options(self.rules, column.categories, dice)[category]
 
     def drop(self, column):
+        is_last = sum(not other.resigned for other in self.columns.values()) == 1
+        if is_last and len(self.columns) > 1 and not 0 < len(column.categories) == column.late:
+            self.is_forfeited = True
+            return
         if self.columns[self.seat] is column:
             self.open_turn(self.number + 1)
         column.resigned = True
@@ -190,7 +195,7 @@ class Referee:
 
 @pytest.mark.parametrize("real_dice", [False, True], ids=["server dice", "real dice"])
 @pytest.mark.parametrize("ruleset", RULE_SETS)
-@settings(derandomize=True, deadline=None, database=None, max_examples=20)
+@settings(derandomize=True, deadline=None, database=None, max_examples=20, phases=[Phase.generate])
 @given(players=st.integers(1, 4), seed=st.binary(min_size=32, max_size=32), quitting=st.booleans())
 def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     ruleset, real_dice, players, seed, quitting
@@ -226,7 +231,8 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     totals = {n: total for n, total in referee.totals().items() if not referee.columns[n].resigned}
     assert game.status == ("finished" if totals else "abandoned")
     assert game.winners() == [number for number in totals if totals[number] == max(totals.values())]
-    assert all(len(game.seat(number).sheet) == len(rules.categories) for number in totals)
+    assert game.forfeited == referee.is_forfeited
+    assert game.forfeited or all(len(game.seat(number).sheet) == len(rules.categories) for number in totals)
     assert error_of(table.roll) == error_of(table.write, "chance") == "game_over"
 
     assert [event["seq"] for event in events] == list(range(1, game.version + 1))

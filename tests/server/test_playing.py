@@ -88,8 +88,9 @@ def test_no_response_or_log_shows_the_seed_early_or_a_secret_twice(server):
         for secret in hidden:  # Send them in the wrong places, as a careless client would.
             table.join("Dóra", bearer=secret), table.roll(token=secret + "x"), table.write(None, token=secret)
             api.get(f"/v1/games/{secret}"), api.get(f"{table.path}?token={secret}")
-        before_the_end = len(responses)
-        seed = ok(table.delete())["fairness"]["seed"]
+        for seat, token in {1: table.host, 3: bela["token"], 4: cili["token"]}.items():
+            before_the_end = len(responses)
+            seed = ok(table.delete(f"/players/{seat}", token))["fairness"]["seed"]
         assert seed.encode() not in b"".join(responses[:before_the_end])
         # A replay shows the game as it was then.
         assert ok(table.roll(key="first"))["fairness"]["seed"] is None

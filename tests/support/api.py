@@ -18,6 +18,7 @@ def _with_latin1_path(app):
 
 class Api:
     def __init__(self, url="http://test", app=None):
+        self.app = app
         transport = httpx.WSGITransport(_with_latin1_path(app)) if app else None
         self.http = httpx.Client(base_url=url, transport=transport, timeout=70, trust_env=False)
 
@@ -70,6 +71,10 @@ class Table:
     def through(self, api):
         """Return the same game, reached through another client or instance."""
         return Table(api, self.created)
+
+    def as_rematch(self, game):
+        """Return a rematch of this game, in which the same tokens work."""
+        return Table(self.api, self.created | game)
 
     def read(self, part=""):
         return ok(self.api.get(self.path + part))

@@ -1,10 +1,11 @@
 """Inspecting and locking a database, as another program would."""
 
 import subprocess
+import sys
 from contextlib import closing, contextmanager
 
 import orjson
-from sqlalchemy import select
+from sqlalchemy import MetaData, select
 
 from kockapoker.rules.events import replay
 from kockapoker.settings import database_url
@@ -12,6 +13,7 @@ from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_game
 from kockapoker.store.migrate import connect
 from kockapoker.store.schema import metadata
+from tests.support.contract import ROOT
 from tests.support.server import COMMAND, environment
 
 
@@ -73,3 +75,17 @@ def writers_held(url):
             connection.exec_driver_sql("BEGIN")
             connection.exec_driver_sql("LOCK TABLE games, players IN EXCLUSIVE MODE")
         yield connection
+
+
+def copy_at_revision(source, target, revision):
+    """Give the target this revision's schema, and fill its columns from the source."""
+    upgrade = [sys.executable, "-m", "alembic", "upgrade", revision]
+    subprocess.run(upgrade, cwd=ROOT, env=environment(KOCKAPOKER_DATABASE_URL=target), check=True)
+    with connect(database_url(source)) as old, connect(database_url(target)) as new:
+        tables = MetaData()
+        tables.reflect(new)
+        for table in tables.sorted_tables:
+            if table.name != "alembic_version" and (rows := old.execute(table.select()).mappings().all()):
+                new.execute(table.insert(), rows)
+        new.commit()
+    return target

@@ -2,10 +2,8 @@
 
 from datetime import datetime
 
-import pytest
-
 from tests.support.api import code, ok
-from tests.support.playing import rematch_of, verified
+from tests.support.playing import verified
 
 
 def seconds_left(game):
@@ -30,20 +28,3 @@ def test_the_host_starts_changes_and_stops_the_clock(api):
     assert code(table.set_clock(60, table.seats[0])) == code(api.new_game().set_clock(60)) == "not_allowed"
     ok(table.delete())
     assert (code(table.set_clock(60)), verified(table)["turn_seconds"]) == ("game_over", None)
-
-
-@pytest.mark.parametrize("is_set", [False, True])
-def test_a_waiting_clock_sets_no_deadline_in_round_1_unless_the_host_sets_it(api, is_set):
-    table = api.new_game(adjustable_clock=True, turn_seconds=600)
-    table.play_out()
-    again = rematch_of(table, clock_waits=True, first_seat=2)
-    assert again.read()["turn"] | {"seat": 2, "deadline": None} == again.read()["turn"]
-    if is_set:
-        ok(again.set_clock(600))
-    assert [bool(again.play_turn()["turn"]["deadline"]) for _turn in range(2)] == [is_set, True]
-    ok(again.delete()), verified(again)
-
-
-def test_only_an_adjustable_clock_can_wait(api):
-    table = api.new_game([{"bot": "greedy"}])
-    assert list(ok(table.post("/rematch", {"clock_waits": True}), 422)["errors"]) == ["clock_waits"]

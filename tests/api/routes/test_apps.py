@@ -215,7 +215,6 @@ def test_removing_an_app_keeps_its_games_valid_and_deletes_its_own_data(app):
     assert [name for name, rows in stored.items() if rows and name != "notifications"] == ["games", "events"]
     assert code(app.api.get("/v1/app/games", token=app.key)) == "token_invalid"
     assert table.play_out()["status"] == "finished"
-    ok(table.post("/rematch"), 201)
 
 
 def test_a_removed_app_that_is_still_cached_creates_nothing(own_api):

@@ -1,4 +1,4 @@
-"""The options that let strangers trust a game: no unwanted rematch, wins by forfeit, and grace time."""
+"""Wins by forfeit, grace time, and the rules of games between strangers."""
 
 from datetime import datetime
 
@@ -6,18 +6,12 @@ import pytest
 
 from tests.support.api import Api, code, ok
 from tests.support.apps import App, Receiver
-from tests.support.playing import rematch_of, verified
+from tests.support.playing import record_of, rematch_of, run_out_of_time, verified
 
 
 def finished(table):
     ok(table.post("/autoplay"))
     return table
-
-
-def record_of(api, player):
-    shown = ok(api.get(f"/v1/players/{player['id']}"))
-    stats = shown["stats"].get("kockapoker", {})
-    return stats.get("games"), stats.get("wins"), shown["unfinished"]
 
 
 @pytest.fixture
@@ -37,7 +31,7 @@ def test_without_allow_rematch_only_the_host_may_ask_and_the_rematch_inherits_th
     assert [each.read()["rematch_of"] for each in (table, rematch)] == [None, table.id]
 
 
-def test_grace_seconds_lengthen_each_seats_first_turn_of_one_rematch(api):
+def test_grace_seconds_lengthen_each_seats_first_turn(api):
     def seconds(game):
         start, end = (datetime.fromisoformat(each) for each in (game["updated_at"], game["turn"]["deadline"]))
         return (end - start).total_seconds()
@@ -49,15 +43,16 @@ def test_grace_seconds_lengthen_each_seats_first_turn_of_one_rematch(api):
         600,
     ]
     verified(finished(rematch))
-    assert seconds(rematch_of(rematch).read()) == 600
+    assert seconds(rematch_of(rematch).read()) == 720
+    assert seconds(api.new_game(turn_seconds=600, grace_seconds=30).read()) == 630
 
 
-def test_a_forfeit_ends_the_game_and_a_partial_sheet_counts_for_nothing(api, duel):
+def test_a_forfeit_ends_the_game_and_counts_for_those_who_played(api, duel):
     table, anna, bela = duel
     table.play_turn(anna["token"])
     game = ok(table.delete("/players/2", token=bela["token"]))
     assert (game["status"], game["forfeited"], game["winners"], game["turn"]) == ("finished", True, [1], None)
-    assert (record_of(api, anna), record_of(api, bela)) == ((None, None, 0), (None, None, 1))
+    assert (record_of(api, anna), record_of(api, bela)) == ((1, 1, 0, 0), (0, 0, 0, 0))
     assert verified(table) == game
 
 
@@ -66,7 +61,7 @@ def test_a_full_sheet_that_wins_by_forfeit_counts_as_usual(api, duel):
     for turn in range(29):
         table.play_turn((anna, bela)[turn % 2]["token"])
     api.delete(f"/v1/players/{bela['id']}", token=bela["token"])
-    assert (verified(table)["forfeited"], record_of(api, anna)) == (True, (1, 1, 0))
+    assert (verified(table)["forfeited"], record_of(api, anna)) == (True, (1, 1, 1, 0))
     assert [player["seat"] for player in table.read("/review")["players"]] == [1]
 
 
@@ -113,3 +108,40 @@ def test_an_undo_cannot_reopen_a_forfeited_game(api):
     assert code(table.delete("/scores/1")) == "cannot_undo"
     ok(table.correct(1, "twos", "11234"))
     assert verified(table)["winners"] == [1]
+
+
+@pytest.mark.parametrize("way", ["resigns", "times out", "is stopped by the host"])
+def test_the_last_person_wins_however_they_stop(api, way):
+    table = api.new_game(turn_seconds=600)
+    table.play_turn()
+    assert ok(table.delete("/players/2"))["status"] == "playing"
+    if way == "times out":
+        run_out_of_time(table), run_out_of_time(table), run_out_of_time(table)
+    else:
+        ok(table.delete("/players/1" if way == "resigns" else ""))
+    game = verified(table)
+    assert (game["winners"], game["forfeited"], game["players"][0]["resigned"]) == ([1], True, False)
+    before = "scored" if way == "times out" else "resigned"
+    assert [event["type"] for event in table.events()[-2:]] == [before, "finished"]
+
+
+@pytest.mark.parametrize("win_by_forfeit", [False, True])
+def test_nobody_wins_if_nobody_turns_up(api, win_by_forfeit):
+    table = api.new_game(turn_seconds=600, win_by_forfeit=win_by_forfeit)
+    while run_out_of_time(table)["turn"]:
+        pass
+    assert (verified(table)["status"], table.events()[-1]["reason"]) == ("abandoned", "no_humans")
+
+
+def test_a_public_game_has_a_fixed_clock_and_only_an_app_can_abandon_it_in_play(api):
+    for field, value in (("turn_seconds", 9), ("adjustable_clock", True)):
+        refused = api.post("/v1/games", {"players": ["Anna"], "visibility": "public", field: value})
+        assert list(ok(refused, 422)["errors"]) == [field]
+    table = api.new_game(visibility="public")
+    assert table.read()["turn_seconds"] == 86400
+    assert "Resign" in ok(table.delete(), 403)["detail"]
+    ok(api.new_game(visibility="public", open_seats=1).delete())
+    assert ok(api.new_game(visibility="public", dice_source="physical").delete())["turn_seconds"] is None
+    app = App(api, api.database_url)
+    table = app.new_game("Anna", "Béla", visibility="public")
+    assert (code(table.delete()), ok(table.delete(token=app.key))["status"]) == ("not_allowed", "abandoned")

@@ -2,11 +2,11 @@ import secrets
 
 import pytest
 
-from kockapoker.rules import audit
-from tests.support.api import Api, Table, code, ok
+from kockapoker.rules import audit, history
+from tests.support.api import Api, code, ok
 from tests.support.apps import App
 from tests.support.database import sql
-from tests.support.playing import verified, wait_for
+from tests.support.playing import matched, run_out_of_time, verified, wait_for
 from tests.support.rulesets import verify_events
 
 
@@ -27,19 +27,13 @@ def seek(api):
     return post
 
 
-def table_of(api, joined):
-    return Table(
-        api, joined["game"] | {"tokens": {"host": joined["token"], "seats": []}, "invite_code": None}
-    )
-
-
 def game_id(response):
     return ok(response, 201)["game"]["id"]
 
 
 def test_two_guests_meet_in_a_game_that_nobody_hosts(api, seek):
     first = ok(seek("Anna"), 201)
-    table = table_of(api, first)
+    table = matched(api, first)
     assert (first["seat"], first["game"]["status"], bool(first["game"]["wait_until"])) == (1, "waiting", True)
     for refused in (table.join("Béla"), table.post("/start"), table.delete()):
         assert code(refused) == "not_allowed"
@@ -84,6 +78,7 @@ def test_an_apps_users_meet_only_each_other_in_a_game_of_the_app(api, app, seek)
     assert [(p["name"], p["external_id"]) for p in game["players"]] == [
         *[("Anna", "1"), ("Béla", "2"), ("Cili", "user Cili")]
     ]
+    assert app.get("/v1/app/games", external_id=seek.pool, status="playing")["games"] == [game]
     assert code(seek("Guest", app.key)) == code(seek()) == "invalid_input"
     assert code(api.delete(f"/v1/games/{own}", token=other.key)) == "not_allowed"
     assert ok(api.delete(f"/v1/games/{own}", token=app.key))["status"] == "abandoned"
@@ -118,32 +113,32 @@ def test_a_player_waits_once_and_retries_with_a_key_even_after_the_start(app, se
 def test_a_game_is_abandoned_when_its_last_person_leaves_or_is_erased(api, seek):
     anna = api.register("Anna")
     token = secrets.token_hex(20)
-    table = table_of(api, ok(seek("Béla", seats=3, token=token), 201))
+    table = matched(api, ok(seek("Béla", seats=3, token=token), 201))
     ok(seek(bearer=anna["token"], seats=3), 201)
     assert ok(table.delete("/players/1"))["status"] == "waiting"
     assert code(seek("Béla", seats=3, token=token)) == "invalid_input"
     api.delete(f"/v1/players/{anna['id']}", token=anna["token"])
     assert verified(table)["status"] == "abandoned"
-    next_table = table_of(api, ok(seek("Cili", seats=3), 201))
+    next_table = matched(api, ok(seek("Cili", seats=3), 201))
     assert (next_table.id != table.id, ok(next_table.delete("/players/1"))["status"]) == (True, "abandoned")
 
 
 def test_when_the_wait_is_over_bots_fill_the_seats_or_the_game_is_abandoned(api, seek):
     anna = api.register("Anna")
-    alone = table_of(api, ok(seek(bearer=anna["token"], wait_seconds=1), 201))
-    filled = table_of(api, ok(seek("Robot 1", seats=3, wait_seconds=1, fill_with="random"), 201))
+    alone = matched(api, ok(seek(bearer=anna["token"], wait_seconds=1), 201))
+    filled = matched(api, ok(seek("Robot 1", seats=3, wait_seconds=1, fill_with="random"), 201))
     wait_for(alone, "abandoned"), wait_for(filled, "started")
     assert [(p["name"], p["bot"]) for p in filled.read()["players"][1:]] == [
         (f"Robot {n}", "random") for n in (2, 3)
     ]
     filled.play_out(), verified(filled), verified(alone)
-    assert ok(api.get(f"/v1/players/{anna['id']}"))["unfinished"] == 0
+    assert [event["type"] for event in alone.events()[-2:]] == ["left", "abandoned"]
     assert (
         sql(api.database_url, f"SELECT * FROM waiting_matches WHERE game_id IN {alone.id, filled.id}") == []
     )
-    created, *events = filled.events()
+    created, joined, *events = filled.events()
     with pytest.raises(audit.Discrepancy, match="no wait for players had run out"):
-        verify_events(filled.read(), [created | {"wait_seconds": 3600}, *events])
+        verify_events(filled.read(), [created, joined | {"wait_until": "2999"}, *events])
 
 
 @pytest.mark.parametrize("feature", ["public_games", "new_games"])
@@ -155,3 +150,28 @@ def test_the_operator_can_close_the_public_pools_and_apps_go_on(open_app, tmp_pa
     assert code(api.post("/v1/matchmaking", token=api.register("Anna")["token"])) == "disabled"
     ok(api.post("/v1/matchmaking", token=session), 201)
     assert code(api.post("/v1/matchmaking", token=session)) == "rate_limited"
+
+
+def test_each_caller_has_their_own_wait(api, seek):
+    patient = ok(seek("Anna", seats=3, wait_seconds=3600), 201)
+    table, hasty = matched(api, patient), ok(seek("Béla", seats=3, wait_seconds=60), 201)
+    assert hasty["game"]["wait_until"] < patient["game"]["wait_until"]
+    game = run_out_of_time(table)
+    assert ([p["name"] for p in game["players"]], game["wait_until"]) == (
+        ["Anna"],
+        patient["game"]["wait_until"],
+    )
+    assert table.events()[-1]["timed_out"] is True
+    assert run_out_of_time(table)["status"] == verified(table)["status"] == "abandoned"
+
+    ok(seek("Anna", seats=3, wait_seconds=3600, fill_with="greedy"), 201)
+    hasty = ok(seek("Béla", seats=3, wait_seconds=1, fill_with="greedy"), 201)
+    wait_for(matched(api, hasty), "started")
+
+
+def test_a_full_history_neither_closes_the_pool_nor_holds_anybody(api, seek, monkeypatch):
+    monkeypatch.setattr(history, "MAX_EVENTS_WAITING", 3)
+    full = matched(api, ok(seek("Anna", seats=3), 201))
+    ok(full.delete("/players/2", token=ok(seek("Béla", seats=3), 201)["token"]))
+    assert game_id(seek("Cili", seats=3)) != full.id
+    assert (verified(full)["status"], full.events()[-1]["reason"]) == ("abandoned", "history_full")

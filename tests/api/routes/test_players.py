@@ -104,6 +104,7 @@ def test_statistics_count_full_sheets_of_plain_games_and_wins_against_somebody(a
         "kockapoker": {
             "games": 2,
             "wins": int(1 in together["winners"]),
+            "full_sheets": 2,
             "best": max(totals),
             "mean": sum(totals) / 2,
         }
@@ -186,4 +187,4 @@ def test_after_erasure_the_name_is_in_no_response_and_no_table(own_api):
         zip(["Anna", "Player 2"], totals, strict=True)
     )
     assert waiting.read()["open_seats"] == 2
-    assert rematch.play_out()["winners"] == [1]
+    assert rematch.read()["status"] == "abandoned"

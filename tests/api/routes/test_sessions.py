@@ -141,7 +141,7 @@ def test_a_chosen_token_that_starts_like_a_sessions_keeps_working(api):
 
 def test_an_apps_player_reads_the_apps_leaderboard_even_if_the_public_one_is_off(app, open_app):
     anna = app.register("Anna", "1")
-    ok(app.new_game(anna, seed="a").post("/autoplay", token=app.key))
+    ok(app.new_game(anna, seed="a", rated=True).post("/autoplay", token=app.key))
     closed = open_app(app.url, DISABLE="leaderboard")
     for api in (app.api, Api(app=closed)):
         for token in (anna["token"], app.log_in("1")["token"]):

@@ -1,38 +1,53 @@
+import pytest
+
 from kockapoker.play.service import now
 from kockapoker.rules.times import add_seconds
 from kockapoker.store.standings import Result, result_writes
 from tests.support.api import Api, ok
 from tests.support.apps import App
+from tests.support.playing import record_of, seated
 
 
-def unfinished(api, *players):
-    return [ok(api.get(f"/v1/players/{player['id']}"))["unfinished"] for player in players]
-
-
-def seated(api, *players, open_seats=0, **settings):
-    table = api.new_game([], open_seats=len(players) + open_seats, **settings)
-    for player in players:
-        ok(table.join(bearer=player["token"]), 201)
-    return table
-
-
-def test_a_game_that_ends_without_a_players_full_sheet_is_unfinished_for_them(api):
+def test_a_resignation_is_unfinished_at_once_and_a_game_when_it_is_finished(api):
     anna, bela = api.register("Anna"), api.register("Béla")
-    ok(seated(api, anna, bela).delete())
-    assert unfinished(api, anna, bela) == [1, 1]
     table = seated(api, anna, bela)
+    table.play_turn(anna["token"]), table.play_turn(bela["token"])
     ok(table.delete("/players/2", token=bela["token"]))
-    assert unfinished(api, anna, bela) == [1, 1]  # The game has not ended yet.
+    assert (record_of(api, anna), record_of(api, bela)) == ((0, 0, 0, 0), (0, 0, 0, 1))
     table.play_out({1: anna["token"]})
     ok(table.post("/rematch"), 201)
-    assert unfinished(api, anna, bela) == [1, 2]
+    assert (record_of(api, anna), record_of(api, bela)) == ((1, 1, 1, 0), (1, 0, 0, 1))
+    stats = ok(api.get(f"/v1/players/{bela['id']}", token=bela["token"]))["stats"]["kockapoker"]
+    assert (stats["best"], stats["mean"]) == (None, None)
 
 
-def test_a_game_that_would_not_have_counted_is_never_unfinished(api):
+def test_a_full_sheet_counts_although_the_game_is_abandoned_which_marks_nobody(api):
+    app = App(api, api.database_url)
+    anna, bela = app.register("Anna"), app.register("Béla")
+    table = app.new_game(anna, bela, ruleset="kockapoker_junior")
+    total = [app.play_turn(table) for _turn in range(11)][-1]["players"][0]["total"]
+    board = app.get("/v1/leaderboard", ruleset="kockapoker_junior")["entries"]
+    assert [(entry["name"], entry["total"]) for entry in board] == [("Anna", total)]
+    ok(table.delete(token=app.key))
+    assert [record_of(api, each, "kockapoker_junior") for each in (anna, bela)] == [
+        (0, 0, 1, 0),
+        (0, 0, 0, 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"rated": False}, {"dice_source": "physical"}, {"house_rules": {"rolls_per_turn": 3}}, {"seed": "a"}],
+)
+def test_an_unrated_game_counts_for_nothing_and_only_a_standard_one_can_be_rated(api, settings):
     anna = api.register("Anna")
-    for settings in ({"open_seats": 1}, {"dice_source": "physical"}, {"house_rules": {"rolls_per_turn": 3}}):
-        ok(seated(api, anna, **settings).delete())
-    assert unfinished(api, anna) == [0]
+    table = seated(api, anna, **settings)
+    ok(table.roll({"dice": "12345"} if "dice_source" in settings else None, token=anna["token"]))
+    ok(table.write("chance", token=anna["token"]))
+    assert ok(table.delete("/players/1", token=anna["token"]))["rated"] is False
+    assert record_of(api, anna) == (0, 0, 0, 0)
+    asked = api.post("/v1/games", {"players": ["Anna"], **settings, "rated": True})
+    assert ok(asked, 201)["rated"] if "rated" in settings else list(ok(asked, 422)["errors"]) == ["rated"]
 
 
 def test_a_players_own_entry_is_the_one_on_the_board_of_each_period(open_app, new_database):
@@ -44,7 +59,9 @@ def test_a_players_own_entry_is_the_one_on_the_board_of_each_period(open_app, ne
     ids = [api.register(f"Player {number}")["id"] for number in range(len(totals))]
     for player_id, own in zip(ids, totals, strict=True):
         for total, days in own:
-            result = Result(player_id, "kockapoker", total, 0, add_seconds(now(), -days * 86400))
+            result = Result(
+                player_id, "kockapoker", add_seconds(now(), -days * 86400), full_sheets=1, total=total
+            )
             served.db.write(result_writes(served.db, [result]))
     ranks = {}
     for period in ("day", "week", "month", "all"):

@@ -111,7 +111,7 @@ def test_a_test_game_never_counts_for_a_public_player(api, app):
     anna = api.register("Anna")
     own = api.post("/v1/games", {"players": [{"player_id": anna["id"]}], "seed": "a"}, token=anna["token"])
     joined, abandoned = (api.new_game(["Béla"], open_seats=1, seed="a") for _game in range(2))
-    of_an_app = app.new_game("Béla", open_seats=1, seed="a")
+    of_an_app = app.new_game("Béla", open_seats=1, seed="a", rated=True)
     for table in (joined, abandoned, of_an_app):
         ok(table.join(bearer=anna["token"]), 201)
     autoplayed(rematch_of(autoplayed(Table(api, ok(own, 201))))), autoplayed(joined)
@@ -122,9 +122,11 @@ def test_a_test_game_never_counts_for_a_public_player(api, app):
     assert app.get("/v1/leaderboard")["entries"] == []
 
 
-def test_an_apps_test_game_counts_for_its_players_so_only_its_key_may_choose_dice(api, app):
+def test_an_app_may_rate_a_test_game_for_its_players_and_only_its_key_may_choose_dice(api, app):
     anna = app.register("Anna")
-    table = app.new_game("Guest", anna, seed="a")
+    autoplayed(app.new_game(anna, seed="unrated"), token=app.key)
+    assert app.get(f"/v1/players/{anna['id']}")["stats"] == {}
+    table = app.new_game("Guest", anna, seed="a", rated=True)
     others = [table.host, table.seats[0], anna["token"]]
     for token in others:
         assert code(table.roll({"dice": "66666"}, token=token)) == "not_allowed"
@@ -132,6 +134,6 @@ def test_an_apps_test_game_counts_for_its_players_so_only_its_key_may_choose_dic
     ok(table.roll({"dice": "66666", "seat": 1}, token=app.key)), ok(table.write("chance"))
     total = ok(table.post("/autoplay", token=app.key))["players"][1]["total"]
     assert [code(table.post("/rematch", token=token)) for token in others] == ["not_allowed"] * 3
-    assert ok(table.post("/rematch", token=app.key), 201)["test"] is True
+    assert ok(table.post("/rematch", token=app.key), 201)["rated"] is True
     assert [entry["total"] for entry in app.get("/v1/leaderboard")["entries"]] == [total]
     assert ok(api.get("/v1/leaderboard", params={"player_id": anna["id"]}))["entries"] == []
