@@ -86,3 +86,8 @@ def test_no_formula_appears_when_a_spreadsheet_splits_at_the_other_separator(lan
 @pytest.mark.parametrize(("language", "separator"), [("en", ","), ("hu", ";")])
 def test_any_other_name_reads_back_as_it_is(name, language, separator):
     assert read(Table(name).game, language, separator)[0][1:] == [name]
+
+
+@pytest.mark.parametrize("name", ["Points", "Max points", "Összesen", "Notes"])
+def test_a_name_that_the_reader_would_refuse_gets_an_apostrophe(name):
+    assert read(Table(name).game)[0][1] == f"'{name}"

@@ -60,11 +60,17 @@ _SHORT_FORMS = {
     "two_pairs": "2 pair,2 pairs",
     "three_of_a_kind": "3 of kind,3 kind,three of kind,three kind,3oak,3K,3 egyforma,három egyforma",
     "four_of_a_kind": "4 of kind,4 kind,four of kind,four kind,4oak,4K,4 egyforma,négy egyforma",
-    "five_of_a_kind": "5 of a kind,5 of kind,5 kind,5oak,yahtzy,yatzee,5 egyforma,öt egyforma",
-    "small_straight": "Sm Straight,Sml Straight,S Straight,Sm Str,Sm Strt,Small Str,Low Straight",
-    "large_straight": "Lg Straight,Lrg Straight,L Straight,Lg Str,Lg Strt,Large Str,High Straight",
+    "five_of_a_kind": "5 of a kind,5 of kind,5 kind,5oak,yahtzy,yatzee,Yacht,5 egyforma,öt egyforma",
+    "small_straight": (
+        "Sm Straight,Sml Straight,S Straight,Sm Str,Sm Strt,Small Str,Low Straight,Little Straight,"
+        "Short Straight,kicsi sor"
+    ),
+    "large_straight": (
+        "Lg Straight,Lrg Straight,L Straight,Lg Str,Lg Strt,Large Str,High Straight,Big Straight,"
+        "Long Straight"
+    ),
     "full_house": "Full Hse,F House,FH,House,full ház",
-    "chance": "sansz",
+    "chance": "Choice,sansz",
 }
 
 

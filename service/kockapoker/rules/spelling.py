@@ -29,7 +29,7 @@ def normalize(word: str) -> str:
     """Remove case, accents, spaces and punctuation. Return "" for a string that is too long to be a word."""
     if len(word) > _MAX_WORD_LENGTH:
         return ""
-    letters = unicodedata.normalize("NFKD", word).casefold()
+    letters = unicodedata.normalize("NFKD", word).casefold().replace("¦", "|")  # sheet.txt shows | as ¦.
     if len(letters) > 2 * _MAX_WORD_LENGTH:  # One character can decompose into eighteen.
         return ""
     return letters.translate({ord(letter): None for letter in set(letters) if _is_ignored(letter)})

@@ -3,14 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain, islice
 from typing import NamedTuple
 
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import Text, _
-from kockapoker.sheets.paper_rows import kind_of
+from kockapoker.sheets.csv_words import is_corner
+from kockapoker.sheets.paper_rows import kind_of, without_emphasis
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 100, 50, 1000  # Empty rows and trailing empty cells don't count.
 # Recognising a label is slow, and a sheet shows where its labels are long before this many different cells.
@@ -21,35 +22,80 @@ _DIVIDER = re.compile(r"[-=_+:*~.–—─═ ]*")
 
 
 class Line(NamedTuple):
-    number: int  # This is the line's number in the file, or the column's if the sheet is transposed.
+    place: str  # "line 3", or "column 3" if the sheet is transposed
     cells: list[str]
 
 
 class Cells(NamedTuple):
     lines: list[Line]  # All lines have the same length.
+    column_places: list[str]
     label_column: int
     separator: str
     is_transposed: bool
 
+    def label(self, line: Line) -> str:
+        return line.cells[self.label_column]
+
+    def beside_label(self, line: Line) -> dict[int, str]:
+        """Return a line's other filled cells, by column."""
+        return {
+            column: cell for column, cell in enumerate(line.cells) if cell and column != self.label_column
+        }
+
+    @property
+    def has_labels_last(self) -> bool:
+        return self.label_column == len(self.column_places) - 1
+
+    def on_players_side(self, line: Line) -> dict[int, str]:
+        """Return a line's filled cells after its label, or before it if the labels are last."""
+        first = 0 if self.has_labels_last else self.label_column
+        return {column: cell for column, cell in self.beside_label(line).items() if column >= first}
+
 
 def read_cells(rules: RuleSet, text: str) -> Cells:
-    """Return the cells, transposed if necessary so that each line has one label."""
+    """Return the filled rows and columns, transposed if necessary so that each line has one label."""
     separator = _separator(text)
     rows = _split(text, separator)
-    columns = zip(*(row.cells for row in rows), strict=True)
-    transposed = [Line(number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells)]
-    distinct = dict.fromkeys(chain.from_iterable(row.cells for row in rows))
-    labels = {cell for cell in islice(distinct, _MAX_CELLS_SEARCHED) if kind_of(rules, cell)}
-    best, best_score = None, (0, True, 1)
-    for lines in (rows, transposed) if rows[1:] and transposed[1:] else ():
-        for column in range(len(lines[0].cells)):
-            # Bare numbers may be labels, but more often they are points or count the rows.
-            is_number = [label.isdigit() for label in labels & {line.cells[column] for line in lines}]
-            if (score := (is_number.count(False), lines is rows, is_number.count(True))) > best_score:
-                best, best_score = Cells(lines, column, separator, lines is transposed), score
-    if best is None:
-        raise _not_a_sheet(_("No row or column has the names of the boxes."))
-    return best
+    columns = [
+        Line(f"column {number}", cells) for number, cells in enumerate(_transposed(rows), 1) if any(cells)
+    ]
+    if len(rows) > 1 and len(columns) > 1:
+        rows = [Line(row.place, cells) for row, cells in zip(rows, _transposed(columns), strict=True)]
+        distinct = dict.fromkeys(chain.from_iterable(row.cells for row in rows))
+        labels = {cell for cell in islice(distinct, _MAX_CELLS_SEARCHED) if kind_of(rules, cell)}
+        layouts = [
+            Cells(lines, [line.place for line in across], column, separator, lines is columns)
+            for lines, across in ((rows, columns), (columns, rows))
+            for column in range(len(across))
+        ]
+        best = max(layouts, key=lambda layout: _fit(layout, labels))
+        if any(_fit(best, labels)):
+            return best
+    raise _not_a_sheet(_("No row or column has the names of the boxes."))
+
+
+def refusal(place: str, reason: Text) -> InvalidInput:
+    return InvalidInput({place: [reason]})
+
+
+def _transposed(lines: Sequence[Line]) -> list[list[str]]:
+    return [list(cells) for cells in zip(*(line.cells for line in lines), strict=True)]
+
+
+def _fit(layout: Cells, labels: Set[str]) -> tuple[int, bool, bool, bool]:
+    """Rate a choice of the label column. A higher result is better, and one that is all zero is useless."""
+    found = labels.intersection(map(layout.label, layout.lines))
+    if not found:
+        return 0, False, False, False
+    words = {label for label in found if not label.isdigit()}
+    beside_words = (
+        layout.beside_label(line).values() for line in layout.lines if layout.label(line) in words
+    )
+    has_numbers = any(cell.isdigit() for cell in chain.from_iterable(beside_words))
+    # Bare numbers may be labels, but more often they are points or count the rows.
+    has_faces = len(found - words) > 1
+    has_corner = has_faces and any(is_corner(layout.label(line)) for line in layout.lines)
+    return len(words), has_numbers, has_corner, has_faces and layout.label_column == 0
 
 
 def _separator(text: str) -> str:
@@ -71,7 +117,9 @@ def _split(text: str, separator: str) -> list[Line]:
         raise _not_a_sheet(reason)
     if any(len(cell) > MAX_CELL_LENGTH for line in lines for cell in line.cells):
         raise _cell_too_long()
-    padded = [Line(number, cells + [""] * (width - len(cells))) for number, cells in lines]
+    padded = [
+        Line(place, [*map(without_emphasis, cells), *[""] * (width - len(cells))]) for place, cells in lines
+    ]
     return [line for line in padded if not _is_divider(line.cells)]
 
 
@@ -82,7 +130,7 @@ def _filled_lines(text: str, separator: str) -> Iterator[Line]:
             cells = [cell.strip() for cell in row]
             while not cells[-1]:
                 cells.pop()
-            yield Line(reader.line_num, cells)
+            yield Line(f"line {reader.line_num}", cells)
 
 
 def _is_divider(cells: Sequence[str]) -> bool:
@@ -102,4 +150,4 @@ def _not_a_sheet(cause: Text) -> InvalidInput:
         "for each player. Save a workbook as CSV, and send it with curl --data-binary, not -d.",
         cause=cause,
     )
-    return InvalidInput({"body": [reason]})
+    return refusal("body", reason)

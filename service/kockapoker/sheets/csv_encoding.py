@@ -1,38 +1,38 @@
 """Decoding a sheet's file."""
 
 import codecs
-import sys
-from functools import partial
 
-import chardet
+import webencodings
 
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, quoted
 
-# These are Unicode, and the code pages in which Hungarian Excel saves a CSV file. Windows-1252 is left out,
-# since chardet prefers it for a sheet with English labels, and that turns the name Győző into Gyõzõ.
-_DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp852", "mac-latin2"),
-)
-_detect = partial(chardet.detect, max_bytes=sys.maxsize, include_encodings=_DETECTED, no_match_encoding=None)
 # Python has codecs with these names, but they are not character sets, and the first two are very slow.
 _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 
 
 def decode(content: bytes, charset: str | None) -> str:
-    """Decode a file with its declared charset, or else with the one that chardet detects."""
-    name = charset or _detect(content)["encoding"] or "utf-8"
+    """Decode a file by its byte order mark, or else its declared charset, or else as UTF-8."""
+    name = charset or "UTF-8"
     try:
-        if codecs.lookup(name).name in _NOT_CHARSETS:
-            raise LookupError
-        return content.decode(name).removeprefix("\ufeff")
+        text: str = webencodings.decode(content, _encoding(name), errors="strict")[0]
     except UnicodeError:
         reason = _(
-            "This is not text in {charset}. Save a workbook as CSV, and declare its charset in Content-Type.",
+            "This file is not {charset} text. In Excel, choose File, Save As, and the type CSV UTF-8. Or "
+            "declare the file's charset, as in Content-Type: text/csv; charset=windows-1250.",
             charset=quoted(name),
         )
         raise InvalidInput({"body": [reason]}) from None
+    return text
+
+
+def _encoding(name: str) -> webencodings.Encoding:
+    try:
+        codec = codecs.lookup(name)
+        if codec.name in _NOT_CHARSETS:
+            raise LookupError
+        "".encode(name)  # This refuses a codec that is not for text, such as base64.
     except (LookupError, ValueError):
         reason = _("The charset {charset} is unknown. Use utf-8, for example.", charset=quoted(name))
         raise InvalidInput({"Content-Type": [reason]}) from None
+    return webencodings.Encoding(codec.name, codec)

@@ -5,6 +5,8 @@ import re
 from kockapoker.language import translate
 from kockapoker.rules.spelling import normalize
 from kockapoker.rules.text import LANGUAGES, _
+from kockapoker.sheets.csv_words import is_reserved
+from kockapoker.sheets.paper_rows import without_emphasis
 
 # A formula can also start after a comma or semicolon, where a spreadsheet in another locale starts a new cell
 # even inside quotes.
@@ -21,14 +23,14 @@ _IN_VALUES = {
 
 
 def write_heading(name: str, resigned: bool, language: str) -> str:
-    return escaped(name) + (resigned_mark(language) if resigned else "")
+    return _escaped_name(name) + (resigned_mark(language) if resigned else "")
 
 
 def read_heading(heading: str) -> tuple[str, bool]:
     """Return the name, and whether it is marked as resigned."""
     name = min((heading.removesuffix(resigned_mark(language)) for language in LANGUAGES), key=len)
     for bare in (re.sub("(?:^|(?<=[,;]))'", "", name), name.removeprefix("'")):
-        if escaped(bare) == name:
+        if _escaped_name(bare) == name:
             return bare, name != heading
     return name, name != heading
 
@@ -39,10 +41,24 @@ def resigned_mark(language: str) -> str:
 
 def escaped(name: str) -> str:
     text = _FORMULA.sub("'", name)
-    return f"'{text}" if _is_value(name) and not text.startswith("'") else text
+    return f"'{text}" if is_value(name) and not text.startswith("'") else literal(text)
 
 
-def _is_value(name: str) -> bool:
+def literal(text: str) -> str:
+    """Put an apostrophe before a text that the CSV reader would take for Markdown."""
+    return text if without_emphasis(text) == text else f"'{text}"
+
+
+def literal_name(name: str) -> str:
+    """Put an apostrophe before a name that the CSV reader would not take for a player's."""
+    return f"'{name}" if is_reserved(name) else literal(name)
+
+
+def _escaped_name(name: str) -> str:
+    return literal_name(escaped(name))
+
+
+def is_value(name: str) -> bool:
     """Return whether a spreadsheet would convert the name, as it does 007, May 5, #N/A and TRUE."""
     if name.startswith("#") or name.lower() in ("true", "false", "igaz", "hamis"):
         return True

@@ -30,8 +30,8 @@ _SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus|section|szak
 _SECTION = "(upper|lower|felso|also)(section|half|part|score|resz)?"
 _TOTALS = "total|sum|osszes|osszeg|osszpont"
 _KINDS = {  # The first pattern that matches a label decides.
-    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^({_SECTION}|rank|place|helyezes)$",
     JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
+    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^({_SECTION}|rank|place|helyezes)$",
     UPPER_BONUS: "bonus|jutalom",
     TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
     _AMBIGUOUS_TOTAL: (
@@ -39,9 +39,11 @@ _KINDS = {  # The first pattern that matches a label decides.
     ),
 }
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
-_CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
-_CROSS = re.compile("[xX×✗✘✕✖❌]")
-_TICKS = re.compile("[✓✔☑✅√\ufe0f ]{1,20}")
+_CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f ]{1,25}")
+_CROSS = re.compile(r"[xX×✗✘✕✖❌]|/ ?/|\\ ?\\")  # Several strokes may be a tally.
+_TICK = re.compile("[✓✔☑✅√]")
+_WORD_LETTER = re.compile(r"[^\W\d_xXØø]|[⚀-⚅]")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|`)([^*_`]+)\1")  # Markdown's, as in **192**
 _UNIT = re.compile(r"(?<=[0-9]) ?(p|pts?|points?|pont)\.?$", re.IGNORECASE)
 # A spreadsheet may format numbers like this.
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")
@@ -72,7 +74,7 @@ def read_points(typed: object) -> int | None:
         return None
     if (points := whole_number(cell)) is not None:
         return points
-    if isinstance(cell, str) and _TICKS.fullmatch(cell):
+    if isinstance(cell, str) and _TICK.search(cell):
         raise InvalidValue(_("A tick is ambiguous, since it does not say how many points. Write the points."))
     detail = _(
         "{value} is not a whole number. Write the points, or x for a crossed-out box.",
@@ -85,8 +87,27 @@ def is_points(cell: str) -> bool:
     return whole_number(_without_formatting(cell)) is not None
 
 
+def is_words(cell: str) -> bool:
+    """Return whether a cell has words or pictures of dice, and so is neither a number nor a mark."""
+    return bool(_WORD_LETTER.search(cell)) and not is_points(cell)
+
+
+def is_points_or_mark(cell: str) -> bool:
+    """Return whether a cell has points, or anything that may be a mark, even one that cannot be read."""
+    return bool(cell) and (is_points(cell) or not (_WORD_LETTER.search(cell) or re.search(r"\d", cell)))
+
+
+def without_emphasis(cell: str) -> str:
+    return found[2].strip() if (found := _EMPHASIS.fullmatch(cell)) else cell
+
+
+def is_scoring(kind: str | None) -> bool:
+    """Return whether this kind of row may be a category or a bonus."""
+    return kind in LABELS or kind in (_SUM, UPPER_BONUS, JOKER_BONUS)
+
+
 def _without_formatting(cell: str) -> str | float:
-    cell = cell.strip()
+    cell = without_emphasis(cell.strip())
     if _CROSSED_OUT.fullmatch(cell):
         return Cross() if _CROSS.search(cell) else 0
     if len(cell) > _MAX_POINTS_LENGTH:

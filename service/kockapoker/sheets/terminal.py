@@ -1,5 +1,6 @@
 """A game's sheet as plain text, with the current dice and what they would score."""
 
+import re
 import unicodedata
 
 from kockapoker.language import translate
@@ -7,7 +8,7 @@ from kockapoker.rules.dice import format_dice
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.sheets.grid import Row, game_grid
-from kockapoker.sheets.headings import resigned_mark
+from kockapoker.sheets.headings import literal, literal_name, resigned_mark
 
 
 def to_text(game: Game, language: str) -> str:
@@ -19,11 +20,12 @@ def to_text(game: Game, language: str) -> str:
         return "" if points is None else str(points)
 
     names = [
-        _shown(column.name) + (resigned_mark(language) if column.resigned else "") for column in grid.columns
+        _shown(literal_name(column.name)) + (resigned_mark(language) if column.resigned else "")
+        for column in grid.columns
     ]
     table = [["", *names]] + [
         [
-            _shown(row.label),
+            _shown_first(literal(row.label)),
             *(
                 cell(row, column.number, points)
                 for column, points in zip(grid.columns, row.cells, strict=True)
@@ -35,7 +37,7 @@ def to_text(game: Game, language: str) -> str:
     header, *boxes, total = (_line(cells, widths) for cells in table)
     rule = "-+-".join("-" * width for width in widths)
     lines = [
-        f"{grid.title} · {grid.caption}",
+        f"{_shown_first(grid.title)} · {grid.caption}",
         "",
         header,
         rule,
@@ -74,6 +76,11 @@ def _line(cells: list[str], widths: list[int]) -> str:
 
 def _shown(name: str) -> str:
     return name.replace("|", "¦")
+
+
+def _shown_first(text: str) -> str:
+    """Return a text for the start of a line, where a straight quote would open a quoted cell."""
+    return re.sub('^"', "“", _shown(text))
 
 
 def _width(text: str) -> int:

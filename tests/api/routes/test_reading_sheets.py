@@ -46,10 +46,7 @@ SAVED = {
         f"{name} apart": as_csv(CLEAN, each)
         for name, each in {"semicolons": ";", "tabs": "\t", "bars": "|"}.items()
     },
-    **{
-        page: as_csv(CLEAN, ";").encode(page)
-        for page in ("utf-8-sig", "utf-16", "cp1250", "cp852", "mac_latin2")
-    },
+    **{page: f"\ufeff{as_csv(CLEAN, ';')}".encode(page) for page in ("utf-8", "utf-16-le", "utf-16-be")},
     "all quoted": as_csv(CLEAN, quoting=csv.QUOTE_ALL, lineterminator="\r"),
     "a sep line": "sep=;\n" + as_csv(CLEAN, ";"),
     "titles": as_csv([["Kockapóker", "", ""], ["Date:", "2026-01-01"], [], *CLEAN]),
@@ -81,6 +78,14 @@ SAVED = {
     },
     "labels last": as_csv([[*row[1:], row[0]] for row in CLEAN]),
     "on its side": as_csv(zip(*CLEAN, strict=True)),
+    "on its side, below titles": as_csv(
+        [["Family night"], ["Date:", "2026-01-01"], *zip(*CLEAN, strict=True)]
+    ),
+    "the header last": as_csv([*CLEAN[1:], CLEAN[0]]),
+    "a note above an empty corner": as_csv([["Place", "Eger"], ["", *CLEAN[0][1:]], *CLEAN[1:]]),
+    "units beside the corner": as_csv([["", *CLEAN[0][1:]], ["Category", "Points", "Points"], *CLEAN[1:]]),
+    "a footer about a bonus": as_csv([*CLEAN, ["No bonus today!"]]),
+    "bold in Markdown": "\n".join(f"| {' | '.join(c and f'**{c}**' for c in row)} |" for row in CLEAN),
 }
 
 
@@ -91,18 +96,19 @@ def test_a_sheet_as_it_is_saved_reads_as_the_clean_one(api, way):
     assert add_up(api, SAVED[way]) == clean
 
 
-@pytest.mark.parametrize("name", ["Győző", "Lőrinc", "Enikő", "Őrs", "Szűcs"])
-def test_hungarian_excel_keeps_the_names_of_a_sheet_with_english_labels(api, name):
-    table = api.new_game([name, "Ádám"])
-    table.play_out()
-    saved = api.get(f"{table.path}/sheet.csv").content.decode("utf-8-sig").encode("cp1250")
-    assert [player["name"] for player in add_up(api, saved)["players"]] == [name, "Ádám"]
+@pytest.mark.parametrize(
+    ("name", "charset"), [("Emőke", "cp1250"), ("Søren", "cp1252"), ("Béla", "mac_latin2")]
+)
+def test_an_undeclared_code_page_is_refused_with_what_to_do(api, name, charset):
+    card = f"Box;{name}\nOnes;3".encode(charset)
+    assert "Save As, and the type CSV UTF-8" in add_up(api, card, status=422)["errors"]["body"][0]
+    assert totals(add_up(api, card, headers=declaring(charset))) == [(name, 3, None, None)]
 
 
-def test_a_western_label_in_an_undeclared_code_page_asks_for_the_charset(api):
-    card = "Namn;Erik\nEttor;3\nKåk;8\nChans;20".encode("cp1252")
-    assert "declare" in add_up(api, card, "yatzy", 422)["detail"]
-    assert totals(add_up(api, card, "yatzy", headers=declaring("cp1252"))) == [("Erik", 31, None, None)]
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_wins_over_the_declared_charset(api, encoding):
+    added = add_up(api, ",Emőke\nOnes,3".encode(encoding), headers=declaring("windows-1252"))
+    assert totals(added) == [("Emőke", 3, None, None)]
 
 
 def declaring(charset):
@@ -130,21 +136,12 @@ def test_an_unknown_charset_is_refused_by_name(api, charset):
     assert f"'{charset}' is unknown" in refused["errors"]["Content-Type"][0]
 
 
-@pytest.mark.parametrize(
-    "charset", ["cp1250", "cp1252", "cp850", "cp852", "mac_roman", "mac_latin2", "latin2"]
-)
-def test_an_undeclared_code_page_never_changes_the_points(api, charset):
-    for label, points in [("Két pár", 16), ("Póker", 12), ("Hármasok", 9), ("Ötösök", 10), ("Négyesek", 8)]:
-        text = f";Béla\n{label};{points}"
-        response = api.post("/v1/sheets", text.encode(charset))
-        if response.is_success:
-            assert response.json()["players"][0]["sheet"] == add_up(api, text)["players"][0]["sheet"]
-        else:
-            assert "declare" in response.json()["detail"]
-
-
-@pytest.mark.parametrize("mark", ["X", "x", "✓", "✔✔", "XX"])
+@pytest.mark.parametrize("mark", ["X", "x", "✓", "✔✔", "XX", "x x", "✓ x", "//"])
 def test_a_mark_that_may_count_an_extra_yahtzee_is_ambiguous(api, mark):
+    for header in ("Box;A\n", ";A\n", ""):
+        assert (
+            "ambiguous" in add_up(api, f"{header}Yahtzee;50\nYahtzee Bonus;{mark}", "yahtzee", 422)["detail"]
+        )
     sheet = {"Fours": 20, "Yahtzee": 50, "Yahtzee Bonus": mark}
     assert "Write the points" in add_up(api, as_csv([["", "Anna"], *sheet.items()]), "yahtzee", 422)["detail"]
     assert "Write the points" in column(api, sheet, "yahtzee", 422)
@@ -262,6 +259,25 @@ def test_a_written_total_is_checked(api, total, is_right):
         (",Anna\nOnes,1\nTwos,4,0", "line 3", "has no name"),
         (",Anna,,Béla\nOnes,1,?,1", "line 2", "has no name"),
         (",Anna\nOnes,1\n,4", "line 3", "No box is called ''"),
+        ("Category,Points,Anna\nFull house,25,25\nSmall straight,30,0", "column 2", "'Points' does not"),
+        ("Category,Max. points,Anna\nFull house,25,25", "column 2", "'Max. points' does not"),
+        ("Rovat;Anna;Béla;Összesen\nEgyesek;1;2;3", "column 4", "'Összesen' does not"),
+        ("Rovat;Elérhető pontszám;Anna\nFull;25;0", "column 2", "does not look like a player"),
+        ("Category,How to score,Anna\nFull house,25,0", "column 2", "does not look like a player"),
+        ("Name,Ones,Twos\nAnna,1,2\nBéla,1,2\nTotal,2,4", "line 4", "'Total' does not"),
+        ("Name,Ones,Twos\nAnna,1,2\nThanks!", "line 3", "may be a note"),
+        ("Table,3\nName,Ones,Twos\nAnna,1,2", "line 1", "may not be a player"),
+        ("Lfd,Box,Anna\n1,Ones,2\n2,Twos,2\n3,Threes,3", "column 1", "may not be a player"),
+        (",Category,Anna\n3,Ones,2\n8,Twos,2", "line 2", "has no name"),
+        ("Category,Anna,Béla\nDate,2026-01-01,2026-01-01\nOnes,2,3", "line 2", "No box is called 'Date'"),
+        ("Category,Anna,Béla\n,Red,Blue\nOnes,2,3", "line 2", "No box is called ''"),
+        (",Anna,Béla\nTeam,Red,Blue\nOnes,2,3", "line 2", "those that start with 'Anna'"),
+        ("Box,Anna\nOnes,2\nBox,Béla\nTwos,2", "line 3", "those that start with 'Anna'"),
+        ("Date,2026-01-01\nOnes,2", "line 1", "No box is called 'Date'"),
+        ("Ones,two\nTwos,2", "line 1", "'two' is not a whole number"),
+        (",1,2\nOness,1,2\nTwos,2,2", "line 2", "No box is called 'Oness'"),
+        (",Anna\nOnes,1\nTwoss,,4", "line 3", "has no name"),
+        (",Anna\nOnes,1\nTwos;4\nThrees,3", "line 3", "in one cell"),
         (",Anna\nOnes,7", "players.0.sheet.ones", "No throw scores 7"),
         (",Anna\nOnes,1\nBonus,0", "players.0.bonuses.upper", "Give the sheet's ruleset"),
         ("Category,AnnaOnes,1Twos,2", "body", "--data-binary"),
@@ -270,6 +286,22 @@ def test_a_written_total_is_checked(api, total, is_right):
 )
 def test_what_cannot_be_read_is_named_with_its_line(api, text, place, cause):
     assert cause in add_up(api, text, status=422)["errors"][place][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        ("Box,Max,'Points\nBig straight,40,x\nLittle straight,0,30", {"Max": 40, "Points": 30}),
+        (",Ones\nAnna,3\nBéla,2", {"Anna": 3, "Béla": 2}),
+        (",1,2\nAnna,3,6\nBéla,2,4", {"Anna": 9, "Béla": 6}),
+        ("#,Box,Anna\n1,1,3\n2,2,4", {"Anna": 7}),
+        ("Box,Points,Anna\nOnes,Add up,3\nFull house,25,0", {"Anna": 3}),
+        ("Yahtzee,50\nBox,Anna\nOnes,3", {"Anna": 53}),
+        ("Box,Anna\nYahtzee,50\nFours,20\nYahtzee bonus total,100", {"Anna": 170}),
+    ],
+)
+def test_an_unusual_sheet_gives_its_players_and_their_totals(api, text, players):
+    assert {each["name"]: each["total"] for each in add_up(api, text, "yahtzee")["players"]} == players
 
 
 def test_the_rules_of_the_body_and_of_the_query_must_agree(api):
@@ -290,6 +322,10 @@ NAMES = [
     "李明 🎲",
     "W" * 40,
     "Total",
+    "Max points",
+    "Notes",
+    "**Bold**",
+    "a|b",
 ]
 RULES = [{"ruleset": name} for name in SHIPPED] + [{"house_rules": {"four_as_two_pairs": True}}]
 
