@@ -10,7 +10,7 @@ import kockapoker
 from kockapoker.api.serializers import serialize_ruleset
 from kockapoker.rules.definitions import DefinitionError, build
 from kockapoker.rules.sheet import highest_total
-from kockapoker.ruleset_files import SHIPPED, read_file
+from kockapoker.ruleset_files import SHIPPED, read_file, read_folder
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.solver.files import ValueTableFile
 from tests.support.database import command, error_message, said
@@ -64,6 +64,16 @@ MISTAKES = [
     (WITH_JOKER + 'joker = {mode = "wild", bonus = 1}', 'joker.mode: give "forced" or "free"'),
     (WITH_JOKER + 'joker = {mode = "free", bonus = 1}\nhouse_rules = true', "house_rules: give false"),
     ("name = A", "not valid TOML: Invalid value (at line 1"),
+    ("name = “A”", "U+201C, left double quotation mark. Use straight quotes"),
+    ("name = „A”", "U+201E, double low-9 quotation mark"),
+    ('name = "A”\nrolls_per_turn = 2', "U+201D, right double quotation mark"),
+    ('name = {en = "A”, hu = "B"}', "U+201D, right double quotation mark"),
+    ('name = "A’', "U+2019, right single quotation mark"),
+    (
+        'name = "A"\nrolls_per_turn =\xa02',
+        "line 2, column 17). That line has the character U+00A0, no-break space",
+    ),
+    ('\u200bname = "A"', "U+200B, zero width space"),
     ("name = " + "[" * 5000, "not valid TOML"),
     ("#" * 70_000, "at most 64 KiB"),
 ]
@@ -101,7 +111,7 @@ def test_a_value_of_the_wrong_kind_is_refused_wherever_it_is(wrong):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("Our game.toml", OUR_GAME.encode(), "name the file ID.toml"),
+        ("YACHT.toml", OUR_GAME.encode(), "belongs to a shipped rule set"),
         ("yacht.toml", OUR_GAME.encode(), "belongs to a shipped rule set"),
         ("ours.toml", OUR_GAME.encode("cp1252"), "save the file as UTF-8"),
     ],
@@ -110,6 +120,27 @@ def test_a_wrong_file_name_or_encoding_is_named(tmp_path, name, content, message
     (tmp_path / name).write_bytes(content)
     with pytest.raises(SetupError, match=f"{name}: .*{message}"):
         read_settings({"KOCKAPOKER_RULESETS_DIR": tmp_path})
+
+
+@pytest.mark.parametrize(
+    "name", ["sunday - Copy.toml", "sunday (1).toml", "~$sunday.toml", "sunday.toml.bak"]
+)
+def test_a_file_whose_name_cannot_be_an_id_is_ignored_with_a_warning(tmp_path, caplog, name):
+    folder = folder_with(tmp_path, sunday=OUR_GAME)
+    (folder / name).write_bytes(b"\xff")
+    assert list(read_folder(folder)) == ["sunday"]
+    assert f"{name}: to serve it, name the file ID.toml" in caplog.text
+    with pytest.raises(ValueError, match="name the file ID"):
+        read_file(folder / name)
+
+
+@pytest.mark.parametrize("name", ["Sunday.toml", "sunday.TOML"])
+def test_the_case_of_a_files_name_makes_no_difference(tmp_path, name):
+    (tmp_path / name).write_text(OUR_GAME, "utf-8")
+    assert (list(read_folder(tmp_path)), read_file(tmp_path / name).id) == (["sunday"], "sunday")
+    (tmp_path / "sunday.toml").write_text(OUR_GAME, "utf-8")
+    with pytest.raises(ValueError, match="has the same id"):
+        read_folder(tmp_path)
 
 
 def test_score_takes_the_path_of_a_file_as_windows_saves_it(tmp_path):

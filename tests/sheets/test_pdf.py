@@ -16,6 +16,7 @@ from kockapoker.rules.rulesets import HouseRules
 from kockapoker.sheets import fonts
 from kockapoker.sheets.grid import blank_grid, game_grid
 from kockapoker.sheets.pdf import to_pdf
+from kockapoker.sheets.terminal import to_text
 from tests.support.rules import EVERY_RULE_SET, Table, describe
 from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY, rules_for
 
@@ -62,6 +63,21 @@ def test_house_rules_are_noted_when_there_are_any():
     assert "House rules" not in text(blank_grid(KOCKAPOKER, [], "en"))
     printed = text(blank_grid(rules_for("kockapoker", HouseRules(3, four_as_two_pairs=True)), [], "en"))
     assert "House rules: three throws a turn; four equal dice are also two pairs." in printed
+
+
+def test_a_sheet_has_the_rules_that_a_player_on_paper_needs():
+    printed = text(blank_grid(YAHTZEE, [], "en"))
+    assert "keep any dice and throw the rest" in printed
+    assert "100 for each joker, if the Yahtzee box holds 50" in printed
+    assert "Write it in the upper box of its number. If that is filled, choose a lower box" in printed
+    assert "keep" not in text(blank_grid(rules_for("kockapoker", HouseRules(1)), [], "en"))
+
+
+@pytest.mark.parametrize(("language", "mark"), [("en", "TEST GAME"), ("hu", "TESZTJÁTÉK")])
+@pytest.mark.parametrize("is_test", [False, True])
+def test_only_a_test_game_is_marked_as_one(language, mark, is_test):
+    game = Table("Anna", test=is_test).game
+    assert (mark in text(game_grid(game, language)), mark in to_text(game, language)) == (is_test, is_test)
 
 
 def test_hungarian_letters_print_in_an_embedded_font():

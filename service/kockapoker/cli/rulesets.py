@@ -12,8 +12,10 @@ from kockapoker.play.catalogue import Catalogue
 from kockapoker.rules.descriptions import description
 from kockapoker.rules.rulesets import every_house_rules
 from kockapoker.rules.sheet import highest_total
+from kockapoker.rules.text import quoted
 from kockapoker.ruleset_files import read_own_file
 from kockapoker.settings import SetupError, read_settings
+from kockapoker.sheets.printable_rules import unprintable_texts
 from kockapoker.solver.advice import Position, advise
 from kockapoker.solver.distributions import has_distributions
 from kockapoker.solver.files import OddsFile
@@ -35,6 +37,8 @@ def _check(arguments: Arguments) -> None:
         print(f"Upper bonus: {rules.upper_bonus} points for {rules.upper_target} or more")
     if rules.joker:
         print(f"Joker: {rules.joker}, with a bonus of {rules.joker_bonus}")
+    for text, shown in unprintable_texts(rules).items():
+        print(f"The PDF's font cannot print {quoted(text)}, so it prints {quoted(shown)}.")
     print(f"Highest total: {highest_total(rules)}", flush=True)
     with _progress_bar("Par") as progress:
         par = advise(solve(rules, progress), Position(frozenset()))["expected_points"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -76,6 +77,9 @@ def _categories(listed: object) -> tuple[Category, ...]:
             raise DefinitionError(f"categories.{category_id}", "give each category only once")
         categories[category_id] = _category(table, f"categories.{category_id}")
     _check_names_differ(categories.values())
+    if {"full_house", "three_of_a_kind"} <= categories.keys():
+        triple_label = categories["three_of_a_kind"].label
+        categories["full_house"] = replace(categories["full_house"], triple_label=triple_label)
     return tuple(categories.values())
 
 

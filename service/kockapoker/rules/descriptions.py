@@ -1,12 +1,14 @@
-"""A category's description, example and reason for a 0. They are generated to agree with its scoring."""
+"""The texts and examples of categories and bonuses. They are generated to agree with the rule set's file."""
 
 from functools import reduce
 
-from kockapoker.rules.categories import GROUP_SIZES, UPPER, USUAL_RUNS
+from kockapoker.rules.categories import FIVE_OF_A_KIND, GROUP_SIZES, UPPER, USUAL_RUNS
 from kockapoker.rules.dice import DICE, Dice
 from kockapoker.rules.patterns import Category
+from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import SORTED_ROLLS
-from kockapoker.rules.text import Text, _
+from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
+from kockapoker.rules.text import Label, Text, _, own_or
 
 _OF_UPPER = (
     _("Add up the ones"),
@@ -28,18 +30,7 @@ _USUAL = {
     "five_of_a_kind": (_("Five equal dice"), _("The five dice are not all equal, so it is 0.")),
     "small_straight": (_("Four in a row"), _("There are no four numbers in a row here, so it is 0.")),
     "large_straight": (_("Five in a row"), _("There are no five numbers in a row here, so it is 0.")),
-    "full_house": (
-        _("A pair and three of a kind"),
-        _("There is no pair and three of a kind here, so it is 0. They must show different numbers."),
-    ),
     "chance": (_("Any dice"), _("Any dice count here, so it is never 0.")),
-}
-_WITH_SAME_FACE = {
-    "two_pairs": (_("Two pairs, or four equal dice"), _("There are no two pairs here, so it is 0.")),
-    "full_house": (
-        _("A pair and three of a kind, or five equal dice"),
-        _("There is no pair and three of a kind here, so it is 0."),
-    ),
 }
 _ADD_UP = {
     2: _("add up the two"),
@@ -84,12 +75,56 @@ def example(category: Category) -> Dice:
     return next(dice for dice in (*_EXAMPLES[category.id], *SORTED_ROLLS) if category.matched(dice))
 
 
+def bonus_texts(rules: RuleSet) -> dict[str, tuple[Text, Text]]:
+    """Return the label and the description of each bonus that the rule set has."""
+    texts = {}
+    if rules.upper_bonus:
+        about = _("{boxes} add up to {sum} or more", boxes=upper_boxes(rules), sum=rules.upper_target)
+        texts[UPPER_BONUS] = (_("Upper bonus"), about)
+    if rules.joker_bonus:
+        label = _("Extra {box} bonus", box=rules.label(FIVE_OF_A_KIND))
+        texts[JOKER_BONUS] = (label, _("Five equal dice again, after points in their box"))
+    return texts
+
+
+def has_usual_upper_boxes(rules: RuleSet) -> bool:
+    return all(each in rules.category_ids and not isinstance(rules.label(each), Label) for each in UPPER)
+
+
+def upper_boxes(rules: RuleSet) -> str:
+    """Name the upper categories that a rule set has. It must have one."""
+    if has_usual_upper_boxes(rules):
+        return _("Ones to sixes")
+    *others, last = (category.label for category in rules.categories if category.id in UPPER)
+    if not others:
+        return last
+    listed = reduce(lambda first, second: _("{first}, {second}", first=first, second=second), others)
+    return _("{first} and {second}", first=listed, second=last)
+
+
 def _pattern_and_reason(category: Category) -> tuple[str, Text]:
+    if category.id == "full_house":
+        return _full_house(category)
+    if category.same_face:
+        return _("Two pairs, or four equal dice"), _("There are no two pairs here, so it is 0.")
     if category.runs == USUAL_RUNS.get(category.id, ()):
-        return (_WITH_SAME_FACE if category.same_face else _USUAL)[category.id]
+        return _USUAL[category.id]
     runs = [", ".join(map(str, run)) for run in sorted(category.runs)]
     listed = reduce(lambda first, second: _("{first} or {second}", first=first, second=second), runs)
     return listed, _("These are not {runs}, so it is 0.", runs=listed)
+
+
+def _full_house(category: Category) -> tuple[Text, Text]:
+    triple = own_or(category.triple_label, _("three of a kind"))
+    if category.same_face:
+        return (
+            _("A pair and {triple}, or five equal dice", triple=triple),
+            _("There is no pair and three of a kind here, so it is 0."),
+        )
+    return (
+        _("A pair and {triple}", triple=triple),
+        _("There is no pair and three of a kind here, so it is 0. They must show different numbers."),
+    )
 
 
 def _points(category: Category) -> Text:

@@ -18,6 +18,7 @@ class Category:
     plus: int = 0
     runs: tuple[Dice, ...] = ()  # A straight's runs are ordered from the highest to the lowest.
     same_face: bool = False
+    triple_label: str = ""  # The label of three_of_a_kind, by which a full house is described
 
     def matched(self, dice: Dice) -> Dice:
         """Return the dice that make the pattern, which is none if they don't fit."""

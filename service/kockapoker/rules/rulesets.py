@@ -52,6 +52,9 @@ class RuleSet:
         """The ids of the categories by the normalised names that the file gives them."""
         return {normalize(name): category.id for category in self.categories for name in own_names(category)}
 
+    def label(self, category_id: str) -> str:
+        return self.categories[self.category_ids.index(category_id)].label
+
     def find_category(self, typed: str) -> str | None:
         """Return the id of the category with this name, even if this rule set lacks it. Own names win."""
         if typed in self.category_ids:

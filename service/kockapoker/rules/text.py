@@ -36,6 +36,11 @@ class Label(str):
         return label
 
 
+def own_or(label: str, usual: Text) -> str:
+    """Return the label in the languages in which a rule set's file gives it, and `usual` in the others."""
+    return Label(label.by_language, usual) if isinstance(label, Label) else usual
+
+
 class InvalidValue(ValueError):
     """A value that a user typed is invalid. `reason` says what to type instead."""
 

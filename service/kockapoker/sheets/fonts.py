@@ -1,5 +1,6 @@
 """The embedded font: which characters it can print, and fitting text into a space."""
 
+import threading
 import unicodedata
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 REGULAR, BOLD = "SourceSansPro-Regular", "SourceSansPro-Bold"
 LEADING = 1.1
+# ReportLab's fonts are shared by all documents, and subsetting one changes its read position.
+LOCK = threading.Lock()
 
 _PLACEHOLDER = "…"
 _MIN_SIZE = 4.0
@@ -59,7 +62,7 @@ def size_to_fit(text: str, font: str, size: float, width: float) -> float:
 def lines_to_fit(text: str, font: str, size: float, width: float, height: float) -> tuple[list[str], float]:
     """Return the wrapped lines and the largest size that fits. Words are only split at very small sizes."""
     while True:
-        lines = _wrap(text, font, size, width)
+        lines = wrap(text, font, size, width)
         whole_words = all(stringWidth(word, font, size) <= width for word in _words(text))
         fits = len(lines) * size * LEADING <= height and (whole_words or size <= _MIN_SIZE_FOR_WHOLE_WORDS)
         if fits or size <= _MIN_SIZE:
@@ -72,7 +75,7 @@ def _words(text: str) -> list[str]:
     return text.replace(" ", " \n").replace("-", "-\n").split("\n")
 
 
-def _wrap(text: str, font: str, size: float, width: float) -> list[str]:
+def wrap(text: str, font: str, size: float, width: float) -> list[str]:
     def fits(line: str) -> bool:
         return stringWidth(line.rstrip(), font, size) <= width
 

@@ -7,18 +7,33 @@ from enum import Enum, auto
 from kockapoker.language import translate
 from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
-from kockapoker.rules.descriptions import description, example
+from kockapoker.rules.descriptions import (
+    bonus_texts,
+    description,
+    example,
+    has_usual_upper_boxes,
+    upper_boxes,
+)
 from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Seat, Status
 from kockapoker.rules.patterns import Category
-from kockapoker.rules.rulesets import HouseRules, RuleSet
-from kockapoker.rules.text import _
+from kockapoker.rules.rulesets import FREE, HouseRules, RuleSet
+from kockapoker.rules.scoring import possible_points
+from kockapoker.rules.text import Text, _, own_or
 
 _COLUMNS_WITHOUT_NAMES = 6
 _MIN_BLANK_COLUMNS = 4  # Spare columns are for players who join late.
 
 _ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
 _TRADEMARK = _("Yahtzee is Hasbro's trademark.")
+_FORCED_JOKER = _(
+    "Write it in the upper box of its number. If that is filled, choose a lower box, which scores as if the "
+    "dice fitted. If those are filled too, write 0 in an upper box."
+)
+_FREE_JOKER = _(
+    "Write it in any empty box. If the upper box of its number is filled, a lower box scores as if the dice "
+    "fitted."
+)
 _STATUSES = {
     Status.WAITING: _("Waiting for players"),
     Status.PLAYING: _("Game in progress"),
@@ -70,14 +85,14 @@ def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
     return Grid(language, translate(rules.name, language), caption, _notes(rules, language), columns, rows)
 
 
-def game_grid(game: Game, language: str) -> Grid:
-    winners = game.winners()
+def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> Grid:
+    """Return a game's sheet. `relabelled` is its rule set with other texts to show."""
+    rules, winners = relabelled or game.rules, game.winners()
     columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
-    rows = tuple(_rows(game.rules, game.seats, language))
-    caption = f"{translate(_STATUSES[game.status], language)} · {game.created_at[:10]}"
-    return Grid(
-        language, translate(game.rules.name, language), caption, _notes(game.rules, language), columns, rows
-    )
+    rows = tuple(_rows(rules, game.seats, language))
+    marks = [_STATUSES[game.status], *([_("TEST GAME")] if game.setup.test else [])]
+    caption = " · ".join([*(translate(mark, language) for mark in marks), game.created_at[:10]])
+    return Grid(language, translate(rules.name, language), caption, _notes(rules, language), columns, rows)
 
 
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
@@ -97,39 +112,60 @@ def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterat
 
     def bonus_row(bonus: str, hint: str) -> Row:
         cells = [sheet.bonuses(rules, s.sheet, s.joker_points)[bonus] if s else None for s in seats]
-        return row(Kind.BONUS, sheet.BONUS_LABELS[bonus], hint, cells)
+        return row(Kind.BONUS, bonus_texts(rules)[bonus][0], hint, cells)
 
     upper = [category for category in rules.categories if category.id in UPPER]
     for category in rules.categories:
         yield category_row(category)
         if rules.upper_bonus and category is upper[-1]:
             subtotals = [sheet.upper_total(seat.sheet) if seat else None for seat in seats]
-            yield row(Kind.SUBTOTAL, _("Subtotal"), _("Add up ones to sixes"), subtotals)
+            yield row(Kind.SUBTOTAL, _("Subtotal"), _subtotal_hint(rules), subtotals)
             hint = _(
                 "{bonus} points for {target} or more", bonus=rules.upper_bonus, target=rules.upper_target
             )
             yield bonus_row(sheet.UPPER_BONUS, hint)
     if rules.joker_bonus:
-        hint = _("{bonus} points each time that five equal dice come again", bonus=rules.joker_bonus)
-        yield bonus_row(sheet.JOKER_BONUS, hint)
+        yield bonus_row(sheet.JOKER_BONUS, _joker_hint(rules))
     totals = [sheet.total(rules, seat.sheet, seat.joker_points) if seat else None for seat in seats]
     yield row(Kind.TOTAL, _("Grand total"), _("The highest total wins"), totals)
 
 
+def _subtotal_hint(rules: RuleSet) -> Text:
+    if has_usual_upper_boxes(rules):
+        return _("Add up ones to sixes")
+    return _("Add up {boxes}", boxes=upper_boxes(rules))
+
+
+def _joker_hint(rules: RuleSet) -> Text:
+    points, *others = possible_points(rules, FIVE_OF_A_KIND) - {0}
+    values = {"bonus": rules.joker_bonus, "box": rules.label(FIVE_OF_A_KIND)}
+    if others:
+        return _("{bonus} for each joker, if the {box} box has points", **values)
+    return _("{bonus} for each joker, if the {box} box holds {points}", points=points, **values)
+
+
 def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
-    rolls = translate(_ROLLS[rules.rolls_per_turn], language)
-    scoring = translate(_("Then fill one empty box. If the dice do not fit it, write 0."), language)
-    notes = [f"{rolls}. {scoring}"]
-    house = rules.house_rules or HouseRules(rules.rolls_per_turn)
-    in_force = [
-        (house.rolls_per_turn != rules.definition["rolls_per_turn"], rolls.lower()),
-        (house.four_as_two_pairs, translate(_("four equal dice are also two pairs"), language)),
-        (house.five_as_full_house, translate(_("five equal dice are also a full house"), language)),
-    ]
-    if listed := "; ".join(rule for is_on, rule in in_force if is_on):
-        notes.append(translate(_("House rules: {rules}.", rules=listed), language))
+    """Return the paragraphs below the table, which tell a player on paper what the rows do not."""
+    turn = [f"{translate(_ROLLS[rules.rolls_per_turn], language)}."]
+    if rules.rolls_per_turn > 1:
+        turn.append(_("After a throw you may stop, or keep any dice and throw the rest."))
+    turn.append(_("Then fill one empty box. If the dice do not fit it, write 0."))
+    paragraphs = [turn]
+    if listed := "; ".join(translate(rule, language) for rule in _house_rules(rules, language)):
+        paragraphs.append([_("House rules: {rules}.", rules=listed)])
     if rules.joker:
-        box = rules.categories[rules.category_ids.index(FIVE_OF_A_KIND)].label
-        joker = _("Once the {box} box is filled, five equal dice are a joker.", box=box)
-        notes.append(f"{translate(joker, language)} {translate(_TRADEMARK, language)}")
-    return tuple(notes)
+        joker = _(
+            "Once the {box} box is filled, five equal dice are a joker.", box=rules.label(FIVE_OF_A_KIND)
+        )
+        paragraphs.append([joker, _FREE_JOKER if rules.joker == FREE else _FORCED_JOKER, _TRADEMARK])
+    return tuple(" ".join(translate(text, language) for text in texts) for texts in paragraphs)
+
+
+def _house_rules(rules: RuleSet, language: str) -> Iterator[str]:
+    house = rules.house_rules or HouseRules(rules.rolls_per_turn)
+    if house.rolls_per_turn != rules.definition["rolls_per_turn"]:
+        yield translate(_ROLLS[rules.rolls_per_turn], language).lower()
+    if house.four_as_two_pairs:
+        yield _("four equal dice are also {box}", box=own_or(rules.label("two_pairs"), _("two pairs")))
+    if house.five_as_full_house:
+        yield _("five equal dice are also {box}", box=own_or(rules.label("full_house"), _("a full house")))

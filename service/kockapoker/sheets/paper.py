@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
+from kockapoker.rules.descriptions import upper_boxes
 from kockapoker.rules.dice import DICE, FACES
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import RuleSet
@@ -96,7 +97,7 @@ def _category_error(rules: RuleSet, category: str, points: int) -> Text | None:
     return _(
         "No throw scores {points} in {box} ({id}). The possible points are: {possible}.",
         points=points,
-        box=rules.categories[rules.category_ids.index(category)].label,
+        box=rules.label(category),
         id=category,
         possible=_listed(sorted(possible)),
     )
@@ -108,23 +109,26 @@ def _bonus_error(rules: RuleSet, filled: Sheet, bonus: str, points: int) -> Text
         if points == earned[bonus]:
             return None
         return _(
-            "Ones to sixes add up to {subtotal}, so the upper bonus is {right}, not {points}.",
+            "{boxes} add up to {subtotal}, so the upper bonus is {right}, not {points}.",
+            boxes=upper_boxes(rules),
             subtotal=sheet.upper_total(filled),
             right=earned[bonus],
             points=points,
         )
     if isinstance(points, Cross) and filled.get(FIVE_OF_A_KIND):
         return _(
-            "An X here is ambiguous: it may cross out the bonus, or count an extra Yahtzee. Write the "
+            "An X here is ambiguous: it may cross out the bonus, or count an extra {box}. Write the "
             "points, such as 0 or {points}.",
+            box=rules.label(FIVE_OF_A_KIND),
             points=rules.joker_bonus,
         )
     possible = [jokers * rules.joker_bonus for jokers in range(_max_jokers(rules, filled) + 1)]
     if points in possible:
         return None
     return _(
-        "This sheet cannot have earned an extra Yahtzee bonus of {points}. The possible values are: "
+        "This sheet cannot have earned an extra {box} bonus of {points}. The possible values are: "
         "{possible}.",
+        box=rules.label(FIVE_OF_A_KIND),
         points=points,
         possible=_listed(possible),
     )

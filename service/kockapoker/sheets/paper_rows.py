@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.rules.categories import LABELS, UPPER, find_category
+from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS, UPPER, find_category
 from kockapoker.rules.rulesets import RuleSet, read_category
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.spelling import normalize, whole_number
@@ -38,6 +38,7 @@ _KINDS = {  # The first pattern that matches a label decides.
         f"^({_TOTALS})(s|t|ma|en|itve|szam|sum|summa|score|points|pont|pontszam)?$|^(ialt|score|pontszam|eredmeny)$"
     ),
 }
+_OWN_JOKER_BONUS = re.compile("(?:extra)?(.+)(?:bonusz?|jutalom)")  # as in "Extra Jackpot bonus"
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
 _CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f ]{1,25}")
 _CROSS = re.compile(r"[xX×✗✘✕✖❌]|/ ?/|\\ ?\\")  # Several strokes may be a tally.
@@ -123,6 +124,9 @@ def kind_of(rules: RuleSet, label: str) -> str | None:
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if own := rules.own_names.get(whole) or rules.own_names.get(bare):
         return own
+    for text in (whole, bare):
+        if (found := _OWN_JOKER_BONUS.fullmatch(text)) and rules.find_category(found[1]) == FIVE_OF_A_KIND:
+            return JOKER_BONUS
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM if "chance" in rules.category_ids else _AMBIGUOUS_TOTAL
     if category := find_category(whole) or find_category(bare) or _BY_FACE.get(bare):

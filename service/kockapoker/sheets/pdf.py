@@ -1,9 +1,9 @@
 """Drawing a score sheet as an A4 PDF."""
 
 import math
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 
 from reportlab.lib.colors import Color
@@ -22,7 +22,8 @@ from kockapoker.sheets.grid import Column, Grid, Kind, Row
 MAX_COLUMNS_PER_PAGE = 6  # This leaves each box 19 mm wide.
 
 _LEFT, _RIGHT = 12 * mm, A4[0] - 12 * mm
-_TOP, _BOTTOM = A4[1] - 32 * mm, 21 * mm  # These are the table's edges.
+_TOP = A4[1] - 32 * mm  # The table's upper edge
+_NOTES_BOTTOM, _NOTES_WIDTH, _NOTE_HEIGHT, _NOTE_SIZE = 11 * mm, 172 * mm, 4.2 * mm, 9.5
 _BOXES_LEFT = _LEFT + 72 * mm
 _BOXES_TOP = _TOP - 20 * mm
 _TITLE_WIDTH = 105 * mm  # The dice take the rest.
@@ -32,13 +33,10 @@ _CORNER = 3 * mm
 # Each of the title's dice has a face, a tilt and a vertical offset in mm.
 _TITLE_DICE = ((3, 14, 1), (6, -10, -1), (1, 22, 1.5), (4, -18, -0.5), (2, 8, 1))
 
-# ReportLab's fonts are shared by all documents, and subsetting one changes its read position.
-_FONT_LOCK = threading.Lock()
-
 
 def to_pdf(grid: Grid) -> bytes:
     file = BytesIO()
-    with _FONT_LOCK:
+    with fonts.LOCK:
         fonts.load_fonts()
         # With `invariant` the file has no timestamp, so the same sheet always gives the same bytes.
         canvas = Canvas(
@@ -73,13 +71,23 @@ class _Page:
     grid: Grid
     column_indexes: Sequence[int]  # These are the grid's columns on this page.
 
+    @cached_property
+    def note_lines(self) -> list[str]:
+        notes = map(fonts.printable, self.grid.notes)
+        return [line for note in notes for line in fonts.wrap(note, REGULAR, _NOTE_SIZE, _NOTES_WIDTH)]
+
+    @property
+    def bottom(self) -> float:
+        """The table's lower edge."""
+        return _NOTES_BOTTOM + len(self.note_lines) * _NOTE_HEIGHT + 1.5 * mm
+
     @property
     def box_width(self) -> float:
         return (_RIGHT - _BOXES_LEFT) / max(1, len(self.column_indexes))
 
     @property
     def box_height(self) -> float:
-        return (_BOXES_TOP - _BOTTOM) / len(self.grid.rows)
+        return (_BOXES_TOP - self.bottom) / len(self.grid.rows)
 
     @property
     def has_only_single_dice(self) -> bool:
@@ -95,10 +103,10 @@ class _Page:
             self._label(row, self._row_top(index + 0.5))
         for index, column_index in enumerate(self.column_indexes):
             self._column(column_index, _BOXES_LEFT + (index + 0.5) * self.box_width)
-        for index, note in enumerate(self.grid.notes):
-            self._text(_LEFT, _BOTTOM - (5.5 + 4.2 * index) * mm, note, REGULAR, 9.5, GREY, 172 * mm)
-        self.canvas.setFont(REGULAR, 9.5)
-        self.canvas.drawRightString(_RIGHT, _BOTTOM - 5.5 * mm, page_number)
+        for index, line in enumerate(self.note_lines):
+            self._text(_LEFT, self.bottom - 5.7 * mm - index * _NOTE_HEIGHT, line, REGULAR, _NOTE_SIZE, GREY)
+        self.canvas.setFont(REGULAR, _NOTE_SIZE)
+        self.canvas.drawRightString(_RIGHT, _NOTES_BOTTOM, page_number)
 
     def _title(self) -> None:
         self._text(_LEFT, _TOP + 11.5 * mm, self.grid.title, BOLD, 32, RED, _TITLE_WIDTH)
@@ -110,7 +118,7 @@ class _Page:
     def _frame(self) -> None:
         canvas, rows, width = self.canvas, self.grid.rows, _RIGHT - _LEFT
         outline = canvas.beginPath()
-        outline.roundRect(_LEFT, _BOTTOM, width, _TOP - _BOTTOM, _CORNER)
+        outline.roundRect(_LEFT, self.bottom, width, _TOP - self.bottom, _CORNER)
         canvas.saveState()
         canvas.clipPath(outline, stroke=0)
         canvas.setFillColor(CREAM)
@@ -122,7 +130,7 @@ class _Page:
         for index in range(len(self.column_indexes)):
             x = _BOXES_LEFT + index * self.box_width
             self._pen(heavy=index == 0)
-            canvas.line(x, _TOP, x, _BOTTOM)
+            canvas.line(x, _TOP, x, self.bottom)
         first_lower_box = next((index for index, row in enumerate(rows) if len(row.sample) > 1), 0)
         for index in range(len(rows)):
             self._pen(heavy=index in (0, first_lower_box, len(rows) - 1))
@@ -192,7 +200,7 @@ class _Page:
     def _text(
         self, x: float, y: float, text: str, font: str, size: float, colour: Color, width: float = A4[0]
     ) -> None:
-        text = fonts.printable(text) or "…"  # A rule set's name and labels may have any characters.
+        text = fonts.printable(text)
         self.canvas.setFont(font, fonts.size_to_fit(text, font, size, width))
         self.canvas.setFillColor(colour)
         self.canvas.drawString(x, y, text)

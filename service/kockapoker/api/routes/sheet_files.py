@@ -11,6 +11,7 @@ from kockapoker.play.service import Service
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.grid import game_grid
 from kockapoker.sheets.pdf import to_pdf
+from kockapoker.sheets.printable_rules import printable_rules
 from kockapoker.sheets.terminal import to_text
 
 blp = Blueprint(
@@ -27,7 +28,8 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
 
     Returns the sheet with the points so far, for printing.
     """
-    pdf = to_pdf(game_grid(queries.game(service.db, game_id), request_language()))
+    game = queries.game(service.db, game_id)
+    pdf = to_pdf(game_grid(game, request_language(), printable_rules(game.rules)))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"')
 
 

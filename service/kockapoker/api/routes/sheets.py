@@ -13,6 +13,7 @@ from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
 from kockapoker.sheets.paper import add_up
 from kockapoker.sheets.pdf import to_pdf
+from kockapoker.sheets.printable_rules import printable_rules
 
 blp = Blueprint("Paper", __name__, description="For people who play on paper. These routes need no game.")
 
@@ -75,5 +76,5 @@ def get_blank_sheet(query: Args) -> Response:
 
     Returns a PDF for playing on paper, with the players' names if you give them.
     """
-    pdf = to_pdf(blank_grid(chosen_rules(query), query["players"], request_language()))
+    pdf = to_pdf(blank_grid(printable_rules(chosen_rules(query)), query["players"], request_language()))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"', CACHEABLE)
