@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -25,8 +26,6 @@ from tests.support.plain_scorer import UPPER
 from tests.support.plain_solver import solver_for
 from tests.support.rules import Table
 
-RUNS = ["123", "345", "456", "1234", "2345", "3456", "12345", "23456"]
-
 
 def seeded(examples):
     return lambda test: settings(derandomize=True, deadline=None, database=None, max_examples=examples)(
@@ -34,11 +33,15 @@ def seeded(examples):
     )
 
 
+def some_runs(chance):
+    return ["".join(chance.sample("123456", chance.randint(3, 5))) for _ in range(chance.randint(1, 3))]
+
+
 def some_category(name, chance):
     keys = {
         "points": chance.choice(["matched", "all", chance.randint(1, 200)]),
         "plus": chance.randint(0, 100),
-        **({"runs": chance.sample(RUNS, chance.randint(1, 3))} if "straight" in name else {}),
+        **({"runs": some_runs(chance)} if "straight" in name else {}),
         **({"same_face": chance.random() < 0.7} if name in ("two_pairs", "full_house") else {}),
     }
     return {"id": name} | {
@@ -58,12 +61,14 @@ def some_definition(chance, size, has_joker=False):
         definition["upper_bonus"] = {"target": chance.randint(1, reachable), "points": chance.randint(1, 50)}
     if has_joker:
         definition["joker"] = {"mode": chance.choice(["forced", "free"]), "bonus": chance.choice([0, 100])}
-    return definition
+    else:
+        definition["in_order"] = chance.random() < 0.5
+    return definition | {"total_aliases": chance.sample(["Gesamt", "Endsumme", "Béla"], chance.randint(0, 3))}
 
 
 def check_scoring(definition, rules):
     for dice in SORTED_ROLLS:
-        expected = plain_scorer.options_by_file(definition, {}, dice)
+        expected = plain_scorer.options_by_file(definition | {"in_order": False}, {}, dice)
         assert list(points(rules, dice).items()) == list(expected.items())
         assert [int(text.split()[-1]) for text in working(rules, dice).values()] == list(expected.values())
     for shown in serialize_ruleset(rules, "hu")["categories"]:
@@ -83,6 +88,13 @@ def check_a_game(definition, rules, chance):
     grid = game_grid(table.game, chance.choice(["en", "hu"]))
     added = add_up(rules, from_csv(rules, to_csv(grid)[0]))["players"]
     assert [player["total"] for player in added] == [player["total"] for player in game["players"]]
+    for alias in definition["total_aliases"]:
+        renamed = replace(grid, rows=(*grid.rows[:-1], replace(grid.rows[-1], label=alias)))
+        assert add_up(rules, from_csv(rules, to_csv(renamed)[0]))["players"] == added
+    assert [(player["name"], player["total_is_right"]) for player in added] == [
+        ("Anna", True),
+        ("Béla", True),
+    ]
     assert max(player["total"] for player in added) <= sheet.highest_total(rules)
     assert to_pdf(grid).startswith(b"%PDF")
 
@@ -97,11 +109,14 @@ def test_any_rule_set_scores_as_its_file_says_and_its_games_pass_verify(seed):
 
 
 @pytest.mark.slow
-@seeded(10)
-def test_a_small_rule_sets_par_is_that_of_the_plain_solver(seed):
+@pytest.mark.parametrize("in_order", [False, True])
+@seeded(6)
+def test_a_small_rule_sets_par_is_that_of_the_plain_solver(in_order, seed):
     chance = random.Random(seed)
     size = chance.randint(1, 3)
-    definition = some_definition(chance, size) | ({"rolls_per_turn": 1} if size == 3 else {})
+    definition = (
+        some_definition(chance, size) | {"in_order": in_order} | ({"rolls_per_turn": 1} if size == 3 else {})
+    )
     rules = build("generated", definition)
     check_scoring(definition, rules), check_a_game(definition, rules, chance)
     table, start = solve(rules), position_of(rules, {}, None, 0)

@@ -42,7 +42,18 @@ MISTAKES = [
     (one('id = "chance", points = 201'), "categories.chance.points: give"),
     (one('id = "chance", plus = 101'), "categories.chance.plus: give a whole number from 0 to 100"),
     (one('id = "chance", runs = ["1234"]'), "categories.chance.runs: this key is not allowed"),
-    (one('id = "small_straight", runs = ["1245"]'), "categories.small_straight.runs: give a list of runs"),
+    *(
+        (
+            one(f'id = "small_straight", runs = ["{run}"]'),
+            "runs: give a list of runs of 3 to 5 different faces",
+        )
+        for run in ("1224", "12", "127", "123456")
+    ),
+    (WITH_JOKER + 'joker = {mode = "free", bonus = 1}\nin_order = true', "in_order: give false"),
+    (one('id = "ones"') + 'in_order = "yes"', "in_order: give true or false"),
+    (one('id = "ones"') + 'total_aliases = "Gesamt"', "total_aliases: give a list of up to 20"),
+    (one('id = "ones"') + f"total_aliases = {['a'] * 21}", "total_aliases: give a list of up to 20"),
+    (one('id = "ones"') + 'total_aliases = ["ONES"]', "total_aliases: give another name"),
     (one('id = "small_straight", runs = []'), "categories.small_straight.runs: give a list of runs"),
     (one('id = "one_pair", same_face = true'), "categories.one_pair.same_face: this key is not allowed"),
     (one('id = "two_pairs", same_face = "yes"'), "categories.two_pairs.same_face: give true or false"),
@@ -175,6 +186,7 @@ def test_the_highest_totals_of_the_shipped_rule_sets():
     assert {name: highest_total(rules) for name, rules in SHIPPED.items()} == {
         **{"kockapoker": 356, "yatzy": 374, "yahtzee": 1575},
         **{"kockapoker_junior": 105, "kockapoker_nine": 219, "yacht": 297},
+        **{"yacht_dice": 323, "yatzy_forced": 374},
     }
 
 

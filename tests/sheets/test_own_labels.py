@@ -107,3 +107,13 @@ def test_the_check_command_names_the_texts_that_a_pdf_cannot_print(tmp_path, mon
     printed = capsys.readouterr().out
     assert "cannot print '快艇', so it prints 'Full house'." in printed
     assert "cannot print '骰子', so it prints 'ours'." in printed
+
+
+def test_a_german_card_has_its_total_checked_if_the_file_names_that_row():
+    german = labelled(KOCKAPOKER, ones="Einser").definition
+    assert "No box is called 'Gesamt'" in refusal(build("ours", german), "Kategorie;A\nEinser;3\nGesamt;3")
+    rules = build("ours", german | {"total_aliases": ["Gesamt", "Endsumme"]})
+    for rows, total in [("Gesamt;3", 3), ("Gesamt;3\nChance;9\nENDSUMME:;12", 12)]:
+        [player] = add_up(rules, from_csv(rules, f"Kategorie;A\nEinser;3\n{rows}".encode()))["players"]
+        assert (player["total"], player["written_total"]) == (total, total)
+    assert "'Gesamt' does not look like a player" in refusal(rules, "Kategorie;A;Gesamt\nEinser;3;3")

@@ -26,6 +26,8 @@ from tests.support.solver import RULES
         (rules_for("kockapoker_nine"), 97.9549291555),
         (rules_for("kockapoker_junior"), 48.8009140707),
         (rules_for("yacht"), 166.9550677046),
+        (rules_for("yacht_dice"), 191.7608797522),
+        (rules_for("yatzy_forced"), 150.2167965110),
     ],
 )
 def test_an_empty_sheet_is_worth_the_reference_figure(table_of, rules, par):

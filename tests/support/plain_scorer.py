@@ -83,7 +83,7 @@ def fits(category, some):
     if name in SIZES:
         return len(some) == SIZES[name] and faces == 1
     if name in RUNS:
-        return "".join(map(str, some)) in category.get("runs", RUNS[name])
+        return list(map(str, some)) in map(sorted, category.get("runs", RUNS[name]))
     if name == "chance":
         return len(some) == 5
     are_groups = (
@@ -102,6 +102,8 @@ def by_file(category, dice, as_joker=False):
 
 def options_by_file(definition, column, dice):
     empty = [category for category in definition["categories"] if category["id"] not in column]
+    if definition.get("in_order"):
+        empty = empty[:1]
     mode = (
         definition.get("joker", {}).get("mode")
         if "five_of_a_kind" in column and len(set(dice)) == 1

@@ -35,6 +35,8 @@ def _check(arguments: Arguments) -> None:
         print(f"  {category.id:16} {category.label:{width}}  {description(category)}")
     if rules.upper_bonus:
         print(f"Upper bonus: {rules.upper_bonus} points for {rules.upper_target} or more")
+    if rules.in_order:
+        print("The boxes are filled from top to bottom.")
     if rules.joker:
         print(f"Joker: {rules.joker}, with a bonus of {rules.joker_bonus}")
     for text, shown in unprintable_texts(rules).items():

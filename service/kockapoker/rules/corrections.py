@@ -58,9 +58,13 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     seat = _active_seat(game, mistaken.seat)
     free = [each for each in rules.category_ids if each not in seat.sheet or each == mistaken.category]
     try:
-        category = read_category(rules, category, free)
+        category = read_category(rules, category, [mistaken.category] if rules.in_order else free)
     except InvalidValue as error:
         raise InvalidInput({"category": [error.reason]}) from None
+    if rules.in_order and category != mistaken.category:
+        box = label_list(rules, [mistaken.category], shows_ids=False)
+        detail = _("The boxes are filled from top to bottom. This turn must go into: {boxes}.", boxes=box)
+        raise ApiError(Code.BOX_NOT_ALLOWED, detail)
     own = [turn for turn in turns if turn.seat == seat.number and turn.category]
     if category not in free:
         detail = _(

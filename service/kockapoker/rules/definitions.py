@@ -16,7 +16,17 @@ from kockapoker.rules.text import LANGUAGES, InvalidValue, Label, Text, quoted
 
 ID = re.compile("[a-z0-9_]{1,40}")
 
-_KEYS = ("name", "description", "rolls_per_turn", "house_rules", "categories", "upper_bonus", "joker")
+_KEYS = (
+    "name",
+    "description",
+    "rolls_per_turn",
+    "house_rules",
+    "categories",
+    "upper_bonus",
+    "joker",
+    "in_order",
+    "total_aliases",
+)
 _MAX_ALIASES, _MAX_DESCRIPTION_LENGTH, _MAX_BONUS = 20, 120, 1000
 _MIN_RUN_LENGTH = 3
 
@@ -35,6 +45,7 @@ def build(ruleset_id: str, definition: Table, is_shipped: bool = False) -> RuleS
     name = _label(definition.get("name"), "name")
     rolls = _number(definition.get("rolls_per_turn"), "rolls_per_turn", 1, 3)
     categories = _categories(definition.get("categories"))
+    owners = _owners_of_names(categories)
     ids = [category.id for category in categories]
     target, upper_bonus = (
         _upper_bonus(definition["upper_bonus"], ids) if "upper_bonus" in definition else (0, 0)
@@ -43,6 +54,9 @@ def build(ruleset_id: str, definition: Table, is_shipped: bool = False) -> RuleS
     takes_house_rules = _boolean(definition.get("house_rules", False), "house_rules")
     if takes_house_rules and (upper_bonus or joker):
         raise DefinitionError("house_rules", "give false, since this rule set has an upper_bonus or a joker")
+    in_order = _boolean(definition.get("in_order", False), "in_order")
+    if in_order and joker:
+        raise DefinitionError("in_order", "give false, since this rule set has a joker")
     about = definition.get("description")
     description = None if about is None else _label(about, "description", maximum=_MAX_DESCRIPTION_LENGTH)
     house_rules = HouseRules(rolls) if takes_house_rules else None
@@ -59,6 +73,8 @@ def build(ruleset_id: str, definition: Table, is_shipped: bool = False) -> RuleS
         joker,
         joker_bonus,
         house_rules,
+        in_order=in_order,
+        total_names=_total_names(definition.get("total_aliases", []), owners),
     )
 
 
@@ -76,7 +92,6 @@ def _categories(listed: object) -> tuple[Category, ...]:
         if category_id in categories:
             raise DefinitionError(f"categories.{category_id}", "give each category only once")
         categories[category_id] = _category(table, f"categories.{category_id}")
-    _check_names_differ(categories.values())
     if {"full_house", "three_of_a_kind"} <= categories.keys():
         triple_label = categories["three_of_a_kind"].label
         categories["full_house"] = replace(categories["full_house"], triple_label=triple_label)
@@ -93,13 +108,11 @@ def _category(table: Table, key: str) -> Category:
         raise DefinitionError(f"{key}.points", 'give "matched", as always for ones to sixes')
     if points not in ("matched", "all") and not (type(points) is int and 1 <= points <= 200):
         raise DefinitionError(f"{key}.points", 'give "matched", "all", or a whole number from 1 to 200')
-    aliases, usual_label = table.get("aliases", []), LABELS[category_id]
-    if not (isinstance(aliases, list) and len(aliases) <= _MAX_ALIASES):
-        raise DefinitionError(f"{key}.aliases", f'give a list of up to {_MAX_ALIASES} texts, such as ["Kåk"]')
+    usual_label = LABELS[category_id]
     return Category(
         category_id,
         _label(table["label"], f"{key}.label", usual_label) if "label" in table else usual_label,
-        tuple(_text(alias, f"{key}.aliases") for alias in aliases),
+        _aliases(table.get("aliases", []), f"{key}.aliases", example="Kåk"),
         fixed_points=points if isinstance(points, int) else None,
         counts_all=points == "all",
         plus=_number(table.get("plus", 0), f"{key}.plus", 0, 100),
@@ -108,17 +121,32 @@ def _category(table: Table, key: str) -> Category:
     )
 
 
+def _aliases(listed: object, key: str, example: str) -> tuple[str, ...]:
+    if not (isinstance(listed, list) and len(listed) <= _MAX_ALIASES):
+        raise DefinitionError(key, f'give a list of up to {_MAX_ALIASES} texts, such as ["{example}"]')
+    return tuple(_text(alias, key) for alias in listed)
+
+
 def _runs(listed: object, key: str) -> tuple[Dice, ...]:
     texts = [str(run) for run in listed] if isinstance(listed, list) else []
-    if not (texts and all(_MIN_RUN_LENGTH <= len(run) <= DICE and run in "123456" for run in texts)):
-        advice = f'give a list of runs of {_MIN_RUN_LENGTH} to {DICE} rising faces, such as ["1234", "2345"]'
+    if not (texts and all(map(_is_run, texts))):
+        advice = (
+            f'give a list of runs of {_MIN_RUN_LENGTH} to {DICE} different faces, such as ["1234", "13456"]'
+        )
         raise DefinitionError(key, advice)
-    runs = {tuple(map(int, run)) for run in texts}
+    runs = {tuple(sorted(map(int, run))) for run in texts}
     return tuple(sorted(runs, key=lambda run: (sum(run), run), reverse=True))
 
 
-def _check_names_differ(categories: Collection[Category]) -> None:
-    """Refuse a name that another category shows or is given. It may take over one of the usual aliases."""
+def _is_run(text: str) -> bool:
+    return _MIN_RUN_LENGTH <= len(text) <= DICE and len(set(text) & set("123456")) == len(text)
+
+
+def _owners_of_names(categories: Collection[Category]) -> dict[str, str]:
+    """Return the category of each name that one shows or is given, and refuse a name that two of them have.
+
+    The usual aliases are left out, so a file may take them over.
+    """
     owners = {normalize(category.id): category.id for category in categories}
     for category in categories:
         given = category.label.by_language if isinstance(category.label, Label) else {}
@@ -129,10 +157,22 @@ def _check_names_differ(categories: Collection[Category]) -> None:
     for category in categories:
         for name in own_names(category):
             key = f"categories.{category.id}.{'aliases' if name in category.aliases else 'label'}"
-            if not normalize(name):
-                raise DefinitionError(key, f"give a name with a letter or a digit in it, not {quoted(name)}")
-            if (owner := owners.setdefault(normalize(name), category.id)) != category.id:
-                raise DefinitionError(key, f"give another name, since {quoted(name)} also names {owner}")
+            _claim_name(owners, name, category.id, key)
+    return owners
+
+
+def _total_names(listed: object, owners: dict[str, str]) -> frozenset[str]:
+    aliases = _aliases(listed, "total_aliases", example="Gesamt")
+    for alias in aliases:
+        _claim_name(owners, alias, "the total", "total_aliases")
+    return frozenset(map(normalize, aliases))
+
+
+def _claim_name(owners: dict[str, str], name: str, claimant: str, key: str) -> None:
+    if not normalize(name):
+        raise DefinitionError(key, f"give a name with a letter or a digit in it, not {quoted(name)}")
+    if (owner := owners.setdefault(normalize(name), claimant)) != claimant:
+        raise DefinitionError(key, f"give another name, since {quoted(name)} also names {owner}")
 
 
 def _upper_bonus(table: object, category_ids: Collection[str]) -> tuple[int, int]:

@@ -158,8 +158,8 @@ class Game:
 
     def open_categories(self) -> list[str]:
         """Return the categories in which the current turn may be scored, given its dice if it has any."""
-        filled = self.seat(self.turn.seat).sheet if self.turn else ()
-        return list(self.options()) or [each for each in self.rules.category_ids if each not in filled]
+        filled = self.seat(self.turn.seat).sheet if self.turn else {}
+        return list(self.options()) or sheet.open_categories(self.rules, filled)
 
     def check_not_over(self) -> None:
         if self.is_over:

@@ -198,4 +198,7 @@ def _points(game: Game, score_sheet: sheet.Sheet, dice: Dice, category: str) -> 
             boxes=listed,
         )
         raise ApiError(Code.BOX_FILLED, detail)
+    if game.rules.in_order:
+        detail = _("The boxes are filled from top to bottom. This turn must go into: {boxes}.", boxes=listed)
+        raise ApiError(Code.BOX_NOT_ALLOWED, detail)
     raise ApiError(Code.BOX_NOT_ALLOWED, _("These dice are a joker. It must go into: {boxes}.", boxes=listed))

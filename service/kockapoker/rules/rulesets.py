@@ -42,6 +42,8 @@ class RuleSet:
     joker_bonus: int = 0
     house_rules: HouseRules | None = None  # This is None if the rule set takes none.
     is_standard: bool = True  # House rules that change anything make this false.
+    in_order: bool = False  # The categories must be filled from top to bottom.
+    total_names: frozenset[str] = frozenset()  # The file's `total_aliases`, normalised
 
     @cached_property
     def category_ids(self) -> tuple[str, ...]:

@@ -54,6 +54,7 @@ def scores_alike(first: RuleSet, second: RuleSet) -> bool:
     def facts(rules: RuleSet) -> object:
         return (
             (rules.rolls_per_turn, rules.upper_bonus, rules.upper_target, rules.joker, rules.joker_bonus),
+            rules.in_order,
             [list(_points(rules, dice).items()) for dice in SORTED_ROLLS],
             [dict(points_as_joker(rules, face)) for face in FACES],
         )

@@ -19,9 +19,17 @@ def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:
     return rules.joker is not None and FIVE_OF_A_KIND in sheet and len(set(dice)) == 1
 
 
+def open_categories(rules: RuleSet, sheet: Sheet) -> list[str]:
+    """Return the categories in which the next turn may be scored, unless its dice are a joker."""
+    empty = [category for category in rules.category_ids if category not in sheet]
+    return empty[:1] if rules.in_order else empty
+
+
 def options(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:
     """Return every category in which these dice may be scored, with its points, in sheet order."""
     empty = {category: value for category, value in points(rules, dice).items() if category not in sheet}
+    if rules.in_order:
+        return {category: empty[category] for category in open_categories(rules, sheet)}
     if not is_joker(rules, sheet, dice):
         return empty
     own_category = UPPER[dice[0] - 1]

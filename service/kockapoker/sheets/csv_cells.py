@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Cells(NamedTuple):
     label_column: int
     separator: str
     is_transposed: bool
+    total_names: frozenset[str]  # The rule set's own
 
     def label(self, line: Line) -> str:
         return line.cells[self.label_column]
@@ -64,7 +65,9 @@ def read_cells(rules: RuleSet, text: str) -> Cells:
         distinct = dict.fromkeys(chain.from_iterable(row.cells for row in rows))
         labels = {cell for cell in islice(distinct, _MAX_CELLS_SEARCHED) if kind_of(rules, cell)}
         layouts = [
-            Cells(lines, [line.place for line in across], column, separator, lines is columns)
+            Cells(
+                lines, [line.place for line in across], column, separator, lines is columns, rules.total_names
+            )
             for lines, across in ((rows, columns), (columns, rows))
             for column in range(len(across))
         ]
@@ -82,7 +85,7 @@ def _transposed(lines: Sequence[Line]) -> list[list[str]]:
     return [list(cells) for cells in zip(*(line.cells for line in lines), strict=True)]
 
 
-def _fit(layout: Cells, labels: Set[str]) -> tuple[int, bool, bool, bool]:
+def _fit(layout: Cells, labels: set[str]) -> tuple[int, bool, bool, bool]:
     """Rate a choice of the label column. A higher result is better, and one that is all zero is useless."""
     found = labels.intersection(map(layout.label, layout.lines))
     if not found:

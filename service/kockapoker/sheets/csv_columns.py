@@ -59,7 +59,7 @@ def _is_skipped(cells: Cells, column: _Column, is_after_a_player: bool) -> bool:
     values = column.values
     if column.is_before_labels and heads_row_numbers(column.heading):
         return True
-    if is_reserved(column.heading):
+    if is_reserved(column.heading, cells.total_names):
         return any(map(is_words, values)) or not any(map(is_points, values))
     if cells.is_transposed and column.is_before_labels and not any(map(is_points_or_mark, values)):
         return True  # In the file, this is a title above the table.
@@ -75,7 +75,7 @@ def _check_is_player(cells: Cells, column: _Column, needs_name: bool) -> None:
     if (needs_name or is_apart) and not column.heading:
         reason = _("Some points are in a column that has no name. Name each player's column.")
         raise refusal(column.lines[0].place, reason)
-    if is_reserved(column.heading):
+    if is_reserved(column.heading, cells.total_names):
         reason = _(
             "{name} does not look like a player. Remove it with its numbers, or write the player's name. If "
             "it is a name, put an apostrophe before it.",

@@ -47,7 +47,8 @@ def header_and_body(cells: Cells, kinds: Kinds) -> tuple[Line | None, list[Line]
 
 def _may_be_a_player(cells: Cells, header: Line, column: int) -> bool:
     """Return whether a column before the labels may be a player's, and not row numbers or a title."""
-    return bool(header.cells[column]) and not (cells.is_transposed or is_reserved(header.cells[column]))
+    heading = header.cells[column]
+    return bool(heading) and not (cells.is_transposed or is_reserved(heading, cells.total_names))
 
 
 def _is_entry(cells: Cells, kinds: Kinds, line: Line) -> bool:

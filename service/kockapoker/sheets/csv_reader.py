@@ -87,7 +87,8 @@ def _row(cells: Cells, kinds: Kinds, players: Sequence[int], line: Line) -> Row:
 
 def _heading(cells: Cells, header: Line, column: int) -> tuple[str, bool]:
     heading = header.cells[column]
-    name, resigned = read_heading(heading.replace("¦", "|") if cells.separator == "|" else heading)
+    unescaped = heading.replace("¦", "|") if cells.separator == "|" else heading
+    name, resigned = read_heading(unescaped, cells.total_names)
     with _errors_at(header):
         return read_name(name), resigned
 

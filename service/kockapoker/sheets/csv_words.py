@@ -1,6 +1,7 @@
 """The words that give a sheet its structure: the corner, units, and headings that are not a player's."""
 
 import re
+from collections.abc import Collection
 
 from kockapoker.rules.spelling import normalize
 
@@ -36,10 +37,12 @@ def heads_row_numbers(heading: str) -> bool:
     return _matches(_ROW_NUMBERS, heading)
 
 
-def is_reserved(heading: str) -> bool:
+def is_reserved(heading: str, total_names: Collection[str]) -> bool:
     """Return whether a heading is not a player's name. An apostrophe in front makes it one."""
     patterns, without_note = (_ROW_NUMBERS, _HINTS, _NUMBERS), heading.partition("(")[0]
-    return not heading.startswith("'") and any(_matches(pattern, without_note) for pattern in patterns)
+    return not heading.startswith("'") and (
+        normalize(heading) in total_names or any(_matches(pattern, without_note) for pattern in patterns)
+    )
 
 
 def _matches(pattern: re.Pattern[str], text: str) -> bool:

@@ -26,6 +26,8 @@ _MIN_BLANK_COLUMNS = 4  # Spare columns are for players who join late.
 
 _ROLLS = {1: _("One throw a turn"), 2: _("Two throws a turn"), 3: _("Three throws a turn")}
 _TRADEMARK = _("Yahtzee is Hasbro's trademark.")
+_FILL_ANY = _("Then fill one empty box. If the dice do not fit it, write 0.")
+_FILL_NEXT = _("Then fill the next box, from top to bottom. If the dice do not fit it, write 0.")
 _FORCED_JOKER = _(
     "Write it in the upper box of its number. If that is filled, choose a lower box, which scores as if the "
     "dice fitted. If those are filled too, write 0 in an upper box."
@@ -75,6 +77,7 @@ class Grid:
     notes: tuple[str, ...]
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
+    total_names: frozenset[str]  # A player with one of these names must not be read back as a total.
 
 
 def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
@@ -82,7 +85,15 @@ def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
     columns = tuple(Column(number, name) for number, name in enumerate([*names, *[""] * spare], 1))
     rows = tuple(_rows(rules, [None] * len(columns), language))
     caption = f"{translate(_('Date'), language)}: {'_' * 22}"
-    return Grid(language, translate(rules.name, language), caption, _notes(rules, language), columns, rows)
+    return Grid(
+        language,
+        translate(rules.name, language),
+        caption,
+        _notes(rules, language),
+        columns,
+        rows,
+        rules.total_names,
+    )
 
 
 def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> Grid:
@@ -92,7 +103,15 @@ def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> G
     rows = tuple(_rows(rules, game.seats, language))
     marks = [_STATUSES[game.status], *([_("TEST GAME")] if game.setup.test else [])]
     caption = " · ".join([*(translate(mark, language) for mark in marks), game.created_at[:10]])
-    return Grid(language, translate(rules.name, language), caption, _notes(rules, language), columns, rows)
+    return Grid(
+        language,
+        translate(rules.name, language),
+        caption,
+        _notes(rules, language),
+        columns,
+        rows,
+        rules.total_names,
+    )
 
 
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:
@@ -149,7 +168,7 @@ def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
     turn = [f"{translate(_ROLLS[rules.rolls_per_turn], language)}."]
     if rules.rolls_per_turn > 1:
         turn.append(_("After a throw you may stop, or keep any dice and throw the rest."))
-    turn.append(_("Then fill one empty box. If the dice do not fit it, write 0."))
+    turn.append(_FILL_NEXT if rules.in_order else _FILL_ANY)
     paragraphs = [turn]
     if listed := "; ".join(translate(rule, language) for rule in _house_rules(rules, language)):
         paragraphs.append([_("House rules: {rules}.", rules=listed)])

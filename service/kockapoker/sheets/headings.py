@@ -1,6 +1,7 @@
 """Escaping a name or a label so that a spreadsheet treats it as text, and unescaping a column's heading."""
 
 import re
+from collections.abc import Collection
 
 from kockapoker.language import translate
 from kockapoker.rules.spelling import normalize
@@ -22,15 +23,15 @@ _IN_VALUES = {
 }
 
 
-def write_heading(name: str, resigned: bool, language: str) -> str:
-    return _escaped_name(name) + (resigned_mark(language) if resigned else "")
+def write_heading(name: str, resigned: bool, language: str, total_names: Collection[str]) -> str:
+    return literal_name(escaped(name), total_names) + (resigned_mark(language) if resigned else "")
 
 
-def read_heading(heading: str) -> tuple[str, bool]:
+def read_heading(heading: str, total_names: Collection[str]) -> tuple[str, bool]:
     """Return the name, and whether it is marked as resigned."""
     name = min((heading.removesuffix(resigned_mark(language)) for language in LANGUAGES), key=len)
     for bare in (re.sub("(?:^|(?<=[,;]))'", "", name), name.removeprefix("'")):
-        if _escaped_name(bare) == name:
+        if literal_name(escaped(bare), total_names) == name:
             return bare, name != heading
     return name, name != heading
 
@@ -49,13 +50,9 @@ def literal(text: str) -> str:
     return text if without_emphasis(text) == text else f"'{text}"
 
 
-def literal_name(name: str) -> str:
+def literal_name(name: str, total_names: Collection[str]) -> str:
     """Put an apostrophe before a name that the CSV reader would not take for a player's."""
-    return f"'{name}" if is_reserved(name) else literal(name)
-
-
-def _escaped_name(name: str) -> str:
-    return literal_name(escaped(name))
+    return f"'{name}" if is_reserved(name, total_names) else literal(name)
 
 
 def is_value(name: str) -> bool:

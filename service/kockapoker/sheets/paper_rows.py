@@ -124,8 +124,10 @@ def kind_of(rules: RuleSet, label: str) -> str | None:
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if own := rules.own_names.get(whole) or rules.own_names.get(bare):
         return own
+    if not rules.total_names.isdisjoint((whole, bare)):
+        return _AMBIGUOUS_TOTAL
     for text in (whole, bare):
-        if (found := _OWN_JOKER_BONUS.fullmatch(text)) and rules.find_category(found[1]) == FIVE_OF_A_KIND:
+        if (box := _OWN_JOKER_BONUS.fullmatch(text)) and rules.find_category(box[1]) == FIVE_OF_A_KIND:
             return JOKER_BONUS
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM if "chance" in rules.category_ids else _AMBIGUOUS_TOTAL

@@ -20,7 +20,8 @@ def to_text(game: Game, language: str) -> str:
         return "" if points is None else str(points)
 
     names = [
-        _shown(literal_name(column.name)) + (resigned_mark(language) if column.resigned else "")
+        _shown(literal_name(column.name, grid.total_names))
+        + (resigned_mark(language) if column.resigned else "")
         for column in grid.columns
     ]
     table = [["", *names]] + [

@@ -46,6 +46,9 @@ def validated_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
         raise InvalidInput(
             {"filled": [_("Every box is filled, so the dice cannot be scored. Leave one empty.")]}
         )
+    if rules.in_order and not set(filled) <= set(rules.category_ids[: len(filled)]):
+        reason = _("The boxes are filled from top to bottom. List the first ones, with no gap.")
+        raise InvalidInput({"filled": [reason]})
     max_rolls = rules.rolls_per_turn - bool(dice)
     rolls_left = given.get("rolls_left", max_rolls)
     if not dice and rolls_left != max_rolls:
@@ -96,7 +99,7 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
     upper = min(position.upper_total, layout.max_upper)
     earned_upper_bonus = layout.upper_bonus[upper]
     if position.dice is None or row & layout.full == layout.full:
-        return round(table.values.item(row, upper) - earned_upper_bonus, DECIMALS), []
+        return round(table.values.item(layout.index(row), upper) - earned_upper_bonus, DECIMALS), []
 
     roll = rolling.ROLL_INDEX[tuple(sorted(position.dice))]
     score_sheet = layout.sheet_of(row)

@@ -37,7 +37,7 @@ def has_distributions(rules: RuleSet) -> bool:
 def row_starts(rules: RuleSet) -> list[int]:
     """Return each row's offset. A row is only as long as its sheet's maximum gain, which halves the table."""
     layout = layout_of(rules)
-    rows = np.arange(layout.full + 1)
+    rows = layout.rows()
     lengths = np.ones_like(rows)
     for category, bit in layout.bits.items():
         lengths[rows & bit == 0] += max(possible_points(rules, category))
@@ -71,18 +71,20 @@ class Distributions:
         result = cls(table, np.zeros(row_starts(table.rules)[-1]))
         full = result._layout.full
         result._row(full)[0] = 1
-        for done in range(0, full, _SHEETS_PER_BATCH):
-            rows = np.arange(full - 1 - done, -1, -1)[:_SHEETS_PER_BATCH]  # A fuller sheet has a higher row.
+        fullest_first = result._layout.rows()[-2::-1]
+        for done in range(0, len(fullest_first), _SHEETS_PER_BATCH):
+            rows = fullest_first[done : done + _SHEETS_PER_BATCH]
             first_rolls = np.tile(rolling.FIRST_ROLL, (len(rows), 1))
             endings = result._endings(rows, first_rolls, table.rules.rolls_per_turn - 1)
             for row, ending in zip(rows.tolist(), endings, strict=True):
                 result._row(row)[:] = result._after(row, ending)
             if progress:
-                progress(done + len(rows), full)
+                progress(done + len(rows), len(fullest_first))
         return result
 
     def _row(self, row: int) -> Floats:
-        return self.chances[self._starts[row] : self._starts[row + 1]]
+        index = self._layout.index(row)
+        return self.chances[self._starts[index] : self._starts[index + 1]]
 
     def _endings(self, rows: Indexes, rolls: Floats, rolls_left: int) -> Floats:
         """Return, for each sheet, the probability of each category and score that the turn can end in."""
@@ -108,9 +110,10 @@ class Distributions:
 
     def _after(self, row: int, ending: Floats) -> Floats:
         """Return the distribution of this turn's points plus those of the sheet that results."""
-        chances = np.zeros(self._starts[row + 1] - self._starts[row])
+        chances = np.zeros(len(self._row(row)))
+        closed = self._layout.closed(row)
         for bit, max_points, points in zip(self._layout.bits.values(), self._max_points, ending, strict=True):
-            if not row & bit:
+            if not closed & bit:
                 chances += np.convolve(points[: max_points + 1], self._row(row | bit))
         return chances
 

@@ -21,7 +21,7 @@ _POSITIONS_PER_BATCH = 192
 
 @dataclass(frozen=True, eq=False)
 class ValueTable:
-    """`values[row, upper]` is the expected gain of best play before a turn. The upper bonus is paid last."""
+    """`values[index, upper]` is the expected gain of best play before a turn. The upper bonus comes last."""
 
     rules: RuleSet
     values: Floats
@@ -30,9 +30,9 @@ class ValueTable:
 def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
     layout = layout_of(rules)
     values = np.zeros(layout.shape)
-    values[[layout.full, layout.full | layout.scored_bit]] = layout.upper_bonus
+    values[[layout.index(layout.full), layout.index(layout.full | layout.scored_bit)]] = layout.upper_bonus
 
-    rows = np.arange(layout.shape[0])
+    rows = layout.rows()
     rows = rows[(rows & layout.scored_bit == 0) | (rows & layout.five_bit > 0)]
     filled = np.bitwise_count(rows & layout.full)
     reachable = _bonus_is_reachable(layout, rows)
@@ -40,6 +40,7 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
 
     for count in reversed(range(len(layout.bits))):
         level, wanted = rows[filled == count], reachable[filled == count]
+        places = layout.index(level)
         joker_entries, joker_bonuses = _jokers(layout, level)
         indexes, uppers = np.nonzero(wanted)
         for start in range(0, len(indexes), _POSITIONS_PER_BATCH):
@@ -47,13 +48,14 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
                 indexes[start : start + _POSITIONS_PER_BATCH],
                 uppers[start : start + _POSITIONS_PER_BATCH],
             )
-            row = level[index]
-            values[row, upper] = _turn(layout, values, row, upper, joker_entries[index], joker_bonuses[index])
+            values[places[index], upper] = _turn(
+                layout, values, level[index], upper, joker_entries[index], joker_bonuses[index]
+            )
             done += len(index)
             if progress:
                 progress(done, total)
         # An unreachable bonus leads to the same choices as one that is already earned.
-        values[level] = np.where(wanted, values[level], values[level, -1:] - layout.upper_bonus[-1])
+        values[places] = np.where(wanted, values[places], values[places, -1:] - layout.upper_bonus[-1])
 
     values.flags.writeable = False
     return ValueTable(rules, values)
@@ -90,9 +92,9 @@ def _turn(
     """Return the values of these positions before their first roll, given those of all fuller sheets."""
     entries = layout.entry_values(values, row[:, None], upper).T.copy()
     rolls = np.full((len(SORTED_ROLLS), len(row)), -np.inf)
-    filled_in_all = np.bitwise_and.reduce(row)
+    closed_in_all = np.bitwise_and.reduce(layout.closed(row))
     for bit, entry_of_roll in zip(layout.bits.values(), layout.entry_of, strict=True):
-        if not filled_in_all & bit:
+        if not closed_in_all & bit:
             np.maximum(rolls, entries.take(entry_of_roll, axis=0), out=rolls)
     if layout.jokers:
         rolls[layout.jokers] = entries[joker_entries.T, np.arange(len(row))].max(axis=0) + joker_bonuses.T

@@ -43,7 +43,7 @@ def ids(api):
 def test_every_rule_set_is_listed_and_can_have_public_games(start):
     api = start(ours=OUR_GAME)
     shipped = ["kockapoker", "yatzy", "yahtzee", "kockapoker_junior", "kockapoker_nine", "yacht"]
-    assert ids(api) == [*shipped, "ours"]
+    assert ids(api) == [*shipped, "yacht_dice", "yatzy_forced", "ours"]
     for ruleset in ("ours", "yacht"):
         assert api.new_game(["Anna"], ruleset=ruleset, visibility="public").play_out()["winners"] == [1]
     assert [game["ruleset"] for game in ok(api.get("/v1/games"))["games"]] == ["yacht", "ours"]
@@ -90,9 +90,13 @@ def test_a_file_may_change_freely_until_its_first_game_and_then_only_its_labels(
     assert contents(url)["rulesets"] == []
     table = start(ours=OUR_GAME).new_game(ruleset="ours")
     reordered = OUR_GAME.replace('  {id = "sixes"},\n', "").replace("= [\n", '= [{id = "sixes"},\n')
-    for other in (changed, reordered, OUR_GAME.replace("turn = 2", "turn = 3")):
+    for other in (changed, reordered, OUR_GAME.replace("turn = 2", "turn = 3"), f"{OUR_GAME}in_order = true"):
         with pytest.raises(SetupError, match=r"ours\.toml differs .* Use a new id"):
             start(ours=other)
+    start(ours=f'{OUR_GAME}in_order = false\ntotal_aliases = ["Gesamt"]')
+    assert ok(start().post("/v1/sheets?ruleset=ours", b",A\nSixes,6\nGesamt,6"))["players"][0][
+        "total_is_right"
+    ]
     start(ours=OUR_GAME.replace("Vegyes", "Bármi").replace("plus = 20", 'plus = 20, points = "all"'))
     assert "Bármi" in start().get(f"{table.path}/sheet.txt?lang=hu").text
 

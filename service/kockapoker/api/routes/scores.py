@@ -49,7 +49,9 @@ class WriteInput(fields.Body):
 
 class Correction(fields.Body):
     dice = fields.dice("The five faces that were really thrown.", required=True)
-    category = fields.category(f"That turn's own box, or an empty one. {fields.CATEGORY_IDS}", required=True)
+    category = fields.category(
+        f"That turn's own box or, without `in_order`, an empty one. {fields.CATEGORY_IDS}", required=True
+    )
 
 
 class CorrectionQuery(fields.Query):
