@@ -18,7 +18,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 100, 50, 1000  # Empty rows and trailin
 _MAX_CELLS_SEARCHED = 300
 _SEPARATORS = "\t|;,"  # The comma is last, since it may also be a decimal sign in every row.
 _QUOTED = re.compile(r'"[^"]*"')
-_DIVIDER = re.compile(r"[-=_+:*~.–—─═ ]*")
+_DIVIDER = re.compile(r"[-=_+:*~`.–—─═ ]*")
 
 
 class Line(NamedTuple):
@@ -98,7 +98,8 @@ def _fit(layout: Cells, labels: set[str]) -> tuple[int, bool, bool, bool]:
     # Bare numbers may be labels, but more often they are points or count the rows.
     has_faces = len(found - words) > 1
     has_corner = has_faces and any(is_corner(layout.label(line)) for line in layout.lines)
-    return len(words), has_numbers, has_corner, has_faces and layout.label_column == 0
+    in_table = {layout.label(line) for line in layout.lines if layout.beside_label(line)} - {""}
+    return len(words), has_numbers, has_corner, has_faces and layout.label_column == 0 and in_table <= labels
 
 
 def _separator(text: str) -> str:

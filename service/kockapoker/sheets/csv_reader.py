@@ -16,6 +16,7 @@ from kockapoker.sheets.csv_cells import Cells, Line, read_cells, refusal
 from kockapoker.sheets.csv_columns import player_columns
 from kockapoker.sheets.csv_encoding import decode
 from kockapoker.sheets.csv_header import Kinds, header_and_body
+from kockapoker.sheets.csv_words import heads_hints
 from kockapoker.sheets.headings import read_heading
 from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import (
@@ -55,8 +56,8 @@ def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list
 def _is_note(rules: RuleSet, cells: Cells, kinds: Kinds, players: Sequence[int], line: Line) -> bool:
     """Return whether a line is a note or a section's title. Empty boxes and totals stay, for their order."""
     label = cells.label(line)
-    if any(line.cells[column] for column in players):
-        return False
+    if written := [line.cells[column] for column in players if line.cells[column]]:
+        return kinds[label] is None and heads_hints(label) and not any(map(is_points, written))
     if is_scoring(kinds[label]) and kinds[label] not in (UPPER_BONUS, JOKER_BONUS):
         return False
     words = _ANY_SEPARATOR.split(label)

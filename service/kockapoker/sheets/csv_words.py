@@ -33,6 +33,10 @@ def is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell))
 
 
+def heads_hints(heading: str) -> bool:
+    return _matches(_HINTS, heading)
+
+
 def heads_row_numbers(heading: str) -> bool:
     return _matches(_ROW_NUMBERS, heading)
 

@@ -205,6 +205,10 @@ def _resolve_totals(rows: Sequence[Row], kinds: list[str]) -> None:
     explicit grand total, or else a closing "Összesen", or else the last plain total.
     """
     totals = [index for index, kind in enumerate(kinds) if kind == _AMBIGUOUS_TOTAL]
+    if len(totals) == 2 and TOTAL not in kinds and totals[0] + 1 == totals[1]:
+        first, second = (rows[index] for index in totals)
+        if normalize(first.label) == normalize(second.label) and first.cells != second.cells:
+            raise RowError(totals[1], _("This is given more than once. Give it once."))
     kinds[:] = [IGNORED if kind == _AMBIGUOUS_TOTAL else kind for kind in kinds]
     # An "Összesen" below all scoring rows takes precedence over later plain totals.
     osszesen_rows = [

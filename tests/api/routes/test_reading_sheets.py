@@ -81,6 +81,9 @@ SAVED = {
     "on its side, below titles": as_csv(
         [["Family night"], ["Date:", "2026-01-01"], *zip(*CLEAN, strict=True)]
     ),
+    "on its side, with remarks, in a code fence": "```csv\n{}```".format(
+        as_csv(zip(*CLEAN, ["Remarks", "checked", "?"], strict=True))
+    ),
     "the header last": as_csv([*CLEAN[1:], CLEAN[0]]),
     "a note above an empty corner": as_csv([["Place", "Eger"], ["", *CLEAN[0][1:]], *CLEAN[1:]]),
     "units beside the corner": as_csv([["", *CLEAN[0][1:]], ["Category", "Points", "Points"], *CLEAN[1:]]),
@@ -278,6 +281,8 @@ def test_a_written_total_is_checked(api, total, is_right):
         (",1,2\nOness,1,2\nTwos,2,2", "line 2", "No box is called 'Oness'"),
         (",Anna\nOnes,1\nTwoss,,4", "line 3", "has no name"),
         (",Anna\nOnes,1\nTwos;4\nThrees,3", "line 3", "in one cell"),
+        (",Anna\nOnes,1\nTotal,1\nTotal,2", "line 4", "more than once"),
+        ("Anna,Béla\n2,4\n3,6", "body", "No row or column has the names"),
         (",Anna\nOnes,7", "players.0.sheet.ones", "No throw scores 7"),
         (",Anna\nOnes,1\nBonus,0", "players.0.bonuses.upper", "Give the sheet's ruleset"),
         ("Category,AnnaOnes,1Twos,2", "body", "--data-binary"),
