@@ -82,9 +82,10 @@ def _check_is_player(cells: Cells, column: _Column, needs_name: bool) -> None:
             name=name,
         )
         raise refusal(column.place, reason)
-    if is_apart and (
-        cells.is_transposed or (column.counts_rows and len(column.values) >= _MIN_ROWS_TO_COUNT)
-    ):
+    may_be_row_numbers = column.counts_rows and (
+        column.heading.isdigit() or len(column.values) >= _MIN_ROWS_TO_COUNT
+    )
+    if is_apart and (cells.is_transposed or may_be_row_numbers):
         reason = _(
             "{name} comes before the names of the boxes, and may not be a player. Remove it, or move it next "
             "to the other players.",

@@ -283,6 +283,7 @@ def test_a_written_total_is_checked(api, total, is_right):
         (",Anna\nOnes,1\nTwos;4\nThrees,3", "line 3", "in one cell"),
         (",Anna\nOnes,1\nTotal,1\nTotal,2", "line 4", "more than once"),
         ("Anna,Béla\n2,4\n3,6", "body", "No row or column has the names"),
+        ("1,Box,Anna\n2,Twos,4\n3,Threes,6", "column 1", "may not be a player"),
         (",Anna\nOnes,7", "players.0.sheet.ones", "No throw scores 7"),
         (",Anna\nOnes,1\nBonus,0", "players.0.bonuses.upper", "Give the sheet's ruleset"),
         ("Category,AnnaOnes,1Twos,2", "body", "--data-binary"),
