@@ -42,6 +42,8 @@ class RuleSet:
     joker_bonus: int = 0
     house_rules: HouseRules | None = None  # This is None if the rule set takes none.
     is_standard: bool = True  # House rules that change anything make this false.
+    in_order: bool = False  # The categories must be filled from top to bottom.
+    total_names: frozenset[str] = frozenset()  # The file's `total_aliases`, normalised
 
     @cached_property
     def category_ids(self) -> tuple[str, ...]:
@@ -51,6 +53,9 @@ class RuleSet:
     def own_names(self) -> dict[str, str]:
         """The ids of the categories by the normalised names that the file gives them."""
         return {normalize(name): category.id for category in self.categories for name in own_names(category)}
+
+    def label(self, category_id: str) -> str:
+        return self.categories[self.category_ids.index(category_id)].label
 
     def find_category(self, typed: str) -> str | None:
         """Return the id of the category with this name, even if this rule set lacks it. Own names win."""

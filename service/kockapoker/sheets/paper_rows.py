@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.rules.categories import LABELS, UPPER, find_category
+from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS, UPPER, find_category
 from kockapoker.rules.rulesets import RuleSet, read_category
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.spelling import normalize, whole_number
@@ -30,18 +30,21 @@ _SUBTOTAL_WORDS = "sub|upper|lower|top|bottom|resz|felso|also|bonus|section|szak
 _SECTION = "(upper|lower|felso|also)(section|half|part|score|resz)?"
 _TOTALS = "total|sum|osszes|osszeg|osszpont"
 _KINDS = {  # The first pattern that matches a label decides.
-    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^({_SECTION}|rank|place|helyezes)$",
     JOKER_BONUS: "^(?=.*(bonus|jutalom)).*(yaht|yatz|extra|joker)",
+    IGNORED: f"^(?=.*({_TOTALS})).*({_SUBTOTAL_WORDS})|^({_SECTION}|rank|place|helyezes)$",
     UPPER_BONUS: "bonus|jutalom",
     TOTAL: f"^(grand|final|game|mind|veg)({_TOTALS}|score|eredmeny)",
     _AMBIGUOUS_TOTAL: (
         f"^({_TOTALS})(s|t|ma|en|itve|szam|sum|summa|score|points|pont|pontszam)?$|^(ialt|score|pontszam|eredmeny)$"
     ),
 }
+_OWN_JOKER_BONUS = re.compile("(?:extra)?(.+)(?:bonusz?|jutalom)")  # as in "Extra Jackpot bonus"
 _NOTE = re.compile(r"\s[-–=]\s.*|[(\[\n:].*", re.DOTALL)  # This matches the note in "Full house (25)".
-_CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f]{1,5}")
-_CROSS = re.compile("[xX×✗✘✕✖❌]")
-_TICKS = re.compile("[✓✔☑✅√\ufe0f ]{1,20}")
+_CROSSED_OUT = re.compile(r"[-xX×✗✘✕✖❌‐‑‒–—―−/\\Øø∅\ufe0f ]{1,25}")
+_CROSS = re.compile(r"[xX×✗✘✕✖❌]|/ ?/|\\ ?\\")  # Several strokes may be a tally.
+_TICK = re.compile("[✓✔☑✅√]")
+_WORD_LETTER = re.compile(r"[^\W\d_xXØø]|[⚀-⚅]")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|`)([^*_`]+)\1")  # Markdown's, as in **192**
 _UNIT = re.compile(r"(?<=[0-9]) ?(p|pts?|points?|pont)\.?$", re.IGNORECASE)
 # A spreadsheet may format numbers like this.
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?0?[0-3]")
@@ -72,7 +75,7 @@ def read_points(typed: object) -> int | None:
         return None
     if (points := whole_number(cell)) is not None:
         return points
-    if isinstance(cell, str) and _TICKS.fullmatch(cell):
+    if isinstance(cell, str) and _TICK.search(cell):
         raise InvalidValue(_("A tick is ambiguous, since it does not say how many points. Write the points."))
     detail = _(
         "{value} is not a whole number. Write the points, or x for a crossed-out box.",
@@ -85,8 +88,27 @@ def is_points(cell: str) -> bool:
     return whole_number(_without_formatting(cell)) is not None
 
 
+def is_words(cell: str) -> bool:
+    """Return whether a cell has words or pictures of dice, and so is neither a number nor a mark."""
+    return bool(_WORD_LETTER.search(cell)) and not is_points(cell)
+
+
+def is_points_or_mark(cell: str) -> bool:
+    """Return whether a cell has points, or anything that may be a mark, even one that cannot be read."""
+    return bool(cell) and (is_points(cell) or not (_WORD_LETTER.search(cell) or re.search(r"\d", cell)))
+
+
+def without_emphasis(cell: str) -> str:
+    return found[2].strip() if (found := _EMPHASIS.fullmatch(cell)) else cell
+
+
+def is_scoring(kind: str | None) -> bool:
+    """Return whether this kind of row may be a category or a bonus."""
+    return kind in LABELS or kind in (_SUM, UPPER_BONUS, JOKER_BONUS)
+
+
 def _without_formatting(cell: str) -> str | float:
-    cell = cell.strip()
+    cell = without_emphasis(cell.strip())
     if _CROSSED_OUT.fullmatch(cell):
         return Cross() if _CROSS.search(cell) else 0
     if len(cell) > _MAX_POINTS_LENGTH:
@@ -102,6 +124,11 @@ def kind_of(rules: RuleSet, label: str) -> str | None:
     whole, bare = normalize(label), normalize(_NOTE.sub("", label))
     if own := rules.own_names.get(whole) or rules.own_names.get(bare):
         return own
+    if not rules.total_names.isdisjoint((whole, bare)):
+        return _AMBIGUOUS_TOTAL
+    for text in (whole, bare):
+        if (box := _OWN_JOKER_BONUS.fullmatch(text)) and rules.find_category(box[1]) == FIVE_OF_A_KIND:
+            return JOKER_BONUS
     if bare in ("sum", "osszeg") and not re.match(_KINDS[IGNORED], whole):
         return _SUM if "chance" in rules.category_ids else _AMBIGUOUS_TOTAL
     if category := find_category(whole) or find_category(bare) or _BY_FACE.get(bare):
@@ -178,6 +205,10 @@ def _resolve_totals(rows: Sequence[Row], kinds: list[str]) -> None:
     explicit grand total, or else a closing "Összesen", or else the last plain total.
     """
     totals = [index for index, kind in enumerate(kinds) if kind == _AMBIGUOUS_TOTAL]
+    if len(totals) == 2 and TOTAL not in kinds and totals[0] + 1 == totals[1]:
+        first, second = (rows[index] for index in totals)
+        if normalize(first.label) == normalize(second.label) and first.cells != second.cells:
+            raise RowError(totals[1], _("This is given more than once. Give it once."))
     kinds[:] = [IGNORED if kind == _AMBIGUOUS_TOTAL else kind for kind in kinds]
     # An "Összesen" below all scoring rows takes precedence over later plain totals.
     osszesen_rows = [
