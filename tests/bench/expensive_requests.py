@@ -123,8 +123,8 @@ def prepare(api, quick):
     advice = "/v1/advice?dice=12346&" + ("rolls_per_turn=3" if quick else "ruleset=yatzy")
     blank = "/v1/sheets/blank.pdf?" + urlencode({"players": LONG_NAMES}, doseq=True)
     unknown_key, etags = _as("kpa_" + "0" * 40), {"If-None-Match": ",".join(['"0"'] * 3900)}
-    words = ([f"Hármas {row} {column} ".ljust(45, "é") for column in range(50)] for row in range(100))
-    cells = "\n".join(map(",".join, words)).encode("cp1250")
+    words = ([f"Hármas {row} {column} ".ljust(45, "e") for column in range(50)] for row in range(100))
+    cells = "\n".join(map(",".join, words)).encode()
     chunks = b"1\r\n \r\n" * 4000 + b"0\r\n\r\n"
 
     def get(operation, about, path, headers=None, status=200):

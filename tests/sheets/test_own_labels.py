@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from kockapoker import cli
+from kockapoker.api.serializers import serialize_ruleset
 from kockapoker.language import translate
 from kockapoker.rules.definitions import build
 from kockapoker.rules.descriptions import bonus_texts, description
@@ -54,6 +55,7 @@ def test_the_upper_bonus_names_the_boxes_that_the_rule_set_has(ids, english, hun
     definition = {"name": "A", "rolls_per_turn": 1, "upper_bonus": {"target": 20, "points": 5}}
     rules = build("ours", definition | {"categories": [{"id": each} for each in ids]})
     about = bonus_texts(rules)["upper"][1]
+    assert serialize_ruleset(rules, "en")["bonuses"][0]["description"] == about
     assert (about, translate(about, "hu")) == (
         f"{english} add up to 20 or more",
         f"{hungarian} összege legalább 20",
@@ -65,6 +67,7 @@ def test_the_upper_bonus_names_the_boxes_that_the_rule_set_has(ids, english, hun
 def test_the_jokers_bonus_follows_the_label():
     rules = labelled(YAHTZEE, five_of_a_kind="Jackpot")
     assert "Extra Jackpot bonus 100" in words(blank_grid(rules, [], "en"))
+    assert serialize_ruleset(rules, "en")["bonuses"][1]["label"] == "Extra Jackpot bonus"
     assert "Extra Jackpot-bónusz" in words(blank_grid(rules, [], "hu"))
     assert "extra Jackpot bonus of 7" in refusal(rules, ",Anna\nJackpot,50\nJackpot bonus,7")
 

@@ -54,7 +54,7 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     Code.DICE_NOT_ON_TABLE: ProblemType(409, _("Those dice are not on the table")),
     Code.NOTHING_TO_ROLL: ProblemType(409, _("No die is left to throw")),
     Code.BOX_FILLED: ProblemType(409, _("That box is filled")),
-    Code.BOX_NOT_ALLOWED: ProblemType(409, _("A joker cannot go into that box")),
+    Code.BOX_NOT_ALLOWED: ProblemType(409, _("The dice cannot go into that box")),
     Code.GAME_FULL: ProblemType(409, _("The game is full")),
     Code.NAME_TAKEN: ProblemType(409, _("The name is taken")),
     Code.WRONG_DICE_SOURCE: ProblemType(409, _("The game has a different dice source")),

@@ -8,7 +8,6 @@ from kockapoker.rules.dice import Dice
 from kockapoker.rules.game import Game, Turn
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import counted, points, working
-from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord
 
 Json = dict[str, Any]
@@ -112,24 +111,19 @@ def serialize_ruleset(rules: RuleSet, language: str) -> Json:
         }
 
     labels = (translate(category.label, language) for category in rules.categories)
-    bonuses = [
-        (
-            sheet.UPPER_BONUS,
-            rules.upper_bonus,
-            _("Ones to sixes add up to {sum} or more", sum=rules.upper_target),
-        ),
-        (sheet.JOKER_BONUS, rules.joker_bonus, _("Five equal dice again, after points in their box")),
-    ]
+    bonus_points = {sheet.UPPER_BONUS: rules.upper_bonus, sheet.JOKER_BONUS: rules.joker_bonus}
     return {
         "id": rules.id,
         "name": translate(rules.name, language),
         "description": translate(rules.description, language) if rules.description else ", ".join(labels),
         "rolls_per_turn": rules.rolls_per_turn,
         "bonuses": [
-            labelled(bonus, sheet.BONUS_LABELS[bonus], hint)
-            | {"points": value, "target": rules.upper_target if bonus == sheet.UPPER_BONUS else None}
-            for bonus, value, hint in bonuses
-            if value
+            labelled(bonus, label, hint)
+            | {
+                "points": bonus_points[bonus],
+                "target": rules.upper_target if bonus == sheet.UPPER_BONUS else None,
+            }
+            for bonus, (label, hint) in descriptions.bonus_texts(rules).items()
         ],
         "categories": [
             labelled(category.id, category.label, descriptions.description(category))

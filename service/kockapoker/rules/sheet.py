@@ -6,13 +6,11 @@ from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.dice import FACES, Dice
 from kockapoker.rules.rulesets import FREE, RuleSet
 from kockapoker.rules.scoring import points, points_as_joker, possible_points
-from kockapoker.rules.text import _
 
 Sheet = Mapping[str, int]  # A sheet has the filled categories only. A category with 0 points is filled too.
 
 UPPER_BONUS = "upper"
 JOKER_BONUS = "extra_five_of_a_kind"
-BONUS_LABELS = {UPPER_BONUS: _("Upper bonus"), JOKER_BONUS: _("Extra Yahtzee bonus")}
 
 
 def is_joker(rules: RuleSet, sheet: Sheet, dice: Dice) -> bool:

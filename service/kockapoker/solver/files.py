@@ -129,5 +129,6 @@ def _fingerprint(rules: RuleSet) -> str:
         layout.entry_of.tolist(),
         layout.upper_bonus,
         jokers,
+        *(["in_order"] if rules.in_order else []),
     )
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
