@@ -36,6 +36,8 @@ def test_purge_reports_what_it_deleted_and_keeps_the_standings(own_api):
     own = f"/v1/players/{sample.player['id']}"
     assert ok(own_api.get(f"{own}/games", token=sample.token))["games"] == []
     assert own_api.delete(own, token=sample.token).status_code == 204
+    maintenance.purge(database_url(url), "9999", dry_run=False)
+    assert contents(url)["erasures"] == [{"player_id": sample.player["id"]}]
 
 
 def test_a_game_that_moves_during_a_purge_stays(own_api, monkeypatch):

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
-from kockapoker.store.schema import app_players, creations, players, sessions
+from kockapoker.store.schema import app_players, creations, erasures, players, sessions
 
 
 class Player(NamedTuple):
@@ -75,9 +75,13 @@ def unchanged_token_write(player: Player) -> Write:
 
 
 def remove(db: Database, player_id: str) -> None:
-    """Delete a player with their statistics and sessions. Raise Conflict while a game has their name."""
+    """Delete a player with their statistics and sessions, and record the erasure.
+
+    This raises Conflict while a game has their name.
+    """
     with db.begin() as connection, key_violation_is_conflict():
-        connection.execute(delete(players).where(players.c.id == player_id))
+        if connection.execute(delete(players).where(players.c.id == player_id)).rowcount:
+            connection.execute(insert(erasures).values(player_id=player_id))
         notify(connection, [player_id])
 
 

@@ -76,6 +76,10 @@ players = Table(
     Column("unfinished", Integer, nullable=False, server_default="0"),
 )
 
+# These are the ids of erased players, by which `restore` repeats the erasures. A row is never deleted, since
+# a backup may be of any age.
+erasures = Table("erasures", metadata, Column("player_id", Text, primary_key=True))
+
 # This lists every game that contains a player's name. A row stays after leaving, so that erasure finds it.
 seats = Table(
     "seats",

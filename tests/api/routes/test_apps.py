@@ -212,7 +212,8 @@ def test_removing_an_app_keeps_its_games_valid_and_deletes_its_own_data(app):
     app.operate(apps.remove)
     stored = contents(app.url)
     assert "itkos" not in str(stored)
-    assert [name for name, rows in stored.items() if rows and name != "notifications"] == ["games", "events"]
+    filled = {name for name, rows in stored.items() if rows and name != "notifications"}
+    assert (filled, stored["erasures"]) == ({"games", "events", "erasures"}, [{"player_id": anna["id"]}])
     assert code(app.api.get("/v1/app/games", token=app.key)) == "token_invalid"
     assert table.play_out()["status"] == "finished"
     ok(table.post("/rematch"), 201)

@@ -6,6 +6,7 @@ from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store.migrate import connect
 from tests.support.api import Table, code, ok
+from tests.support.database import contents
 
 
 def seat(api, *players, others=(), **settings):
@@ -180,7 +181,8 @@ def test_after_erasure_the_name_is_in_no_response_and_no_table(own_api):
     assert all(response.status_code == 200 for response in responses)
     everything = "".join(response.text for response in responses) + all_rows(api.database_url)
     assert "Zebulon" not in everything
-    assert player["id"] not in everything
+    assert everything.count(player["id"]) == 1
+    assert {"player_id": player["id"]} in contents(api.database_url)["erasures"]
     assert code(api.get(path(player))) == "not_found"
     assert [(seat["name"], seat["total"]) for seat in finished.read()["players"]] == list(
         zip(["Anna", "Player 2"], totals, strict=True)
