@@ -12,6 +12,10 @@ def api_on(open_app):
         apps.append(open_app(url))
         return Api(app=apps[-1])
 
+    def close_all():
+        for app in apps:
+            app.close()
+
+    make.close_all = close_all
     yield make
-    for app in apps:
-        app.close()
+    close_all()

@@ -32,6 +32,9 @@ def test_a_copy_there_and_back_contains_everything_and_play_continues(
 ):
     of_app, of_web_app = AppSample(open_app, source), WebAppSample(open_app, source, tmp_path)
     sample, there, back = Sample(api_on(source)), new_database(), f"sqlite:///{tmp_path}/back.db"
+    erased = (api := api_on(source)).register("Emil")
+    assert api.delete(f"/v1/players/{erased['id']}", token=erased["token"]).is_success
+    api_on.close_all()
     rows = contents(source)
     assert all(rows.values()), "the sample has to fill every table"
 
@@ -46,36 +49,74 @@ def test_a_copy_there_and_back_contains_everything_and_play_continues(
         of_app.check_play_goes_on(api, url), of_web_app.check_play_goes_on(api)
 
 
-def test_a_copy_is_a_consistent_snapshot_however_many_batches_it_takes(own_api, source, monkeypatch):
-    table = own_api.new_game()
-    for _turn in range(5):
-        table.play_turn()
-    before, pages = contents(own_api.database_url), maintenance._pages
+def between_batches(monkeypatch, action):
+    pages = maintenance._pages
 
-    def pages_between_moves(connection, name):
+    def interrupted(connection, name):
         for page in pages(connection, name):
-            table.play_turn()
+            action()
             yield page
 
     monkeypatch.setattr(maintenance, "_ROWS_PER_BATCH", 5)
-    monkeypatch.setattr(maintenance, "_pages", pages_between_moves)
-    copy(own_api.database_url, source)
-    assert contents(source) == before != contents(own_api.database_url)
+    monkeypatch.setattr(maintenance, "_pages", interrupted)
+
+
+def test_nobody_can_write_to_sqlite_during_a_copy(source, new_database, api_on, monkeypatch):
+    def write():
+        other = sqlite3.connect(database_url(source).database, timeout=0)
+        with closing(other), pytest.raises(sqlite3.OperationalError, match="locked") as refusal:
+            other.execute("DELETE FROM games")
+        refusals.append(refusal)
+
+    table, target, refusals = api_on(source).new_game(), new_database(), []
+    for _turn in range(5):
+        table.play_turn()
+    api_on.close_all()
+    between_batches(monkeypatch, write)
+    copy(source, target)
+    assert len(refusals) > 3
+    assert contents(target) == contents(source)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("change", ["move", "rename", "registration", "removal"])
+def test_a_copy_fails_if_postgresql_changes_meanwhile(source, postgres, api_on, monkeypatch, change):
+    api = api_on(url := postgres.new_database())
+    table, anna = api.new_game(), api.register("Anna")
+    changes = {
+        "move": table.play_turn,
+        "rename": lambda: ok(
+            api.request("PATCH", f"/v1/players/{anna['id']}", {"name": "Fox"}, anna["token"])
+        ),
+        "registration": lambda: api.register("Béla"),
+        "removal": lambda: sql(url, "DELETE FROM games"),
+    }
+    between_batches(monkeypatch, changes[change])
+    with pytest.raises(SetupError, match="changed during the copy"):
+        copy(url, source)
+    assert not any(contents(source).values())
+
+    monkeypatch.undo()
+    between_batches(monkeypatch, lambda: ok(api.get("/readyz")))
+    copy(url, source)
+    assert contents(source) == contents(url)
 
 
 @pytest.mark.slow
 def test_a_target_that_is_not_empty_is_refused_and_left_alone(source, own_api, api_on):
     api_on(source).new_game()
+    api_on.close_all()
     own_api.register("Anna")
     before = contents(own_api.database_url)
     assert "is not empty" in error_message(command(source, "copy-database", own_api.database_url))
     assert contents(own_api.database_url) == before
-    with pytest.raises(SetupError, match="is not empty"):
+    with pytest.raises(SetupError, match="is the source"):
         copy(own_api.database_url, own_api.database_url)
 
 
 def test_a_copy_that_fails_names_the_faulty_side_and_leaves_the_target_empty(source, new_database, api_on):
     api_on(source).new_game()
+    api_on.close_all()
     sql(source, "DROP TABLE stats")
     target = new_database()
     with pytest.raises(SetupError, match=f"{database_url(source).database}: no such table: stats"):

@@ -52,6 +52,7 @@ class AppSample:
         self.body = {"players": [{"player_id": self.app.register("Cili")["id"]}], "metadata": {"a": "ő"}}
         self.created = self._create(self.app.api)
         sql(url, "UPDATE outbox SET due_at = '9999'")
+        service.db.close()
 
     def check_play_goes_on(self, api, url):
         self.app.api, self.app.url = api, url
@@ -79,6 +80,7 @@ class WebAppSample:
         self.session = ok(api.post(f"/v1/players/{player['id']}/sessions", token=token), 201)["token"]
         self.search = {"ruleset": "ours", "wait_seconds": 3600}
         self.match = ok(api.post("/v1/matchmaking", self.search, token=self.session, key="1"), 201)
+        service.db.close()
 
     def check_play_goes_on(self, api):
         assert ok(api.post("/v1/matchmaking", self.search, token=self.session, key="1"), 201) == self.match

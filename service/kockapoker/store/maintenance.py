@@ -10,11 +10,24 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Select, delete, func, insert, inspect, select
+from sqlalchemy import (
+    URL,
+    BigInteger,
+    Connection,
+    Row,
+    Select,
+    delete,
+    func,
+    insert,
+    inspect,
+    literal_column,
+    select,
+)
 
 from kockapoker.settings import SetupError
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.engines import begin_writing, describe, is_sqlite
+from kockapoker.store.exclusive_lock import lock_exclusively
 from kockapoker.store.migrate import as_setup_errors, check_current, connect, migrate
 from kockapoker.store.schema import events, games, metadata
 
@@ -48,13 +61,19 @@ def backup(url: URL, target: Path) -> None:
 
 
 def copy(source_url: URL, target_url: URL) -> dict[str, int]:
-    """Copy a snapshot of the source in one transaction, and return each table's number of rows."""
+    """Copy everything in one transaction, and return each table's number of rows.
+
+    A SQLite source is locked meanwhile. If a PostgreSQL source changes, the copy is rolled back.
+    """
+    if source_url == target_url:
+        raise SetupError(f"The database {describe(target_url)} is the source. Copy into an empty one.")
     with _open(source_url) as source:
+        if is_sqlite(source_url):
+            driver: Any = source.connection.driver_connection
+            lock_exclusively(driver, describe(source_url))
         migrate(target_url)
+        before = _begin_snapshot(source)
         with connect(target_url) as target:
-            source.exec_driver_sql(
-                "BEGIN" if is_sqlite(source_url) else "BEGIN ISOLATION LEVEL REPEATABLE READ"
-            )
             begin_writing(target)
             if any(target.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
                 raise SetupError(f"The database {describe(target_url)} is not empty. Copy into an empty one.")
@@ -63,8 +82,27 @@ def copy(source_url: URL, target_url: URL) -> dict[str, int]:
                 for rows in _pages(source, table.name):
                     target.execute(insert(table), rows)
                     copied[table.name] += len(rows)
+            if _begin_snapshot(source) != before:
+                raise SetupError(
+                    f"The database {describe(source_url)} changed during the copy, so nothing was copied. "
+                    "Stop the service, and try again."
+                )
             target.commit()
     return copied
+
+
+def _begin_snapshot(connection: Connection) -> list[Row[Any]]:
+    """Begin a read transaction on PostgreSQL, and return a fingerprint that any write changes.
+
+    PostgreSQL stamps each version of a row with its transaction's id. A locked SQLite file cannot change.
+    """
+    if is_sqlite(connection.engine.url):
+        return []
+    with as_setup_errors(connection.engine.url):
+        connection.rollback()  # This ends an earlier snapshot.
+        connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        fingerprint = select(func.count(), func.sum(literal_column("xmin::text::bigint", BigInteger)))
+        return [connection.execute(fingerprint.select_from(table)).one() for table in metadata.sorted_tables]
 
 
 def purge(url: URL, unchanged_since: str, dry_run: bool, statuses: Collection[str] = ()) -> Counter[str]:
@@ -121,7 +159,10 @@ def _pages(connection: Connection, name: str) -> Iterator[list[dict[str, object]
 
 def _check_exists(url: URL) -> None:
     if is_sqlite(url) and not os.path.isfile(str(url.database)):
-        raise SetupError(f"There is no database at {describe(url)}. Set KOCKAPOKER_DATABASE_URL to yours.")
+        raise SetupError(
+            f"There is no database at {describe(url)}. Set KOCKAPOKER_DATABASE_URL to yours, "
+            "or create one with `kockapoker migrate`."
+        )
 
 
 @contextmanager
