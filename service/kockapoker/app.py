@@ -16,6 +16,7 @@ from kockapoker.api.limits.factory import create_limits
 from kockapoker.api.limits.size_limits import check_sizes
 from kockapoker.api.middleware.cache import ResponseCache
 from kockapoker.api.middleware.checks import with_checks
+from kockapoker.api.middleware.client_address import ProxyWarning
 from kockapoker.api.middleware.etags import with_plain_etags
 from kockapoker.api.middleware.headers import with_common_headers, with_default_no_store
 from kockapoker.api.middleware.metrics import Metrics
@@ -25,6 +26,7 @@ from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
 from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
 from kockapoker.api.state import State
+from kockapoker.jobs.checkpoint import Checkpoint
 from kockapoker.jobs.runner import BackgroundJobs
 from kockapoker.jobs.session_cleanup import SessionCleanup
 from kockapoker.jobs.turn_clock import TurnClock
@@ -61,9 +63,10 @@ class App(Flask):
         feed = Feed(self.db, Database(settings.listen_url) if settings.listen_url else None)
         self.state = State(settings, service, feed, *limits, metrics)
         self.extensions["kockapoker"] = self.state
-        self._background = BackgroundJobs(
-            self.db, TurnClock(service), WebhookSender(self.db), SessionCleanup(self.db)
-        )
+        jobs = [TurnClock(service), WebhookSender(self.db), SessionCleanup(self.db)]
+        if self.db.is_sqlite:
+            jobs.append(Checkpoint(self.db))
+        self._background = BackgroundJobs(self.db, *jobs)
         self._prefix = settings.url_prefix.encode().decode("latin-1")
         self._cache = ResponseCache()
         self._add_routes(settings)
@@ -140,6 +143,8 @@ class App(Flask):
             observers.append(log_request)
         cpu_budget, rate_limits = self.state.cpu_budget, self.state.rate_limits
         checks = [cpu_budget.check, self._identify_app, rate_limits.check_request, check_sizes]
+        if not settings.proxies:
+            checks.insert(0, ProxyWarning().check)
 
         # A request passes through this list from top to bottom, and its response from bottom to top.
         middleware: list[Callable[[WSGIApplication], WSGIApplication]] = [

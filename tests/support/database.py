@@ -1,7 +1,9 @@
 """Inspecting and locking a database, as another program would."""
 
+import os
 import subprocess
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import orjson
 from sqlalchemy import select
@@ -47,6 +49,16 @@ def contents(url):
             table.name: sorted((row._asdict() for row in connection.execute(select(table))), key=repr)
             for table in metadata.sorted_tables
         }
+
+
+def files_with(database, text):
+    """Return the names of those of a SQLite database's files that contain the text.
+
+    Another process reads them, since closing a file would release this one's locks on it.
+    """
+    files = database.parent.glob(f"{database.name}*")
+    found = subprocess.run(["grep", "-lsF", text, os.devnull, *files], capture_output=True, text=True)
+    return [Path(file).name for file in found.stdout.splitlines()]
 
 
 def verified_games(url):
