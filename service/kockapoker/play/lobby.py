@@ -1,6 +1,6 @@
 """Joining a game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -55,13 +55,8 @@ def join(
     bearer: str | None,
     spec: JoinSpec,
     invite_code: str | None,
-    before_guess: Callable[[], None],
 ) -> Joined:
-    """Seat a player or a guest.
-
-    `before_guess` is called before an invite code is checked, and may raise to limit guessing. A caller who
-    already has a seat needs no invite code.
-    """
+    """Seat a player or a guest. A caller who already has a seat needs no invite code."""
     stored = queries.for_change(service.db, game_id)
     game = stored.game
     caller = callers.authenticate(service, bearer, stored) if bearer or spec.player_id else Caller()
@@ -76,7 +71,7 @@ def join(
         raise callers.token_in_use()
     _name_of(joiner)  # A missing name is reported before a wrong invite code.
     if not (caller.app and joiner.player):
-        _check_invite(stored, invite_code, before_guess)
+        _check_invite(stored, invite_code)
     change, hashes = take_seat(Change(game, now()), stored.hashes, joiner)
     outcome = commit(service, game, change, hashes, first_writes=joiner.registration)
     return Joined(outcome, game.open_seats[0], joiner.token, is_new=True)
@@ -124,12 +119,10 @@ def _name_of(joiner: Joiner) -> str:
     return joiner.name
 
 
-def _check_invite(stored: StoredGame, code: str | None, before_guess: Callable[[], None]) -> None:
+def _check_invite(stored: StoredGame, code: str | None) -> None:
     game, invite = stored.game, stored.hashes.invite
     # A game that never had an open seat has no code. The rules then report that it is full.
     if game.setup.visibility == PUBLIC or invite is None:
         return
-    if code is not None:
-        before_guess()
     if code is None or tokens.invite_hash(game.id, code) != invite:
         raise ApiError(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))

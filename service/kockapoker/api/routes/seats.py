@@ -98,16 +98,11 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     limits, info = state().rate_limits, request_info(request.environ)
     invite_code = body.pop("invite_code", None)
     try:
-        joined = lobby.join(
-            service,
-            game_id,
-            token,
-            JoinSpec(**body),
-            invite_code,
-            lambda: limits.check("wrong_invites", info),
-        )
+        joined = lobby.join(service, game_id, token, JoinSpec(**body), invite_code)
     except ApiError as error:
+        # Only wrong codes are limited, since an address may be shared. A code is too long to guess.
         if invite_code and error.code == Code.WRONG_INVITE_CODE:
+            limits.check("wrong_invites", info)
             limits.charge("wrong_invites", info)
         raise
     return joined_response(joined)
