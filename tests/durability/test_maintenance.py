@@ -1,7 +1,7 @@
 """The operator's commands beside a running server."""
 
-import shutil
 import stat
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,50 +9,110 @@ import pytest
 
 from kockapoker.settings import database_url
 from kockapoker.store.maintenance import purge
-from tests.support.api import Table, code, ok
-from tests.support.database import command, said, sql, verified_games
+from kockapoker.store.migrate import connect
+from tests.support.api import Api, Table, code, ok
+from tests.support.database import command, contents, error_message, files_with, said, sql, verified_games
 from tests.support.load import Load, check_moves
+from tests.support.server import Server, command_with_constants, wait_until
 from tests.support.site import Site
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_backup_under_load_restores_every_move_acknowledged_before_it(tmp_path):
+@pytest.mark.parametrize("log_mb", [5, pytest.param(100, marks=pytest.mark.release)])
+def test_a_backup_under_load_is_restored_after_a_crash_with_a_large_log(tmp_path, log_mb):
     live, backup = tmp_path / "games.db", tmp_path / "backups/monday.db"
+    url, log = f"sqlite:///{live}", tmp_path / "games.db-wal"
     backup.parent.mkdir()
-    with Site(tmp_path, f"sqlite:///{live}") as site:
+    with Site(tmp_path, url) as site:
         [server] = site.servers
-        with Load(site.urls, clients=2) as load:
-            load.wait_for(100)
+        player, idle = site.api.register("Titkos Anna"), site.api.new_game(["Béla", "Cili"], open_seats=1)
+        ok(idle.join(bearer=player["token"]), 201)
+        ended = site.api.new_game(["Dani"])
+        with pytest.raises(InterruptedError), Load(site.urls, clients=2) as load:  # noqa: PT012
+            load.wait_for(40)
             answered = [(played, played.moves[:]) for played in load.games if played.moves]
             assert said(server.run("backup", backup)) == f"Backed up {live} to {backup}."
-        load.check(site.api)
-        assert load.tally["unavailable"] == 0
-        too_late = site.api.new_game()
+            with connect(database_url(url)) as reader:  # A long read prevents checkpoints.
+                reader.exec_driver_sql("BEGIN")
+                reader.exec_driver_sql("SELECT count(*) FROM games").all()
+                assert site.api.delete(f"/v1/players/{player['id']}", token=player["token"]).is_success
+                ended.play_out(), site.api.new_game()
+                wait_until(lambda: log.stat().st_size > log_mb * 1e6, 300)
+                assert load.tally["unavailable"] == 0
+                server.kill()
+                # Closing the reader merges the log, so save the files as the crash left them.
+                subprocess.run(["cp", *tmp_path.glob("games.db*"), backup.parent], check=True)
+            raise InterruptedError  # This stops the clients in mid-game.
+        for file in backup.parent.glob("games.db*"):
+            file.replace(tmp_path / file.name)
         assert list(backup.parent.iterdir()) == [backup]
         assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
-        # Restore as docs/backups.md describes, and after a crash, which leaves a write-ahead log behind.
-        server.kill()
-        (tmp_path / "before-restore").mkdir()
-        for file in tmp_path.glob("games.db*"):
-            shutil.move(file, tmp_path / "before-restore")
-        shutil.copy(backup, live)
-        server.start()
+        printed = said(server.run("restore", backup))
 
-        assert sql(site.database_url, "PRAGMA integrity_check") == [("ok",)]
-        assert sql(site.database_url, "PRAGMA journal_mode") == [("wal",)]
-        assert too_late.id not in verified_games(site.database_url)
+        assert "Erased 1 player again" in printed
+        assert "including revocations" in printed
+        [kept] = tmp_path.glob("before-restore-*")
+        assert str(kept) in printed
+        assert (kept / log.name).stat().st_size > log_mb * 1e6
+        assert files_with(live, "Titkos") == []
+        assert sql(url, "PRAGMA integrity_check") == [("ok",)]
+        assert sql(url, "PRAGMA journal_mode") == [("wal",)]
+        games, saved, lost = (
+            verified_games(f"sqlite:///{file}") for file in (live, backup, kept / live.name)
+        )
+        assert games.keys() == saved.keys() < lost.keys()
+        for game_id, game in saved.items():
+            if lost[game_id].is_over and not game.is_over:
+                assert (games[game_id].status, games[game_id].seats) == ("abandoned", game.seats)
+            elif game_id != idle.id:
+                assert games[game_id] == game
+
+        server.start()
+        assert code(site.api.get(f"/v1/players/{player['id']}")) == "not_found"
+        assert ended.read()["status"] == "abandoned"
+        idle.play_turn()
         for played, moves in answered:
-            table = Table(site.api, played.created)
-            check_moves(moves, table.events()[: moves[-1].response["version"]])
-            last = moves[-1]
+            table, last = Table(site.api, played.created), moves[-1]
+            check_moves(moves, table.events()[: last.response["version"]])
             assert ok(table.post(last.part, last.body, token=last.token, key=last.key)) == last.response
-            game = table.read()
-            tokens = {3: played.player["token"]}
-            if game["turn"] and game["turn"]["dice"]:
-                ok(table.write(next(iter(game["turn"]["options"])), token=tokens.get(game["turn"]["seat"])))
-            assert table.play_out(tokens)["status"] == "finished"
+
+
+def test_restore_and_copy_database_change_nothing_beside_an_idle_server(tmp_path):
+    with Server(tmp_path) as server, Api(server.url) as api:
+        said(server.run("backup", "monday.db"))
+        table = api.new_game()
+        before = contents(server.database_url), set(tmp_path.iterdir())
+        for arguments in (["restore", "monday.db"], ["copy-database", "sqlite:///copy.db"]):
+            assert "is in use. Stop the service" in error_message(server.run(*arguments))
+        assert (contents(server.database_url), set(tmp_path.iterdir())) == before
+        table.play_turn()
+
+
+def test_removed_names_leave_sqlites_files_while_two_workers_are_busy(tmp_path):
+    def check_gone(name, remove):
+        assert files_with(live, name)
+        remove()
+        wait_until(lambda: not files_with(live, name))
+
+    live, often = tmp_path / "games.db", command_with_constants({"jobs.checkpoint._INTERVAL_SECONDS": 0.3})
+    with Server(tmp_path, workers=2, command=often) as server, Api(server.url) as api:
+        anna, bela, cili = (api.register(f"Titkos {name}") for name in ("Anna", "Béla", "Cili"))
+        for player in (anna, bela):
+            table = api.new_game(["Guest"], open_seats=1)
+            ok(table.join(bearer=player["token"]), 201)
+            table.play_turn()
+        removed, purged = api.new_game(["Titkos Dani"]), api.new_game(["Titkos Emil"])
+        sql(server.database_url, f"UPDATE games SET updated_at = '2000' WHERE id = '{purged.id}'")
+        with Load([server.url], clients=1) as load:
+            check_gone(anna["name"], lambda: api.delete(f"/v1/players/{anna['id']}", token=anna["token"]))
+            renaming = "PATCH", f"/v1/players/{cili['id']}", {"name": "Fox"}, cili["token"]
+            check_gone(cili["name"], lambda: ok(api.request(*renaming)))
+            check_gone(bela["name"], lambda: said(server.run("players", "erase", bela["id"])))
+            check_gone("Titkos Dani", lambda: said(server.run("games", "remove", removed.id)))
+            check_gone("Titkos Emil", lambda: said(server.run("purge", "--older-than", 1)))
+        assert load.tally["unavailable"] == 0
 
 
 def test_watchers_are_still_woken_after_a_purge(site):

@@ -14,11 +14,14 @@ from kockapoker.api.openapi.subsets import SUBSETS
 from kockapoker.app import App
 from kockapoker.cli import apps, moderation, rulesets
 from kockapoker.cli.arguments import Arguments, add_command, add_status_option, between
+from kockapoker.cli.common import is_database_url_set
+from kockapoker.play.restoring import restore
 from kockapoker.play.service import now
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.times import add_seconds
 from kockapoker.server.run import serve
 from kockapoker.settings import SetupError, database_url, read_settings
+from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store import maintenance
 from kockapoker.store.db.engines import describe
 from kockapoker.store.migrate import migrate
@@ -34,7 +37,7 @@ def _serve(arguments: Arguments) -> None:
     # Platforms set these two for whatever they host. DATABASE_URL may be another application's database.
     if arguments.port is None and os.environ.get("PORT"):
         log.warning('PORT is set, but is not used. To listen on it, run serve --port "$PORT".')
-    if os.environ.get("DATABASE_URL") and not os.environ.get("KOCKAPOKER_DATABASE_URL", "").strip():
+    if os.environ.get("DATABASE_URL") and not is_database_url_set():
         log.warning(
             "DATABASE_URL is set, but is not used. To use that database, set KOCKAPOKER_DATABASE_URL."
         )
@@ -69,8 +72,28 @@ def _backup(arguments: Arguments) -> None:
     print(f"Backed up {describe(url)} to {arguments.file}.")
 
 
+def _restore(arguments: Arguments) -> None:
+    """replace the SQLite database with a backup; the service must be stopped"""
+    settings = read_settings()
+    restored = restore(settings.database_url, arguments.file, ValueTables(settings.cache_dir))
+    print(f"Restored {arguments.file} to {describe(settings.database_url)}.")
+    if restored.kept_in:
+        print(f"The replaced files are in {restored.kept_in}. Delete it when you no longer need them.")
+    print(
+        f"Erased {_count(restored.erased_players, 'player')} again, abandoned "
+        f"{_count(restored.abandoned_games, 'game')} that had ended since, and ended all sessions."
+    )
+    if restored.was_damaged or not restored.kept_in:
+        cause = "could not be read in full" if restored.was_damaged else "was missing or empty"
+        print(f"The replaced database {cause}, so erased players and ended games may be back.")
+    print(
+        "All other changes since the backup are undone, including revocations: "
+        "replaced tokens and keys work again, so replace them once more."
+    )
+
+
 def _copy_database(arguments: Arguments) -> None:
-    """copy everything into an empty database, such as from SQLite to PostgreSQL"""
+    """copy everything into an empty database, such as PostgreSQL; the service must be stopped"""
     try:
         target = database_url(arguments.url)
     except ValueError as error:
@@ -121,6 +144,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("url", metavar="URL", help="such as http://localhost:8000/v1/games/ID")
     command.add_argument("--commitment", metavar="HEX", help="the commitment that you noted before playing")
     add("backup", _backup).add_argument("file", metavar="FILE", type=Path)
+    add("restore", _restore).add_argument("file", metavar="FILE", type=Path)
     add("copy-database", _copy_database).add_argument(
         "url", metavar="URL", help="the URL of the empty target database"
     )

@@ -10,7 +10,7 @@ from sqlalchemy import Row
 
 from kockapoker.cli import webhooks
 from kockapoker.cli.arguments import Arguments, add_command, add_group, between, name_argument
-from kockapoker.cli.common import open_service, print_json
+from kockapoker.cli.common import is_database_url_set, open_service, print_json
 from kockapoker.play import apps
 from kockapoker.play.service import now
 from kockapoker.play.webhooks import DEFAULT_TYPES, TYPES
@@ -26,7 +26,8 @@ _MAX_OVERLAP_HOURS = 720
 def _create(arguments: Arguments) -> None:
     """create an app, and print its key, which is shown only once"""
     url = read_settings().database_url
-    if maintenance.create_if_new(url):
+    # The default file is in the current folder, which may be the wrong one.
+    if is_database_url_set() and maintenance.create_if_new(url):
         print(f"Made a new database, {describe(url)}.", file=sys.stderr)
     with open_service() as service:
         factor = arguments.limit_factor or _DEFAULT_FACTOR

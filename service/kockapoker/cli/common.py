@@ -1,5 +1,6 @@
 """Helpers for the commands that work on a running service's database."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +20,10 @@ def open_service() -> Iterator[Service]:
     maintenance.check_ready(settings.database_url)
     with closing(Database(settings.database_url)) as db:
         yield Service(db, ValueTables(settings.cache_dir))
+
+
+def is_database_url_set() -> bool:
+    return bool(os.environ.get("KOCKAPOKER_DATABASE_URL", "").strip())
 
 
 def print_json(document: object) -> None:
