@@ -11,8 +11,8 @@ import pytest
 
 from tests.support.api import Api, code, ok
 from tests.support.contract import validate
-from tests.support.hosting import KIB, SCORE, ask, logged, metric
-from tests.support.nginx import SHIPPED, shipped_nginx
+from tests.support.hosting import KIB, SCORE, ask, block, doc_page, logged, metric
+from tests.support.nginx import SHIPPED, running_nginx, shipped_nginx
 from tests.support.server import free_port, wait_until
 
 pytestmark = pytest.mark.tools
@@ -118,6 +118,23 @@ def test_nginxs_own_size_errors_are_problems_that_another_origin_can_read(outsid
     check_problem(outside.http.post("/v1/scores", content=b" " * 2048 * KIB), 413, "too_large")
     check_problem(outside.http.get(SCORE.ljust(60 * KIB, "&")), 414, "too_large")
     check_problem(outside.http.get("/v1/rulesets", headers={"Padding": "x" * 60 * KIB}), 431, "too_large")
+
+
+def test_nginxs_own_errors_log_no_game_id_and_no_name(tmp_path):
+    path = "/v1/games/0123456789abcdef?players=Titkos"
+    closed = free_port()
+    with shipped_nginx(tmp_path, closed) as nginx:
+        trust = ssl.create_default_context(cafile=nginx.folder / "fullchain.pem")
+        with httpx.Client(base_url=nginx.url, verify=trust, trust_env=False) as http:
+            assert http.get(path, headers={"Referer": path}).status_code == 502
+            assert http.post(path, content=b" " * 2048 * KIB).status_code == 413
+        assert ask(nginx.plain, f"POST {path}", "Content-Length: 9999999").status_code in (308, 413)
+    port = free_port()
+    location = block("nginx", doc_page("embedding.md")).replace(":8000", f":{closed}")
+    with running_nginx(tmp_path, f"server {{ listen 127.0.0.1:{port}; {location} }}", port):
+        assert ask(port, f"GET /dice{path}").status_code == 502
+    logs = (tmp_path / "error.log").read_text() + (tmp_path / "access.log").read_text()
+    assert re.findall("0123456789abcdef|Titkos", logs) == []
 
 
 def test_nginxs_own_429_and_502_are_problems_too(tmp_path):
