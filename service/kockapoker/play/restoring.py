@@ -11,7 +11,7 @@ from sqlalchemy import URL
 from kockapoker.play import players, queries
 from kockapoker.play.commit import commit
 from kockapoker.play.service import Service, now
-from kockapoker.rules import seating
+from kockapoker.rules import endings
 from kockapoker.rules.events import Change
 from kockapoker.settings import SetupError
 from kockapoker.solver.value_tables import ValueTables
@@ -52,7 +52,7 @@ def restore(url: URL, backup: Path, value_tables: ValueTables) -> Restored:
 
 def _abandon(service: Service, game_id: str) -> None:
     stored = queries.for_change(service.db, game_id)
-    commit(service, stored.game, seating.abandon(Change(stored.game, now())), stored.hashes)
+    commit(service, stored.game, endings.end_early(Change(stored.game, now())), stored.hashes)
 
 
 def _repeat_erasures(service: Service, player_ids: Sequence[str]) -> int:

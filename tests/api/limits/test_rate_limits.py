@@ -70,15 +70,15 @@ def test_a_flood_is_stopped_at_its_stated_limit_and_stops_nothing_else(
     assert new_visitor().request(method, path, body).is_success
 
 
-def test_guessing_invite_codes_is_limited_and_a_correct_guess_is_then_refused_too(visitor, new_visitor):
+def test_only_wrong_invite_codes_are_limited(visitor, new_visitor):
     table, own = visitor.new_game(open_seats=2), {"token": "a" * 32}
     seat = ok(table.join("Dani", **own), 201)["seat"]
     for guess in range(20):
         assert code(table.join("Cili", invite_code=f"GUESS-{guess:05}")) == "wrong_invite_code"
     assert_limited(table.join("Cili", invite_code="GUESS-AGAIN"), 600)
-    assert_limited(table.join("Cili"), 600)
     assert ok(table.join("Dani", **own))["seat"] == seat  # A retry does not count as a guess.
-    ok(table.through(new_visitor()).join("Cili"), 201)
+    assert code(table.through(new_visitor()).join("Cili", invite_code="WRONG")) == "wrong_invite_code"
+    ok(table.join("Cili"), 201)
 
 
 def quota(response):

@@ -47,7 +47,7 @@ def test_instances_share_limits_through_redis_and_play_on_without_it(redis, tmp_
         wait_until(shared)
         table = first.new_game(open_seats=1)
         assert code(table.join("Cili", invite_code="WRONG")) == "wrong_invite_code"
-        assert code(table.through(second).join("Cili")) == "rate_limited"
+        assert code(table.through(second).join("Cili", invite_code="WRONG")) == "rate_limited"
 
         redis.process.send_signal(signal.SIGSTOP)
         check_play_without_redis()
