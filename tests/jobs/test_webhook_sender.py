@@ -5,7 +5,7 @@ import pytest
 from standardwebhooks import WebhookVerificationError
 
 from kockapoker import score
-from kockapoker.jobs import webhook_sender
+from kockapoker.jobs import webhook_delivery
 from kockapoker.play import apps, webhooks
 from kockapoker.play.service import now
 from kockapoker.rules.times import add_seconds
@@ -156,6 +156,24 @@ def test_a_receiver_that_hangs_delays_no_move_and_no_other_app(app, receiver, mo
     assert len(hanging.posts) == 41
 
 
+@pytest.mark.sqlite_only
+def test_without_shared_attempts_a_hanging_app_gets_one_and_a_confirming_app_more(app, receiver, monkeypatch):
+    monkeypatch.setattr(webhook_delivery, "_SHARED_ATTEMPTS", 0)
+    free, both = threading.Event(), threading.Barrier(2, timeout=10)
+    with Receiver(lambda post: free.wait(30) and 204) as hanging:
+        stuck = App(app.api, app.url, hanging.url)
+        sql(app.url, "UPDATE apps SET paused_until = '9999'")
+        for each in [stuck, app] * 3:
+            each.new_game("Anna")
+        # The second and third messages are only confirmed if they are sent at the same time.
+        receiver.respond = lambda post: (len(receiver.posts) > 1 and both.wait(), 204)[1]
+        sql(app.url, "UPDATE apps SET paused_until = NULL")
+        delivered_all(app)
+        assert (len(receiver.posts), len(hanging.posts)) == (3, 1)
+        free.set()
+        delivered_all(stuck)
+
+
 def test_a_response_that_comes_too_late_is_a_failure(own_api, monkeypatch, quick_retries):
     monkeypatch.setattr(webhooks, "TIMEOUT_SECONDS", 0.2)
     with Receiver(lambda post: (len(late.posts) == 1 and threading.Event().wait(1)) or 204) as late:
@@ -185,7 +203,7 @@ def test_a_queued_message_contains_no_name_and_an_erased_name_is_never_sent(app,
 
 
 def test_expired_messages_are_dropped_and_counted_without_an_attempt(app, receiver, monkeypatch):
-    monkeypatch.setattr(webhook_sender, "_EXPIRY_CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(webhook_delivery, "_EXPIRY_CHECK_SECONDS", 0.1)
     monkeypatch.setattr(outbox, "_EXPIRED_PER_BATCH", 7)
     free = threading.Event()
     with Receiver(lambda post: free.wait(30) and 500) as hanging:
@@ -203,7 +221,7 @@ def test_expired_messages_are_dropped_and_counted_without_an_attempt(app, receiv
 
 
 def test_a_message_is_dropped_within_an_hour_of_its_expiry():
-    assert webhook_sender._EXPIRY_CHECK_SECONDS + webhooks.LEASE_SECONDS < 3600
+    assert webhook_delivery._EXPIRY_CHECK_SECONDS + webhooks.LEASE_SECONDS < 3600
 
 
 def test_retries_come_within_5_seconds_at_first_then_back_off_with_jitter():

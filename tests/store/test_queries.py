@@ -144,7 +144,7 @@ QUERIES = {
     "an app's players": (apps._PLAYER_PAGE, OF_APP, "ix_app_players_listed"),
     "an app's player": (players._BY_EXTERNAL_ID, OF_APP, "ix_app_players_external"),
     "due webhooks": (
-        outbox._DUE,
+        outbox._DUE.statement,
         {"app": "a0", "now": moment(5), "expired_before": "", "limit": 32},
         "ix_outbox_due",
     ),

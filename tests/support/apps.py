@@ -86,7 +86,7 @@ class Receiver:
     `respond` may be slow. It returns a status, or a whole response as bytes.
     """
 
-    def __init__(self, respond=lambda post: 204):
+    def __init__(self, respond=lambda post: 204, tls=None):
         self.respond, self.posts, receiver = respond, [], self
 
         class Handler(BaseHTTPRequestHandler):
@@ -107,7 +107,10 @@ class Receiver:
                 pass
 
         self._server = _Server(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/hook"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/hook"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()

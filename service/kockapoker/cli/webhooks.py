@@ -6,12 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Row
-from urllib3 import PoolManager
 
 from kockapoker.cli.arguments import Arguments, add_command
 from kockapoker.cli.common import open_service, print_json
 from kockapoker.jobs.webhook_bodies import ping_body
-from kockapoker.jobs.webhook_requests import post, signing_secrets
 from kockapoker.play import apps, webhooks
 from kockapoker.rules.times import format_timestamp
 from kockapoker.settings import SetupError
@@ -20,11 +18,13 @@ from kockapoker.store.db.database import Database
 
 def _test(arguments: Arguments) -> None:
     """send a signed ping to an app's webhook, and print the receiver's status or the error"""
-    with open_service() as service, PoolManager() as connections:
+    # aiohttp is slow to import, and no other command needs it.
+    from kockapoker.jobs.webhook_requests import post, run_with_client, signing_secrets
+
+    with open_service() as service:
         app = _app_with_webhook(service.db, arguments.id)
-        result = post(
-            connections, app.webhook_url, signing_secrets(app), webhooks.new_message_id(), ping_body()
-        )
+    secrets, message_id = signing_secrets(app), webhooks.new_message_id()
+    result = run_with_client(lambda client: post(client, app.webhook_url, secrets, message_id, ping_body()))
     print_json({"id": app.id, "status": result.status, "error": result.exact_error or result.failure})
     if result.failure:
         sys.exit(1)

@@ -1,10 +1,8 @@
 """The body of a webhook message. It is built when the message is sent, so it never has an erased name."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import orjson
-from sqlalchemy import Row
 
 from kockapoker.api.app_fields import with_external_ids
 from kockapoker.api.serializers import Json, serialize_summary
@@ -20,14 +18,15 @@ from kockapoker.store.documents import load_snapshot
 _TURN_FIELDS = ("number", "round", "seat", "dice", "category", "points", "timed_out")
 
 
-def message_body(db: Database, message: Row[Any]) -> bytes:
+def message_body(db: Database, message: outbox.DueMessage) -> bytes:
     game = load_snapshot(db, message.state, message.current_state)
     if game.status == Status.WAITING:  # Its seats may have changed since, so the names come from its events.
         game = replay(game.id, game.seed, queries.history(db, game), game.rules)
     events = outbox.new_events(message)
     is_revised = bool(message.is_resent) or any(event["type"] in ("undone", "corrected") for event in events)
     turns = queries.turns(db, game) if is_revised else turns_written_in(events, game)
-    summary = serialize_summary(game) | apps.read_app_fields(message)._asdict()
+    app_fields = apps.AppFields(message.external_id, orjson.loads(message.metadata))
+    summary = serialize_summary(game) | app_fields._asdict()
     [summary] = with_external_ids(db, message.app_id, [summary])
     data = {"game": summary, "turns": _written(turns), "revised": is_revised}
     return orjson.dumps({"type": message.type, "timestamp": game.updated_at, "data": data})

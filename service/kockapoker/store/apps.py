@@ -108,10 +108,6 @@ def app_fields_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[
     }
 
 
-def read_app_fields(row: Row[Any]) -> AppFields:
-    return AppFields(row.external_id, orjson.loads(row.metadata))
-
-
 def app_fields_write(app_id: str, game: Game, app_fields: AppFields) -> Write:
     """Return the write that links a new game to its app. It conflicts if the app has been removed."""
     row = {"game_id": game.id, "app_id": app_id, "status": game.status.value, "created_at": game.created_at}

@@ -10,7 +10,19 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, Row, bindparam, cast, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    Row,
+    bindparam,
+    cast,
+    delete,
+    exists,
+    func,
+    insert,
+    literal_column,
+    select,
+    update,
+)
 
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game
@@ -37,10 +49,39 @@ class Message(NamedTuple):
         return self._asdict() | {"attempts": 0, "due_at": self.queued_at}
 
 
+class Receiver(NamedTuple):
+    """An app that has a webhook."""
+
+    id: str
+    webhook_url: str
+    webhook_secret: str
+    old_webhook_secret: str
+    old_webhook_secret_until: str | None
+    has_due: bool  # It has a message to send now.
+
+
+class DueMessage(NamedTuple):
+    """A queued message, with what its body is built from."""
+
+    id: str
+    app_id: str
+    type: str
+    game_id: str
+    version: int
+    state: str
+    is_resent: int
+    attempts: int
+    current_state: str
+    external_id: str | None
+    metadata: str
+    new_events: str | None
+    is_behind: bool  # An earlier message of its game is still queued.
+
+
 class Attempt(NamedTuple):
     """The result of one delivery attempt."""
 
-    message: Row[Any]
+    message: DueMessage
     url: str
     failure: str | None = None
     retry_at: str | None = None  # If this is None, the message is deleted.
@@ -68,25 +109,27 @@ _ENQUEUE = Precompiled(
 _IS_DUE = outbox.c.due_at <= bindparam("now")
 _IS_NOT_PAUSED = func.coalesce(apps.c.paused_until, "") <= bindparam("now")
 _IS_EXPIRED = outbox.c.queued_at < bindparam("expired_before")
-_RECEIVERS = select(
-    apps.c.id,
-    apps.c.webhook_url,
-    apps.c.webhook_secret,
-    apps.c.old_webhook_secret,
-    apps.c.old_webhook_secret_until,
-    (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
-).where(_HAS_WEBHOOK)
+_RECEIVERS = Precompiled(
+    select(
+        apps.c.id,
+        apps.c.webhook_url,
+        apps.c.webhook_secret,
+        apps.c.old_webhook_secret,
+        apps.c.old_webhook_secret_until,
+        (_IS_NOT_PAUSED & exists().where(outbox.c.app_id == apps.c.id, _IS_DUE)).label("has_due"),
+    ).where(_HAS_WEBHOOK)
+)
 _other = outbox.alias("other")
 # A message's events are read with it, since a second query can double its delay at full load.
 _NEW_EVENTS = (
-    select(func.aggregate_strings(events.c.body, ","))
+    select(func.aggregate_strings(events.c.body, literal_column("','")))
     .where(events.c.game_id == outbox.c.game_id)
     .where(events.c.seq > app_games.c.delivered_version, events.c.seq <= outbox.c.version)
     .scalar_subquery()
 )
-_DUE = (
+_DUE = Precompiled(
     select(
-        outbox,
+        outbox.c["id", "app_id", "type", "game_id", "version", "state", "is_resent", "attempts"],
         games.c.state.label("current_state"),
         app_games.c.external_id,
         app_games.c.metadata,
@@ -103,16 +146,17 @@ _DUE = (
     .limit(bindparam("limit"))
 )
 _MESSAGE = (outbox.c.game_id == bindparam("game"), outbox.c.version == bindparam("number"))
-_SET_DUE = update(outbox).where(*_MESSAGE).values(due_at=bindparam("due"))
-_RETRY = _SET_DUE.values(attempts=outbox.c.attempts + 1)
-_DELETE = delete(outbox).where(*_MESSAGE)
-_MARK_DELIVERED = (
+_POSTPONE = update(outbox).where(*_MESSAGE).values(due_at=bindparam("due"))
+_SET_DUE = Precompiled(_POSTPONE)
+_RETRY = Precompiled(_POSTPONE.values(attempts=outbox.c.attempts + 1))
+_DELETE = Precompiled(delete(outbox).where(*_MESSAGE))
+_MARK_DELIVERED = Precompiled(
     update(app_games)
     .where(app_games.c.game_id == bindparam("game"), app_games.c.delivered_version < bindparam("number"))
     .values(delivered_version=bindparam("number"))
 )
 _OLDEST = select(func.min(_other.c.version)).where(_other.c.game_id == bindparam("game")).scalar_subquery()
-_UNPARK = (
+_UNPARK = Precompiled(
     update(outbox)
     .where(outbox.c.game_id == bindparam("game"), outbox.c.version == _OLDEST, outbox.c.due_at.is_(None))
     .values(due_at=bindparam("due"))
@@ -146,9 +190,8 @@ def enqueue_again(
     return len(rows)
 
 
-def receivers(db: Database, now: str) -> Sequence[Row[Any]]:
-    """Return the apps that have a webhook. `has_due` says whether an app has a message to send now."""
-    return db.read(_RECEIVERS, now=now)
+def receivers(db: Database, now: str) -> list[Receiver]:
+    return [Receiver(*row) for row in db.read(_RECEIVERS, now=now)]
 
 
 def backlog(db: Database) -> int:
@@ -167,24 +210,27 @@ def lock_outbox(connection: Connection) -> None:
 
 def settle_and_lease(
     db: Database, ended: Sequence[Attempt], wanted: Mapping[str, int], clock: Clock
-) -> list[Row[Any]]:
-    """Record the finished attempts, and lease up to `wanted[app_id]` messages of each app."""
+) -> list[DueMessage]:
+    """Record the finished attempts, and lease up to `wanted[app_id]` messages of each app.
+
+    On SQLite no move can be saved meanwhile, so the usual statements are precompiled.
+    """
+    writes = _settle_writes(ended, clock.now)
     with db.begin() as connection:
         lock_outbox(connection)
-        _settle(connection, ended, clock.now)
+        db.run(connection, writes)
+        _record_failures(connection, ended, clock.now)
         due = [
-            message
+            DueMessage(*row)
             for app_id, limit in wanted.items()
-            for message in connection.execute(_DUE, {"app": app_id, "limit": limit, **clock._asdict()})
+            for row in db.read_in(connection, _DUE, app=app_id, limit=limit, **clock._asdict())
         ]
-        if due:
-            connection.execute(
-                _SET_DUE, [_parameters(m, None if m.is_behind else clock.lease_until) for m in due]
-            )
+        if leases := [_parameters(m, None if m.is_behind else clock.lease_until) for m in due]:
+            db.run(connection, [Write(_SET_DUE, leases)])
     return [message for message in due if not message.is_behind]
 
 
-def new_events(message: Row[Any]) -> list[Event]:
+def new_events(message: DueMessage) -> list[Event]:
     """Return a leased message's events: those since the last message of its game that was delivered."""
     return sorted(orjson.loads(f"[{message.new_events or ''}]"), key=itemgetter("seq"))
 
@@ -196,7 +242,8 @@ def drop_expired(db: Database, clock: Clock) -> Counter[str]:
     with db.begin() as connection:
         lock_outbox(connection)
         expired = connection.execute(_EXPIRED, clock._asdict()).all()
-        _delete(connection, expired, clock.now)
+        if expired:
+            db.run(connection, _delete_writes(expired, clock.now))
         counts = Counter(message.app_id for message in expired)
         for app_id, count in counts.items():
             connection.execute(update(apps).where(apps.c.id == app_id).values(expired=apps.c.expired + count))
@@ -212,18 +259,22 @@ def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
         connection.execute(update(apps).where(apps.c.id == app_id).values(paused_until=None))
 
 
-def _delete(connection: Connection, messages: Sequence[Row[*tuple[Any, ...]]], now: str) -> None:
-    if parameters := [_parameters(message, now) for message in messages]:
-        connection.execute(_DELETE, parameters)
-        connection.execute(_UNPARK, parameters)
+def _delete_writes(messages: Sequence[DueMessage | Row[Any]], now: str) -> list[Write]:
+    parameters = [_parameters(message, now) for message in messages]
+    return [Write(_DELETE, parameters), Write(_UNPARK, parameters)]
 
 
-def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
-    if delivered := [attempt.message for attempt in ended if not attempt.retry_at]:
-        _delete(connection, delivered, now)
-        connection.execute(_MARK_DELIVERED, [_parameters(message, None) for message in delivered])
-    if retried := [_parameters(attempt.message, attempt.retry_at) for attempt in ended if attempt.retry_at]:
-        connection.execute(_RETRY, retried)
+def _settle_writes(ended: Sequence[Attempt], now: str) -> list[Write]:
+    delivered = [attempt.message for attempt in ended if not attempt.retry_at]
+    writes = [
+        *_delete_writes(delivered, now),
+        Write(_MARK_DELIVERED, [_parameters(message, None) for message in delivered]),
+        Write(_RETRY, [_parameters(each.message, each.retry_at) for each in ended if each.retry_at]),
+    ]
+    return [write for write in writes if write.rows]
+
+
+def _record_failures(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
     for attempt in ended:
         if attempt.paused_until:
             is_longer = func.coalesce(apps.c.paused_until, "") < attempt.paused_until
@@ -238,5 +289,5 @@ def _settle(connection: Connection, ended: Sequence[Attempt], now: str) -> None:
             connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
 
 
-def _parameters(message: Row[Any], due: str | None) -> dict[str, object]:
+def _parameters(message: DueMessage | Row[Any], due: str | None) -> dict[str, object]:
     return {"game": message.game_id, "number": message.version, "due": due}

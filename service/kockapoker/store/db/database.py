@@ -37,7 +37,7 @@ class Write(NamedTuple):
     checks_revision: bool = False  # If true, it matches no row once the database is newer than this release.
 
 
-# A GroupCommit sets this to a function that takes a transaction's writes and returns their error, if any.
+# If set, this function saves a transaction's writes for `Database.write`, and returns or raises their error.
 DEFERRED_WRITE: ContextVar[Callable[[Sequence[Write]], Exception | None] | None] = ContextVar(
     "save_later", default=None
 )
@@ -110,6 +110,10 @@ class Database:
                 may_be_stale = False
             finally:
                 connection.close()
+
+    def read_in(self, connection: Connection, statement: Statement, **values: object) -> Sequence[Any]:
+        """Execute a query in a transaction that the caller has begun, and return all its rows."""
+        return list(self._execute(connection, statement, [values]).fetchall())
 
     def write(self, writes: Sequence[Write]) -> None:
         """Execute the writes in one durable transaction.

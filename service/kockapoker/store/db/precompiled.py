@@ -1,7 +1,7 @@
 """Statements that bypass `Connection.execute`, which saves a quarter of a move's read and save.
 
 Parameters and results must be plain values, and a list for `in_` does not work. Use this only for the
-statements that run for every move.
+statements that run for every move or webhook message.
 """
 
 from collections.abc import Mapping, Sequence
