@@ -1,10 +1,14 @@
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import text
 
+from kockapoker.settings import database_url
+from kockapoker.store.migrate import connect
 from tests.support.api import Api, code, ok
+from tests.support.apps import App
 from tests.support.playing import wait_for
 from tests.support.processes import check_log, database_of
 from tests.support.server import wait_until
@@ -90,3 +94,23 @@ def test_a_damaged_game_is_logged_once_and_the_others_turns_go_on(make_server):
             database.execute(text("UPDATE games SET state = 'x', deadline = '2000'"))
         wait_for(api.new_game(turn_seconds=1), "timed_out")
     assert server.log.count(f"could not finish a turn of game {damaged.id}") == 1
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("row", ["games WHERE id", "app_games WHERE game_id"])
+def test_a_locked_row_delays_only_its_own_games_timeout(open_app, postgres, caplog, row):
+    """The timeout of the locked game is its third, which ends it, and so also needs its row in app_games."""
+    url = postgres.new_database()
+    with closing(open_app(url)) as served, connect(database_url(url)) as other:
+        api = Api(app=served)
+        locked = App(api, url).new_game("Anna", turn_seconds=1)
+        wait_for(locked, "timed_out", 2)
+        other.exec_driver_sql("BEGIN")
+        other.exec_driver_sql(f"SELECT 1 FROM {row} = '{locked.id}' FOR UPDATE")
+        table = api.new_game(turn_seconds=1)
+        timed_out = next(event for event in wait_for(table, "timed_out") if event["type"] == "timed_out")
+        assert (moment(timed_out["at"]) - moment(table.created["turn"]["deadline"])).total_seconds() < 1
+        assert locked.read()["turn"]
+        other.rollback()
+        wait_for(locked, "abandoned")
+    assert caplog.records == []

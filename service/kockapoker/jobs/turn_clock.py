@@ -6,6 +6,7 @@ Every process runs one, and the version check lets only one of them save a timeo
 import logging
 import threading
 import time
+from functools import partial
 
 from kockapoker.jobs.job import Job
 from kockapoker.play import queries
@@ -15,7 +16,8 @@ from kockapoker.rules import moves, seating
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.store import games
-from kockapoker.store.db.errors import Conflict
+from kockapoker.store.db.database import DEFERRED_WRITE
+from kockapoker.store.db.errors import Conflict, Locked
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,8 @@ class TurnClock(Job):
         self._retry_at_by_game: dict[str, float] = {}
 
     def work(self, stopping: threading.Event) -> None:
+        # A timeout may need other rows than its game's, and a locked one must not delay the other games.
+        DEFERRED_WRITE.set(partial(self._service.db.write_now, wait_for_locks=False))
         for game_id in games.overdue(self._service.db, now()):
             if stopping.is_set():
                 return
@@ -43,7 +47,7 @@ class TurnClock(Job):
             if game.deadline and game.deadline <= moment:
                 act = moves.time_out if game.turn else seating.end_wait
                 commit(self._service, game, act(Change(game, moment)), stored.hashes)
-        except (Conflict, ApiError):
+        except (Conflict, Locked, ApiError):
             pass  # If the game is still overdue, the next tick tries again.
         except Exception:  # One game's failure must not stop the clock for the others.
             self._retry_at_by_game[game_id] = time.monotonic() + _ERROR_BACKOFF_SECONDS

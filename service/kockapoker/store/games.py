@@ -79,6 +79,7 @@ _WAITING_FOR_PLAYER = _page(games.c.turn_listed_at, games.c.id).where(
 _OF_APP = _page(app_games.c.created_at, app_games.c.game_id)
 _IDS_WITH_PLAYER = select(seats.c.game_id).where(seats.c.player_id == bindparam("player_id"))
 _OVERDUE = select(games.c.id).where(games.c.deadline <= bindparam("now")).order_by(games.c.deadline)
+_OVERDUE_AND_FREE = _OVERDUE.with_for_update(skip_locked=True, key_share=True)
 
 
 def find(db: Database, game_id: str) -> Game | None:
@@ -145,4 +146,7 @@ def ids_with_player(db: Database, player_id: str) -> list[str]:
 
 
 def overdue(db: Database, now: str) -> list[str]:
-    return [game_id for (game_id,) in db.read(_OVERDUE, now=now)]
+    """Return the ids of the overdue games, except those that another transaction has locked."""
+    # The first query usually finds none, and unlike the second it works while the database is read-only.
+    rows = db.read(_OVERDUE, now=now) and db.read(_OVERDUE_AND_FREE, now=now)
+    return [game_id for (game_id,) in rows]
