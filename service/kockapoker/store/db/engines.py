@@ -13,6 +13,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS, POSTGRES_TIMEOUT_SETTINGS
 
 MAX_CONNECTIONS = 16  # This limit is per process.
+_MIN_SQLITE_VERSION = (3, 35)  # This added RETURNING.
 
 # With these, an unreachable database host causes an error instead of an endless wait.
 _POSTGRES_DEFAULTS = {
@@ -55,8 +56,8 @@ def make_engine(url: URL, limit_waits: bool = False) -> Engine:
         )
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
+    url = url.set(query={**_POSTGRES_DEFAULTS, **_primary_only(url), **url.query})
     # Behind a pooler, the next statement may run on a connection that lacks the prepared statement.
-    url = url.set(query={**_POSTGRES_DEFAULTS, **url.query})
     engine = create_engine(url, connect_args={"prepare_threshold": None}, **options)
     if limit_waits:
         from kockapoker.store.db import postgres
@@ -81,6 +82,7 @@ def begin_writing(connection: Connection) -> None:
 
 def create_sqlite_file(path: Path) -> None:
     """Create the database file, readable by its owner only, since it holds the seeds of running games."""
+    _check_sqlite_version()
     path.parent.mkdir(parents=True, exist_ok=True)
     # Never open an existing file, because closing it would release the locks that SQLite holds on it.
     with suppress(FileExistsError):
@@ -101,7 +103,24 @@ def switch_to_wal(path: Path) -> None:
             time.sleep(0.02)
 
 
+def _primary_only(url: URL) -> dict[str, str]:
+    """Return the option that skips the standbys among several hosts. libpq takes the first that answers."""
+    query = url.normalized_query
+    hosts = query.get("host") or query.get("hostaddr") or [url.host or os.environ.get("PGHOST", "")]
+    return {"target_session_attrs": "read-write"} if "," in ",".join(hosts) else {}
+
+
+def _check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < _MIN_SQLITE_VERSION:
+        needed = ".".join(map(str, _MIN_SQLITE_VERSION))
+        raise sqlite3.NotSupportedError(
+            f"SQLite {needed} or later is needed, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade SQLite, or use PostgreSQL."
+        )
+
+
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    _check_sqlite_version()
     # Without fullfsync, a sync on macOS only reaches the disk's cache. Other systems ignore it.
     for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "fullfsync=ON"):
         connection.execute(f"PRAGMA {pragma}")
