@@ -1,10 +1,12 @@
 """A wrong statement is a logged 500, and is never mistaken for an outage or a conflict."""
 
 import pytest
-from sqlalchemy import insert, select, text
+from sqlalchemy import bindparam, insert, select, text
 
 from kockapoker.play.service import retry_on_conflict
 from kockapoker.store.db.database import Write
+from kockapoker.store.db.errors import Conflict, StatementBug
+from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.schema import players, seats
 
 ANNA = {"id": "1", "name": "Titkos Anna", "token_hash": "hash", "created_at": ""}
@@ -47,6 +49,23 @@ def test_a_wrong_statement_is_tried_once_and_logged_once_without_its_row(app, ca
     assert "Titkos" not in caplog.text
     assert app.db.read(select(players)) == []
     assert client.get("/readyz").status_code == 200
+
+
+@pytest.mark.parametrize("prepare", [lambda statement: statement, Precompiled], ids=["plain", "precompiled"])
+def test_only_a_key_violation_that_a_write_expects_is_a_conflict(app, prepare):
+    seat = {"game_id": "1", "player_id": "1", "created_at": "", "seated": True}
+    for table, rows, error in [
+        (players, [ANNA, ANNA], Conflict),
+        (players, [ANNA, ANNA | {"id": "2"}], Conflict),
+        (seats, [seat], Conflict),
+        (players, [ANNA | {"created_at": None}], StatementBug),
+    ]:
+        statement = prepare(insert(table).inline().values({name: bindparam(name) for name in rows[0]}))
+        with pytest.raises(error):
+            app.db.write([Write(statement, rows, may_conflict=True)])
+        with pytest.raises(StatementBug):
+            app.db.write([Write(statement, rows)])
+    assert app.db.read(select(players)) == []
 
 
 def test_a_statement_may_use_all_of_sqlalchemy(app):

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import exc
-
 # Errors are identified by SQLite's error name or PostgreSQL's SQLSTATE.
 _KEY_VIOLATIONS = ("_PRIMARYKEY", "_UNIQUE", "_FOREIGNKEY", "23503", "23505")
 _SQLITE_BUGS = ("SQLITE_ERROR", "SQLITE_CONSTRAINT", "SQLITE_MISMATCH", "SQLITE_TOOBIG")
@@ -33,7 +31,7 @@ def key_violation_is_conflict() -> Iterator[None]:
     """Turn a unique or foreign key violation into a Conflict. Outside this block, a violation is a bug."""
     try:
         yield
-    except exc.IntegrityError as error:
+    except Exception as error:  # A Precompiled statement raises the driver's error, not SQLAlchemy's.
         if _code(error).endswith(_KEY_VIOLATIONS):
             raise Conflict from None
         raise
