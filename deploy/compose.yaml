@@ -7,9 +7,10 @@ services:
     command: [serve, --host, 0.0.0.0, --workers, "2"]
     env_file: .env  # Put your own settings here.
     environment:
-      KOCKAPOKER_DATABASE_URL: postgresql://kockapoker@db/kockapoker
+      # These override env_file, so each takes its value from .env if it is there.
+      KOCKAPOKER_DATABASE_URL: ${KOCKAPOKER_DATABASE_URL:-postgresql://kockapoker@db/kockapoker}
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
-      KOCKAPOKER_PROXIES: "1"
+      KOCKAPOKER_PROXIES: ${KOCKAPOKER_PROXIES:-1}
     ports:
       - 127.0.0.1:8000:8000
     depends_on:
