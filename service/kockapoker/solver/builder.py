@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 _FIRST_PAUSE_SECONDS, _PAUSE_FACTOR, _MAX_PAUSE_SECONDS = 2.0, 4, 3600.0
 _NICENESS = 10
 _EXIT_WITH_CAUSE = 3  # With this status, the process has printed only a cause that any client may see.
+_IS_FULL = "its tables have reached their size limit"
 
 
 class Builder:
@@ -41,6 +42,10 @@ class Builder:
         try:
             with ExitStack() as locked:
                 locked.enter_context(build_lock(self.file.path.parent).acquire(blocking=False))
+                if not self.file.fits_in_folder():
+                    advice = "Delete tables that are no longer used, or run `kockapoker build-tables`."
+                    self._fail(_IS_FULL, f"{_IS_FULL}. {advice}")
+                    return
                 arguments = [self._launch(), locked.pop_all()]
                 threading.Thread(target=self._watch, args=arguments, name="builder", daemon=True).start()
         except Timeout:

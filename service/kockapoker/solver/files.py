@@ -19,8 +19,11 @@ from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import Progress, ValueTable, solve
 
 _FORMAT = 1  # Increase this whenever the same rules would give different bytes.
+_DRAFT_SUFFIX = ".draft"
 _NUMBER = np.dtype("<f8")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+# These limit the folder's size after a build that a request starts. House rules leave room for standard ones.
+_MAX_BYTES, _MAX_BYTES_FOR_HOUSE_RULES = 1_000_000_000, 640_000_000
 
 
 def build_lock(folder: Path) -> BaseFileLock:
@@ -58,6 +61,14 @@ class TableFile(ABC):
             return None
         return np.frombuffer(content, _NUMBER)
 
+    def fits_in_folder(self) -> bool:
+        """Return whether the folder's tables would stay within their limit with this one."""
+        others = (path for path in self.path.parent.iterdir() if path.stem != self.path.stem)
+        kinds = (ValueTableFile.suffix, OddsFile.suffix, _DRAFT_SUFFIX)
+        used = sum(path.stat().st_size for path in others if path.suffix in kinds)
+        limit = _MAX_BYTES if self.rules.is_standard else _MAX_BYTES_FOR_HOUSE_RULES
+        return used + self._count() * _NUMBER.itemsize + _CHECKSUM_BYTES <= limit
+
     def build(self, progress: Progress | None = None) -> None:
         """Build the file, unless a valid one exists or another process builds it first. May raise OSError."""
         if self.numbers() is not None:
@@ -66,7 +77,7 @@ class TableFile(ABC):
             if self.numbers() is not None:
                 return
             self.path.unlink(missing_ok=True)  # Otherwise every request would checksum it again.
-            draft = self.path.with_suffix(".draft")
+            draft = self.path.with_suffix(_DRAFT_SUFFIX)
             try:
                 with draft.open("wb") as file:
                     content = self._solve(progress).astype(_NUMBER, copy=False).data
