@@ -68,6 +68,7 @@ class RateLimits:
         client, factor = info.limit_key_and_factor
         for prefix, limit, _window in self._rates(name, factor):
             if resets_at := self._with_storage(_full_until, prefix + client, limit):
+                report_refusal(info, limit // _UNITS.get(name, 1), resets_at)
                 raise _limit_error(name, info, resets_at)
 
     def charge(self, name: str, info: RequestInfo, amount: int = 1) -> None:
@@ -109,6 +110,11 @@ class RateLimits:
                 cause = type(error.storage_error).__name__
                 log.warning("Redis failed (%s): this worker counts rate limits by itself for now", cause)
         return operation(self._local, *arguments)
+
+
+def report_refusal(info: RequestInfo, limit: int, resets_at: float) -> None:
+    """Make the quota headers describe a limit that refuses this request without having counted it."""
+    info.rate_limit_usage.append(RateLimitUsage(-1, limit, resets_at, key="", window_seconds=0))
 
 
 def _add(storage: Storage, key: str, window: int, amount: int) -> int:

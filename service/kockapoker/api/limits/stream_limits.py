@@ -3,14 +3,18 @@
 import re
 import sys
 import threading
+import time
 from collections import Counter
 from wsgiref.types import WSGIEnvironment
 
 from kockapoker.api.errors import HttpCode
+from kockapoker.api.limits.rate_limits import report_refusal
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.rules.errors import ApiError, Unavailable
 from kockapoker.rules.text import _
 from kockapoker.settings import DEFAULT_MAX_STREAMS
+
+_RETRY_SECONDS = 5
 
 
 class StreamLimits:
@@ -34,9 +38,11 @@ class StreamLimits:
                     if info.app
                     else _("Your address already has {maximum} open streams. Close one first.", maximum=own)
                 )
-                raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=5)
+                report_refusal(info, own, time.time() + _RETRY_SECONDS)
+                raise ApiError(HttpCode.RATE_LIMITED, detail, retry_after=_RETRY_SECONDS)
             if self._count >= maximum:
-                raise Unavailable(_("The server has reached its limit of open streams. Try again soon."), 5)
+                detail = _("The server has reached its limit of open streams. Try again soon.")
+                raise Unavailable(detail, _RETRY_SECONDS)
             self._by_client[client] += 1
             self._count += 1
         return client
