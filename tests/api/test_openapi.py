@@ -4,6 +4,7 @@ import subprocess
 from typing import get_args, get_type_hints
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from kockapoker.api.errors import HttpCode
 from kockapoker.rules.errors import Code
@@ -96,3 +97,13 @@ def test_no_optional_parameter_has_an_example_that_tools_would_send():
 def test_the_category_ids_are_listed_where_one_is_asked_for():
     for name in ("WriteInput", "Correction", "ScoreInput"):
         assert "two_pairs" in DOCUMENT["components"]["schemas"][name]["properties"]["category"]["description"]
+
+
+def test_every_alternative_of_the_streams_schema_can_be_met(api):
+    schema = OPERATIONS["streamEvents"]["responses"]["200"]["content"]["text/event-stream"]["schema"]
+    table = api.new_game()
+    messages = [table.events()[0], table.read()]
+    for keyword in schema.keys() & {"anyOf", "oneOf"}:
+        for alternative in schema[keyword]:
+            narrowed = {"allOf": [schema, alternative], "components": DOCUMENT["components"]}
+            assert any(map(Draft202012Validator(narrowed).is_valid, messages)), alternative

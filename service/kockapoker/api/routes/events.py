@@ -22,11 +22,12 @@ from kockapoker.rules.text import InvalidValue, _
 blp = Blueprint("Events", __name__, description="Every change to a game, in order.")
 
 _EVENTS = {"type": "array", "items": {"$ref": "#/components/schemas/Event"}}
+_GAME = {"$ref": "#/components/schemas/Game"}
 # Generators that split the stream take its type from `anyOf`. openapi-python-client returns the whole body
-# instead, which it only does if a string is among the alternatives of `oneOf`.
+# instead, which it only does if an alternative has no type, hence `oneOf`, which any value meets.
 _STREAM = {
-    "anyOf": [{"$ref": "#/components/schemas/Event"}, {"$ref": "#/components/schemas/Game"}],
-    "oneOf": [{"title": "StreamMessage", "type": "object"}, {"type": "string"}],
+    "anyOf": [{"$ref": "#/components/schemas/Event"}, _GAME],
+    "oneOf": [_GAME, {"not": _GAME}],
 }
 _MESSAGES = (
     "Server-sent events. The schema is that of each `data`: an `Event`, or a `Game` if `event` is `game`."
