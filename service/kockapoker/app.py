@@ -34,7 +34,6 @@ from kockapoker.jobs.webhook_sender import WebhookSender
 from kockapoker.play.catalogue import Catalogue, check_against_recorded
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
-from kockapoker.play.tokens import is_session_token
 from kockapoker.settings import Settings
 from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.db.database import Database
@@ -122,19 +121,14 @@ class App(Flask):
             if isinstance(blp := self.blueprints.get(rule.endpoint.rpartition(".")[0]), Blueprint):
                 locations = declared(self, rule.endpoint, info.method, "locations")
                 blp.reject_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
-                if info.token and info.has_unknown_key and not self.state.settings.scoring_only:
-                    auth.reject_unknown_app_key(
-                        declared(self, rule.endpoint, info.method, "security"), info.token
-                    )
-                if info.token and is_session_token(info.token):
-                    auth.identify_session(declared(self, rule.endpoint, info.method, "needs"), info.token)
+                if info.caller.has_unknown_key and not self.state.settings.scoring_only:
+                    auth.reject_unknown_app_key(info.caller)
 
     def _identify_app(self, environ: WSGIEnvironment) -> None:
         """Look up the app that sent the request. The rate limit needs it, to count requests per app."""
         self._background.resume_after_fork()
-        info = request_info(environ)
-        if info.token and not self.state.settings.scoring_only:
-            info.app = self.state.service.app_keys.find(info.token)
+        if not self.state.settings.scoring_only:
+            request_info(environ).caller.identify_app()
 
     def _add_middleware(self, settings: Settings) -> None:
         observers: list[Observer] = [self.state.metrics.record_request] if self.state.metrics else []
@@ -149,7 +143,9 @@ class App(Flask):
         # A request passes through this list from top to bottom, and its response from bottom to top.
         middleware: list[Callable[[WSGIApplication], WSGIApplication]] = [
             cpu_budget.metered,
-            partial(with_request_info, proxies=settings.proxies, observers=observers),
+            partial(
+                with_request_info, service=self.state.service, proxies=settings.proxies, observers=observers
+            ),
             with_common_headers,
             rate_limits.with_quota,
             with_default_no_store,

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-from flask import request
-
-from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.serializers import Json, serialize_game
-from kockapoker.api.state import state
+from kockapoker.api.state import current_caller, state
 from kockapoker.rules.game import Game
 from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord
@@ -36,13 +33,13 @@ def with_external_ids(db: Database, app_id: str, games: Sequence[Json]) -> list[
 
 
 def game_for_caller(game: Game) -> Json:
-    app = request_info(request.environ).app
+    app = current_caller().app
     return (
         with_app_fields(state().service.db, app, [serialize_game(game)])[0] if app else serialize_game(game)
     )
 
 
 def player_for_caller(player: Player) -> Json:
-    app = request_info(request.environ).app
+    app = current_caller().app
     own = {"external_id": player.external_id} if app and app.id == player.app_id else {}
-    return {"id": player.id, "name": player.name, **own}
+    return {"id": player.id, "name": player.name, "public": bool(player.public), **own}

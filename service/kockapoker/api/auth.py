@@ -1,6 +1,6 @@
-"""Decorators that require and document a bearer token.
+"""Decorators that pass a request's caller to a view, and document the headers that they read.
 
-Put them below `arguments`, so that validation errors are reported first. What a token may do is decided by
+Put them below `arguments`, so that validation errors are reported first. What a caller may do is decided by
 the use case, in `play/access.py`.
 """
 
@@ -15,13 +15,13 @@ from werkzeug.http import parse_etags
 
 from kockapoker.api.blueprint import View, declare, inject_argument
 from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.state import state
-from kockapoker.play import callers, idempotency, players, queries
+from kockapoker.api.state import current_caller, state
+from kockapoker.play import access, players, queries
+from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
-from kockapoker.play.idempotency import IdempotentRequest
+from kockapoker.play.idempotency import Retry, key_owner
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
-from kockapoker.store.apps import AppRecord
 from kockapoker.store.saving import IdempotencyHashes
 
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
@@ -30,17 +30,30 @@ _BEARER: dict[str, list[str]] = {"token": []}
 
 
 def token_optional(view: View) -> View:
-    """Pass the bearer token, or None, to the view as `token`."""
-    return inject_argument(view, "token", _bearer, security=[{}, _BEARER], errors=[Code.TOKEN_INVALID])
+    """Pass the `caller` to the view, who may have no token."""
+    errors = [Code.TOKEN_INVALID]
+    return inject_argument(view, "caller", current_caller, security=[{}, _BEARER], errors=errors)
 
 
 def token_required(view: View) -> View:
-    """Require a bearer token, and pass it to the view as `token`."""
-    return inject_argument(view, "token", _required_bearer, security=[_BEARER], errors=_REQUIRED)
+    """Require a bearer token, and pass the `caller` to the view."""
+    return inject_argument(view, "caller", _caller_with_token, security=[_BEARER], errors=_REQUIRED)
+
+
+def issues_token(view: View) -> View:
+    """Pass the `caller`, who may have no token, and the `retry` that lets them get a new token again."""
+    return inject_argument(
+        token_optional(view),
+        "retry",
+        lambda: Retry(_idempotency_key(request.environ), _fingerprint(request.environ).decode()),
+        errors=[Code.IDEMPOTENCY_KEY_REUSED],
+        request_headers=["Idempotency-Key"],
+        response_headers=["Location", "Idempotency-Replayed"],
+    )
 
 
 def game_command(view: View) -> View:
-    """Pass the game's id, the required token, Idempotency-Key and If-Match to the view as one `command`."""
+    """Pass the game's id, the caller, Idempotency-Key and If-Match to the view as one `command`."""
 
     @wraps(view)
     def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
@@ -55,89 +68,35 @@ def game_command(view: View) -> View:
     )
 
 
-def idempotent_request(own_token: str | None) -> IdempotentRequest | None:
-    """Return the idempotency identity of a create request, or None.
-
-    It is an app's Idempotency-Key, or else the token that the caller chose.
-    """
-    environ = request.environ
-    info = request_info(environ)
-    if info.app and info.token:
-        idempotency.check_no_token(own_token)
-        key = _idempotency_key(environ)
-        return IdempotentRequest(info.token, key, _fingerprint(environ).decode()) if key else None
-    return IdempotentRequest(own_token, None, _fingerprint(environ).decode()) if own_token else None
+def reject_unknown_app_key(caller: Caller) -> None:
+    """Refuse an app key that is no longer valid, even on a route that needs no token, so the app notices."""
+    # It may still be valid, since a guest or a player can choose a token that looks like a key.
+    if game_id := (request.view_args or {}).get("game_id"):
+        access.rights_in(queries.for_change(state().service.db, game_id), caller)
+    else:
+        caller.check_known()
 
 
-def idempotent_matchmaking(own_token: str | None) -> IdempotentRequest | None:
-    """Return the idempotency identity of a matchmaking request: a guest's token, or an Idempotency-Key."""
-    environ = request.environ
-    info = request_info(environ)
-    if info.app or not info.token:
-        return idempotent_request(own_token)
-    key = _idempotency_key(environ)
-    return IdempotentRequest(_key_owner(info.token), key, _fingerprint(environ).decode()) if key else None
-
-
-def callers_app_id() -> str | None:
-    """Return the id of the app whose key or player sent the request."""
-    info = request_info(request.environ)
-    if info.app or info.session or not info.token:
-        return info.app_id
-    caller = callers.identify(state().service, info.token)
-    return caller.app_id if caller else None
-
-
-def calling_app() -> AppRecord | None:
-    return request_info(request.environ).app
-
-
-def reject_unknown_app_key(security: list[object], token: str) -> None:
-    """Refuse an app key that is no longer valid, even on a route that needs no token, so the app notices.
-
-    Routes that require a token do this check themselves.
-    """
-    service, game_id = state().service, (request.view_args or {}).get("game_id")
-    if security != [_BEARER]:
-        # It may still be valid, since a guest or a player can choose a token that looks like a key.
-        callers.authenticate(service, token, queries.for_change(service.db, game_id) if game_id else None)
-
-
-def identify_session(needs: list[str], token: str) -> None:
-    """Look up a session, and refuse it if it has ended. Routes without the database ignore sessions."""
-    if "database" in needs:
-        request_info(request.environ).session = callers.live_session(state().service, token)
-
-
-def _bearer() -> str | None:
-    return request_info(request.environ).token
-
-
-def _required_bearer() -> str:
-    if token := _bearer():
-        return token
+def _caller_with_token() -> Caller:
+    caller = current_caller()
+    if caller.token:
+        return caller
     # A missing game or player is reported first: 404 comes before 401.
     for name, find in (("game_id", queries.game), ("player_id", players.find)):
         if request.view_args and name in request.view_args:
             find(state().service.db, request.view_args[name])
-    raise callers.missing_token()
+    raise caller.refusal()
 
 
 def _command(game_id: str) -> Command:
     environ = request.environ
-    key, token = _idempotency_key(environ), request_info(environ).token or _required_bearer()
-    hashes = IdempotencyHashes.of(game_id, _key_owner(token), key, _fingerprint(environ)) if key else None
+    key, caller = _idempotency_key(environ), _caller_with_token()
+    hashes = IdempotencyHashes.of(game_id, key_owner(caller), key, _fingerprint(environ)) if key else None
     if_match = environ.get("HTTP_IF_MATCH")
     tags = None if if_match is None else parse_etags(if_match)
     # Weak tags count too, because a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
-    return Command(game_id, token, hashes, versions)
-
-
-def _key_owner(token: str) -> str:
-    """Return whom an Idempotency-Key belongs to. For a session it is the player, to allow a renewal."""
-    session = request_info(request.environ).session
-    return f"\n{session.player.id}" if session else token  # No token can contain a line break.
+    return Command(game_id, caller, hashes, versions)
 
 
 def _idempotency_key(environ: WSGIEnvironment) -> str | None:

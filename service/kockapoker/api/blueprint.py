@@ -11,7 +11,8 @@ from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 from kockapoker.api.limits.views import with_storage_limit
 from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.schemas.fields import Body, Query
-from kockapoker.api.state import state
+from kockapoker.api.state import current_caller, state
+from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 
 Args = dict[str, Any]  # This is what `arguments` passes to a view.
@@ -55,14 +56,14 @@ class Blueprint(SmorestBlueprint):
     def uses_database(self, group_commit: bool = False) -> Decorator:
         """Pass `service` to the view, document its 503, and run it in a thread pool that may block.
 
-        Unless the method is GET, the request is charged to the storage limit. Set `group_commit` for a short
-        view that saves with `Database.write`.
+        A session that has ended is refused. Unless the method is GET, the request is charged to the storage
+        limit. Set `group_commit` for a short view that saves with `Database.write`.
         """
         needs = ["database", "group commit"] if group_commit else ["database"]
         return lambda view: inject_argument(
             with_storage_limit(view),
             "service",
-            lambda: state().service,
+            _service_for_caller,
             errors=[Code.UNAVAILABLE, Code.TOKEN_EXPIRED],
             needs=needs,
         )
@@ -73,6 +74,11 @@ class Blueprint(SmorestBlueprint):
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
         if method not in ("GET", "HEAD", "OPTIONS") and {"json", "form", "files"}.isdisjoint(locations):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
+
+
+def _service_for_caller() -> Service:
+    current_caller().check_session()
+    return state().service
 
 
 def declare(view: View, **attributes: Sequence[object]) -> View:

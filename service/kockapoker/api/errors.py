@@ -58,6 +58,7 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     Code.GAME_FULL: ProblemType(409, _("The game is full")),
     Code.NAME_TAKEN: ProblemType(409, _("The name is taken")),
     Code.WRONG_DICE_SOURCE: ProblemType(409, _("The game has a different dice source")),
+    Code.REPEATED_MOVE: ProblemType(409, _("This move repeats the last one")),
     Code.CANNOT_UNDO: ProblemType(409, _("That cannot be taken back")),
     Code.GAME_NOT_FINISHED: ProblemType(409, _("The game is not finished")),
     Code.GAME_ALREADY_STARTED: ProblemType(409, _("The game has started already")),

@@ -3,10 +3,9 @@
 from functools import wraps
 from typing import Any
 
-from kockapoker.api.auth import callers_app_id, calling_app
 from kockapoker.api.blueprint import Decorator, View, declare
 from kockapoker.api.errors import HttpCode
-from kockapoker.api.state import state
+from kockapoker.api.state import current_caller, state
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 
@@ -22,7 +21,8 @@ _DETAILS = {
 
 def check_enabled(name: str, app_players_too: bool = False) -> None:
     """Refuse a request while the feature is off. Apps are exempt, and their players if that is asked for."""
-    if name in state().settings.disable and not (callers_app_id() if app_players_too else calling_app()):
+    caller = current_caller()
+    if name in state().settings.disable and not (caller.app_id if app_players_too else caller.app):
         raise ApiError(HttpCode.DISABLED, _DETAILS[name])
 
 

@@ -3,10 +3,16 @@
 from flask import Response
 
 from kockapoker.api.app_fields import game_for_caller
-from kockapoker.api.auth import calling_app
 from kockapoker.api.blueprint import Args
-from kockapoker.api.responses import etag_headers, json_response, language_headers, request_language
+from kockapoker.api.responses import (
+    etag_headers,
+    json_response,
+    language_headers,
+    replay_headers,
+    request_language,
+)
 from kockapoker.api.schemas import fields
+from kockapoker.api.state import current_caller
 from kockapoker.play.access import Mover
 from kockapoker.play.commit import Outcome
 from kockapoker.rules.errors import InvalidInput
@@ -25,7 +31,7 @@ class FormatQuery(fields.Query):
 
 def pop_mover(body: Args) -> Mover:
     """Remove the fields that name the player from a roll's or a score's body, and return them."""
-    if "player_external_id" in body and not calling_app():
+    if "player_external_id" in body and not current_caller().app:
         fields.reject_app_only_fields(body, "player_external_id")
     if "player_external_id" in body and "seat" in body:
         reason = _("Give either 'seat' or 'player_external_id', not both.")
@@ -34,7 +40,7 @@ def pop_mover(body: Args) -> Mover:
 
 
 def move_response(outcome: Outcome, status: int = 200, response_format: str | None = None) -> Response:
-    headers = etag_headers(outcome.game) | ({"Idempotency-Replayed": "true"} if outcome.replayed else {})
+    headers = etag_headers(outcome.game) | replay_headers(outcome.replayed)
     if response_format == "text":
         language = request_language()
         text = to_text(outcome.game, language)

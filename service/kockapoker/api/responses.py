@@ -56,6 +56,10 @@ def etag_headers(game: Game) -> Headers:
     return {"ETag": f'"{game.version}"'}
 
 
+def replay_headers(is_replayed: bool) -> Headers:
+    return {"Idempotency-Replayed": "true"} if is_replayed else {}
+
+
 def location_headers(path: str) -> Headers:
     return {"Location": quote(request.script_root) + path}
 

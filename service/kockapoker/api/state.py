@@ -1,13 +1,15 @@
-"""The objects that are created once for each application, and that its views share."""
+"""A request's context: the objects that the application's views share, and the caller."""
 
 from dataclasses import dataclass
 
-from flask import current_app
+from flask import current_app, request
 
 from kockapoker.api.limits.cpu_budget import CpuBudget
 from kockapoker.api.limits.rate_limits import RateLimits
 from kockapoker.api.limits.stream_limits import StreamLimits
 from kockapoker.api.middleware.metrics import Metrics
+from kockapoker.api.middleware.request_info import request_info
+from kockapoker.play.callers import Caller
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
 from kockapoker.settings import Settings
@@ -27,3 +29,7 @@ class State:
 def state() -> State:
     found: State = current_app.extensions["kockapoker"]
     return found
+
+
+def current_caller() -> Caller:
+    return request_info(request.environ).caller

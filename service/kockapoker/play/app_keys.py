@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime
 
-from kockapoker.play.tokens import is_app_key, token_hash
+from kockapoker.play.tokens import Token, is_app_key
 from kockapoker.rules.errors import Unavailable
 from kockapoker.rules.times import format_timestamp
 from kockapoker.store import apps
@@ -19,15 +19,15 @@ class AppKeys:
         # The cache is keyed by hash. It holds only keys that were valid, so it stays small.
         self._cache: dict[str, tuple[AppRecord, float]] = {}
 
-    def find_cached(self, token: str | None) -> AppRecord | None:
+    def find_cached(self, token: Token | None) -> AppRecord | None:
         """Return the app from the cache only. The key may have been revoked, so grant no rights from this."""
-        entry = self._cache.get(token_hash(token)) if token and is_app_key(token) else None
+        entry = self._cache.get(token.hash) if token else None
         return entry[0] if entry else None
 
-    def find(self, token: str | None, fresh: bool = False) -> AppRecord | None:
-        if not (token and is_app_key(token)):
+    def find(self, token: Token | None, fresh: bool = False) -> AppRecord | None:
+        if not (token and is_app_key(token.text)):
             return None
-        hashed, checked_at = token_hash(token), time.monotonic()
+        hashed, checked_at = token.hash, time.monotonic()
         app, expires_at = self._cache.get(hashed, (None, 0.0))
         if checked_at < expires_at and not fresh:
             return app

@@ -8,7 +8,8 @@ from sqlalchemy import Row
 
 from kockapoker.play import players, tokens, webhooks
 from kockapoker.play.app_keys import CACHE_SECONDS
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules.times import add_seconds
 from kockapoker.settings import SetupError

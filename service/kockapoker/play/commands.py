@@ -3,10 +3,12 @@
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from kockapoker.play import callers, queries
+from kockapoker.play import access, queries
+from kockapoker.play.access import Rights
 from kockapoker.play.callers import Caller
 from kockapoker.play.commit import Outcome, commit
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.service import Service, now
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
@@ -19,14 +21,14 @@ class Command(NamedTuple):
     """The parts that every request to change a game has."""
 
     game_id: str
-    token: str
+    caller: Caller
     idempotency: IdempotencyHashes | None = None
     versions: Container[str] | None = None  # These are the versions that If-Match allows.
     is_dry_run: bool = False
 
 
-PermissionCheck = Callable[[Game, Caller], None]
-Move = Callable[[Change, Caller], Change]
+PermissionCheck = Callable[[Game, Rights], None]
+Move = Callable[[Change, Rights], Change]
 
 
 @retry_on_conflict
@@ -36,8 +38,8 @@ def execute(service: Service, command: Command, permit: PermissionCheck, move: M
         return Outcome(
             queries.game_at_version(service.db, stored.game, stored.earlier_request.version), replayed=True
         )
-    caller = check_preconditions(service, command, stored, permit)
-    change = move(Change(stored.game, now()), caller)
+    rights = check_preconditions(command, stored, permit)
+    change = move(Change(stored.game, now()), rights)
     if command.is_dry_run:
         return Outcome(change.game)
     return commit(service, stored.game, change, stored.hashes, command.idempotency)
@@ -64,19 +66,17 @@ def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
         and stored.earlier_request.request == command.idempotency.request
     ):
         return False
-    if callers.identify(service, command.token, stored):
+    if access.find_rights(stored, command.caller):
         return True
     # Leaving revokes a seat's token, but a client whose response was lost must still be able to retry.
     [last] = queries.events(service.db, stored.game, stored.earlier_request.version - 1, 1)
     return bool(last["type"] == "left")
 
 
-def check_preconditions(
-    service: Service, command: Command, stored: StoredGame, permit: PermissionCheck
-) -> Caller:
+def check_preconditions(command: Command, stored: StoredGame, permit: PermissionCheck) -> Rights:
     """Run the checks that precede the rules, in the order in which their errors are reported."""
-    caller = callers.authenticate(service, command.token, stored)
-    permit(stored.game, caller)
+    rights = access.rights_in(stored, command.caller)
+    permit(stored.game, rights)
     if stored.earlier_request:
         raise key_reused()
     if command.versions is not None and str(stored.game.version) not in command.versions:
@@ -85,4 +85,4 @@ def check_preconditions(
             version=stored.game.version,
         )
         raise ApiError(Code.STALE_VERSION, detail)
-    return caller
+    return rights

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kockapoker.play import storage_usage, webhooks
+from kockapoker.play import queries, storage_usage, webhooks
 from kockapoker.play.access import restrict_to_seats
 from kockapoker.play.bot_turns import with_bot_moves
 from kockapoker.play.service import Service
 from kockapoker.play.statistics import statistics_writes
+from kockapoker.rules import erasure
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import TokenHashes
-from kockapoker.store.saving import IdempotencyHashes, game_writes
+from kockapoker.store.saving import IdempotencyHashes, game_writes, rewriting_writes
 
 
 class Outcome(NamedTuple):
@@ -42,7 +43,10 @@ def commit(
     # A rematch leaves out the seats that resigned.
     if any(event["type"] in ("left", "created") for event in change.events):
         hashes = restrict_to_seats(hashes, [seat.number for seat in game.seats])
-    writes = [*first_writes, *game_writes(db, before, change, hashes, idempotency), *extra_writes]
+    writes = [*first_writes, *game_writes(db, before, change, hashes, idempotency)]
+    if before and (names := erasure.replaced_names(change)):
+        writes += rewriting_writes(game.id, erasure.with_names(queries.history(db, before), names))
+    writes += extra_writes
     writes += statistics_writes(db, before, change, hashes)
     message = webhooks.message_writes(hashes.app, before, change) if hashes.app else []
     db.write(writes + message)

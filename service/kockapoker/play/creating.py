@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from kockapoker.play import access, callers, idempotency, players, queries, tokens
 from kockapoker.play.app_users import AppUsers
 from kockapoker.play.bot_turns import with_bot_moves
+from kockapoker.play.callers import Caller
 from kockapoker.play.commit import Outcome, commit
-from kockapoker.play.idempotency import IdempotentRequest
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.idempotency import IdempotentRequest, Retry
+from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import fair, seating
 from kockapoker.rules.events import Change
@@ -26,6 +29,7 @@ class GameSpec(NamedTuple):
     open_seats: int
     app_fields: AppFields  # These are only stored for an app's game.
     seed_text: str | None = None  # This is set for a test game.
+    own_token: str | None = None
 
 
 class Secrets(NamedTuple):
@@ -37,7 +41,7 @@ class Secrets(NamedTuple):
 class Created(NamedTuple):
     outcome: Outcome
     secrets: Secrets
-    is_new: bool
+    is_new: bool  # A replay of the first response counts as new.
 
 
 def begin(
@@ -54,37 +58,33 @@ def begin(
 
 
 @retry_on_conflict
-def create(
-    service: Service, spec: GameSpec, bearer: str | None, idempotent_request: IdempotentRequest | None
-) -> Created:
-    app = callers.app_for_creation(service, bearer)
-    if bearer and tokens.is_session_token(bearer):
-        access.check_not_a_session(callers.authenticate(service, bearer))
-    if idempotent_request and (record := idempotency.find_record(service, idempotent_request)):
+def create(service: Service, caller: Caller, spec: GameSpec, retry: Retry) -> Created:
+    callers.recheck_key(caller)
+    access.check_not_a_session(caller)
+    idempotency.check_no_token(caller, spec.own_token)
+    owner = idempotency.key_owner(caller) if retry.key and caller.is_known else None
+    request = idempotency.identify_request(retry, owner, spec.own_token)
+    if record := idempotency.find_record(service, request):
         game = queries.game(service.db, str(record.game_id))
-        if idempotent_request.key:
+        if retry.key:
             game = queries.game_at_version(service.db, game, record.version or game.version)
-        return Created(Outcome(game), _secrets(spec, idempotent_request, record.nonce), is_new=False)
+        return Created(Outcome(game, bool(retry.key)), _secrets(spec, request, record.nonce), bool(retry.key))
 
     rules, recording = service.catalogue.for_new_game(spec.setup.rules)
-    setup = replace(spec.setup, rules=rules)
+    setup, app = replace(spec.setup, rules=rules), caller.app
     users = AppUsers(service.db, app)
-    specs = [_resolve_player(service, seat, index, bearer, users) for index, seat in enumerate(spec.seats)]
+    specs = [_resolve_player(service, caller, seat, index, users) for index, seat in enumerate(spec.seats)]
     seats = seating.initial_seats(setup, specs, spec.open_seats)
     change = begin(service, setup, seats, spec.open_seats, (spec.seed_text or "").encode())
     game, nonce = change.game, tokens.new_token()
-    secrets = _secrets(spec, idempotent_request, nonce)
+    secrets = _secrets(spec, request, nonce)
     guests = {token_hash(token): number for number, token in enumerate(secrets.seats, 1) if token}
     invite = secrets.invite_code and tokens.invite_hash(game.id, secrets.invite_code)
     app_seats = [seat.number for seat in seats if app and seat.player_id]
     hashes = TokenHashes(
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
-    extra_writes = (
-        [idempotent_request.build_insert(nonce, game_id=game.id, version=game.version)]
-        if idempotent_request
-        else []
-    )
+    extra_writes = [request.build_insert(nonce, game_id=game.id, version=game.version)] if request else []
     extra_writes += [apps.app_fields_write(app.id, game, spec.app_fields)] if app else []
     outcome = commit(
         service, None, change, hashes, first_writes=recording + users.writes(), extra_writes=extra_writes
@@ -92,31 +92,23 @@ def create(
     return Created(outcome, secrets, is_new=True)
 
 
-def _secrets(spec: GameSpec, idempotent_request: IdempotentRequest | None, nonce: str) -> Secrets:
-    """Return a game's tokens. An idempotent request derives them, so that a retry gets the same ones."""
-
-    def derive(label: str) -> str:
-        return (
-            tokens.derive(idempotent_request.secret, label, nonce)
-            if idempotent_request
-            else tokens.new_token()
-        )
-
+def _secrets(spec: GameSpec, request: IdempotentRequest | None, nonce: str) -> Secrets:
+    new_token = partial(idempotency.new_token, request, nonce=nonce)
     return Secrets(
-        idempotent_request.secret if idempotent_request and not idempotent_request.key else derive("host"),
-        [derive(f"seat {n}") if seat.is_guest else None for n, seat in enumerate(spec.seats, 1)],
-        tokens.as_invite_code(derive("invite")) if spec.open_seats else None,
+        spec.own_token or new_token("host"),
+        [new_token(f"seat {n}") if seat.is_guest else None for n, seat in enumerate(spec.seats, 1)],
+        tokens.as_invite_code(new_token("invite")) if spec.open_seats else None,
     )
 
 
 def _resolve_player(
-    service: Service, seat: SeatSpec, index: int, bearer: str | None, users: AppUsers
+    service: Service, caller: Caller, seat: SeatSpec, index: int, users: AppUsers
 ) -> SeatSpec:
     """Resolve a registered player's seat, checking permission. The name defaults to the player's own."""
     if seat.external_id:
         player = users.find_or_add(seat.external_id, seat.name, f"players.{index}.")
     elif seat.player_id:
-        caller = callers.authenticate(service, bearer)
+        caller.check_known()
         player = players.find_for_seat(service, caller, seat.player_id, f"players.{index}.player_id")
         access.check_may_take_seat(player, caller.app.id if caller.app else None)
     else:

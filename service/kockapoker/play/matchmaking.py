@@ -6,16 +6,17 @@ tries again.
 
 from typing import NamedTuple
 
-from kockapoker.play import callers, creating, idempotency, lobby, queries, tokens
+from kockapoker.play import callers, creating, idempotency, lobby, tokens
 from kockapoker.play.callers import Caller
-from kockapoker.play.commit import Outcome, commit
-from kockapoker.play.idempotency import IdempotentRequest
-from kockapoker.play.lobby import Joined, Joiner, JoinSpec
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.commit import commit
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.idempotency import Retry
+from kockapoker.play.lobby import Joined, JoinSpec
+from kockapoker.play.service import Service, now
 from kockapoker.rules import endings, history
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import RANDOM, Game, Setup
+from kockapoker.rules.game import RANDOM, Setup
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import _
 from kockapoker.store import apps, matches
@@ -23,7 +24,6 @@ from kockapoker.store.apps import AppFields
 from kockapoker.store.db.database import Write
 from kockapoker.store.documents import TokenHashes, dump
 from kockapoker.store.games import StoredGame
-from kockapoker.store.idempotency_records import IdempotencyRecord
 
 
 class MatchSpec(NamedTuple):
@@ -55,14 +55,16 @@ class MatchSpec(NamedTuple):
 
 
 @retry_on_conflict
-def find_match(
-    service: Service, bearer: str | None, spec: MatchSpec, who: JoinSpec, request: IdempotentRequest | None
-) -> Joined:
-    callers.app_for_creation(service, bearer)
-    caller = callers.authenticate(service, bearer) if bearer or who.player_id else Caller()
-    if request and (record := idempotency.find_record(service, request)):
-        return _replay(service, request, record)
-    joiner = lobby.identify_joiner(service, caller, who)._replace(may_number_name=True)
+def find_match(service: Service, caller: Caller, spec: MatchSpec, who: JoinSpec, retry: Retry) -> Joined:
+    callers.recheck_key(caller)
+    if caller.token or who.player_id:
+        caller.check_known()
+    idempotency.check_no_token(caller, who.token)
+    own_token = None if caller.token else who.token
+    request = idempotency.identify_request(retry, idempotency.key_owner(caller), own_token)
+    if replayed := lobby.replay(service, caller, who, request):
+        return replayed
+    joiner = lobby.identify_joiner(service, caller, who, request)._replace(may_number_name=True)
     if caller.app and not joiner.player:
         reason = _("With an app's key, send the user's 'external_id' or 'player_id'.")
         raise InvalidInput({"external_id": [reason]})
@@ -72,22 +74,14 @@ def find_match(
         service.value_tables.get(spec.rules)  # Waiting for the table now is better than when the wait ends.
     waiting = _waiting_game(service, spec.key(caller.app_id))
     if waiting and joiner.player and (held := lobby.seat_of(joiner, waiting)):
-        if request:  # A retry must get this seat too, even if the game has started by then.
-            service.db.write([_record(request, waiting.game, held, took_seat=False)])
-        return Joined(Outcome(waiting.game), held, None, is_new=False)
+        return lobby.keep_seat(service, waiting.game, held, joiner)
+    if waiting:
+        change, hashes, writes = Change(waiting.game, now()), waiting.hashes, recording
+    else:
+        change, hashes, writes = _new_game(service, spec, caller.app_id)
+        writes += recording
     before = waiting.game if waiting else None
-    change, hashes, writes = (
-        (Change(waiting.game, now()), waiting.hashes, [])
-        if waiting
-        else _new_game(service, spec, caller.app_id)
-    )
-    seat = change.game.open_seats[0]
-    change, hashes = lobby.take_seat(change, hashes, joiner, spec.wait_seconds)
-    writes += [_record(request, change.game, seat, took_seat=True)] if request else []
-    outcome = commit(
-        service, before, change, hashes, first_writes=joiner.registration, extra_writes=recording + writes
-    )
-    return Joined(outcome, seat, joiner.token, is_new=True)
+    return lobby.take_seat(service, before, change, hashes, joiner, spec.wait_seconds, writes)
 
 
 def _waiting_game(service: Service, match_key: str) -> StoredGame | None:
@@ -109,22 +103,3 @@ def _new_game(
     writes = [matches.waiting_write(spec.key(app_id), change.game.id)]
     writes += [apps.app_fields_write(app_id, change.game, AppFields(spec.pool or None, {}))] if app_id else []
     return change, hashes, writes
-
-
-def _record(request: IdempotentRequest, game: Game, seat: int, took_seat: bool) -> Write:
-    return request.build_insert(
-        "", game_id=game.id, version=game.version, seat=seat, took_seat=int(took_seat)
-    )
-
-
-def _replay(service: Service, request: IdempotentRequest, record: IdempotencyRecord) -> Joined:
-    """Return the first response for an Idempotency-Key, or a guest's seat in the game as it is now."""
-    assert record.game_id
-    assert record.seat
-    stored = queries.for_change(service.db, record.game_id)
-    if request.key:
-        game = queries.game_at_version(service.db, stored.game, record.version or stored.game.version)
-        return Joined(Outcome(game, replayed=True), record.seat, None, bool(record.took_seat))
-    if lobby.seat_of(Joiner(None, token=request.secret), stored) != record.seat:  # The guest has left.
-        raise callers.token_in_use()
-    return Joined(Outcome(stored.game), record.seat, request.secret, is_new=False)

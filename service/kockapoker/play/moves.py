@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from kockapoker.play import access, queries
-from kockapoker.play.access import Mover
+from kockapoker.play.access import Mover, Rights
 from kockapoker.play.bot_turns import with_people_played
-from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command, execute
 from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
@@ -19,26 +18,32 @@ from kockapoker.rules.turns import TurnRecord
 
 
 def roll(service: Service, command: Command, spec: RollSpec, mover: Mover) -> Outcome:
-    def permit(game: Game, caller: Caller) -> None:
-        access.check_may_move(mover, game, caller)
+    def permit(game: Game, rights: Rights) -> None:
+        access.check_may_move(mover, game, rights)
         if spec.dice:
-            access.check_may_choose_dice(game, caller)
+            access.check_may_choose_dice(game, rights)
 
-    def move(change: Change, caller: Caller) -> Change:
-        return moves.roll(change, access.movable_seats(service, mover, change.game, caller), spec)
+    def move(change: Change, rights: Rights) -> Change:
+        return moves.roll(change, access.movable_seats(service, mover, change.game, rights), spec)
 
     return execute(service, command, permit, move)
 
 
 def score(service: Service, command: Command, category: str, dice: Dice | None, mover: Mover) -> Outcome:
-    def move(change: Change, caller: Caller) -> Change:
-        return moves.score(change, access.movable_seats(service, mover, change.game, caller), category, dice)
+    may_be_repeat = dice and mover == Mover() and not command.idempotency and command.versions is None
+
+    def move(change: Change, rights: Rights) -> Change:
+        seats = access.movable_seats(service, mover, change.game, rights)
+        scored = moves.score(change, seats, category, dice)
+        if may_be_repeat:
+            moves.check_not_repeated(change.game, seats, scored.game.last_turn)
+        return scored
 
     return execute(service, command, partial(access.check_may_move, mover), move)
 
 
 def autoplay(service: Service, command: Command, turns: int | None) -> Outcome:
-    def move(change: Change, caller: Caller) -> Change:
+    def move(change: Change, rights: Rights) -> Change:
         return with_people_played(service, change, turns)
 
     return execute(service, command, access.check_may_autoplay, move)
@@ -62,13 +67,13 @@ def _revise(
 ) -> Outcome:
     """Undo or correct a turn. Only the host and the seat that played the turn may do so."""
 
-    def permit(game: Game, caller: Caller) -> None:
-        access.check_seated(game, caller)
-        for turn in () if caller.is_host and not caller.excluded_seats else queries.turns(service.db, game):
+    def permit(game: Game, rights: Rights) -> None:
+        access.check_seated(game, rights)
+        for turn in () if rights.is_host and not rights.excluded_seats else queries.turns(service.db, game):
             if turn.number == number and turn.category:
-                access.check_may_revise(caller, turn.seat)
+                access.check_may_revise(rights, turn.seat)
 
-    def move(change: Change, caller: Caller) -> Change:
+    def move(change: Change, rights: Rights) -> Change:
         history.check_may_revise(change.game)
         return revise(change, queries.turns(service.db, change.game))
 
@@ -76,7 +81,7 @@ def _revise(
 
 
 def change_clock(service: Service, command: Command, seconds: int | None) -> Outcome:
-    def move(change: Change, caller: Caller) -> Change:
+    def move(change: Change, rights: Rights) -> Change:
         changed = seating.change_clock(change, seconds)
         history.check_may_revise(change.game)
         return changed
@@ -85,16 +90,27 @@ def change_clock(service: Service, command: Command, seconds: int | None) -> Out
 
 
 def start(service: Service, command: Command) -> Outcome:
-    return execute(service, command, access.check_may_start, lambda change, caller: seating.start(change))
+    return execute(service, command, access.check_may_start, lambda change, rights: seating.start(change))
 
 
 def abandon(service: Service, command: Command) -> Outcome:
-    return execute(service, command, access.check_may_abandon, lambda change, _: endings.end_early(change))
+    return execute(
+        service, command, access.check_may_abandon, lambda change, rights: endings.end_early(change)
+    )
 
 
 def leave(service: Service, command: Command, seat: int) -> Outcome:
-    def move(change: Change, caller: Caller) -> Change:
+    def move(change: Change, rights: Rights) -> Change:
         history.check_may_leave(change.game)
-        return seating.leave(change, seat, caller.is_host)
+        return seating.leave(change, seat, rights.is_host)
 
     return execute(service, command, partial(access.check_may_vacate, seat), move)
+
+
+def rename(service: Service, command: Command, seat: int, name: str) -> Outcome:
+    def move(change: Change, rights: Rights) -> Change:
+        renamed = seating.rename(change, seat, name)
+        history.check_may_revise(change.game)
+        return renamed
+
+    return execute(service, command, partial(access.check_may_rename, seat), move)

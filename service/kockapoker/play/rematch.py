@@ -5,11 +5,12 @@ from dataclasses import replace
 from kockapoker.play import access, commands, creating, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.commit import Outcome, commit
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.service import Service, now
 from kockapoker.rules import history, options, seating
 from kockapoker.rules.event_types import Rematched
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import Game, Seat, Status
+from kockapoker.rules.game import PUBLIC, Game, Seat, Status
 from kockapoker.rules.names import name_key
 from kockapoker.store import apps, games, players
 from kockapoker.store.db.database import Database
@@ -31,7 +32,7 @@ def rematch(
             return Outcome(first_response, replayed=True), True
         # The rematch was removed or purged, so this is a new request. The old game already has its record.
         stored, old_record = stored._replace(earlier_request=None), None
-    commands.check_preconditions(service, command, stored, access.check_may_rematch)
+    commands.check_preconditions(command, stored, access.check_may_rematch)
     if old.rematch_id:
         # This applies even if a turn has been undone since.
         existing = games.find(db, old.rematch_id)
@@ -40,7 +41,10 @@ def rematch(
         history.check_may_revise(old)
     seats = seating.rematch_seats(old)
     setup = options.rematch_setup(old, first_seat, grace_seconds)
-    change = creating.begin(service, setup, _with_current_names(db, seats), 0, bytes.fromhex(old.seed or ""))
+    # Elsewhere, a player may have chosen another name to keep their own from strangers.
+    if stored.hashes.app and setup.visibility != PUBLIC:
+        seats = _with_current_names(db, seats)
+    change = creating.begin(service, setup, seats, 0, bytes.fromhex(old.seed or ""))
     old_change = Change(old, now()).then(Rematched(type="rematched", rematch_id=change.game.id))
     extra_writes = game_writes(db, old, old_change, stored.hashes, old_record)
     if (app_id := stored.hashes.app) and (app_fields := apps.app_fields_of(db, app_id, [old.id])):

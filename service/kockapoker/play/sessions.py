@@ -7,7 +7,9 @@ from sqlalchemy import Row
 
 from kockapoker.play import callers, players, tokens
 from kockapoker.play.app_users import AppUsers
-from kockapoker.play.service import Service, now, retry_on_conflict
+from kockapoker.play.callers import Caller
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.service import Service, now
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
 from kockapoker.rules.times import add_seconds
@@ -18,18 +20,18 @@ from kockapoker.store.sessions import Session
 
 
 @retry_on_conflict
-def create(service: Service, player_id: str, token: str, expires_in: int) -> tuple[Session, str]:
+def create(service: Service, caller: Caller, player_id: str, expires_in: int) -> tuple[Session, str]:
     """Return a new session and its token."""
-    return _create(service, players.find_authorized(service, player_id, token), expires_in)
+    return _create(service, players.find_authorized(service, caller, player_id), expires_in)
 
 
 @retry_on_conflict
 def create_for_app(
-    service: Service, key: str, external_id: str, expires_in: int, name: str | None = None
+    service: Service, caller: Caller, external_id: str, expires_in: int, name: str | None = None
 ) -> tuple[Session, str]:
     """Return a new session and its token, registering the app's user if necessary."""
-    callers.app_of(service, key)
-    users = AppUsers(service.db, callers.app_for_creation(service, key))
+    callers.recheck_key(caller)
+    users = AppUsers(service.db, caller.required_app())
     player = users.find_or_add(external_id, name)
     return _create(service, player, expires_in, users.writes())
 
@@ -43,15 +45,15 @@ def _create(
     return session, token
 
 
-def list_live(service: Service, player_id: str, token: str) -> Sequence[Row[Any]]:
-    return sessions.live(service.db, players.find_authorized(service, player_id, token).id, now())
+def list_live(service: Service, caller: Caller, player_id: str) -> Sequence[Row[Any]]:
+    return sessions.live(service.db, players.find_authorized(service, caller, player_id).id, now())
 
 
 @retry_on_conflict
-def revoke(service: Service, player_id: str, token: str, session_id: str) -> None:
+def revoke(service: Service, caller: Caller, player_id: str, session_id: str) -> None:
     """Revoke one session. A session may revoke itself, and no other."""
-    is_own = tokens.is_session_token(token) and callers.live_session(service, token).id == session_id
-    player = players.find_authorized(service, player_id, token, allow_session=is_own)
+    is_own = bool(caller.player) and caller.session_id == session_id
+    player = players.find_authorized(service, caller, player_id, allow_session=is_own)
     if not (tokens.is_id(session_id) and sessions.revoke(service.db, player.id, session_id)):
         raise ApiError(
             Code.NOT_FOUND, _("This player has no session with this id. It may be revoked already.")
@@ -59,5 +61,5 @@ def revoke(service: Service, player_id: str, token: str, session_id: str) -> Non
 
 
 @retry_on_conflict
-def revoke_all(service: Service, player_id: str, token: str) -> None:
-    sessions.revoke(service.db, players.find_authorized(service, player_id, token).id)
+def revoke_all(service: Service, caller: Caller, player_id: str) -> None:
+    sessions.revoke(service.db, players.find_authorized(service, caller, player_id).id)

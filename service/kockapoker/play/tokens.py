@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import re
 import secrets
+from typing import NamedTuple
 
 from kockapoker.rules.fair import SEED_BYTES
 
@@ -15,6 +16,15 @@ _ID = re.compile(r"[0-9a-f]{24}")
 # I, L, O and U are left out, because people misread them when they copy a code from a screen.
 _INVITE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREADINGS = str.maketrans("OIL", "011", "- ")
+
+
+class Token(NamedTuple):
+    text: str
+    hash: str
+
+    @classmethod
+    def of(cls, text: str) -> "Token":
+        return cls(text, token_hash(text))
 
 
 def new_id() -> str:
@@ -37,9 +47,9 @@ def new_app_key() -> str:
     return _APP_KEY_PREFIX + new_token()
 
 
-def is_app_key(token: str | None) -> bool:
+def is_app_key(token: str) -> bool:
     """Return whether the token has the format of an app's key, without checking that it is valid."""
-    return token is not None and token.startswith(_APP_KEY_PREFIX)
+    return token.startswith(_APP_KEY_PREFIX)
 
 
 def new_session_token() -> str:

@@ -3,7 +3,8 @@
 import random
 
 from kockapoker.play import tokens
-from kockapoker.play.service import now, retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.service import now
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.times import add_seconds
@@ -20,7 +21,7 @@ SEATS_CHANGED = "game.seats_changed"
 TYPES = (*DEFAULT_TYPES, SEATS_CHANGED)
 PING = "ping"
 
-_SEAT_EVENTS = {"joined", "left", "resigned", "erased"}
+_SEAT_EVENTS = {"joined", "left", "resigned", "erased", "renamed"}
 _FIRST_DELAYS_SECONDS = (1, 1, 2, 2, 4)  # Each later delay is double the one before.
 _MAX_DELAY_SECONDS = 3600
 

@@ -142,7 +142,7 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
             return _end_wait(change)
         case "left":
             return seating.leave(change, event["seat"], event.get("by_host", False))
-        case "joined" | "rematched" | "erased":  # These affect neither dice nor scores.
+        case "joined" | "rematched" | "erased" | "renamed":  # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
         case "created":
             raise ValueError

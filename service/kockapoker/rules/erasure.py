@@ -1,21 +1,21 @@
-"""Removing a registered player's name from a game, while keeping the game valid."""
+"""Taking a name out of a game's events, while keeping the game valid."""
 
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import assert_never
 
 from kockapoker.rules import endings, seating
-from kockapoker.rules.event_types import Erased, Event, SeatOccupant
+from kockapoker.rules.event_types import Erased, Event, Renamed, SeatOccupant
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import Status
+from kockapoker.rules.game import Game, Status
 from kockapoker.rules.names import numbered_name
 
 
 def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Change, list[Event]]:
-    """Return the change to the game, and the earlier events that were rewritten without the name."""
+    """Return the change that erases a player, and the earlier events as they are without the player."""
     game = change.game
     seat = next((seat for seat in game.seats if seat.player_id == player_id), None)
-    name = numbered_name("Player", (other.name for other in game.seats), seat.number if seat else 1)
+    name = _placeholder(game, seat.number if seat else 1)
     if seat and game.status == Status.WAITING:
         change, seat = seating.leave(change, seat.number), None
     elif seat and game.status == Status.PLAYING and not (seat.resigned or game.is_full(seat)):
@@ -27,16 +27,49 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
     return change.then(Erased(type="erased", seat=seat.number if seat else None, name=name)), rewritten
 
 
-def _parts_naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
-    """Return the parts of an event that contain this player's name."""
+def replaced_names(change: Change) -> dict[int, str]:
+    """Return the new name, by seat, of each person whom this change renames or lets leave."""
+    return {
+        event["seat"]: event["name"]
+        if event["type"] == "renamed"
+        else _placeholder(change.game, event["seat"])
+        for event in change.events
+        if event["type"] == "renamed" or event["type"] == "left"
+    }
+
+
+def with_names(events: Sequence[Event], names: dict[int, str]) -> list[Event]:
+    """Return the events that name the last occupants of these seats, with their names replaced."""
+    names, rewritten = dict(names), []
+    for event in reversed(events):
+        if event["type"] == "left":  # Before this, the seat was somebody else's.
+            names.pop(event["seat"], None)
+        elif any(part["seat"] in names for part in named_parts(event)):
+            rewritten.append(deepcopy(event))
+            for part in named_parts(rewritten[-1]):
+                part["name"] = names.get(part["seat"], part["name"])
+    return rewritten
+
+
+def named_parts(event: Event) -> Sequence[SeatOccupant | Renamed]:
+    """Return the parts of an event that contain a name that somebody chose."""
     match event["type"]:
         case "created":
-            return [seat for seat in event["players"] if seat["player_id"] == player_id]
-        case "joined":
-            return [event] if event["player_id"] == player_id else []
+            return event["players"]
+        case "joined" | "renamed":
+            return [event]
         case "rolled" | "scored" | "timed_out" | "undone" | "left" | "started" | "resigned":
             return []
         case "finished" | "abandoned" | "rematched" | "erased" | "corrected" | "clock_changed":
             return []
         case _:
             assert_never(event)
+
+
+def _parts_naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
+    parts = event["players"] if event["type"] == "created" else [event] if event["type"] == "joined" else []
+    return [part for part in parts if part["player_id"] == player_id]
+
+
+def _placeholder(game: Game, number: int) -> str:
+    return numbered_name("Player", (seat.name for seat in game.seats), number)

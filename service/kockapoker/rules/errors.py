@@ -26,6 +26,7 @@ class Code(StrEnum):
     GAME_FULL = auto()
     NAME_TAKEN = auto()
     WRONG_DICE_SOURCE = auto()
+    REPEATED_MOVE = auto()
     CANNOT_UNDO = auto()
     GAME_NOT_FINISHED = auto()
     GAME_ALREADY_STARTED = auto()

@@ -149,7 +149,13 @@ class Erased(_BaseEvent):
     name: str
 
 
-_SeatEvent = Joined | Left | Resigned | Erased
+class Renamed(_BaseEvent):
+    type: Literal["renamed"]
+    seat: int
+    name: str
+
+
+_SeatEvent = Renamed | Joined | Left | Resigned | Erased
 _TurnEvent = Rolled | Scored | TimedOut | Undone | Corrected
 Event = _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched | ClockChanged
 EventType = Literal[
@@ -168,4 +174,5 @@ EventType = Literal[
     "erased",
     "corrected",
     "clock_changed",
+    "renamed",
 ]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, assert_never, cast
 
-from kockapoker.rules.event_types import Event, EventType, Joined, Scored, Undone
-from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn
+from kockapoker.rules.event_types import Corrected, Event, EventType, Joined, Scored, Undone
+from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn, WrittenTurn
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS
 from kockapoker.rules.times import add_seconds
@@ -59,8 +59,7 @@ def _effect(game: Game, event: Event) -> ChangedFields:
         case "undone":
             return _undone(game, event)
         case "corrected":
-            joker_points = event["bonuses"].get(JOKER_BONUS, 0)
-            return {"seats": _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)}
+            return _corrected(game, event)
         case "clock_changed":
             setup = replace(game.setup, turn_seconds=event["turn_seconds"], clock_waits=False)
             deadline = _deadline(setup, game.seat(game.turn.seat), event["at"]) if game.turn else None
@@ -79,6 +78,8 @@ def _effect(game: Game, event: Event) -> ChangedFields:
             return {"seats": seats, "turn": _next_turn(game, seats, event["at"]) if is_own_turn else turn}
         case "erased":
             return {"seats": _with_seat(game, event["seat"], name=event["name"], player_id=None, erased=True)}
+        case "renamed":
+            return {"seats": _with_seat(game, event["seat"], name=event["name"])}
         case "finished":
             return {"status": Status.FINISHED, "turn": None, "forfeited": event.get("forfeited", False)}
         case "abandoned":
@@ -126,15 +127,28 @@ def _joined(game: Game, event: Joined) -> ChangedFields:
 
 
 def _scored(game: Game, event: Scored) -> ChangedFields:
-    seat = game.seat(event["seat"])
+    seat, timed_out = game.seat(event["seat"]), game.current_turn().timed_out
+    written = WrittenTurn(
+        event["turn"], seat.number, tuple(event["dice"]), event["category"], event["points"], timed_out
+    )
     seats = _with_seat(
         game,
         seat.number,
         sheet={**seat.sheet, event["category"]: event["points"]},
         joker_points=event["bonuses"].get(JOKER_BONUS, 0),
-        timeouts=seat.timeouts + 1 if game.current_turn().timed_out else 0,
+        timeouts=seat.timeouts + 1 if timed_out else 0,
     )
-    return {"seats": seats, "turn": _next_turn(game, seats, event["at"])}
+    return {"seats": seats, "turn": _next_turn(game, seats, event["at"]), "last_turn": written}
+
+
+def _corrected(game: Game, event: Corrected) -> ChangedFields:
+    joker_points, last = event["bonuses"].get(JOKER_BONUS, 0), game.last_turn
+    if last and last.number == event["turn"]:
+        last = replace(last, dice=tuple(event["dice"]), category=event["category"])
+    if last and last.seat == event["seat"]:  # A later joker may score differently now.
+        last = replace(last, points=event["sheet"][last.category])
+    seats = _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)
+    return {"seats": seats, "last_turn": last}
 
 
 def _undone(game: Game, event: Undone) -> ChangedFields:
@@ -142,4 +156,4 @@ def _undone(game: Game, event: Undone) -> ChangedFields:
     sheet = {category: value for category, value in seat.sheet.items() if category != event["category"]}
     seats = _with_seat(game, seat.number, sheet=sheet, joker_points=event["bonuses"].get(JOKER_BONUS, 0))
     turn = Turn(event["turn"], len(sheet) + 1, seat.number)
-    return {"seats": seats, "status": Status.PLAYING, "turn": turn}
+    return {"seats": seats, "status": Status.PLAYING, "turn": turn, "last_turn": None}

@@ -86,6 +86,10 @@ class Seat:
     wait_until: str | None = None  # When this caller stops waiting for a match
 
     @property
+    def is_guest(self) -> bool:
+        return not (self.bot or self.player_id or self.erased)
+
+    @property
     def has_played(self) -> bool:
         """Whether the player has written a box themselves, and not only through the clock."""
         return len(self.sheet) > self.timeouts
@@ -103,6 +107,16 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class WrittenTurn:
+    number: int
+    seat: int
+    dice: Dice | None
+    category: str
+    points: int
+    timed_out: bool
+
+
+@dataclass(frozen=True)
 class Game:
     id: str
     setup: Setup
@@ -116,6 +130,8 @@ class Game:
     turn: Turn | None = None
     rematch_id: str | None = None
     forfeited: bool = False
+    # It is not compared, since a replay finds one where an earlier release stored none.
+    last_turn: WrittenTurn | None = field(default=None, compare=False)
 
     @property
     def rules(self) -> RuleSet:

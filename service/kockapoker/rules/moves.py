@@ -9,7 +9,7 @@ from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, format_dice
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import PHYSICAL, Game, Turn
+from kockapoker.rules.game import PHYSICAL, Game, Turn, WrittenTurn
 from kockapoker.rules.rulesets import label_list, read_category
 from kockapoker.rules.text import InvalidValue, _
 
@@ -82,6 +82,21 @@ def score(change: Change, seats: Collection[int], category: str, dice: Dice | No
         bonuses=bonuses,
     )
     return endings.finish_if_done(change.then(scored))
+
+
+def check_not_repeated(game: Game, seats: Collection[int], written: WrittenTurn | None) -> None:
+    """Refuse real dice that repeat the turn before, if one caller writes for both seats."""
+    last = game.last_turn
+    if not (last and written and last.seat in seats):
+        return
+    is_same_entry = last.category == written.category and last.dice == written.dice
+    if is_same_entry and (written.dice or last.points == written.points):
+        detail = _(
+            "The turn before had the same entry, so this may be a request that was sent twice. If it is "
+            "meant for the next player, add 'seat' with the value {seat}.",
+            seat=written.seat,
+        )
+        raise ApiError(Code.REPEATED_MOVE, detail)
 
 
 def time_out(change: Change) -> Change:

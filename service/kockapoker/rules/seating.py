@@ -11,6 +11,7 @@ from kockapoker.rules.event_types import (
     Created,
     Joined,
     Left,
+    Renamed,
     Started,
 )
 from kockapoker.rules.events import Change, initial_state
@@ -98,13 +99,25 @@ def join(change: Change, name: str, player_id: str | None, wait_seconds: int | N
     game.check_not_over()
     if not game.open_seats:
         raise ApiError(Code.GAME_FULL, _("This game has no open seat. Watch it, or create your own."))
-    if name_key(name) in {name_key(seat.name) for seat in game.seats}:
-        raise ApiError(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
+    _check_name_is_free(name, game.seats)
     joined = Joined(type="joined", seat=game.open_seats[0], name=name, player_id=player_id)
     if wait_seconds:
         joined["wait_until"] = add_seconds(change.at, wait_seconds)
     change = change.then(joined)
     return change if change.game.open_seats else start(change)
+
+
+def rename(change: Change, number: int, name: str) -> Change:
+    game = change.game
+    if not game.seat(number).is_guest:
+        raise ApiError(Code.NOT_ALLOWED, _("This only works for a guest's seat."))
+    _check_name_is_free(name, [seat for seat in game.seats if seat.number != number])
+    return change.then(Renamed(type="renamed", seat=number, name=name))
+
+
+def _check_name_is_free(name: str, seats: Sequence[Seat]) -> None:
+    if name_key(name) in {name_key(seat.name) for seat in seats}:
+        raise ApiError(Code.NAME_TAKEN, _("Somebody in this game has that name. Choose another."))
 
 
 def start(change: Change) -> Change:

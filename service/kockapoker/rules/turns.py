@@ -60,7 +60,7 @@ def turns_of(events: Sequence[Event], rules: RuleSet) -> list[TurnRecord]:
                     turns.pop()
             case "created" | "joined" | "left" | "started" | "resigned" | "finished" | "rematched" | "erased":
                 pass
-            case "clock_changed":
+            case "clock_changed" | "renamed":
                 pass
             case _:
                 assert_never(event)

@@ -45,7 +45,10 @@ class AsgiAdapter:
             await self._lifespan(receive, send)
             return
         environ, budget = make_environ(scope), self._app.state.cpu_budget
-        account, has_key = budget.account(environ), is_app_key(bearer(environ))
+        account, has_key = (
+            budget.account(environ),
+            (token := bearer(environ)) is not None and is_app_key(token.text),
+        )
         try:
             # Looking up an app's key may need the database.
             if not has_key and self._is_cached(environ) and not budget.delay(account):

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from kockapoker.rules.game import Game, Seat, Setup, Status, Turn
+from kockapoker.rules.game import Game, Seat, Setup, Status, Turn, WrittenTurn
 from kockapoker.rules.rulesets import HouseRules, with_house_rules
 from kockapoker.ruleset_files import SHIPPED
 from kockapoker.store import rulesets
@@ -80,4 +80,7 @@ def _as_game(db: Database, game: dict[str, Any]) -> Game:
     if turn := game["turn"]:
         turn["dice"] = turn["dice"] and tuple(turn["dice"])
         game["turn"] = Turn(**turn)
+    if last := game.get("last_turn"):
+        last["dice"] = last["dice"] and tuple(last["dice"])
+        game["last_turn"] = WrittenTurn(**last)
     return Game(**game)

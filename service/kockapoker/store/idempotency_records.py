@@ -1,4 +1,4 @@
-"""The idempotency records of requests that create a game or a player, or ask for matchmaking."""
+"""The idempotency records of requests that create a game or a player, or take a seat."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ class IdempotencyRecord(NamedTuple):
     id: str
     request: str  # This is a hash of the route and the body.
     nonce: str
+    expires_at: str | None = None
     game_id: str | None = None
     version: int | None = None
     player_id: str | None = None

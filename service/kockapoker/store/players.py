@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.errors import key_violation_is_conflict
-from kockapoker.store.schema import app_players, creations, erasures, players, sessions
+from kockapoker.store.schema import app_players, bests, creations, erasures, players, sessions
 
 
 class Player(NamedTuple):
@@ -17,6 +17,7 @@ class Player(NamedTuple):
     app_id: str | None = None
     external_id: str | None = None  # Only the player's app may see this.
     unfinished: int = 0
+    public: int = 0
 
 
 PLAYERS = select(
@@ -26,6 +27,7 @@ PLAYERS = select(
     app_players.c.app_id,
     app_players.c.external_id,
     players.c.unfinished,
+    players.c.public,
 ).outerjoin_from(players, app_players)
 _BY_ID = PLAYERS.where(players.c.id == bindparam("id"))
 _BY_TOKEN = PLAYERS.where(players.c.token_hash == bindparam("token_hash"))
@@ -48,16 +50,20 @@ def find_by_external_id(db: Database, app_id: str, external_id: str) -> Player |
 
 def add_writes(player: Player, now: str) -> list[Write]:
     """Return a new player's writes. They conflict if an id or the token is taken, or the app is gone."""
-    own = insert(players).values(id=player.id, name=player.name, token_hash=player.token_hash, created_at=now)
-    writes = [Write(own, may_conflict=True)]
+    own = {"id": player.id, "name": player.name, "token_hash": player.token_hash, "public": player.public}
+    writes = [Write(insert(players).values(**own, created_at=now), may_conflict=True)]
     if player.app_id:
         row = {"player_id": player.id, "app_id": player.app_id, "external_id": player.external_id}
         writes.append(Write(insert(app_players).values(**row, created_at=now), may_conflict=True))
     return writes
 
 
-def rename(db: Database, player: Player, name: str) -> None:
-    db.write([_change(player, name=name)])
+def change(db: Database, player: Player, name: str | None = None, public: bool | None = None) -> None:
+    writes = [_change(player, name=name)] if name else []
+    if public is not None and not player.app_id:
+        totals = update(bests).where(bests.c.player_id == player.id).values(shown=int(public))
+        writes += [_change(player, public=int(public)), Write(totals)]
+    db.write(writes or [unchanged_token_write(player)])
 
 
 def replace_token(db: Database, player: Player, token_hash: str) -> None:
@@ -85,7 +91,7 @@ def remove(db: Database, player_id: str) -> None:
         notify(connection, [player_id])
 
 
-def _change(player: Player, **values: str) -> Write:
+def _change(player: Player, **values: str | int) -> Write:
     """Return an update that conflicts if the player's token has changed, or if the new token is taken."""
     own = update(players).where(players.c.id == player.id, players.c.token_hash == player.token_hash)
     return Write(own.values(values), may_conflict=True)

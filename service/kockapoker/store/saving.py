@@ -122,9 +122,15 @@ def game_writes(
     return writes + _seat_writes(before, game)
 
 
+def rewriting_writes(game_id: str, rewritten: Sequence[Event]) -> list[Write]:
+    return [
+        Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten])
+    ]
+
+
 def erasure_writes(game_id: str, player_id: str, rewritten: Sequence[Event]) -> list[Write]:
     return [
-        Write(_REWRITE_EVENT, [{"game": game_id, "number": e["seq"], "body": dump(e)} for e in rewritten]),
+        *rewriting_writes(game_id, rewritten),
         Write(_DELETE_SEAT, [{"game": game_id, "player": player_id}]),
     ]
 

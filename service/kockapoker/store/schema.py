@@ -74,6 +74,7 @@ players = Table(
     Column("token_hash", Text, nullable=False, unique=True),
     Column("created_at", Text, nullable=False),
     Column("unfinished", Integer, nullable=False, server_default="0"),
+    Column("public", Integer, nullable=False, server_default="0"),
 )
 
 # These are the ids of erased players, by which `restore` repeats the erasures. A row is never deleted, since
@@ -114,8 +115,9 @@ bests = Table(
     Column("ruleset", Text, primary_key=True),  # This names the leaderboard. See `standings.leaderboard_key`.
     Column("total", Integer, primary_key=True, autoincrement=False),
     Column("finished_at", Text, nullable=False),
-    Index("ix_bests_board", "ruleset", "total", "player_id", "finished_at"),
-    Index("ix_bests_recent", "ruleset", "finished_at"),
+    Column("shown", Integer, nullable=False, server_default="1"),  # 0 for a private player outside an app
+    Index("ix_bests_board", "ruleset", "shown", "total", "player_id", "finished_at"),
+    Index("ix_bests_recent", "ruleset", "shown", "finished_at"),
     sqlite_with_rowid=False,
 )
 
@@ -171,7 +173,7 @@ app_games = Table(
     Index("ix_app_games_external_by_status", "app_id", "external_id", "status", "created_at", "game_id"),
 )
 
-# These are the idempotency records of creating a game or a player. Each is deleted with what it created.
+# These are the idempotency records of the requests that issue tokens. Each goes with its game or player.
 creations = Table(
     "creations",
     metadata,
@@ -181,8 +183,9 @@ creations = Table(
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), index=True),
     Column("version", Integer),  # This is the game's version in the original response.
     Column("player_id", Text, ForeignKey("players.id", ondelete="CASCADE"), index=True),
-    Column("seat", Integer),  # This is the seat that matchmaking responded with.
+    Column("seat", Integer),  # This is the seat that joining or matchmaking responded with.
     Column("took_seat", Integer),  # This is 0 if the caller had that seat already, and otherwise 1.
+    Column("expires_at", Text),  # Only the key of a caller without a token expires.
 )
 
 sessions = Table(

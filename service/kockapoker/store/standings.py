@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, case, delete, exists, func, select, tuple_, update
+from sqlalchemy import Row, bindparam, case, delete, exists, func, literal_column, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from kockapoker.store.db.database import Database, Write
@@ -42,7 +42,11 @@ _DROP_MATCHED = delete(bests).where(
     bests.c.ruleset == bindparam("ruleset"),
     bests.c.total <= bindparam("total"),
 )
-_INSERT_BEST = bests.insert()
+_IS_PUBLIC = select(players.c.public).where(players.c.id == bindparam("player_id")).scalar_subquery()
+_INSERT_BEST = bests.insert().values(
+    {name: bindparam(name) for name in ("player_id", "ruleset", "total", "finished_at")}
+    | {"shown": _IS_PUBLIC + bindparam("is_in_app", type_=bests.c.shown.type)}
+)
 _COUNT_UNFINISHED = (
     update(players)
     .where(players.c.id == bindparam("player"))
@@ -54,7 +58,11 @@ _STATS = select(stats).where(stats.c.player_id == bindparam("player_id"))
 # the period. So a period with at most this many totals is sorted instead, at a cost that is independent of
 # the history.
 _MAX_SORTED_TOTALS = 1000
-_IN_PERIOD = (bests.c.ruleset == bindparam("ruleset"), bests.c.finished_at > bindparam("since"))
+_IN_PERIOD = (
+    bests.c.ruleset == bindparam("ruleset"),
+    bests.c.shown == literal_column("1"),
+    bests.c.finished_at > bindparam("since"),
+)
 _CURSOR = tuple_(bindparam("total"), bindparam("player_id"))
 _HAS_MANY = select(bests.c.finished_at).where(*_IN_PERIOD).limit(1).offset(_MAX_SORTED_TOTALS)
 _other = bests.alias("other")
@@ -107,11 +115,12 @@ def leaderboard_key(ruleset: str, app_id: str | None) -> str:
 
 
 def result_writes(db: Database, results: list[Result]) -> list[Write]:
-    # The players are locked first and in order, or two games of the same players could deadlock.
+    # The players are locked first, so that `public` cannot change, and in order, so that nothing deadlocks.
     rows = [result._asdict() for result in sorted(results)]
     counted = [row for row in rows if row["games"] or row["full_sheets"]]
     on_boards = [
-        row | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"])}
+        row
+        | {"ruleset": leaderboard_key(row["ruleset"], row["app_id"]), "is_in_app": int(bool(row["app_id"]))}
         for row in rows
         if row["full_sheets"]
     ]

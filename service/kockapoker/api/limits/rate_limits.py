@@ -151,7 +151,7 @@ def _quota_headers(count: RateLimitUsage) -> list[tuple[str, str]]:
 
 def _limit_error(name: str, info: RequestInfo, resets_at: float) -> ApiError:
     wait = _seconds_until(resets_at)
-    if info.app:
+    if info.caller.app:
         detail = _("Your app has used up its limit of {name}. Try again in {s} s.", name=name, s=wait)
     else:
         detail = _("Your address has used up its limit of {name}. Try again in {s} s.", name=name, s=wait)

@@ -35,7 +35,7 @@ class StreamLimits:
             if self._by_client[client] >= own:
                 detail = (
                     _("Your app already has {maximum} open streams. Close one first.", maximum=own)
-                    if info.app
+                    if info.caller.app
                     else _("Your address already has {maximum} open streams. Close one first.", maximum=own)
                 )
                 report_refusal(info, own, time.time() + _RETRY_SECONDS)

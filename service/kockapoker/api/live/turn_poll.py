@@ -9,6 +9,7 @@ from werkzeug.datastructures import ETags
 
 from kockapoker.api.live.long_poll import DeferredResponse, LongPoll
 from kockapoker.api.responses import dumps, json_response
+from kockapoker.api.state import current_caller
 
 Page = dict[str, Any]
 
@@ -25,9 +26,11 @@ class _TurnPoll(LongPoll):
     def __init__(self, player_id: str, read_page: Callable[[], Page], page: Page, wait: int) -> None:
         # A game that enters the list notifies the player's topic. One that leaves it only notifies its own.
         super().__init__([player_id, *(game["id"] for game in page["games"])], wait)
+        self._caller = current_caller()
         self._read_page, self._page, self._client_etags = read_page, page, request.if_none_match
 
     def _poll(self) -> bool:
+        self._caller.recheck()
         self._page = self._read_page()
         return _has_changed(self._page, self._client_etags)
 

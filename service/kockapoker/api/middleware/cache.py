@@ -26,7 +26,11 @@ class ResponseCache:
         self, app: WSGIApplication, environ: WSGIEnvironment, start_response: StartResponse
     ) -> Iterable[bytes]:
         key, info = (environ["PATH_INFO"], environ.get("QUERY_STRING", "")), request_info(environ)
-        if environ["REQUEST_METHOD"] != "GET" or len(key[1]) > _MAX_QUERY_LENGTH or info.has_unknown_key:
+        if (
+            environ["REQUEST_METHOD"] != "GET"
+            or len(key[1]) > _MAX_QUERY_LENGTH
+            or info.caller.has_unknown_key
+        ):
             return app(environ, start_response)
         if entry := self._entries.get(key):
             info.route, status, headers, content = entry

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from kockapoker.api.middleware.client_address import address_of
-from kockapoker.play.tokens import is_app_key
-from kockapoker.store.apps import AppRecord
-from kockapoker.store.sessions import Session
+from kockapoker.play.callers import Caller
+from kockapoker.play.service import Service
+from kockapoker.play.tokens import Token
 
-_KEY = "kockapoker.request"
+_KEY, _TOKEN_KEY = "kockapoker.request", "kockapoker.token"
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 
@@ -32,9 +32,7 @@ class RequestInfo:
     id: str
     client_address: str
     method: str
-    token: str | None
-    app: AppRecord | None = None  # This is set if the token is an app's key.
-    session: Session | None = None  # On a route that uses the database, this is set for a session token.
+    caller: Caller
     body: bytes = b""
     json: dict[str, Any] | None = None
     route: str | None = None  # The URL rule is kept instead of the path, since it contains no id.
@@ -45,28 +43,21 @@ class RequestInfo:
     @property
     def limit_key_and_factor(self) -> tuple[str, int]:
         """The key that rate and stream limits count by, and the multiplier for its limits."""
-        return (f"app {self.app.id}", self.app.limit_factor) if self.app else (self.client_address, 1)
-
-    @property
-    def app_id(self) -> str | None:
-        """The id of the app whose key or session made the request."""
-        return self.app.id if self.app else self.session.player.app_id if self.session else None
-
-    @property
-    def has_unknown_key(self) -> bool:
-        return self.app is None and is_app_key(self.token)
+        app = self.caller.app
+        return (f"app {app.id}", app.limit_factor) if app else (self.client_address, 1)
 
 
 # An observer gets the request, the status and the seconds until the response started.
 Observer = Callable[[RequestInfo, int, float], None]
 
 
-def bearer(environ: WSGIEnvironment) -> str | None:
-    if "HTTP_AUTHORIZATION" not in environ:
-        return None
-    header: str = environ["HTTP_AUTHORIZATION"]
-    scheme, _space, token = header.strip().partition(" ")
-    return (token.strip() or None) if scheme.lower() == "bearer" else None
+def bearer(environ: WSGIEnvironment) -> Token | None:
+    """Return the request's token. The server asks before the application does, so it is kept."""
+    if _TOKEN_KEY not in environ:
+        scheme, _space, text = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+        environ[_TOKEN_KEY] = Token.of(text.strip()) if text and scheme.lower() == "bearer" else None
+    token: Token | None = environ[_TOKEN_KEY]
+    return token
 
 
 def request_info(environ: WSGIEnvironment) -> RequestInfo:
@@ -74,15 +65,17 @@ def request_info(environ: WSGIEnvironment) -> RequestInfo:
     return info
 
 
-def with_request_info(app: WSGIApplication, proxies: int, observers: Sequence[Observer]) -> WSGIApplication:
+def with_request_info(
+    app: WSGIApplication, service: Service, proxies: int, observers: Sequence[Observer]
+) -> WSGIApplication:
     """Create each request's `RequestInfo`, and call the observers when its response starts."""
 
     def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not (request_id and _REQUEST_ID.fullmatch(request_id)):
             request_id = random.getrandbits(64).to_bytes(8).hex()
-        client = address_of(environ, proxies)
-        info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"], bearer(environ))
+        client, caller = address_of(environ, proxies), Caller(service, bearer(environ))
+        info = environ[_KEY] = RequestInfo(request_id, client, environ["REQUEST_METHOD"], caller)
         started = time.perf_counter()
 
         def start(status: str, *rest: Any) -> Any:

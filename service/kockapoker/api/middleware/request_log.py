@@ -36,7 +36,7 @@ def log_request(info: RequestInfo, status: int, seconds: float) -> None:
         "time": datetime.now(UTC),
         "request_id": info.id,
         "client": info.client_address,
-        "app": info.app_id,
+        "app": info.caller.known_app_id,
         "method": info.method[:16],
         "route": info.route,
         "status": status,

@@ -26,7 +26,8 @@ _DICE = (2, 2, 3, 1, 6)
 _SHARED_EXAMPLES = {
     "createGame": "created_game",
     **dict.fromkeys(
-        ["getGame", "startGame", "rematchGame", "changeClock", "abandonGame", "leaveGame"], "game"
+        ["getGame", "startGame", "rematchGame", "changeClock", "abandonGame", "leaveGame", "renameGuest"],
+        "game",
     ),
     **dict.fromkeys(["throwDice", "autoplayGame", "writeScore", "undoScore", "correctScore"], "game"),
     **dict.fromkeys(["listPublicGames", "listOwnGames"], "game_list"),

@@ -7,7 +7,8 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import json_response
 from kockapoker.api.routes.players import AppPlayer
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.play import callers, lists
+from kockapoker.play import lists
+from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 
@@ -37,12 +38,12 @@ class AppPlayerList(responses.Base):
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def list_app_games(query: Args, service: Service, token: str) -> Response:
+def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     """List an app's games
 
     Returns the games that were created with the app's key, newest first.
     """
-    app = callers.app_of(service, token)
+    app = caller.required_app()
     filters = {name: query[name] for name in ("status", "external_id", "player_id") if name in query}
     page = lists.app_games(service.db, app.id, query.get("cursor"), query["limit"], **filters)
     return json_response(pagination.serialize_page(service.db, app, *page))
@@ -54,14 +55,16 @@ def list_app_games(query: Args, service: Service, token: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def list_app_players(query: Args, service: Service, token: str) -> Response:
+def list_app_players(query: Args, service: Service, caller: Caller) -> Response:
     """List an app's players
 
     Returns the players that were registered with the app's key, newest first.
     """
-    app = callers.app_of(service, token)
+    app = caller.required_app()
     rows, position = lists.app_players(
         service.db, app.id, query.get("external_id"), query.get("cursor"), query["limit"]
     )
-    players = [{"id": row.id, "name": row.name, "external_id": row.external_id} for row in rows]
+    players = [
+        {"id": row.id, "name": row.name, "public": False, "external_id": row.external_id} for row in rows
+    ]
     return json_response({"players": players, "next_cursor": pagination.encode_cursor(position)})

@@ -4,16 +4,25 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import game_for_caller
-from kockapoker.api.auth import calling_app, game_command, idempotent_request, token_optional
+from kockapoker.api.auth import game_command, issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.moves import move_response
-from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
+from kockapoker.api.responses import (
+    conditional_response,
+    etag_headers,
+    json_response,
+    location_headers,
+    replay_headers,
+)
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
+from kockapoker.api.state import current_caller
 from kockapoker.play import creating, lists, moves, queries
+from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
+from kockapoker.play.idempotency import Retry
 from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
@@ -198,33 +207,32 @@ class CreatedGame(responses.Game):
 @blp.arguments(NewGame)
 @blp.response(201, CreatedGame, description="The game and its tokens.")
 @blp.alt_response(200, schema=CreatedGame, description="The game that was already created with this `token`.")
-@blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
+@blp.headers(response=["ETag"])
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("new_games")
 @rate_limit("games")
 @blp.uses_database()
-@token_optional
-def create_game(body: Args, service: Service, token: str | None) -> Response:
+@issues_token
+def create_game(body: Args, service: Service, caller: Caller, retry: Retry) -> Response:
     """Create a game
 
-    The game starts at once unless it has open seats. Save its tokens, because they are never shown again. To
-    make retries safe, send your own `token`, which becomes the host token. An app sends an `Idempotency-Key`
-    instead.
+    The game starts at once unless it has open seats. Save its tokens, because they are never shown again. If
+    you send your own `token`, it becomes the host token.
     """
-    setup = options.new_setup(chosen_rules(body), body, may_rate_tests=bool(calling_app()))
+    setup = options.new_setup(chosen_rules(body), body, may_rate_tests=bool(caller.app))
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
-    if not calling_app():
+    if not caller.app:
         fields.reject_app_only_fields(body, "external_id", "metadata")
     app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))
-    spec = creating.GameSpec(setup, body["players"], body["open_seats"], app_fields, body.get("seed"))
-    outcome, secrets, is_new = creating.create(service, spec, token, idempotent_request(body.get("token")))
+    spec = creating.GameSpec(
+        setup, body["players"], body["open_seats"], app_fields, body.get("seed"), body.get("token")
+    )
+    outcome, secrets, is_new = creating.create(service, caller, spec, retry)
     game = outcome.game
     shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
-    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}")
-    if not is_new and calling_app():
-        headers["Idempotency-Replayed"] = "true"
-    return json_response(game_for_caller(game) | shown, 201 if is_new or calling_app() else 200, headers)
+    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}") | replay_headers(outcome.replayed)
+    return json_response(game_for_caller(game) | shown, 201 if is_new else 200, headers)
 
 
 @blp.route("/v1/games")
@@ -238,7 +246,7 @@ def list_public_games(query: Args, service: Service) -> Response:
     Returns the games that were created with `"visibility": "public"`, newest first.
     """
     found = lists.public_games(service.db, query.get("status"), query.get("cursor"), query["limit"])
-    return json_response(pagination.serialize_page(service.db, calling_app(), *found))
+    return json_response(pagination.serialize_page(service.db, current_caller().app, *found))
 
 
 @blp.route("/v1/games/<game_id>")

@@ -12,6 +12,7 @@ from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import responses
 from kockapoker.api.state import state
 from kockapoker.play import queries
+from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.text import _
@@ -73,11 +74,11 @@ def check_readiness(service: Service) -> Response:
 @blp.errors(Code.NOT_FOUND)
 @partial(inject_argument, name="metrics", get=_metrics)  # Its 404 takes precedence over the token's 401.
 @token_required
-def get_metrics(metrics: Metrics, token: str) -> Response:
+def get_metrics(metrics: Metrics, caller: Caller) -> Response:
     """Get Prometheus metrics
 
     Returns the metrics of all workers. `KOCKAPOKER_METRICS_TOKEN` must be set, and sent as the bearer token.
     """
-    if not metrics.accepts_token(token):
+    if not (caller.token and metrics.accepts_token(caller.token.text)):
         raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
     return Response(metrics.report(_backlog()), content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from kockapoker.api.auth import idempotent_matchmaking, token_optional
+from kockapoker.api.auth import issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
@@ -10,6 +10,8 @@ from kockapoker.api.routes.seats import JoinedSeat, joined_response
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
 from kockapoker.play import matchmaking
+from kockapoker.play.callers import Caller
+from kockapoker.play.idempotency import Retry
 from kockapoker.play.lobby import JoinSpec
 from kockapoker.play.matchmaking import MatchSpec
 from kockapoker.play.service import Service
@@ -47,18 +49,17 @@ class MatchInput(RulesInput):
 @blp.arguments(MatchInput, required=False)
 @blp.response(201, JoinedSeat, description="Your seat.")
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that you already have.")
-@blp.headers(request=["Idempotency-Key"], response=["ETag", "Location", "Idempotency-Replayed"])
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED, Code.IDEMPOTENCY_KEY_REUSED)
+@blp.headers(response=["ETag"])
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("public_games", app_players_too=True)
 @feature("new_games", app_players_too=True)
 @rate_limit("games")
 @blp.uses_database()
-@token_optional
-def find_match(body: Args, service: Service, token: str | None) -> Response:
+@issues_token
+def find_match(body: Args, service: Service, caller: Caller, retry: Retry) -> Response:
     """Find opponents
 
     Seats you in the waiting game with the same settings, or creates one. An app's users meet only each other.
-    To make retries safe, a guest sends their own `token`, and everyone else an `Idempotency-Key`.
     """
     spec = MatchSpec(
         chosen_rules(body),
@@ -69,6 +70,4 @@ def find_match(body: Args, service: Service, token: str | None) -> Response:
         body["wait_seconds"],
     )
     who = JoinSpec(*map(body.get, JoinSpec._fields))
-    return joined_response(
-        matchmaking.find_match(service, token, spec, who, idempotent_matchmaking(who.token))
-    )
+    return joined_response(matchmaking.find_match(service, caller, spec, who, retry))

@@ -4,21 +4,17 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.app_fields import player_for_caller
-from kockapoker.api.auth import (
-    callers_app_id,
-    calling_app,
-    idempotent_request,
-    token_optional,
-    token_required,
-)
+from kockapoker.api.auth import issues_token, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.live.turn_poll import turn_response
-from kockapoker.api.responses import json_response, location_headers
+from kockapoker.api.responses import json_response, location_headers, replay_headers
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.schemas.rulesets import RULESET
-from kockapoker.play import idempotency, lists, players
+from kockapoker.play import lists, players
+from kockapoker.play.callers import Caller
+from kockapoker.play.idempotency import Retry
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
@@ -31,14 +27,19 @@ blp = Blueprint(
 )
 
 
+_PUBLIC = "Whether strangers may see the player's name and statistics, also on the public leaderboard."
+
+
 class NewPlayer(fields.Body):
     name = fields.name("The name to show in games and on the leaderboard.", required=True)
+    public = fields.boolean(_PUBLIC, load_default=False)
     token = fields.OWN_TOKEN
     external_id = fields.external_id("The app's own id for this user. Required with an app's key.")
 
 
 class PlayerChange(fields.Body):
-    name = fields.name("The new name. Existing games keep the old one.", required=True)
+    name = fields.name("The new name. Existing games keep the old one.")
+    public = fields.boolean(_PUBLIC)
 
 
 class TokenChange(fields.Body):
@@ -60,6 +61,7 @@ class LeaderboardQuery(pagination.PageQuery):
 class _Named(responses.Base):
     id = responses.text("The player's id. It is public, and appears in games and on the leaderboard.")
     name = responses.text("The player's name.")
+    public = responses.boolean(_PUBLIC)
     external_id = responses.text("The app's own id for this player. Only that app sees it.", required=False)
 
 
@@ -114,40 +116,36 @@ def _with_stats(service: Service, player: StoredPlayer) -> Response:
 @blp.arguments(NewPlayer)
 @blp.response(201, PlayerWithToken, description="The player and their token.")
 @blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_ALREADY_REGISTERED)
-@blp.headers(response=["Location"])
 @feature("registration")
 @rate_limit("registrations")
 @blp.uses_database()
-@token_optional
-def register_player(body: Args, service: Service, token: str | None) -> Response:
+@issues_token
+def register_player(body: Args, service: Service, caller: Caller, retry: Retry) -> Response:
     """Register a player
 
     The player's token can join games, and move for every seat that the player holds. A lost token cannot be
-    recovered. To make retries safe, send your own `token`. An app sends an `external_id` instead.
+    recovered. The player is private unless you send `public`.
     """
-    if token and calling_app():
-        idempotency.check_no_token(body.get("token"))
-        if "external_id" not in body:
-            raise InvalidInput(
-                {"external_id": [_("This is required with an app's key. Give your own id for this user.")]}
-            )
-        player, shown, is_new = players.register_for_app(service, token, body["name"], body["external_id"])
-    else:
+    if not caller.app:
         fields.reject_app_only_fields(body, "external_id")
-        player, shown, is_new = players.register(service, body["name"], idempotent_request(body.get("token")))
-    registered = player_for_caller(player) | ({"token": shown} if shown else {})
-    return json_response(registered, 201 if is_new else 200, location_headers(f"/v1/players/{player.id}"))
+    player, token, is_new, is_replayed = players.register(service, caller, retry, **body)
+    registered = player_for_caller(player) | ({"token": token} if token else {})
+    headers = location_headers(f"/v1/players/{player.id}") | replay_headers(is_replayed)
+    return json_response(registered, 201 if is_new else 200, headers)
 
 
 @blp.route("/v1/players/<player_id>")
 @blp.response(200, Player, description="The player.")
+@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.uses_database()
-def get_player(service: Service, player_id: str) -> Response:
+@token_optional
+def get_player(service: Service, player_id: str, caller: Caller) -> Response:
     """Get a registered player
 
-    Returns the player's name and statistics. It needs no token.
+    Returns the player's name and statistics. For a private player, send their token or session, their app's
+    key, or the token or session of another player of that app.
     """
-    return _with_stats(service, players.find(service.db, player_id))
+    return _with_stats(service, players.find_visible(service, caller, player_id))
 
 
 @blp.route("/v1/players/<player_id>", methods=["PATCH"])
@@ -156,12 +154,12 @@ def get_player(service: Service, player_id: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def rename_player(body: Args, service: Service, player_id: str, token: str) -> Response:
-    """Rename a player
+def rename_player(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
+    """Rename a player, or make them public or private
 
-    The new name appears on the leaderboard and in future games.
+    Both take effect on the leaderboard at once. A repeat changes nothing more.
     """
-    return _with_stats(service, players.rename(service, player_id, token, body["name"]))
+    return _with_stats(service, players.change(service, caller, player_id, **body))
 
 
 @blp.route("/v1/players/<player_id>", methods=["DELETE"])
@@ -169,13 +167,13 @@ def rename_player(body: Args, service: Service, player_id: str, token: str) -> R
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def erase_player(service: Service, player_id: str, token: str) -> Response:
+def erase_player(service: Service, player_id: str, caller: Caller) -> Response:
     """Erase a player
 
     Resigns the player's seats, and removes their name from all games, events and replays. The games remain
-    valid.
+    valid. A repeat finishes an interrupted erasure, and otherwise gets `not_found`.
     """
-    players.erase(service, players.find_authorized(service, player_id, token).id)
+    players.erase(service, players.find_authorized(service, caller, player_id).id)
     return Response(status=204)
 
 
@@ -185,12 +183,13 @@ def erase_player(service: Service, player_id: str, token: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def replace_player_token(body: Args, service: Service, player_id: str, token: str) -> Response:
+def replace_player_token(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """Replace a player's token
 
-    The old token stops working at once, in every game. So do the player's sessions.
+    The old token stops working at once, in every game. So do the player's sessions. A repeat with the old
+    token gets `token_invalid`, so choose the new `token` yourself if you may have to retry.
     """
-    player, token = players.replace_token(service, player_id, token, body.get("token"))
+    player, token = players.replace_token(service, caller, player_id, body.get("token"))
     return json_response(player_for_caller(player) | {"token": token})
 
 
@@ -202,25 +201,25 @@ def replace_player_token(body: Args, service: Service, player_id: str, token: st
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def list_own_games(query: Args, service: Service, player_id: str, token: str) -> Response:
+def list_own_games(query: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """List a player's games
 
     This needs the player's token or a session, because a game's id lets anyone read it. With `my_turn` and
     `wait` it is a long poll, which responds as soon as the list is not empty or, with `If-None-Match`, as
     soon as it changes.
     """
-    app, my_turn = calling_app(), query.get("my_turn", False)
+    my_turn = query.get("my_turn", False)
     if query["wait"] and not my_turn:
         raise InvalidInput(
             {"wait": [_("This only works together with my_turn=true. Add that, or leave this out.")]}
         )
 
     def read_page() -> Args:
-        players.find_authorized(service, player_id, token, allow_session=True)
+        players.find_authorized(service, caller, player_id, allow_session=True)
         page = lists.own_games(
             service.db, player_id, query.get("status"), my_turn, query.get("cursor"), query["limit"]
         )
-        return pagination.serialize_page(service.db, app, *page)
+        return pagination.serialize_page(service.db, caller.app, *page)
 
     return turn_response(player_id, read_page, query["wait"]) if my_turn else json_response(read_page())
 
@@ -231,13 +230,13 @@ def list_own_games(query: Args, service: Service, player_id: str, token: str) ->
 @feature("leaderboard", app_players_too=True)
 @blp.uses_database()
 @token_optional
-def get_leaderboard(query: Args, service: Service, token: str | None) -> Response:
+def get_leaderboard(query: Args, service: Service, caller: Caller) -> Response:
     """Get the leaderboard
 
-    Ranks registered players by their best total. Only the full sheets of rated games count. An app's
+    Ranks the public players by their best total. Only the full sheets of rated games count. An app's
     players appear only on that app's leaderboard, which its key and its players' tokens and sessions read.
     """
-    board = service.db, callers_app_id(), query["ruleset"], query["period"]
+    board = service.db, caller.app_id, query["ruleset"], query["period"]
     if "player_id" in query:
         return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
     entries, position = lists.leaderboard(*board, query.get("cursor"), query["limit"])

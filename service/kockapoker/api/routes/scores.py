@@ -76,7 +76,7 @@ class Scores(responses.Rules):
 @blp.arguments(WriteInput)
 @blp.response(200, responses.Game, description="The game, at the next person's turn.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
-@blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
+@blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE, Code.REPEATED_MOVE)
 @blp.uses_database(group_commit=True)
 @game_command
 def write_score(query: Args, body: Args, service: Service, command: Command) -> Response:

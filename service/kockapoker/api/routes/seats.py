@@ -3,15 +3,23 @@
 from flask import Response, request
 
 from kockapoker.api.app_fields import game_for_caller
-from kockapoker.api.auth import game_command, token_optional, token_required
+from kockapoker.api.auth import game_command, issues_token, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.moves import move_response
-from kockapoker.api.responses import conditional_response, etag_headers, json_response, location_headers
+from kockapoker.api.responses import (
+    conditional_response,
+    etag_headers,
+    json_response,
+    location_headers,
+    replay_headers,
+)
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.state import state
-from kockapoker.play import callers, lobby, moves, queries
+from kockapoker.play import access, lobby, moves, queries
+from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
+from kockapoker.play.idempotency import Retry
 from kockapoker.play.lobby import Joined, JoinSpec
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
@@ -34,6 +42,10 @@ class JoinInput(fields.Body):
     external_id = fields.external_id(
         "With an app's key, instead of `player_id`: its own id for the user, who is registered if necessary."
     )
+
+
+class GuestChange(fields.Body):
+    name = fields.name("The guest's new name.", required=True)
 
 
 class GamePlayerList(responses.Base):
@@ -59,13 +71,13 @@ class Rights(responses.Base):
 )
 @blp.uses_database()
 @token_required
-def get_own_seats(service: Service, game_id: str, token: str) -> Response:
+def get_own_seats(service: Service, game_id: str, caller: Caller) -> Response:
     """Get a token's rights in a game
 
     Returns the seats that the bearer token can move for, and whether it is the host's.
     """
-    caller = callers.authenticate(service, token, queries.for_change(service.db, game_id))
-    return json_response({"seats": sorted(caller.seats), "is_host": caller.is_host})
+    rights = access.rights_in(queries.for_change(service.db, game_id), caller)
+    return json_response({"seats": sorted(rights.seats), "is_host": rights.is_host})
 
 
 @blp.route("/v1/games/<game_id>/players")
@@ -84,13 +96,13 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
 @blp.arguments(JoinInput, required=False)
 @blp.response(201, JoinedSeat, description="The seat that you took.")
-@blp.headers(response=["ETag", "Location"])
+@blp.headers(response=["ETag"])
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that this token already holds.")
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
-@token_optional
-def join_game(body: Args, service: Service, game_id: str, token: str | None) -> Response:
+@issues_token
+def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry: Retry) -> Response:
     """Join a game
 
     Takes the lowest open seat. With a player's token you join as that player, and otherwise as a guest.
@@ -98,7 +110,7 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
     limits, info = state().rate_limits, request_info(request.environ)
     invite_code = body.pop("invite_code", None)
     try:
-        joined = lobby.join(service, game_id, token, JoinSpec(**body), invite_code)
+        joined = lobby.join(service, caller, game_id, JoinSpec(**body), invite_code, retry)
     except ApiError as error:
         # Only wrong codes are limited, since an address may be shared. A code is too long to guess.
         if invite_code and error.code == Code.WRONG_INVITE_CODE:
@@ -111,7 +123,7 @@ def join_game(body: Args, service: Service, game_id: str, token: str | None) -> 
 def joined_response(joined: Joined) -> Response:
     game, is_replayed = joined.outcome
     headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}/players/{joined.seat}")
-    headers |= {"Idempotency-Replayed": "true"} if is_replayed else {}
+    headers |= replay_headers(is_replayed)
     document = {"seat": joined.seat, "token": joined.token, "game": game_for_caller(game)}
     return json_response(document, 201 if joined.is_new else 200, headers)
 
@@ -128,6 +140,21 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
     game = queries.game(service.db, game_id)
     index = game.seats.index(game.seat(seat))
     return conditional_response(game, lambda: game_for_caller(game)["players"][index])
+
+
+@blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["PATCH"])
+@blp.arguments(GuestChange)
+@blp.response(200, responses.Game, description="The game, with the new name.")
+@blp.errors(Code.NAME_TAKEN, Code.HISTORY_FULL)
+@blp.uses_database()
+@game_command
+def rename_guest(body: Args, service: Service, command: Command, seat: int) -> Response:
+    """Rename a guest
+
+    Whoever moves for the seat may do this, in any status. The new name replaces the old one in this game's
+    earlier events too, so it both fixes a typo and lets a guest take their name back.
+    """
+    return move_response(moves.rename(service, command, seat, body["name"]))
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])

@@ -7,6 +7,7 @@ from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.play import sessions
+from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 from kockapoker.store.sessions import Session as StoredSession
@@ -59,12 +60,13 @@ def _created_response(session: StoredSession, token: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def create_app_session(body: Args, service: Service, token: str) -> Response:
+def create_app_session(body: Args, service: Service, caller: Caller) -> Response:
     """Create a session for an app's user
 
-    Registers the user first if necessary, so that each login needs one call with the app's key.
+    Registers the user first if necessary, so that each login needs one call with the app's key. A repeat
+    creates another session.
     """
-    return _created_response(*sessions.create_for_app(service, token, **body))
+    return _created_response(*sessions.create_for_app(service, caller, **body))
 
 
 @blp.route("/v1/players/<player_id>/sessions", methods=["POST"])
@@ -73,13 +75,13 @@ def create_app_session(body: Args, service: Service, token: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def create_session(body: Args, service: Service, player_id: str, token: str) -> Response:
+def create_session(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """Create a session
 
     A session can join and play as the player, but cannot change the player or create games. A player has up
-    to 20, and one more revokes the oldest.
+    to 20, and one more revokes the oldest. A repeat creates another session.
     """
-    return _created_response(*sessions.create(service, player_id, token, body["expires_in"]))
+    return _created_response(*sessions.create(service, caller, player_id, body["expires_in"]))
 
 
 @blp.route("/v1/players/<player_id>/sessions")
@@ -87,12 +89,12 @@ def create_session(body: Args, service: Service, player_id: str, token: str) -> 
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def list_sessions(service: Service, player_id: str, token: str) -> Response:
+def list_sessions(service: Service, player_id: str, caller: Caller) -> Response:
     """List a player's sessions
 
     This needs the player's token or their app's key.
     """
-    live = sessions.list_live(service, player_id, token)
+    live = sessions.list_live(service, caller, player_id)
     listed = [{"id": row.id, "created_at": row.created_at, "expires_at": row.expires_at} for row in live]
     return json_response({"sessions": listed})
 
@@ -102,12 +104,12 @@ def list_sessions(service: Service, player_id: str, token: str) -> Response:
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def revoke_all_sessions(service: Service, player_id: str, token: str) -> Response:
+def revoke_all_sessions(service: Service, player_id: str, caller: Caller) -> Response:
     """Revoke all of a player's sessions
 
-    They stop working at once, on every device.
+    They stop working at once, on every device. A repeat also revokes those that were created since.
     """
-    sessions.revoke_all(service, player_id, token)
+    sessions.revoke_all(service, caller, player_id)
     return Response(status=204)
 
 
@@ -116,10 +118,11 @@ def revoke_all_sessions(service: Service, player_id: str, token: str) -> Respons
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
-def revoke_session(service: Service, player_id: str, session_id: str, token: str) -> Response:
+def revoke_session(service: Service, player_id: str, session_id: str, caller: Caller) -> Response:
     """Revoke a session
 
-    It stops working at once. A session may revoke itself, to log out.
+    It stops working at once. A session may revoke itself, to log out. A repeat is refused, and changes
+    nothing.
     """
-    sessions.revoke(service, player_id, token, session_id)
+    sessions.revoke(service, caller, player_id, session_id)
     return Response(status=204)

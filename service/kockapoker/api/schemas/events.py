@@ -52,10 +52,14 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             }
             return "Somebody took an open seat.", seat | player
         case "left":
-            return "A seat was freed before the start.", seat | {
-                "by_host": _optional(boolean, "Whether the host freed it."),
-                "timed_out": _optional(boolean, "True if the caller's wait for a match was over."),
-            }
+            return (
+                "A seat was freed before the start. A placeholder replaces its name in earlier events.",
+                seat
+                | {
+                    "by_host": _optional(boolean, "Whether the host freed it."),
+                    "timed_out": _optional(boolean, "True if the caller's wait for a match was over."),
+                },
+            )
         case "started":
             return "The game started.", {
                 "seats": responses.seat_numbers(
@@ -118,6 +122,11 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "seat": integer("The player's seat, or null if they had left before the start.", null=True),
                 "name": text("The placeholder that replaces the name."),
             }
+        case "renamed":
+            return (
+                "A guest was renamed, also in the earlier events. Delete any copy of the old name.",
+                seat | {"name": text("The new name.")},
+            )
         case _:
             assert_never(kind)
 

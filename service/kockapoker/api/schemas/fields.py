@@ -286,7 +286,7 @@ PLAYER_EXTERNAL_ID = external_id("With an app's key, instead of `seat`: the user
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),
-    "A random token that you generate. If you save it first, you can retry safely after a lost response.",
+    "A random token that you generate, instead of the service. A repeat with it creates nothing new.",
 )
 
 
