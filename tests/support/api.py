@@ -52,8 +52,8 @@ class Api:
     def new_game(self, players=("Anna", "Béla"), **settings):
         return Table(self, ok(self.post("/v1/games", {"players": list(players), **settings}), 201))
 
-    def register(self, name):
-        return ok(self.post("/v1/players", {"name": name}), 201)
+    def register(self, name, **body):
+        return ok(self.post("/v1/players", {"name": name, **body}), 201)
 
 
 class Table:
@@ -90,6 +90,10 @@ class Table:
 
     def set_clock(self, seconds, token=None, **options):
         return self.api.request("PATCH", self.path, {"turn_seconds": seconds}, token or self.host, **options)
+
+    def rename(self, seat, name, token=None, **options):
+        path = f"{self.path}/players/{seat}"
+        return self.api.request("PATCH", path, {"name": name}, token or self.host, **options)
 
     def correct(self, number, category, dice, token=None, **options):
         body = {"category": category, "dice": dice}

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import bindparam, insert, select, text
 
-from kockapoker.play.service import retry_on_conflict
+from kockapoker.play.conflicts import retry_on_conflict
 from kockapoker.store.db.database import Write
 from kockapoker.store.db.errors import Conflict, StatementBug
 from kockapoker.store.db.precompiled import Precompiled
