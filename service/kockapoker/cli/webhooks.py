@@ -25,7 +25,8 @@ def _test(arguments: Arguments) -> None:
         app = _app_with_webhook(service.db, arguments.id)
     secrets, message_id = signing_secrets(app), webhooks.new_message_id()
     result = run_with_client(lambda client: post(client, app.webhook_url, secrets, message_id, ping_body()))
-    print_json({"id": app.id, "status": result.status, "error": result.exact_error or result.failure})
+    error = f"{result.failure} ({result.exact_error})" if result.exact_error else result.failure
+    print_json({"id": app.id, "status": result.status, "error": error})
     if result.failure:
         sys.exit(1)
 

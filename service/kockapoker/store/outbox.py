@@ -120,16 +120,17 @@ _RECEIVERS = Precompiled(
     ).where(_HAS_WEBHOOK)
 )
 _other = outbox.alias("other")
+_COMMA: Any = literal_column("','")  # A plain string would be rendered too late for Precompiled.
 # A message's events are read with it, since a second query can double its delay at full load.
 _NEW_EVENTS = (
-    select(func.aggregate_strings(events.c.body, literal_column("','")))
+    select(func.aggregate_strings(events.c.body, _COMMA))
     .where(events.c.game_id == outbox.c.game_id)
     .where(events.c.seq > app_games.c.delivered_version, events.c.seq <= outbox.c.version)
     .scalar_subquery()
 )
 _DUE = Precompiled(
     select(
-        outbox.c["id", "app_id", "type", "game_id", "version", "state", "is_resent", "attempts"],
+        *outbox.c["id", "app_id", "type", "game_id", "version", "state", "is_resent", "attempts"],
         games.c.state.label("current_state"),
         app_games.c.external_id,
         app_games.c.metadata,
@@ -259,7 +260,7 @@ def retry_now(db: Database, app_id: str, now: str, later_than: str) -> None:
         connection.execute(update(apps).where(apps.c.id == app_id).values(paused_until=None))
 
 
-def _delete_writes(messages: Sequence[DueMessage | Row[Any]], now: str) -> list[Write]:
+def _delete_writes(messages: Sequence[DueMessage | Row[*tuple[Any, ...]]], now: str) -> list[Write]:
     parameters = [_parameters(message, now) for message in messages]
     return [Write(_DELETE, parameters), Write(_UNPARK, parameters)]
 
@@ -289,5 +290,5 @@ def _record_failures(connection: Connection, ended: Sequence[Attempt], now: str)
             connection.execute(delete(outbox).where(outbox.c.app_id == app_id))
 
 
-def _parameters(message: DueMessage | Row[Any], due: str | None) -> dict[str, object]:
+def _parameters(message: DueMessage | Row[*tuple[Any, ...]], due: str | None) -> dict[str, object]:
     return {"game": message.game_id, "number": message.version, "due": due}
