@@ -23,7 +23,7 @@ Rates = list[RateLimitItem]
 
 PREFIX = "KOCKAPOKER_"
 DEFAULT_MAX_STREAMS = 10_000  # This is the default for asynchronous servers.
-FEATURES = ("public_games", "leaderboard", "registration", "new_games")
+FEATURES = ("public_games", "leaderboard", "registration", "new_games", "coach", "sheets")
 
 _LIBPQ_URL = re.compile(
     r"(?P<start>postgres[^:]*://([^@]*@)?)(?P<hosts>[^@/?]*)(?P<path>/[^?]*)?(\?(?P<query>.*))?"

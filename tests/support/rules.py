@@ -4,6 +4,7 @@ import json
 
 from kockapoker.rules import corrections, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
+from kockapoker.rules.entries import Entry
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, SERVER, Seat, Setup
@@ -62,15 +63,18 @@ class Table:
     def roll(self, by=None, **throw):
         return self.do(moves.roll, self._seats(by), moves.RollSpec(**throw))
 
-    def write(self, category, dice=None, by=None):
-        return self.do(moves.score, self._seats(by), category, dice and read_roll(dice))
+    def write(self, category, dice=None, by=None, points=None):
+        return self.do(moves.score, self._seats(by), category, dice and read_roll(dice), points)
 
     def undo(self, number):
         return self.do(corrections.undo, number, turns_of(self.events, self.game.rules))
 
-    def correct(self, number, category, dice):
+    def correct(self, number, category, dice, points=None):
         return self.do(
-            corrections.correct, number, read_roll(dice), category, turns_of(self.events, self.game.rules)
+            corrections.correct,
+            number,
+            Entry(category, dice and read_roll(dice), points),
+            turns_of(self.events, self.game.rules),
         )
 
     def play_turn(self):

@@ -13,6 +13,8 @@ _DETAILS = {
     "public_games": _("This server has no public games. Create an unlisted one, and share its invite code."),
     "leaderboard": _("The leaderboard is turned off on this server."),
     "registration": _("Registration is turned off on this server. Play as a guest."),
+    "coach": _("The coach and the optimal bot are turned off on this server."),
+    "sheets": _("PDF sheets and adding up paper sheets are turned off on this server."),
     "new_games": _(
         "This server does not accept new games at the moment. Existing games can still be played."
     ),

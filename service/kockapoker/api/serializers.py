@@ -63,6 +63,7 @@ def serialize_summary(game: Game) -> Json:
         "rated": setup.rated,
         "allow_rematch": setup.allow_rematch,
         "win_by_forfeit": setup.win_by_forfeit,
+        "seat_recovery": setup.seat_recovery,
         "wait_until": game.wait_until,
         "open_seats": len(game.open_seats),
         "players": players,
@@ -85,6 +86,7 @@ def serialize_game(game: Game) -> Json:
         player["sheet"] = {**empty, **seat.sheet}
     if game.turn:
         document["turn"] |= _dice_and_options(game, game.turn)
+    document["last_turn"] = game.last_turn and vars(game.last_turn)
     return document
 
 

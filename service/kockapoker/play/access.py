@@ -42,8 +42,8 @@ def find_rights(stored: StoredGame, caller: Caller) -> Rights | None:
     )
     if hashed == hashes.host:
         return Rights(hashes.hosted, True, None, hashes.app_seats, is_in_app_game)
-    if hashed in hashes.seats:
-        return Rights([hashes.seats[hashed]], is_in_app_game=is_in_app_game)
+    if hashed and (held := hashes.seat_of(hashed)):
+        return Rights([held], is_in_app_game=is_in_app_game)
     if caller.app:
         is_own = hashes.app == caller.app.id
         return Rights([*hashes.hosted, *hashes.app_seats] if is_own else [], is_own, caller.app)
@@ -183,6 +183,18 @@ def check_may_vacate(seat: int, game: Game, rights: Rights) -> None:
         check_holds_seat(rights, seat)
 
 
+def may_seat_latecomer(game: Game, rights: Rights) -> bool:
+    """Return whether this is the host token of a game that is played on the host's device alone."""
+    people = (seat.number for seat in game.seats if not seat.bot)
+    return rights.is_host and not rights.app and all(number in rights.seats for number in people)
+
+
+def check_is_own_app(game: Game, rights: Rights) -> None:
+    check_app_owns_game(rights)
+    if not rights.app:
+        raise ApiError(Code.NOT_ALLOWED, _("Only an app may do this. Send an app's key as the token."))
+
+
 def check_may_rename(seat: int, game: Game, rights: Rights) -> None:
     game.seat(seat)
     check_holds_seat(rights, seat)
@@ -201,6 +213,7 @@ def restrict_to_seats(hashes: TokenHashes, seats: Collection[int]) -> TokenHashe
     return replace(
         hashes,
         seats={hashed: seat for hashed, seat in hashes.seats.items() if seat in seats},
+        recovered={hashed: seat for hashed, seat in hashes.recovered.items() if seat in seats},
         hosted=[seat for seat in hashes.hosted if seat in seats],
         app_seats=[seat for seat in hashes.app_seats if seat in seats],
     )

@@ -1,6 +1,6 @@
 """Executing a command: read the game, check the token, idempotency key and version, apply the rules, save."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from kockapoker.play import access, queries
@@ -13,6 +13,7 @@ from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
+from kockapoker.store.db.database import Write
 from kockapoker.store.games import StoredGame
 from kockapoker.store.saving import IdempotencyHashes
 
@@ -32,17 +33,21 @@ Move = Callable[[Change, Rights], Change]
 
 
 @retry_on_conflict
-def execute(service: Service, command: Command, permit: PermissionCheck, move: Move) -> Outcome:
+def execute(
+    service: Service,
+    command: Command,
+    permit: PermissionCheck,
+    move: Move,
+    extra_writes: Sequence[Write] = (),
+) -> Outcome:
     stored = read(service, command)
-    if stored.earlier_request and is_replay(service, command, stored):
-        return Outcome(
-            queries.game_at_version(service.db, stored.game, stored.earlier_request.version), replayed=True
-        )
+    if outcome := replayed_outcome(service, command, stored):
+        return outcome
     rights = check_preconditions(command, stored, permit)
     change = move(Change(stored.game, now()), rights)
     if command.is_dry_run:
         return Outcome(change.game)
-    return commit(service, stored.game, change, stored.hashes, command.idempotency)
+    return commit(service, stored.game, change, stored.hashes, command.idempotency, extra_writes=extra_writes)
 
 
 def key_reused() -> ApiError:
@@ -58,19 +63,18 @@ def read(service: Service, command: Command) -> StoredGame:
     )
 
 
-def is_replay(service: Service, command: Command, stored: StoredGame) -> bool:
-    """Return whether the same request has already been executed."""
-    if not (
-        command.idempotency
-        and stored.earlier_request
-        and stored.earlier_request.request == command.idempotency.request
-    ):
-        return False
-    if access.find_rights(stored, command.caller):
-        return True
-    # Leaving revokes a seat's token, but a client whose response was lost must still be able to retry.
-    [last] = queries.events(service.db, stored.game, stored.earlier_request.version - 1, 1)
-    return bool(last["type"] == "left")
+def replayed_outcome(service: Service, command: Command, stored: StoredGame) -> Outcome | None:
+    """Return the first outcome, if the same request has already been executed."""
+    earlier = stored.earlier_request
+    if not (command.idempotency and earlier and earlier.request == command.idempotency.request):
+        return None
+    if not access.find_rights(stored, command.caller):
+        # Leaving revokes a seat's token, but a client whose response was lost must still be able to retry.
+        last_events = queries.events(service.db, stored.game, max(earlier.version - 2, 0), 2)
+        kinds = [event["type"] for event in last_events]
+        if kinds[-1] != "left" and kinds != ["left", "abandoned"]:  # The second is a match's last seat.
+            return None
+    return Outcome(queries.game_at_version(service.db, stored.game, earlier.version), replayed=True)
 
 
 def check_preconditions(command: Command, stored: StoredGame, permit: PermissionCheck) -> Rights:

@@ -18,7 +18,7 @@ from kockapoker.rules import fair, seating
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import SERVER, Seat, Setup
 from kockapoker.rules.seating import SeatSpec
-from kockapoker.store import apps
+from kockapoker.store import apps, invites
 from kockapoker.store.apps import AppFields
 from kockapoker.store.documents import TokenHashes
 
@@ -85,6 +85,8 @@ def create(service: Service, caller: Caller, spec: GameSpec, retry: Retry) -> Cr
         token_hash(secrets.host), guests, [*guests.values()], invite, app.id if app else None, app_seats
     )
     extra_writes = [request.build_insert(nonce, game_id=game.id, version=game.version)] if request else []
+    if secrets.invite_code:
+        extra_writes.append(invites.add_write(tokens.invite_hash("", secrets.invite_code), game.id))
     extra_writes += [apps.app_fields_write(app.id, game, spec.app_fields)] if app else []
     outcome = commit(
         service, None, change, hashes, first_writes=recording + users.writes(), extra_writes=extra_writes

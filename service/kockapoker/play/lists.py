@@ -1,6 +1,6 @@
 """Paginated lists. Each function returns a page of items and the cursor of the next page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 from sqlalchemy import Row
@@ -23,25 +23,32 @@ _TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 
 
 def public_games(
-    db: Database, status: str | None, after: Cursor | None, limit: int
+    db: Database, statuses: Collection[str], after: Cursor | None, limit: int
 ) -> tuple[Page, Cursor | None]:
-    return _page(games.public(db, status, after or FIRST_PAGE, limit + 1), limit)
+    return _merged(statuses, lambda status: games.public(db, status, after or FIRST_PAGE, limit + 1), limit)
 
 
 def own_games(
-    db: Database, player_id: str, status: str | None, my_turn: bool, after: Cursor | None, limit: int
+    db: Database, player_id: str, statuses: Collection[str], my_turn: bool, after: Cursor | None, limit: int
 ) -> tuple[Page, Cursor | None]:
+    after = after or FIRST_PAGE
     if not my_turn:
-        return _page(games.of_player(db, player_id, status, after or FIRST_PAGE, limit + 1), limit)
-    if status not in (None, Status.PLAYING):
+        return _merged(
+            statuses, lambda status: games.of_player(db, player_id, status, after, limit + 1), limit
+        )
+    if statuses and Status.PLAYING not in statuses:
         return [], None
-    return _page(games.waiting_for_player(db, player_id, after or FIRST_PAGE, limit + 1), limit)
+    return _page(games.waiting_for_player(db, player_id, after, limit + 1), limit)
 
 
 def app_games(
-    db: Database, app_id: str, after: Cursor | None, limit: int, **filters: str
+    db: Database, app_id: str, statuses: Collection[str], after: Cursor | None, limit: int, **filters: str
 ) -> tuple[Page, Cursor | None]:
-    return _page(games.of_app(db, app_id, after or FIRST_PAGE, limit + 1, **filters), limit)
+    def read(status: str | None) -> Page:
+        by_status = {"status": status} if status else {}
+        return games.of_app(db, app_id, after or FIRST_PAGE, limit + 1, **filters, **by_status)
+
+    return _merged(statuses, read, limit)
 
 
 def app_players(
@@ -101,6 +108,16 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float | None]]:
         for ruleset in dict.fromkeys([*SHIPPED, *sorted(known)])
         if (own := known.get(ruleset))
     }
+
+
+def _merged(
+    statuses: Collection[str], read: Callable[[str | None], Page], limit: int
+) -> tuple[Page, Cursor | None]:
+    """Read a page for each status, since an index serves one at a time, and keep the newest games."""
+    # A game may change its status between two reads, and is then found twice.
+    pages = map(read, statuses) if statuses else [read(None)]
+    found = {row.id: row for page in pages for row in page}
+    return _page(sorted(found.values(), key=lambda row: row[:2], reverse=True), limit)
 
 
 def _page(found: Sequence[R], limit: int) -> tuple[Sequence[R], Cursor | None]:

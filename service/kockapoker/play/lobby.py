@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from kockapoker.play import access, callers, idempotency, players, queries, tokens
+from kockapoker.play import access, callers, idempotency, invites, players, queries, tokens
+from kockapoker.play.access import Rights
 from kockapoker.play.app_users import AppUsers
 from kockapoker.play.bot_turns import with_bot_moves
 from kockapoker.play.callers import Caller
@@ -14,9 +15,9 @@ from kockapoker.play.idempotency import IdempotentRequest, Retry
 from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import history, seating
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.events import Change
-from kockapoker.rules.game import PUBLIC, Game
+from kockapoker.rules.game import Game
 from kockapoker.rules.names import free_name
 from kockapoker.rules.text import _
 from kockapoker.store.db.database import Write
@@ -66,8 +67,8 @@ def join(
     request = idempotency.identify_request(retry, idempotency.key_owner(caller) or spec.token, None)
     stored = queries.for_change(service.db, game_id)
     game = stored.game
-    if caller.token or spec.player_id:
-        access.check_app_owns_game(access.rights_in(stored, caller))
+    rights = access.rights_in(stored, caller) if caller.token or spec.player_id else Rights([])
+    access.check_app_owns_game(rights)
     if replayed := replay(service, caller, spec, request):
         return replayed
     access.check_not_matched(game)
@@ -79,8 +80,10 @@ def join(
     if spec.token and joiner.token and _is_taken(service, stored, spec.token):
         raise callers.token_in_use()
     _name_of(joiner)  # A missing name is reported before a wrong invite code.
+    if seating.takes_latecomers(game) and access.may_seat_latecomer(game, rights):
+        return _seat_latecomer(service, stored, joiner)
     if not (caller.app and joiner.player):
-        _check_invite(stored, invite_code)
+        invites.check_invite(stored, invite_code)
     return take_seat(service, game, Change(game, now()), stored.hashes, joiner)
 
 
@@ -138,7 +141,7 @@ def _is_taken(service: Service, stored: StoredGame, token: str) -> bool:
 def seat_of(joiner: Joiner, stored: StoredGame) -> int | None:
     if joiner.player:
         return next((seat.number for seat in stored.game.seats if seat.player_id == joiner.player.id), None)
-    return stored.hashes.seats.get(token_hash(joiner.token or ""))
+    return stored.hashes.seat_of(token_hash(joiner.token or ""))
 
 
 def keep_seat(service: Service, game: Game, seat: int, joiner: Joiner) -> Joined:
@@ -168,6 +171,28 @@ def take_seat(
         hashes = replace(hashes, seats=hashes.seats | {token_hash(joiner.token): seat})
     elif player and player.app_id:
         hashes = replace(hashes, app_seats=[*hashes.app_seats, seat])
+    return _save_seat(service, before, change, hashes, joiner, seat, extra_writes)
+
+
+def _seat_latecomer(service: Service, stored: StoredGame, joiner: Joiner) -> Joined:
+    assert joiner.token
+    change, hashes = seating.join_late(Change(stored.game, now()), _name_of(joiner)), stored.hashes
+    seat = change.game.seats[-1].number
+    hashes = replace(
+        hashes, seats=hashes.seats | {token_hash(joiner.token): seat}, hosted=[*hashes.hosted, seat]
+    )
+    return _save_seat(service, stored.game, change, hashes, joiner, seat)
+
+
+def _save_seat(
+    service: Service,
+    before: Game | None,
+    change: Change,
+    hashes: TokenHashes,
+    joiner: Joiner,
+    seat: int,
+    extra_writes: Sequence[Write] = (),
+) -> Joined:
     change = with_bot_moves(service, change)  # The record needs the version of the response.
     writes = [*extra_writes, *joiner.record_writes(change.game, seat, took_seat=True)]
     outcome = commit(service, before, change, hashes, first_writes=joiner.registration, extra_writes=writes)
@@ -178,12 +203,3 @@ def _name_of(joiner: Joiner) -> str:
     if joiner.name is None:
         raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
     return joiner.name
-
-
-def _check_invite(stored: StoredGame, code: str | None) -> None:
-    game, invite = stored.game, stored.hashes.invite
-    # A game that never had an open seat has no code. The rules then report that it is full.
-    if game.setup.visibility == PUBLIC or invite is None:
-        return
-    if code is None or tokens.invite_hash(game.id, code) != invite:
-        raise ApiError(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))

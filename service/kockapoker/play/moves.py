@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from kockapoker.play import access, queries
 from kockapoker.play.access import Mover, Rights
@@ -10,11 +11,13 @@ from kockapoker.play.commands import Command, execute
 from kockapoker.play.commit import Outcome
 from kockapoker.play.service import Service
 from kockapoker.rules import corrections, endings, history, moves, seating
-from kockapoker.rules.dice import Dice
+from kockapoker.rules.entries import Entry
+from kockapoker.rules.event_types import Updated
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.turns import TurnRecord
+from kockapoker.store import apps
 
 
 def roll(service: Service, command: Command, spec: RollSpec, mover: Mover) -> Outcome:
@@ -29,13 +32,14 @@ def roll(service: Service, command: Command, spec: RollSpec, mover: Mover) -> Ou
     return execute(service, command, permit, move)
 
 
-def score(service: Service, command: Command, category: str, dice: Dice | None, mover: Mover) -> Outcome:
-    may_be_repeat = dice and mover == Mover() and not command.idempotency and command.versions is None
+def score(service: Service, command: Command, entry: Entry, mover: Mover) -> Outcome:
+    is_guarded = mover != Mover() or command.idempotency or command.versions is not None
 
     def move(change: Change, rights: Rights) -> Change:
         seats = access.movable_seats(service, mover, change.game, rights)
-        scored = moves.score(change, seats, category, dice)
-        if may_be_repeat:
+        scored = moves.score(change, seats, *entry)
+        # A score that takes the dice from the table cannot be repeated by accident.
+        if not is_guarded and (entry.dice or not change.game.current_turn().dice):
             moves.check_not_repeated(change.game, seats, scored.game.last_turn)
         return scored
 
@@ -53,12 +57,9 @@ def undo(service: Service, command: Command, number: int) -> Outcome:
     return _revise(service, command, number, lambda change, turns: corrections.undo(change, number, turns))
 
 
-def correct(service: Service, command: Command, number: int, dice: Dice, category: str) -> Outcome:
+def correct(service: Service, command: Command, number: int, entry: Entry) -> Outcome:
     return _revise(
-        service,
-        command,
-        number,
-        lambda change, turns: corrections.correct(change, number, dice, category, turns),
+        service, command, number, lambda change, turns: corrections.correct(change, number, entry, turns)
     )
 
 
@@ -80,13 +81,20 @@ def _revise(
     return execute(service, command, permit, move)
 
 
-def change_clock(service: Service, command: Command, seconds: int | None) -> Outcome:
-    def move(change: Change, rights: Rights) -> Change:
-        changed = seating.change_clock(change, seconds)
-        history.check_may_revise(change.game)
-        return changed
+def update(service: Service, command: Command, turn_seconds: int | None = None, **app_fields: Any) -> Outcome:
+    """Set the clock, which 0 stops, and replace an app's `external_id` or `metadata`."""
 
-    return execute(service, command, access.check_host, move)
+    def move(change: Change, rights: Rights) -> Change:
+        game = change.game
+        if turn_seconds is not None:
+            change = seating.change_clock(change, turn_seconds or None)
+        history.check_may_revise(game)
+        return change.then(Updated(type="updated")) if app_fields else change
+
+    if not app_fields:
+        return execute(service, command, access.check_host, move)
+    writes = [apps.app_fields_update(command.game_id, **app_fields)]
+    return execute(service, command, access.check_is_own_app, move, writes)
 
 
 def start(service: Service, command: Command) -> Outcome:

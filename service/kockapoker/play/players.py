@@ -97,6 +97,13 @@ def find_visible(service: Service, caller: Caller, player_id: str) -> Player:
     return player
 
 
+def find_own(caller: Caller) -> Player:
+    caller.check_known()
+    if caller.player is None:
+        raise ApiError(Code.NOT_ALLOWED, _("An app's key is no player. Send a player's token or a session."))
+    return caller.player
+
+
 def find_for_seat(service: Service, caller: Caller, player_id: str, field: str) -> Player:
     """Return the player that a request names in `field`, if the caller may seat them."""
     player = players.find(service.db, player_id)

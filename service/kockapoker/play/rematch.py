@@ -14,7 +14,6 @@ from kockapoker.rules.game import PUBLIC, Game, Seat, Status
 from kockapoker.rules.names import name_key
 from kockapoker.store import apps, games, players
 from kockapoker.store.db.database import Database
-from kockapoker.store.games import StoredGame
 from kockapoker.store.saving import game_writes
 
 
@@ -27,8 +26,9 @@ def rematch(
     stored = commands.read(service, command)
     old = stored.game
     old_record = command.idempotency
-    if commands.is_replay(service, command, stored):
-        if first_response := _as_first_returned(db, command, stored):
+    if earlier := commands.replayed_outcome(service, command, stored):
+        # The second is the one that a retry created after the first was removed.
+        if first_response := _as_first_returned(db, command, earlier.game.rematch_id, old.rematch_id):
             return Outcome(first_response, replayed=True), True
         # The rematch was removed or purged, so this is a new request. The old game already has its record.
         stored, old_record = stored._replace(earlier_request=None), None
@@ -53,13 +53,10 @@ def rematch(
     return commit(service, None, change, hashes, command.idempotency, extra_writes=extra_writes), True
 
 
-def _as_first_returned(db: Database, command: Command, old: StoredGame) -> Game | None:
+def _as_first_returned(db: Database, command: Command, *rematch_ids: str | None) -> Game | None:
     """Return the rematch that an earlier request created, at the version of its response."""
     assert command.idempotency
-    assert old.earlier_request
-    rematch_id = queries.game_at_version(db, old.game, old.earlier_request.version).rematch_id
-    # The second is the one that a retry created after the first was removed.
-    for game_id in filter(None, (rematch_id, old.game.rematch_id)):
+    for game_id in filter(None, rematch_ids):
         new = games.find_for_change(db, game_id, command.idempotency.key)
         if new and new.earlier_request:
             return queries.game_at_version(db, new.game, new.earlier_request.version)

@@ -88,4 +88,5 @@ def as_invite_code(token: str) -> str:
 
 
 def invite_hash(game_id: str, code: str) -> str:
+    """Hash a code in any of its spellings. With an empty `game_id`, this is the key to find its game by."""
     return token_hash(f"{game_id}:{code.strip().upper().translate(_MISREADINGS)}")

@@ -7,8 +7,9 @@ from typing import Any, assert_never
 
 from kockapoker.rules import corrections, earlier_rules, endings, fair, history, moves, seating, sheet
 from kockapoker.rules.dice import read_roll
+from kockapoker.rules.entries import Entry
 from kockapoker.rules.errors import ApiError
-from kockapoker.rules.event_types import Event
+from kockapoker.rules.event_types import Corrected, Event, Scored
 from kockapoker.rules.events import Change, apply, initial_state
 from kockapoker.rules.game import PHYSICAL, Game, Status
 from kockapoker.rules.moves import RollSpec
@@ -23,6 +24,7 @@ _SETTINGS = (
     "adjustable_clock",
     "test",
     "win_by_forfeit",
+    "seat_recovery",
 )
 _ADDED_LATER = ("by_host", "previous")  # Events from earlier releases lack these fields.
 
@@ -109,8 +111,8 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
             spec = RollSpec(hold=tuple(event["hold"]), salt=event["salt"], dice=forced)
             return moves.roll(change, [event["seat"]], spec)
         case "scored":
-            dice = read_roll(event["dice"]) if game.seed is None else None
-            return moves.score(change, [event["seat"]], event["category"], dice)
+            entry = _entry(event) if game.seed is None else Entry(event["category"])
+            return moves.score(change, [event["seat"]], *entry)
         case "timed_out":
             deadline = game.current_turn().deadline
             if deadline is None or event["at"] < deadline:
@@ -120,9 +122,7 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
             return corrections.undo(change, event["turn"], turns_of(events[: game.version], game.rules))
         case "corrected":
             turns = turns_of(events[: game.version], game.rules)
-            return corrections.correct(
-                change, event["turn"], read_roll(event["dice"]), event["category"], turns
-            )
+            return corrections.correct(change, event["turn"], _entry(event), turns)
         case "clock_changed":
             return seating.change_clock(change, event["turn_seconds"])
         case "started":
@@ -136,18 +136,31 @@ def _replay_move(game: Game, events: Sequence[Event]) -> Change:
             return endings.abandon(change, "history_full")
         case "abandoned":
             return endings.end_early(change)
+        case "joined" if seating.takes_latecomers(game) and "bot" not in event:
+            # Its name may have been replaced since by one that somebody else had at the time.
+            return change.then(seating.latecomer(game, event["name"]))
+        case "seat_recovered" if not game.setup.seat_recovery:
+            raise ValueError
         case "joined" | "left" if game.status != Status.WAITING:
             raise ValueError
         case "joined" | "left" if "bot" in event or "timed_out" in event:
             return _end_wait(change)
         case "left":
             return seating.leave(change, event["seat"], event.get("by_host", False))
-        case "joined" | "rematched" | "erased" | "renamed":  # These affect neither dice nor scores.
+        case "joined" | "rematched" | "erased" | "renamed" | "seat_recovered" | "updated":
+            # These affect neither dice nor scores.
             return Change(apply(game, event), event["at"])
         case "created":
             raise ValueError
         case _:
             assert_never(event)
+
+
+def _entry(event: Scored | Corrected) -> Entry:
+    """Return an entry with real dice. Its points are what is checked, unless it has no dice."""
+    if event["dice"] is None:
+        return Entry(event["category"], points=event["points"])
+    return Entry(event["category"], read_roll(event["dice"]))
 
 
 def _end_wait(change: Change) -> Change:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kockapoker.rules import sheet
-from kockapoker.rules.dice import Dice
+from kockapoker.rules import entries, sheet
+from kockapoker.rules.entries import Entry
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Corrected, Undone
 from kockapoker.rules.events import Change
@@ -28,12 +28,14 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
             Code.CANNOT_UNDO, _("This game was won by forfeit, so it cannot go on. Start a new one.")
         )
     latest = next((turn for turn in reversed(turns) if turn.category), None)
-    if not (latest and latest.dice and latest.category):
+    if not (latest and latest.category):
         raise ApiError(Code.CANNOT_UNDO, _("No turn is written, so there is nothing to take back."))
     if latest.number != number:
         detail = _("Only the latest written turn can be taken back: turn {turn}.", turn=latest.number)
         raise ApiError(Code.CANNOT_UNDO, detail)
-    seat = _active_seat(game, latest.seat)
+    seat = _unerased_seat(game, latest.seat)
+    if seat.resigned:
+        raise ApiError(Code.CANNOT_UNDO, _("That player has resigned. Correct their turn instead."))
     before = {category: value for category, value in seat.sheet.items() if category != latest.category}
     joker_points = seat.joker_points - sheet.joker_bonus(game.rules, before, latest.dice)
     bonuses = sheet.bonuses(game.rules, before, joker_points)
@@ -41,8 +43,8 @@ def undo(change: Change, number: int, turns: Sequence[TurnRecord]) -> Change:
     return change.then(undone)
 
 
-def correct(change: Change, number: int, dice: Dice, category: str, turns: Sequence[TurnRecord]) -> Change:
-    """Replace the dice and category of a written turn.
+def correct(change: Change, number: int, entry: Entry, turns: Sequence[TurnRecord]) -> Change:
+    """Replace a written turn's entry.
 
     Later turns keep their dice and categories, but are scored again, because a joker depends on earlier
     turns.
@@ -51,14 +53,14 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
     game.check_playing_or_finished()
     game.check_real_dice()
     mistaken = turn_of(turns, number)
-    if not (mistaken.category and mistaken.dice):
+    if not mistaken.category:
         raise ApiError(
             Code.CANNOT_UNDO, _("Turn {turn} is not written, so there is nothing to correct.", turn=number)
         )
-    seat = _active_seat(game, mistaken.seat)
+    seat = _unerased_seat(game, mistaken.seat)
     free = [each for each in rules.category_ids if each not in seat.sheet or each == mistaken.category]
     try:
-        category = read_category(rules, category, [mistaken.category] if rules.in_order else free)
+        category = read_category(rules, entry.category, [mistaken.category] if rules.in_order else free)
     except InvalidValue as error:
         raise InvalidInput({"category": [error.reason]}) from None
     if rules.in_order and category != mistaken.category:
@@ -76,9 +78,11 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
         )
         raise ApiError(Code.BOX_FILLED, detail)
     corrected_turns = [
-        replace(turn, dice=dice, category=category) if turn is mistaken else turn for turn in own
+        replace(turn, dice=entry.dice, category=category, points=entry.points) if turn is mistaken else turn
+        for turn in own
     ]
     score_sheet, joker_points = _rescore(rules, seat.name, corrected_turns)
+    entries.check_points(rules, entry._replace(category=category), score_sheet[category])
     seats = tuple(
         replace(seat, sheet=score_sheet, joker_points=joker_points) if s is seat else s for s in game.seats
     )
@@ -86,7 +90,7 @@ def correct(change: Change, number: int, dice: Dice, category: str, turns: Seque
         type="corrected",
         turn=number,
         seat=seat.number,
-        dice=dice,
+        dice=entry.dice,
         category=category,
         points=score_sheet[category],
         sheet=dict(score_sheet),
@@ -105,9 +109,8 @@ def _rescore(rules: RuleSet, name: str, turns: Sequence[TurnRecord]) -> tuple[Sh
     score_sheet: dict[str, int] = {}
     joker_points = 0
     for turn in turns:
-        assert turn.dice
         assert turn.category
-        offered = sheet.options(rules, score_sheet, turn.dice)
+        offered = entries.options(rules, score_sheet, Entry(turn.category, turn.dice, turn.points))
         if turn.category not in offered:
             detail = _(
                 "In round {round}, {name} wrote {box}. Those dice would now be a joker, which must go into: "
@@ -123,8 +126,8 @@ def _rescore(rules: RuleSet, name: str, turns: Sequence[TurnRecord]) -> tuple[Sh
     return score_sheet, joker_points
 
 
-def _active_seat(game: Game, number: int) -> Seat:
+def _unerased_seat(game: Game, number: int) -> Seat:
     seat = game.seat(number)
-    if seat.resigned or seat.erased:
+    if seat.erased:
         raise ApiError(Code.CANNOT_UNDO, _("That player has left the game, so their turn cannot be changed."))
     return seat

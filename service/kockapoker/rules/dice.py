@@ -1,7 +1,7 @@
 """Dice, and parsing them from the formats that people type."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
 from kockapoker.rules.spelling import whole_number
 from kockapoker.rules.text import InvalidValue, _
@@ -67,3 +67,8 @@ def _split(text: str) -> list[int]:
     if not all(digit.isascii() and digit.isdigit() for digit in digits):
         raise InvalidValue(_INVALID_FORMAT)
     return [int(digit) for digit in digits]
+
+
+def as_dice(faces: Sequence[int] | None) -> Dice | None:
+    """Return a stored entry's dice. One that was written as on paper has none."""
+    return tuple(faces) if faces else None

@@ -62,6 +62,8 @@ def named_parts(event: Event) -> Sequence[SeatOccupant | Renamed]:
             return []
         case "finished" | "abandoned" | "rematched" | "erased" | "corrected" | "clock_changed":
             return []
+        case "seat_recovered" | "updated":
+            return []
         case _:
             assert_never(event)
 

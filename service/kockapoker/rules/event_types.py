@@ -47,6 +47,7 @@ class Created(_BaseEvent):
     clock_waits: NotRequired[bool]
     test: NotRequired[bool]
     rated: NotRequired[bool]
+    seat_recovery: NotRequired[bool]
     allow_rematch: NotRequired[bool]
     win_by_forfeit: NotRequired[bool]
     grace_seconds: NotRequired[int]
@@ -83,7 +84,7 @@ class Rolled(_BaseTurnEvent):
 
 class Scored(_BaseTurnEvent):
     type: Literal["scored"]
-    dice: Sequence[int]
+    dice: Sequence[int] | None
     category: str
     points: int
     bonuses: dict[str, int]
@@ -106,14 +107,14 @@ class Undone(_BaseTurnEvent):
 
 
 class PreviousEntry(TypedDict):
-    dice: Sequence[int]
+    dice: Sequence[int] | None
     category: str
     points: int
 
 
 class Corrected(_BaseTurnEvent):
     type: Literal["corrected"]
-    dice: Sequence[int]
+    dice: Sequence[int] | None
     category: str
     points: int
     sheet: dict[str, int]
@@ -155,9 +156,22 @@ class Renamed(_BaseEvent):
     name: str
 
 
-_SeatEvent = Renamed | Joined | Left | Resigned | Erased
+class SeatRecovered(_BaseEvent):
+    type: Literal["seat_recovered"]
+    seat: int
+    by_seat: int | None
+    by_host: bool
+
+
+class Updated(_BaseEvent):
+    type: Literal["updated"]
+
+
+_SeatEvent = SeatRecovered | Renamed | Joined | Left | Resigned | Erased
 _TurnEvent = Rolled | Scored | TimedOut | Undone | Corrected
-Event = _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched | ClockChanged
+Event = (
+    _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched | ClockChanged | Updated
+)
 EventType = Literal[
     "created",
     "joined",
@@ -175,4 +189,6 @@ EventType = Literal[
     "corrected",
     "clock_changed",
     "renamed",
+    "seat_recovered",
+    "updated",
 ]

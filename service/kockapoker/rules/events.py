@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple, assert_never, cast
 
+from kockapoker.rules.dice import as_dice
 from kockapoker.rules.event_types import Corrected, Event, EventType, Joined, Scored, Undone
 from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn, WrittenTurn
 from kockapoker.rules.rulesets import RuleSet
@@ -86,6 +87,8 @@ def _effect(game: Game, event: Event) -> ChangedFields:
             return {"status": Status.ABANDONED, "turn": None, "open_seats": ()}
         case "rematched":
             return {"rematch_id": event["rematch_id"]}
+        case "seat_recovered" | "updated":
+            return {}
         case "created":
             raise ValueError("a game is created once")
         case _:
@@ -129,7 +132,7 @@ def _joined(game: Game, event: Joined) -> ChangedFields:
 def _scored(game: Game, event: Scored) -> ChangedFields:
     seat, timed_out = game.seat(event["seat"]), game.current_turn().timed_out
     written = WrittenTurn(
-        event["turn"], seat.number, tuple(event["dice"]), event["category"], event["points"], timed_out
+        event["turn"], seat.number, as_dice(event["dice"]), event["category"], event["points"], timed_out
     )
     seats = _with_seat(
         game,
@@ -144,7 +147,7 @@ def _scored(game: Game, event: Scored) -> ChangedFields:
 def _corrected(game: Game, event: Corrected) -> ChangedFields:
     joker_points, last = event["bonuses"].get(JOKER_BONUS, 0), game.last_turn
     if last and last.number == event["turn"]:
-        last = replace(last, dice=tuple(event["dice"]), category=event["category"])
+        last = replace(last, dice=as_dice(event["dice"]), category=event["category"])
     if last and last.seat == event["seat"]:  # A later joker may score differently now.
         last = replace(last, points=event["sheet"][last.category])
     seats = _with_seat(game, event["seat"], sheet=event["sheet"], joker_points=joker_points)

@@ -41,6 +41,7 @@ class Setup:
     rated: bool = False
     allow_rematch: bool = True  # If false, only the host may ask for one.
     win_by_forfeit: bool = False
+    seat_recovery: bool = False
     grace_seconds: int = 0  # This is added to each seat's first turn.
     rematch_of: str | None = None
     wait_seconds: int | None = None  # Only a game from matchmaking has this and `fill_with`.

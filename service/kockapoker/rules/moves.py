@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from kockapoker.rules import endings, fair, sheet
+from kockapoker.rules import endings, entries, fair, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, format_dice
+from kockapoker.rules.entries import Entry
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut
 from kockapoker.rules.events import Change
@@ -50,36 +51,39 @@ def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
     return change.then(rolled)
 
 
-def score(change: Change, seats: Collection[int], category: str, dice: Dice | None = None) -> Change:
+def score(
+    change: Change, seats: Collection[int], category: str, dice: Dice | None = None, points: int | None = None
+) -> Change:
     """Score the current turn. With real dice, `dice` replaces the current dice without using a roll."""
-    game = change.game
+    game, rules = change.game, change.game.rules
     turn = _own_turn(game, seats)
-    if category not in game.rules.category_ids:
+    if category not in rules.category_ids:
         try:
-            category = read_category(game.rules, category, game.open_categories())
+            category = read_category(rules, category, game.open_categories())
         except InvalidValue as error:
             raise InvalidInput({"category": [error.reason]}) from None
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)
-    dice = dice or turn.dice
-    if dice is None:
+        if points is not None:
+            game.check_real_dice()
+    entry = Entry(category, dice or turn.dice, points)
+    if entry.dice is None and points is None:
         if game.setup.dice_source == PHYSICAL:
-            raise ApiError(
-                Code.NOT_ROLLED, _("No dice are on the table. Send the five faces in the dice field.")
-            )
+            detail = _("No dice are on the table. Send the five faces in 'dice', or the box's 'points'.")
+            raise ApiError(Code.NOT_ROLLED, detail)
         raise ApiError(Code.NOT_ROLLED, _("No dice are on the table. Throw first, then write."))
     seat = game.seat(turn.seat)
-    points = _points(game, seat.sheet, dice, category)
-    joker_points = seat.joker_points + sheet.joker_bonus(game.rules, seat.sheet, dice)
-    bonuses = sheet.bonuses(game.rules, {**seat.sheet, category: points}, joker_points)
+    paid = _points(game, seat.sheet, entry)
+    entries.check_points(rules, entry, paid)
+    joker_points = seat.joker_points + sheet.joker_bonus(rules, seat.sheet, entry.dice)
     scored = Scored(
         type="scored",
         turn=turn.number,
         seat=turn.seat,
-        dice=dice,
+        dice=entry.dice,
         category=category,
-        points=points,
-        bonuses=bonuses,
+        points=paid,
+        bonuses=sheet.bonuses(rules, {**seat.sheet, category: paid}, joker_points),
     )
     return endings.finish_if_done(change.then(scored))
 
@@ -211,8 +215,8 @@ def _hold_for_faces(current: Dice, keep: Dice) -> Hold:
     return tuple(hold)
 
 
-def _points(game: Game, score_sheet: sheet.Sheet, dice: Dice, category: str) -> int:
-    offered = sheet.options(game.rules, score_sheet, dice)
+def _points(game: Game, score_sheet: sheet.Sheet, entry: Entry) -> int:
+    offered, category = entries.options(game.rules, score_sheet, entry), entry.category
     if category in offered:
         return offered[category]
     listed = label_list(game.rules, offered)

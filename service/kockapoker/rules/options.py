@@ -23,6 +23,9 @@ def new_setup(rules: RuleSet, requested: Mapping[str, Any], may_rate_tests: bool
     _check_dice_source(setup)
     if setup.is_among_strangers:
         _check_fair_clock(setup)
+    if setup.seat_recovery and setup.visibility == PUBLIC:
+        reason = _("In a public game, strangers could take each other's seats. Leave this out.")
+        raise InvalidInput({"seat_recovery": [reason]})
     if setup.rated and not (setup.is_standard and (may_rate_tests or not setup.test)):
         reason = _("A game with real dice, house rules or a seed cannot be rated. Leave this out.")
         raise InvalidInput({"rated": [reason]})

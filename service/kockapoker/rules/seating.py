@@ -12,12 +12,14 @@ from kockapoker.rules.event_types import (
     Joined,
     Left,
     Renamed,
+    SeatRecovered,
     Started,
 )
 from kockapoker.rules.events import Change, initial_state
 from kockapoker.rules.game import (
     MAX_SEATS,
     PHYSICAL,
+    PUBLIC,
     RANDOM,
     SETUP_OPTIONS,
     Game,
@@ -107,12 +109,42 @@ def join(change: Change, name: str, player_id: str | None, wait_seconds: int | N
     return change if change.game.open_seats else start(change)
 
 
+def takes_latecomers(game: Game) -> bool:
+    return game.status == Status.PLAYING and game.setup.visibility != PUBLIC and not game.setup.is_matched
+
+
+def join_late(change: Change, name: str) -> Change:
+    """Add a guest's seat during play. It has its turns in order, and plays its missed rounds at the end."""
+    joined = latecomer(change.game, name)
+    _check_name_is_free(name, change.game.seats)
+    return change.then(joined)
+
+
+def latecomer(game: Game, name: str) -> Joined:
+    number = game.seats[-1].number + 1
+    if number > MAX_SEATS:
+        raise ApiError(Code.GAME_FULL, _("A game has no seats beyond {maximum}.", maximum=MAX_SEATS))
+    return Joined(type="joined", seat=number, name=name, player_id=None)
+
+
+def recover(change: Change, number: int, by_seat: int | None, by_host: bool) -> Change:
+    if not change.game.setup.seat_recovery:
+        detail = _("This game was created without seat_recovery, so a seat's token cannot be replaced.")
+        raise ApiError(Code.NOT_ALLOWED, detail)
+    _check_guest(change.game.seat(number))
+    return change.then(SeatRecovered(type="seat_recovered", seat=number, by_seat=by_seat, by_host=by_host))
+
+
 def rename(change: Change, number: int, name: str) -> Change:
     game = change.game
-    if not game.seat(number).is_guest:
-        raise ApiError(Code.NOT_ALLOWED, _("This only works for a guest's seat."))
+    _check_guest(game.seat(number))
     _check_name_is_free(name, [seat for seat in game.seats if seat.number != number])
     return change.then(Renamed(type="renamed", seat=number, name=name))
+
+
+def _check_guest(seat: Seat) -> None:
+    if not seat.is_guest:
+        raise ApiError(Code.NOT_ALLOWED, _("This only works for a guest's seat."))
 
 
 def _check_name_is_free(name: str, seats: Sequence[Seat]) -> None:

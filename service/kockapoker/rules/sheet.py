@@ -42,9 +42,9 @@ def highest_scoring(offered: Mapping[str, int]) -> str:
     return max(offered, key=offered.__getitem__)
 
 
-def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice) -> int:
+def joker_bonus(rules: RuleSet, sheet: Sheet, dice: Dice | None) -> int:
     """Return the bonus that these dice earn on top of their category's points."""
-    return rules.joker_bonus if is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
+    return rules.joker_bonus if dice and is_joker(rules, sheet, dice) and sheet[FIVE_OF_A_KIND] else 0
 
 
 def option_bonuses(rules: RuleSet, sheet: Sheet, dice: Dice) -> dict[str, int]:

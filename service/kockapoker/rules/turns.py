@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import assert_never
 
-from kockapoker.rules.dice import Dice, Hold
+from kockapoker.rules.dice import Dice, Hold, as_dice
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.events import apply, initial_state
@@ -42,7 +42,7 @@ def turns_of(events: Sequence[Event], rules: RuleSet) -> list[TurnRecord]:
                 turns[-1].dice = tuple(event["dice"])
                 turns[-1].rolls.append(Roll(tuple(event["dice"]), tuple(event["hold"]), event["salt"]))
             case "scored":
-                turns[-1].dice = tuple(event["dice"])
+                turns[-1].dice = as_dice(event["dice"])
                 turns[-1].category, turns[-1].points = event["category"], event["points"]
             case "timed_out":
                 turns[-1].timed_out = True
@@ -50,7 +50,7 @@ def turns_of(events: Sequence[Event], rules: RuleSet) -> list[TurnRecord]:
                 del turns[event["turn"] - 1 :]
             case "corrected":
                 corrected = turns[event["turn"] - 1]
-                corrected.dice, corrected.category = tuple(event["dice"]), event["category"]
+                corrected.dice, corrected.category = as_dice(event["dice"]), event["category"]
                 for turn in turns:
                     if turn.seat == event["seat"] and turn.category:
                         turn.points = event["sheet"][turn.category]
@@ -60,7 +60,7 @@ def turns_of(events: Sequence[Event], rules: RuleSet) -> list[TurnRecord]:
                     turns.pop()
             case "created" | "joined" | "left" | "started" | "resigned" | "finished" | "rematched" | "erased":
                 pass
-            case "clock_changed" | "renamed":
+            case "clock_changed" | "renamed" | "seat_recovered" | "updated":
                 pass
             case _:
                 assert_never(event)
@@ -78,7 +78,7 @@ def turns_written_in(events: Sequence[Event], game: Game) -> list[TurnRecord]:
             event["turn"],
             list(game.seat(event["seat"]).sheet).index(event["category"]) + 1,  # It is in order of writing.
             event["seat"],
-            dice=tuple(event["dice"]),
+            dice=as_dice(event["dice"]),
             category=event["category"],
             points=event["points"],
             timed_out=event["turn"] in timed_out,

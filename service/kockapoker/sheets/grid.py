@@ -36,6 +36,7 @@ _FREE_JOKER = _(
     "Write it in any empty box. If the upper box of its number is filled, a lower box scores as if the dice "
     "fitted."
 )
+_FORFEITED = _("Won by forfeit")
 _STATUSES = {
     Status.WAITING: _("Waiting for players"),
     Status.PLAYING: _("Game in progress"),
@@ -101,7 +102,10 @@ def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> G
     rules, winners = relabelled or game.rules, game.winners()
     columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
     rows = tuple(_rows(rules, game.seats, language))
-    marks = [_STATUSES[game.status], *([_("TEST GAME")] if game.setup.test else [])]
+    marks = [
+        (_FORFEITED if game.forfeited else _STATUSES[game.status]),
+        *([_("TEST GAME")] if game.setup.test else []),
+    ]
     caption = " · ".join([*(translate(mark, language) for mark in marks), game.created_at[:10]])
     return Grid(
         language,

@@ -6,6 +6,7 @@ import unicodedata
 from kockapoker.language import translate
 from kockapoker.rules.dice import format_dice
 from kockapoker.rules.game import Game
+from kockapoker.rules.rulesets import label_list
 from kockapoker.rules.text import _
 from kockapoker.sheets.grid import Row, game_grid
 from kockapoker.sheets.headings import literal, literal_name, resigned_mark
@@ -46,14 +47,39 @@ def to_text(game: Game, language: str) -> str:
         rule,
         total,
         "",
+        *_last_turn(game, language),
         _state(game, language),
     ]
     return "\n".join(lines).rstrip() + "\n"
 
 
+def _last_turn(game: Game, language: str) -> list[str]:
+    if not (last := game.last_turn):
+        return []
+    entry = {
+        "name": _shown(game.seat(last.seat).name),
+        "points": last.points,
+        "box": label_list(game.rules, [last.category], shows_ids=False),
+    }
+    text = (
+        _(
+            "Last turn: {name} threw {dice}, and wrote {points} in {box}.",
+            dice=format_dice(last.dice),
+            **entry,
+        )
+        if last.dice
+        else _("Last turn: {name} wrote {points} in {box}.", **entry)
+    )
+    return [_shown(translate(text, language))]
+
+
 def _state(game: Game, language: str) -> str:
     if winners := game.winners():
         names = ", ".join(_shown(game.seat(number).name) for number in winners)
+        if game.forfeited:
+            return translate(
+                _("First place goes to {names}. Everybody else resigned.", names=names), language
+            )
         return translate(_("First place goes to {names}.", names=names), language)
     if not (turn := game.turn):
         return ""

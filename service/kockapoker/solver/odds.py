@@ -40,15 +40,18 @@ def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
 def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
     """Return the odds at the start and after each turn of a finished game with the server's dice."""
     sheets: dict[int, dict[str, int]] = {seat.number: {} for seat in game.seats}
-    totals = {seat: _totals(distributions, {}, _START) for seat in sheets}
+    start = next(event for event in events if event["type"] == "started")
+    totals = {seat: _totals(distributions, {}, _START) for seat in start["seats"]}
 
     def point(turn: int) -> dict[str, Any]:
         wins = _wins(totals)
         return {"turn": turn, "win": {str(seat): wins.get(seat, 0.0) for seat in sheets}}
 
     points = [point(0)]
-    for event in events:
-        if event["type"] == "resigned":
+    for event in events[start["seq"] :]:
+        if event["type"] == "joined":
+            totals[event["seat"]] = _totals(distributions, {}, _START)
+        elif event["type"] == "resigned":
             del totals[event["seat"]]
         elif event["type"] == "scored":
             sheet = sheets[event["seat"]]

@@ -115,6 +115,15 @@ def app_fields_write(app_id: str, game: Game, app_fields: AppFields) -> Write:
     return Write(insert(app_games), [{**row, "external_id": app_fields.external_id}], may_conflict=True)
 
 
+def app_fields_update(
+    game_id: str, external_id: str | None = None, metadata: dict[str, str] | None = None
+) -> Write:
+    """Return the write that replaces the given fields. An empty value clears one."""
+    values: dict[str, str | None] = {} if external_id is None else {"external_id": external_id or None}
+    values |= {} if metadata is None else {"metadata": dump(metadata)}
+    return Write(update(app_games).where(app_games.c.game_id == game_id).values(values))
+
+
 def external_ids(db: Database, app_id: str, player_ids: Collection[str]) -> dict[str, str]:
     """Return the app's own id for each of these players who belongs to it."""
     rows = db.read(_EXTERNAL_IDS, player_ids=list(player_ids)) if player_ids else ()

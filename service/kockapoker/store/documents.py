@@ -1,7 +1,7 @@
 """The stored JSON of a game and its token hashes. Keys may be added to this format, but never changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
@@ -23,6 +23,10 @@ class TokenHashes:
     invite: str | None
     app: str | None = None  # An app that owns the game is named by its id.
     app_seats: Sequence[int] = ()  # These are the seats of that app's players.
+    recovered: dict[str, int] = field(default_factory=dict)  # Like `seats`, with at most one for a seat
+
+    def seat_of(self, hashed: str) -> int | None:
+        return self.seats.get(hashed) or self.recovered.get(hashed)
 
 
 def dump(document: object) -> str:
@@ -51,7 +55,7 @@ def load_snapshot(db: Database, text: str, current_text: str) -> Game:
     """Load a snapshot. It gets the current names if it is from after the start, when the seats are fixed."""
     game, current = orjson.loads(text), orjson.loads(current_text)
     if game["status"] != Status.WAITING:
-        for seat, named in zip(game["seats"], current["seats"], strict=True):
+        for seat, named in zip(game["seats"], current["seats"], strict=False):  # A latecomer is last.
             seat.update(name=named["name"], player_id=named["player_id"])
     return _as_game(db, game | {"seed": current["seed"]})
 

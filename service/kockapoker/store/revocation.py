@@ -20,7 +20,7 @@ def revoke_game_tokens(db: Database, game_ids: Collection[str], marker: str) -> 
         rows = connection.execute(unrevoked.with_for_update()).all()
         for game_id, locks in rows:
             hashes = load_hashes(locks)
-            revoked = replace(hashes, host=marker, seats={}, invite=hashes.invite and marker)
+            revoked = replace(hashes, host=marker, seats={}, recovered={}, invite=hashes.invite and marker)
             connection.execute(update(games).where(games.c.id == game_id).values(locks=dump(revoked)))
     return len(rows)
 

@@ -207,6 +207,13 @@ waiting_matches = Table(
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
 )
 
+invites = Table(
+    "invites",
+    metadata,
+    Column("code_hash", Text, primary_key=True),
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
+)
+
 # These are the operator's rule sets with which a game has been created. A row is never deleted.
 rulesets = Table(
     "rulesets",

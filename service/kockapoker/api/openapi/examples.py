@@ -39,7 +39,9 @@ _SHARED_EXAMPLES = {
 def add_examples(document: dict[str, Any]) -> None:
     """Add request and response examples to the operations. A game is large, so each is a shared component."""
     written = orjson.loads(files(__package__).joinpath("examples.json").read_bytes())
-    games, generated = _generated_examples(written["requests"]["addUpSheet"]["two boxes"])
+    games, generated = _generated_examples(
+        written["requests"]["addUpSheet"]["two boxes"], written["responses"]["getPlayer"]
+    )
     document["components"]["examples"] = {name: {"value": game} for name, game in games.items()}
     error = ApiError(Code.NOT_YOUR_TURN, "It is seat 2's turn. Wait for your turn, or use that seat's token.")
     document["components"]["schemas"]["Problem"]["examples"] = [problem(error, "en")]
@@ -57,7 +59,9 @@ def add_examples(document: dict[str, Any]) -> None:
                     content.update(responses.get(name, {}))
 
 
-def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def _generated_examples(
+    paper_sheet: dict[str, Any], player: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the shared examples by name, and the other responses by operation id."""
     seats = [Seat(1, "Anna"), Seat(2, "Béla")]
     waiting = seating.create(_GAME_ID, _SEED, Setup(DEFAULT), seats[:1], 1, _AT)
@@ -81,6 +85,7 @@ def _generated_examples(paper_sheet: dict[str, Any]) -> tuple[dict[str, Any], di
     definition = {"name": DEFAULT.name, "rolls_per_turn": 2, "categories": [{"id": "ones"}]}
     first_boxes = ruleset | {"categories": ruleset["categories"][:1], "definition": definition}
     return games, {
+        "getOwnPlayer": player,
         "listSessions": {"sessions": [session | {"created_at": _AT}]},
         "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
         "getSheetText": to_text(rolled.game, "en"),

@@ -18,6 +18,7 @@ _PATH_PARAMETERS: dict[str, dict[str, object]] = {
     "game_id": {"description": "The game's id."},
     "player_id": {"description": "The player's id."},
     "session_id": {"description": "The session's id."},
+    "code": {"description": "The invite code. Case, spaces and hyphens are ignored."},
     "seat": {"description": "The seat's number.", "example": 1},
     "number": {"description": "The turn's number.", "example": 1},
     "turn_number": {"description": "The written turn's number.", "example": 1},

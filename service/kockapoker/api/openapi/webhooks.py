@@ -12,7 +12,7 @@ class WrittenTurn(responses.Base):
     number = responses.integer("The turn's number.")
     round = responses.integer("The round.")
     seat = responses.integer("The seat that played it.")
-    dice = responses.dice("The dice that were written.")
+    dice = responses.dice("The dice, or null if only points were written.", null=True)
     category = responses.text("The box.")
     points = responses.integer("The points.")
     timed_out = responses.boolean("Whether the clock finished this turn.")

@@ -4,6 +4,7 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.features import feature
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules, read_categories
@@ -18,6 +19,9 @@ blp = Blueprint(
 
 def _split_names(text: str) -> list[str]:
     return [name for name in dict.fromkeys(text.strip("[] ").split(",")) if name.strip()]
+
+
+LIMIT = fields.integer(1, 500, "Returns only this many of the best moves.")
 
 
 class AdviceQuery(RulesQuery):
@@ -35,6 +39,7 @@ class AdviceQuery(RulesQuery):
     )
     upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")
     five_of_a_kind_scored = fields.boolean("Whether `five_of_a_kind` holds points, for a joker's bonus.")
+    limit = LIMIT
 
 
 class Move(responses.Base):
@@ -55,10 +60,15 @@ class Advice(responses.Base):
     moves = responses.list_of(Move, "Every legal move, best first. It is empty before the first throw.")
 
 
+def only_best(advice: Args, limit: int | None) -> Args:
+    return advice | {"moves": advice["moves"][:limit]}
+
+
 @blp.route("/v1/advice")
 @blp.arguments(AdviceQuery, location="query")
 @blp.response(200, Advice, description="The moves.")
 @blp.errors(Code.UNAVAILABLE)
+@feature("coach")
 def get_advice(query: Args) -> Response:
     """Get advice for any position
 
@@ -68,4 +78,5 @@ def get_advice(query: Args) -> Response:
     rules = chosen_rules(query)
     filled = frozenset(read_categories(rules, "filled", query.get("filled", ())))
     position = validated_position(rules, query | {"filled": filled})
-    return json_response(advise(state().service.value_tables.get(rules), position), 200, CACHEABLE)
+    advice = advise(state().service.value_tables.get(rules), position)
+    return json_response(only_best(advice, query.get("limit")), 200, CACHEABLE)

@@ -44,8 +44,10 @@ def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     Returns the games that were created with the app's key, newest first.
     """
     app = caller.required_app()
-    filters = {name: query[name] for name in ("status", "external_id", "player_id") if name in query}
-    page = lists.app_games(service.db, app.id, query.get("cursor"), query["limit"], **filters)
+    filters = {name: query[name] for name in ("external_id", "player_id") if name in query}
+    page = lists.app_games(
+        service.db, app.id, query.get("status", ()), query.get("cursor"), query["limit"], **filters
+    )
     return json_response(pagination.serialize_page(service.db, app, *page))
 
 

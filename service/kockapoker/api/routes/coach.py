@@ -3,9 +3,10 @@
 from flask import Response
 
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import conditional_response, json_response
-from kockapoker.api.routes.advice import Advice, Move
+from kockapoker.api.routes.advice import LIMIT, Advice, Move, only_best
 from kockapoker.api.routes.turns import DicePreviewQuery
 from kockapoker.api.schemas import fields, responses
 from kockapoker.play import coach, queries
@@ -20,6 +21,7 @@ class GameAdviceQuery(DicePreviewQuery):
     rolls_left = fields.integer(
         0, 2, "With `dice`: the rerolls left. The default is the number that the turn has left."
     )
+    limit = LIMIT
 
 
 class Decision(responses.Base):
@@ -74,6 +76,7 @@ class Odds(responses.Base):
 @blp.response(200, Advice, description="The moves.")
 @blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
+@feature("coach")
 @blp.uses_database()
 def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
     """Get advice for a game's current turn
@@ -83,13 +86,14 @@ def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
     """
     game = preview_dice(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
     game.current_turn()  # Its errors take precedence over a 304.
-    return conditional_response(game, lambda: coach.advise(service, game))
+    return conditional_response(game, lambda: only_best(coach.advise(service, game), query.get("limit")))
 
 
 @blp.route("/v1/games/<game_id>/odds")
 @blp.response(200, Odds, description="Each seat's chance.")
 @blp.not_modified()
 @blp.errors(Code.NOT_AVAILABLE, Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@feature("coach")
 @blp.uses_database()
 def get_odds(service: Service, game_id: str) -> Response:
     """Get each seat's chance of winning
@@ -105,6 +109,7 @@ def get_odds(service: Service, game_id: str) -> Response:
 @blp.route("/v1/games/<game_id>/review")
 @blp.response(200, Review, description="Each player's luck and mistakes.")
 @blp.errors(Code.GAME_NOT_FINISHED, Code.WRONG_DICE_SOURCE)
+@feature("coach")
 @rate_limit("reviews")
 @blp.uses_database()
 def get_review(service: Service, game_id: str) -> Response:

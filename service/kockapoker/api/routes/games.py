@@ -27,7 +27,7 @@ from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
 from kockapoker.play.service import Service
 from kockapoker.rules import options
-from kockapoker.rules.errors import Code
+from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.game import BOTS, MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED
 from kockapoker.rules.options import MAX_GRACE_SECONDS, MAX_TURN_SECONDS, MIN_FAIR_TURN_SECONDS
 from kockapoker.rules.seating import SeatSpec
@@ -120,8 +120,9 @@ class GameChange(fields.Body):
         _read_clock,
         {"type": "integer", "minimum": 0, "maximum": MAX_TURN_SECONDS},
         f"The seconds allowed for a turn, from {MIN_FAIR_TURN_SECONDS} up. 0 stops the clock.",
-        required=True,
     )
+    external_id = fields.text(0, 255, "With an app's key: the game's new `external_id`. `\"\"` clears it.")
+    metadata = fields.metadata("With an app's key: all of the game's new `metadata`. `{}` clears it.")
 
 
 class RematchInput(fields.Body):
@@ -177,6 +178,10 @@ class NewGame(RulesInput):
         "Whether the game ends at once when one person is left, who otherwise may play on.",
         load_default=False,
     )
+    seat_recovery = fields.boolean(
+        "Whether anybody in the game may get a new token for a guest's seat. Not in a public game.",
+        load_default=False,
+    )
     token = fields.OWN_TOKEN
     external_id = fields.external_id(
         "With an app's key: the app's own id for the game, such as a chat channel's id."
@@ -222,6 +227,8 @@ def create_game(body: Args, service: Service, caller: Caller, retry: Retry) -> R
     setup = options.new_setup(chosen_rules(body), body, may_rate_tests=bool(caller.app))
     if setup.visibility == PUBLIC:
         check_enabled("public_games")
+    if any(seat.bot == "optimal" for seat in body["players"]):
+        check_enabled("coach")
     if not caller.app:
         fields.reject_app_only_fields(body, "external_id", "metadata")
     app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))
@@ -245,7 +252,7 @@ def list_public_games(query: Args, service: Service) -> Response:
 
     Returns the games that were created with `"visibility": "public"`, newest first.
     """
-    found = lists.public_games(service.db, query.get("status"), query.get("cursor"), query["limit"])
+    found = lists.public_games(service.db, query.get("status", ()), query.get("cursor"), query["limit"])
     return json_response(pagination.serialize_page(service.db, current_caller().app, *found))
 
 
@@ -265,16 +272,19 @@ def get_game(service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>", methods=["PATCH"])
 @blp.arguments(GameChange)
-@blp.response(200, responses.Game, description="The game. Its current turn gets the full new time.")
+@blp.response(200, responses.Game, description="The changed game.")
 @blp.errors(Code.GAME_OVER, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
 def change_clock(body: Args, service: Service, command: Command) -> Response:
-    """Start, change or stop the clock
+    """Set the clock, or an app's fields
 
-    Only the host may do this, in a game that was created with `adjustable_clock`.
+    The host may start, change or stop the clock of a game that was created with `adjustable_clock`. The
+    current turn then gets the full new time. An app's key may replace its own fields in any status.
     """
-    return move_response(moves.change_clock(service, command, body["turn_seconds"] or None))
+    if not body:
+        raise InvalidInput({"turn_seconds": [fields.MISSING]})
+    return move_response(moves.update(service, command, **body))
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])

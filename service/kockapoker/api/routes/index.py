@@ -7,6 +7,7 @@ from flask import Response, current_app, request
 from kockapoker.api.blueprint import Blueprint
 from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import responses
+from kockapoker.api.state import state
 
 blp = Blueprint("Index", __name__, description="What this server offers.")
 
@@ -21,6 +22,9 @@ class Index(responses.Base):
     docs = responses.text("The path of the reference, for a browser.")
     openapi = responses.text("The path of the OpenAPI document.")
     routes = responses.list_of(Route, "The routes that this server has under `/v1`.")
+    disabled = responses.list_of(
+        responses.text("A feature."), "The features that the operator has turned off."
+    )
 
 
 _ROUTE = {"method": "POST", "path": "/v1/scores/batch", "summary": "Score up to 1,000 throws"}
@@ -31,7 +35,7 @@ _ROUTE = {"method": "POST", "path": "/v1/scores/batch", "summary": "Score up to 
     200,
     Index,
     description="The routes.",
-    example={"docs": "/docs", "openapi": "/openapi.json", "routes": [_ROUTE]},
+    example={"docs": "/docs", "openapi": "/openapi.json", "routes": [_ROUTE], "disabled": []},
 )
 def list_routes() -> Response:
     """List the routes
@@ -45,6 +49,7 @@ def list_routes() -> Response:
         for method, operation in operations.items()
         if path.startswith("/v1/") and method != "parameters"
     ]
+    paths = {"docs": f"{root}/docs", "openapi": f"{root}/openapi.json"}
     return json_response(
-        {"docs": f"{root}/docs", "openapi": f"{root}/openapi.json", "routes": routes}, 200, CACHEABLE
+        paths | {"routes": routes, "disabled": sorted(state().settings.disable)}, 200, CACHEABLE
     )

@@ -4,7 +4,7 @@ from flask import Response
 
 from kockapoker.api.auth import issues_token
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.features import feature
+from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.routes.seats import JoinedSeat, joined_response
 from kockapoker.api.schemas import fields
@@ -61,6 +61,8 @@ def find_match(body: Args, service: Service, caller: Caller, retry: Retry) -> Re
 
     Seats you in the waiting game with the same settings, or creates one. An app's users meet only each other.
     """
+    if body.get("fill_with") == "optimal":
+        check_enabled("coach")
     spec = MatchSpec(
         chosen_rules(body),
         body["seats"],

@@ -134,6 +134,19 @@ def register_player(body: Args, service: Service, caller: Caller, retry: Retry) 
     return json_response(registered, 201 if is_new else 200, headers)
 
 
+@blp.route("/v1/me")
+@blp.response(200, Player, description="The player.")
+@blp.errors(Code.NOT_ALLOWED)
+@blp.uses_database()
+@token_required
+def get_own_player(service: Service, caller: Caller) -> Response:
+    """Find out who you are
+
+    Returns the player whose token or session this is.
+    """
+    return _with_stats(service, players.find_own(caller))
+
+
 @blp.route("/v1/players/<player_id>")
 @blp.response(200, Player, description="The player.")
 @blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
@@ -217,7 +230,7 @@ def list_own_games(query: Args, service: Service, player_id: str, caller: Caller
     def read_page() -> Args:
         players.find_authorized(service, caller, player_id, allow_session=True)
         page = lists.own_games(
-            service.db, player_id, query.get("status"), my_turn, query.get("cursor"), query["limit"]
+            service.db, player_id, query.get("status", ()), my_turn, query.get("cursor"), query["limit"]
         )
         return pagination.serialize_page(service.db, caller.app, *page)
 

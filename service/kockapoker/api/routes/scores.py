@@ -14,7 +14,8 @@ from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.categories import find_category
-from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.entries import Entry
+from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.rulesets import read_category
 from kockapoker.rules.text import InvalidValue, _, quoted
 
@@ -33,6 +34,14 @@ def _read_category(typed: object) -> str:
     return read_category(game.rules, name, game.open_categories())
 
 
+_POINTS = fields.integer(
+    0,
+    1000,
+    "With physical dice: the points to write without giving the dice, or 0 to cross the box out. If there "
+    "are dice too, they must pay this.",
+)
+
+
 class WriteInput(fields.Body):
     category = fields.Parsed(
         _read_category,
@@ -43,12 +52,14 @@ class WriteInput(fields.Body):
     dice = fields.dice(
         "With physical dice: the five faces to score. They replace the current dice without using a throw."
     )
+    points = _POINTS
     seat = fields.SEAT
     player_external_id = fields.PLAYER_EXTERNAL_ID
 
 
 class Correction(fields.Body):
-    dice = fields.dice("The five faces that were really thrown.", required=True)
+    dice = fields.dice("The five faces that were really thrown. They are required without `points`.")
+    points = _POINTS
     category = fields.category(
         f"That turn's own box or, without `in_order`, an empty one. {fields.CATEGORY_IDS}", required=True
     )
@@ -85,8 +96,8 @@ def write_score(query: Args, body: Args, service: Service, command: Command) -> 
     Scores the dice on the table in a game, and ends the turn. Dice that don't match the box score 0. Any bots
     that come next have moved before the response is sent.
     """
-    outcome = moves.score(service, command, body["category"], body.get("dice"), pop_mover(body))
-    return move_response(outcome, 200, query.get("format"))
+    mover = pop_mover(body)
+    return move_response(moves.score(service, command, Entry(**body), mover), 200, query.get("format"))
 
 
 @blp.route("/v1/games/<game_id>/scores")
@@ -129,7 +140,9 @@ def correct_score(query: Args, body: Args, service: Service, command: Command, t
     The host or that turn's seat may do this in a game with physical dice, even after the end. Later turns
     keep their dice and boxes. If one of them would become illegal, the error names it.
     """
+    if not body.keys() & {"dice", "points"}:
+        raise InvalidInput({"dice": [fields.MISSING]})
     if query.get("dry_run"):  # The response has no ETag, since its version does not exist.
         trial = command._replace(idempotency=None, is_dry_run=True)
-        return json_response(game_for_caller(moves.correct(service, trial, turn_number, **body).game))
-    return move_response(moves.correct(service, command, turn_number, **body))
+        return json_response(game_for_caller(moves.correct(service, trial, turn_number, Entry(**body)).game))
+    return move_response(moves.correct(service, command, turn_number, Entry(**body)))

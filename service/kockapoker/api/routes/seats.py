@@ -16,7 +16,7 @@ from kockapoker.api.responses import (
 )
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.state import state
-from kockapoker.play import access, lobby, moves, queries
+from kockapoker.play import access, invites, lobby, moves, queries, recovery
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
 from kockapoker.play.idempotency import Retry
@@ -58,6 +58,15 @@ class JoinedSeat(responses.Base):
         "The seat's token. It is null for a registered player, who moves with their own token.", null=True
     )
     game = responses.nested(responses.Game, "The game, including your seat.")
+
+
+class RecoveredSeat(responses.Base):
+    seat = responses.integer("The seat's number.")
+    token = responses.text("A new token for the seat. It is shown only once.")
+
+
+class Invite(responses.Base):
+    game_id = responses.text("The id of the game to join with this code.")
 
 
 class Rights(responses.Base):
@@ -106,6 +115,7 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
     """Join a game
 
     Takes the lowest open seat. With a player's token you join as that player, and otherwise as a guest.
+    During play, the host token can add a latecomer, if it moves for every person and the game is unlisted.
     """
     limits, info = state().rate_limits, request_info(request.environ)
     invite_code = body.pop("invite_code", None)
@@ -118,6 +128,25 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
             limits.charge("wrong_invites", info)
         raise
     return joined_response(joined)
+
+
+@blp.route("/v1/invites/<code>")
+@blp.response(200, Invite, description="The game.", example={"game_id": "6f1c2a9e04b7d3358ac1e072"})
+@blp.uses_database()
+def find_invite(service: Service, code: str) -> Response:
+    """Find a game by its invite code
+
+    Returns the id of the waiting game that has this code, so that the code is all that a player has to be
+    told. Wrong codes are rate-limited.
+    """
+    limits, info = state().rate_limits, request_info(request.environ)
+    limits.check("wrong_invites", info)  # Here a guess could hit any game, so even a right one is refused.
+    try:
+        return json_response({"game_id": invites.find_game_id(service.db, code)})
+    except ApiError as error:
+        if error.code == Code.NOT_FOUND:
+            limits.charge("wrong_invites", info)
+        raise
 
 
 def joined_response(joined: Joined) -> Response:
@@ -155,6 +184,22 @@ def rename_guest(body: Args, service: Service, command: Command, seat: int) -> R
     earlier events too, so it both fixes a typo and lets a guest take their name back.
     """
     return move_response(moves.rename(service, command, seat, body["name"]))
+
+
+@blp.route("/v1/games/<game_id>/players/<count:seat>/token", methods=["POST"])
+@blp.response(200, RecoveredSeat, description="The token.", example={"seat": 2, "token": "3e9a" * 10})
+@blp.errors(Code.HISTORY_FULL)
+@blp.uses_database()
+@game_command
+def recover_seat(service: Service, command: Command, seat: int) -> Response:
+    """Get a new token for a guest's seat
+
+    In a game with `seat_recovery`, the host or anybody with a seat may do this: to hand the seat back, to
+    play for it, or to resign it. The seat's first token keeps working, and so does the latest recovered one.
+    """
+    outcome, token = recovery.recover_seat(service, command, seat)
+    headers = etag_headers(outcome.game) | replay_headers(outcome.replayed)
+    return json_response({"seat": seat, "token": token}, 200, headers)
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])

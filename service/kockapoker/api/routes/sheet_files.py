@@ -3,6 +3,7 @@
 from flask import Response
 
 from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import request_language
 from kockapoker.api.routes.sheets import BINARY, file_response
@@ -21,6 +22,7 @@ blp = Blueprint(
 
 @blp.route("/v1/games/<game_id>/sheet.pdf")
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
+@feature("sheets")
 @rate_limit("pdfs")
 @blp.uses_database()
 def get_sheet_pdf(service: Service, game_id: str) -> Response:

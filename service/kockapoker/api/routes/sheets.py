@@ -3,6 +3,7 @@
 from flask import Response, request
 
 from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import CACHEABLE, Headers, json_response, language_headers, request_language
 from kockapoker.api.schemas import fields, responses
@@ -53,6 +54,7 @@ def file_response(
 @blp.arguments(PaperQuery, location="query")
 @blp.arguments(PaperSheet)
 @blp.response(200, AddedSheet, description="The totals and ranks.")
+@feature("sheets")
 def add_up_sheet(query: Args, body: Args) -> Response:
     """Add up and check a paper sheet
 
@@ -70,6 +72,7 @@ def add_up_sheet(query: Args, body: Args) -> Response:
 @blp.route("/v1/sheets/blank.pdf")
 @blp.arguments(BlankQuery, location="query")
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
+@feature("sheets")
 @rate_limit("pdfs")
 def get_blank_sheet(query: Args) -> Response:
     """Get a blank sheet to print

@@ -71,7 +71,7 @@ class Turn(responses.Base):
     round = responses.integer("The round, counted from 1.")
     seat = responses.integer("The seat that plays this turn.")
     rolls = responses.list_of(Roll, "The throws, oldest first.")
-    dice = responses.dice("The dice that were written, or the current dice.", null=True)
+    dice = responses.dice("The written or the current dice. Null without any.", null=True)
     category = responses.text("The box, or null until the turn is written.", null=True)
     points = responses.integer("The points, or null until the turn is written.", null=True)
     timed_out = responses.boolean("Whether the clock finished this turn.")

@@ -13,7 +13,7 @@ RESIGN_REASONS, ABANDON_REASONS = get_args(ResignReason), get_args(AbandonReason
 
 
 class PreviousEntry(Base):
-    dice = responses.dice("The dice.")
+    dice = responses.dice("The dice, or null if only points were written.", null=True)
     category = text("The box.")
     points = integer("The points.")
 
@@ -36,6 +36,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "clock_waits": _optional(boolean, "Only in old games: whether round 1 has no deadlines."),
                 "rated": _optional(boolean, "Whether the game counts for statistics."),
                 "test": _optional(boolean, "Whether this is a test game."),
+                "seat_recovery": _optional(boolean, "Whether a guest's seat can be recovered."),
                 "allow_rematch": _optional(boolean, "Whether any seat may ask for a rematch."),
                 "win_by_forfeit": _optional(boolean, "Whether a person wins once all others resign."),
                 "grace_seconds": _optional(integer, "The extra seconds for each seat's first turn."),
@@ -50,7 +51,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "bot": _optional(text, "The kind of bot, if one filled the seat after matchmaking's wait."),
                 "wait_until": _optional(responses.timestamp, "When this caller stops waiting for a match."),
             }
-            return "Somebody took an open seat.", seat | player
+            return "Somebody took an open seat, or was added as a latecomer.", seat | player
         case "left":
             return (
                 "A seat was freed before the start. A placeholder replaces its name in earlier events.",
@@ -75,7 +76,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             }
         case "scored":
             return "A turn was written.", turn | {
-                "dice": responses.dice("The dice that were written."),
+                "dice": responses.dice("The dice, or null if only points were written.", null=True),
                 "category": text("The box."),
                 "points": integer("The points written into the box."),
                 "bonuses": responses.BONUSES,
@@ -89,7 +90,7 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
             return "A written turn was undone, and starts again.", turn | emptied
         case "corrected":
             return "A written turn was corrected.", turn | {
-                "dice": responses.dice("The corrected dice."),
+                "dice": responses.dice("The corrected dice, or null with points only.", null=True),
                 "category": text("The corrected box."),
                 "points": integer("The points in that box now."),
                 "sheet": responses.points(
@@ -127,6 +128,13 @@ def _describe(kind: EventType) -> tuple[str, dict[str, Field]]:
                 "A guest was renamed, also in the earlier events. Delete any copy of the old name.",
                 seat | {"name": text("The new name.")},
             )
+        case "seat_recovered":
+            return "Somebody got a new token for a guest's seat.", seat | {
+                "by_seat": integer("The seat that asked, or null for the host.", null=True),
+                "by_host": boolean("Whether the host asked."),
+            }
+        case "updated":
+            return "The game's app changed its `external_id` or `metadata`.", {}
         case _:
             assert_never(kind)
 

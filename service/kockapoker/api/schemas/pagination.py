@@ -12,6 +12,7 @@ from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Parsed, Query
 from kockapoker.api.serializers import Json, serialize_summary
 from kockapoker.rules.game import Status
+from kockapoker.rules.spelling import read_choice
 from kockapoker.rules.text import InvalidValue, _
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database
@@ -21,6 +22,7 @@ from kockapoker.store.games import Cursor, Page
 log = logging.getLogger(__name__)
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
+_STATUSES = [status.value for status in Status]
 
 
 class PageQuery(Query):
@@ -53,8 +55,18 @@ def cursor(*kinds: type) -> Parsed:
     )
 
 
+def _read_statuses(text: str) -> list[str]:
+    chosen = {read_choice(typed, _STATUSES) for typed in set(text.split(","))}
+    return [status for status in _STATUSES if status in chosen]
+
+
 class GamesQuery(PageQuery):
-    status = fields.choice([status.value for status in Status], "Returns only the games with this status.")
+    status = fields.Parsed(
+        _read_statuses,
+        {"type": "array", "items": {"type": "string", "enum": _STATUSES}},
+        "Returns only the games with this status. Repeat it for any of several.",
+        ",".join,
+    )
     cursor = cursor(str, str)
 
 

@@ -187,6 +187,7 @@ class GameSummary(Setup):
     rated = boolean("Whether the game counts for statistics and leaderboards.")
     allow_rematch = boolean("If false, only the host may ask for a rematch.")
     win_by_forfeit = boolean("Whether the game ends at once when one person is left.")
+    seat_recovery = boolean("Whether anybody in the game may get a new token for a guest's seat.")
     forfeited = boolean("Whether the game ended early, and its last person won.")
     wait_until = timestamp("When the first of the waits for a match is over.", null=True)
     rematch_of = text("The id of the game that this is a rematch of.", null=True)
@@ -203,7 +204,19 @@ class GameSummary(Setup):
     )
 
 
+class LastTurn(Base):
+    number = integer("The turn's number.")
+    seat = integer("The seat that played it.")
+    dice = dice("The dice, or null if only points were written.", null=True)
+    category = text("The box.")
+    points = integer("The points.")
+    timed_out = boolean("Whether the clock finished this turn.")
+
+
 class Game(GameSummary):
+    last_turn = nested(
+        LastTurn, "The latest written turn. It is null before the first, and may be after an undo.", null=True
+    )
     players = list_of(GamePlayer, "The players in seat order. Seat numbers may have gaps.")
     turn = nested(CurrentTurn, "The current turn, or null unless the game is `playing`.", null=True)
 
