@@ -11,21 +11,21 @@ from werkzeug.exceptions import HTTPException
 
 from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
-from kockapoker.api.errors import register_error_handlers
-from kockapoker.api.limits.factory import create_limits
-from kockapoker.api.limits.size_limits import check_sizes
-from kockapoker.api.middleware.cache import ResponseCache
-from kockapoker.api.middleware.checks import with_checks
-from kockapoker.api.middleware.client_address import ProxyWarning
-from kockapoker.api.middleware.etags import with_plain_etags
-from kockapoker.api.middleware.headers import with_common_headers, with_default_no_store
-from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.request_info import Observer, request_info, with_request_info
-from kockapoker.api.middleware.request_log import log_request, set_up_request_log
-from kockapoker.api.middleware.url_prefix import local_path, with_url_prefix
 from kockapoker.api.openapi import docs_page
 from kockapoker.api.openapi.document import Api
-from kockapoker.api.state import State
+from kockapoker.http.client_address import ProxyWarning
+from kockapoker.http.context import State
+from kockapoker.http.errors import register_error_handlers
+from kockapoker.http.limits.factory import create_limits
+from kockapoker.http.limits.size_limits import check_sizes
+from kockapoker.http.middleware.cache import ResponseCache
+from kockapoker.http.middleware.checks import with_checks
+from kockapoker.http.middleware.etags import with_plain_etags
+from kockapoker.http.middleware.headers import with_common_headers, with_default_no_store
+from kockapoker.http.middleware.metrics import Metrics
+from kockapoker.http.middleware.request_log import log_request, set_up_request_log
+from kockapoker.http.middleware.url_prefix import local_path, with_url_prefix
+from kockapoker.http.request_info import Observer, request_info, with_request_info
 from kockapoker.jobs.checkpoint import Checkpoint
 from kockapoker.jobs.runner import BackgroundJobs
 from kockapoker.jobs.session_cleanup import SessionCleanup

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from kockapoker.api.parsers import json_reader
+from kockapoker.http.parsers import json_reader
 from kockapoker.store.db.database import Database
 from tests.support.api import code, ok
 from tests.support.apps import App

@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 import pytest
 from jsonschema import Draft202012Validator
 
-from kockapoker.api.errors import HttpCode
+from kockapoker.http.errors import HttpCode
 from kockapoker.rules.errors import Code
 from kockapoker.rules.event_types import Event
 from tests.support.api import code, ok

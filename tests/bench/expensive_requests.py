@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
+from kockapoker.http.limits.size_limits import MAX_BODY_BYTES
 from kockapoker.ruleset_files import SHIPPED
 from tests.bench.wire import HOST
 from tests.support.api import Table, ok

@@ -7,8 +7,8 @@ from statistics import median
 
 from werkzeug.test import Client
 
-from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
 from kockapoker.app import App
+from kockapoker.http.limits.size_limits import MAX_BODY_BYTES
 from kockapoker.settings import read_settings
 from tests.bench.wire import Broken
 from tests.support.hosting import settings

@@ -9,8 +9,8 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["kockapoker.rules", "kockapoker.sheets", "kockapoker.api"]):
-    from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
     from kockapoker.app import App
+    from kockapoker.http.limits.size_limits import MAX_BODY_BYTES
     from kockapoker.settings import read_settings
     from tests.fuzz.targets import TARGETS
 

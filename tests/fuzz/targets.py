@@ -9,11 +9,11 @@ from typing import NamedTuple
 from marshmallow import ValidationError
 
 from kockapoker import ruleset_files
-from kockapoker.api.parsers.form_reader import read_form
-from kockapoker.api.parsers.json_reader import read_json
 from kockapoker.api.routes.games import NewGame
 from kockapoker.api.schemas.paper import PaperSheet, column_of
 from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.http.parsers.form_reader import read_form
+from kockapoker.http.parsers.json_reader import read_json
 from kockapoker.rules import definitions
 from kockapoker.rules.definitions import DefinitionError
 from kockapoker.rules.dice import read_faces

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import kockapoker
-from kockapoker.api.errors import PROBLEM_TYPES
+from kockapoker.http.errors import PROBLEM_TYPES
 from tests.support.api import ok
 from tests.support.contract import DOCUMENT, ROOT
 from tests.support.hosting import doc_page

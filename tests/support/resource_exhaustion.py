@@ -7,7 +7,7 @@ from itertools import count
 
 import psutil
 
-from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
+from kockapoker.http.limits.size_limits import MAX_BODY_BYTES
 from tests.support.api import Table
 from tests.support.database import sql
 

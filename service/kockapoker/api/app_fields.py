@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kockapoker.api.serializers import Json, serialize_game
-from kockapoker.api.state import current_caller, state
+from kockapoker.http.context import current_caller, state
 from kockapoker.rules.game import Game
 from kockapoker.store import apps
 from kockapoker.store.apps import AppRecord

@@ -14,24 +14,25 @@ from flask import request
 from werkzeug.http import parse_etags
 
 from kockapoker.api.blueprint import View, declare, inject_argument
-from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.state import current_caller, state
+from kockapoker.http.context import current_caller, state
+from kockapoker.http.request_info import request_info
 from kockapoker.play import access, players, queries
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry, key_owner
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.store.saving import IdempotencyHashes
 
 _IDEMPOTENCY_KEY = re.compile(r"[ -~]{1,255}")
-_REQUIRED = [Code.TOKEN_REQUIRED, Code.TOKEN_INVALID]
+_REQUIRED = [RequestCode.TOKEN_REQUIRED, RequestCode.TOKEN_INVALID]
 _BEARER: dict[str, list[str]] = {"token": []}
 
 
 def token_optional(view: View) -> View:
     """Pass the `caller` to the view, who may have no token."""
-    errors = [Code.TOKEN_INVALID]
+    errors = [RequestCode.TOKEN_INVALID]
     return inject_argument(view, "caller", current_caller, security=[{}, _BEARER], errors=errors)
 
 
@@ -46,7 +47,7 @@ def issues_token(view: View) -> View:
         token_optional(view),
         "retry",
         lambda: Retry(_idempotency_key(request.environ), _fingerprint(request.environ).decode()),
-        errors=[Code.IDEMPOTENCY_KEY_REUSED],
+        errors=[RequestCode.IDEMPOTENCY_KEY_REUSED],
         request_headers=["Idempotency-Key"],
         response_headers=["Location", "Idempotency-Replayed"],
     )
@@ -62,7 +63,7 @@ def game_command(view: View) -> View:
     return declare(
         wrapper,
         security=[_BEARER],
-        errors=[*_REQUIRED, Code.NOT_ALLOWED, Code.STALE_VERSION, Code.IDEMPOTENCY_KEY_REUSED],
+        errors=[*_REQUIRED, Code.NOT_ALLOWED, RequestCode.STALE_VERSION, RequestCode.IDEMPOTENCY_KEY_REUSED],
         request_headers=["Idempotency-Key", "If-Match"],
         response_headers=["ETag", "Idempotency-Replayed"],
     )

@@ -8,10 +8,12 @@ from typing import Any
 from flask import Flask
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
-from kockapoker.api.limits.views import with_storage_limit
-from kockapoker.api.parsers.webargs_parser import Parser
-from kockapoker.api.schemas.fields import Body, Query
-from kockapoker.api.state import current_caller, state
+from kockapoker.api.limits import with_storage_limit
+from kockapoker.api.schemas.fields import Query
+from kockapoker.http.context import current_caller, state
+from kockapoker.http.parsers.schemas import Body
+from kockapoker.http.parsers.webargs_parser import Parser
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 
@@ -64,7 +66,7 @@ class Blueprint(SmorestBlueprint):
             with_storage_limit(view),
             "service",
             _service_for_caller,
-            errors=[Code.UNAVAILABLE, Code.TOKEN_EXPIRED],
+            errors=[Code.UNAVAILABLE, RequestCode.TOKEN_EXPIRED],
             needs=needs,
         )
 

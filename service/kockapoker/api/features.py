@@ -4,8 +4,8 @@ from functools import wraps
 from typing import Any
 
 from kockapoker.api.blueprint import Decorator, View, declare
-from kockapoker.api.errors import HttpCode
-from kockapoker.api.state import current_caller, state
+from kockapoker.http.context import current_caller, state
+from kockapoker.http.errors import HttpCode
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 

@@ -4,15 +4,15 @@ from flask import Response
 
 from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.blueprint import Args
-from kockapoker.api.responses import (
+from kockapoker.api.schemas import fields
+from kockapoker.http.context import current_caller
+from kockapoker.http.responses import (
     etag_headers,
     json_response,
     language_headers,
     replay_headers,
     request_language,
 )
-from kockapoker.api.schemas import fields
-from kockapoker.api.state import current_caller
 from kockapoker.play.access import Mover
 from kockapoker.play.commit import Outcome
 from kockapoker.rules.errors import InvalidInput

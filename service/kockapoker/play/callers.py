@@ -1,5 +1,6 @@
 """Authentication: whom a request's token belongs to."""
 
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import Token, is_app_key, is_session_token
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
@@ -79,7 +80,7 @@ class Caller:
         """Return the error for a caller whose token is missing or not valid."""
         if self.token is None:
             detail = _("Send your token in the header Authorization: Bearer TOKEN.")
-            return ApiError(Code.TOKEN_REQUIRED, detail)
+            return ApiError(RequestCode.TOKEN_REQUIRED, detail)
         if self.token.text.lower().startswith("bearer "):
             detail = _("The Authorization header contains Bearer twice. In /docs, paste only the token.")
         elif self.has_unknown_key:
@@ -92,7 +93,7 @@ class Caller:
                 "This token is not valid here. A host or seat token works only in its own game. Send the "
                 "right token, or none to act as a guest."
             )
-        return ApiError(Code.TOKEN_INVALID, detail)
+        return ApiError(RequestCode.TOKEN_INVALID, detail)
 
     def _read_player(self, token: Token) -> Player | None:
         if not self.is_session:
@@ -100,9 +101,11 @@ class Caller:
         session = sessions.find_by_token(self._service.db, token.hash)
         if session is None:
             detail = _("This session was revoked, or expired long ago. Get a new one.")
-            raise ApiError(Code.TOKEN_INVALID, detail)
+            raise ApiError(RequestCode.TOKEN_INVALID, detail)
         if session.expires_at <= now():
-            raise ApiError(Code.TOKEN_EXPIRED, _("This session has expired. Get a new one, and try again."))
+            raise ApiError(
+                RequestCode.TOKEN_EXPIRED, _("This session has expired. Get a new one, and try again.")
+            )
         self.session_id = session.id
         return session.player
 

@@ -14,7 +14,7 @@ from kockapoker.rules.scoring import scores_alike
 from kockapoker.rules.text import _
 from kockapoker.ruleset_files import SHIPPED, find_in, from_json, unknown_ruleset
 from kockapoker.settings import SetupError
-from kockapoker.store import rulesets
+from kockapoker.store import recorded_rulesets
 from kockapoker.store.db.database import Database, Write
 
 _LOOKUP_WAIT_SECONDS = 0.5
@@ -31,14 +31,14 @@ class Catalogue:
 
     def offered(self) -> Mapping[str, RuleSet]:
         """Return the rule sets with which a game can be created, starting with the default."""
-        recorded = self._db.rulesets if self._db else {}
+        recorded = recorded_rulesets.known(self._db) if self._db else {}
         return (
             {key: recorded.get(key, rules) for key, rules in self._files.items()} if recorded else self._files
         )
 
     def find(self, typed: str) -> RuleSet:
         """Return the rule set that a request names, which may be only recorded, or raise InvalidValue."""
-        recorded = self._db.rulesets if self._db else {}
+        recorded = recorded_rulesets.known(self._db) if self._db else {}
         rules = (
             recorded.get(typed)
             or self._files.get(typed)
@@ -58,15 +58,15 @@ class Catalogue:
             raise InvalidInput({"ruleset": [reason]})
         if rules.is_shipped or self._db is None:
             return rules, []
-        if recorded := rulesets.find(self._db, rules.id):
+        if recorded := recorded_rulesets.find(self._db, rules.id):
             return with_house_rules(recorded, None if rules.is_standard else rules.house_rules), []
-        return rules, [rulesets.record_write(rules)]
+        return rules, [recorded_rulesets.record_write(rules)]
 
     def load_recorded(self) -> None:
         """Read the recorded definitions, unless the database is away. Games also load them as needed."""
         with suppress(Unavailable):
             if self._db:
-                rulesets.read_all(self._db)
+                recorded_rulesets.read_all(self._db)
 
     def _look_up(self, ruleset_id: str) -> RuleSet | None:
         """Look for a definition that another instance has recorded.
@@ -80,7 +80,7 @@ class Catalogue:
         ):
             return None
         try:
-            return rulesets.find(self._db, ruleset_id)
+            return recorded_rulesets.find(self._db, ruleset_id)
         except Unavailable:
             return None
         finally:
@@ -89,7 +89,7 @@ class Catalogue:
 
 def check_against_recorded(db: Database, own_definitions: Mapping[str, str]) -> None:
     """Raise SetupError if a file scores differently from its recorded definition. Record any new labels."""
-    recorded = rulesets.read_all(db)
+    recorded = recorded_rulesets.read_all(db)
     from_files = [
         from_json(key, own_definitions[key]) for key in sorted(own_definitions.keys() & recorded.keys())
     ]
@@ -101,4 +101,4 @@ def check_against_recorded(db: Database, own_definitions: Mapping[str, str]) -> 
             )
     for rules in from_files:
         if rules.definition != recorded[rules.id].definition:
-            rulesets.relabel(db, rules)
+            recorded_rulesets.relabel(db, rules)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from kockapoker.play import queries
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.game import SERVER, Game
@@ -26,7 +27,7 @@ def check_odds(game: Game) -> None:
             "There are no odds for rules with a bonus or a joker. Ask for advice, which gives the expected "
             "points under any rules."
         )
-        raise ApiError(Code.NOT_AVAILABLE, detail)
+        raise ApiError(RequestCode.NOT_AVAILABLE, detail)
     game.check_playing_or_finished()
 
 

@@ -8,8 +8,9 @@ from kockapoker.play.access import Rights
 from kockapoker.play.callers import Caller
 from kockapoker.play.commit import Outcome, commit
 from kockapoker.play.conflicts import retry_on_conflict
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service, now
-from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.errors import ApiError
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
@@ -54,7 +55,7 @@ def key_reused() -> ApiError:
     detail = _(
         "This Idempotency-Key was already used for a different request. Use a new key for each request."
     )
-    return ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
+    return ApiError(RequestCode.IDEMPOTENCY_KEY_REUSED, detail)
 
 
 def read(service: Service, command: Command) -> StoredGame:
@@ -88,5 +89,5 @@ def check_preconditions(command: Command, stored: StoredGame, permit: Permission
             "The game has changed, and is now at version {version}. Fetch it again before you make a move.",
             version=stored.game.version,
         )
-        raise ApiError(Code.STALE_VERSION, detail)
+        raise ApiError(RequestCode.STALE_VERSION, detail)
     return rights

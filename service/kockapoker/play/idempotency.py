@@ -10,8 +10,9 @@ from uuid import UUID
 
 from kockapoker.play import callers, commands, tokens
 from kockapoker.play.callers import Caller
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service, now
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, InvalidInput
 from kockapoker.rules.text import _
 from kockapoker.rules.times import add_seconds
 from kockapoker.store import idempotency_records
@@ -84,7 +85,7 @@ def find_record(service: Service, request: IdempotentRequest | None) -> Idempote
     record = idempotency_records.find(service.db, request.record_id)
     if record and record.expires_at and record.expires_at <= now():
         detail = _("This Idempotency-Key was used more than an hour ago. Use a new key for each request.")
-        raise ApiError(Code.IDEMPOTENCY_KEY_REUSED, detail)
+        raise ApiError(RequestCode.IDEMPOTENCY_KEY_REUSED, detail)
     if record and record.request == request.request_hash:
         return record
     if record or is_taken:

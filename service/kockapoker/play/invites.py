@@ -1,6 +1,7 @@
 """Invite codes: checking a game's own, and finding the game that has one."""
 
 from kockapoker.play import tokens
+from kockapoker.play.errors import RequestCode
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import PUBLIC, Status
 from kockapoker.rules.text import _
@@ -12,7 +13,9 @@ from kockapoker.store.games import StoredGame
 def check_invite(stored: StoredGame, code: str | None) -> None:
     # A game that never had an open seat has no code. The rules then report that it is full.
     if stored.game.setup.visibility != PUBLIC and stored.hashes.invite and not _is_code_of(stored, code):
-        raise ApiError(Code.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it."))
+        raise ApiError(
+            RequestCode.WRONG_INVITE_CODE, _("The invite code is missing or wrong. Ask the host for it.")
+        )
 
 
 def find_game_id(db: Database, code: str) -> str:

@@ -1,4 +1,4 @@
-"""The errors of the rules and the use cases. The codes are part of the API."""
+"""The errors of the rules. The codes are part of the API."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
@@ -7,11 +7,7 @@ from kockapoker.rules.text import _
 
 
 class Code(StrEnum):
-    TOKEN_REQUIRED = auto()
-    TOKEN_INVALID = auto()
-    TOKEN_EXPIRED = auto()
     NOT_ALLOWED = auto()
-    WRONG_INVITE_CODE = auto()
     NOT_FOUND = auto()
     GAME_NOT_STARTED = auto()
     GAME_OVER = auto()
@@ -33,10 +29,7 @@ class Code(StrEnum):
     NO_PLAYERS = auto()
     CANNOT_RESIGN = auto()
     HISTORY_FULL = auto()
-    NOT_AVAILABLE = auto()
-    STALE_VERSION = auto()
     INVALID_INPUT = auto()
-    IDEMPOTENCY_KEY_REUSED = auto()
     UNAVAILABLE = auto()
 
 

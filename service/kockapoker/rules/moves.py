@@ -56,12 +56,12 @@ def score(
 ) -> Change:
     """Score the current turn. With real dice, `dice` replaces the current dice without using a roll."""
     game, rules = change.game, change.game.rules
-    turn = _own_turn(game, seats)
     if category not in rules.category_ids:
         try:
             category = read_category(rules, category, game.open_categories())
         except InvalidValue as error:
             raise InvalidInput({"category": [error.reason]}) from None
+    turn = _own_turn(game, seats)
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)
         if points is not None:

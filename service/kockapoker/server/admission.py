@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Self
 from weakref import WeakValueDictionary
 
-from kockapoker.api.limits.cpu_budget import Account, CpuBudget, cpu_limit_error
+from kockapoker.http.limits.cpu_budget import Account, CpuBudget, cpu_limit_error
 from kockapoker.server.environ import Receive
 from kockapoker.server.pools import Overloaded
 from kockapoker.store.db.timeouts import DB_TIMEOUT_SECONDS

@@ -10,12 +10,12 @@ from contextlib import suppress
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.limits.size_limits import has_body
 from kockapoker.api.live.watch import Watch
-from kockapoker.api.middleware.cache import join_body
-from kockapoker.api.middleware.checks import reject
-from kockapoker.api.middleware.request_info import bearer
 from kockapoker.app import App
+from kockapoker.http.limits.size_limits import has_body
+from kockapoker.http.middleware.cache import join_body
+from kockapoker.http.middleware.checks import reject
+from kockapoker.http.request_info import bearer
 from kockapoker.play.tokens import is_app_key
 from kockapoker.rules.errors import ApiError
 from kockapoker.server.admission import Admission, ClientDisconnected, Semaphores

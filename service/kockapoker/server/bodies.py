@@ -5,8 +5,8 @@ from contextlib import suppress
 from io import BytesIO
 from wsgiref.types import WSGIEnvironment
 
-from kockapoker.api.errors import HttpCode, HttpError
-from kockapoker.api.limits.size_limits import MAX_BODY_BYTES, declared_length
+from kockapoker.http.errors import HttpCode, HttpError
+from kockapoker.http.limits.size_limits import MAX_BODY_BYTES, declared_length
 from kockapoker.rules.text import _
 from kockapoker.server.admission import Admission
 from kockapoker.server.environ import Receive

@@ -19,8 +19,8 @@ from granian.constants import HTTPModes, Interfaces, RuntimeModes
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-from kockapoker.api.middleware.metrics import FOLDER_VARIABLE
 from kockapoker.app import App, prepare_database
+from kockapoker.http.middleware.metrics import FOLDER_VARIABLE
 from kockapoker.server.asgi import AsgiAdapter
 from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings, SetupError
 from kockapoker.store.db.engines import describe

@@ -9,7 +9,7 @@ import orjson
 from kockapoker.rules.game import Game, Seat, Setup, Status, Turn, WrittenTurn
 from kockapoker.rules.rulesets import HouseRules, with_house_rules
 from kockapoker.ruleset_files import SHIPPED
-from kockapoker.store import rulesets
+from kockapoker.store import recorded_rulesets
 from kockapoker.store.db.database import Database
 
 
@@ -70,7 +70,7 @@ def _as_document(game: Game) -> dict[str, Any]:
 
 def _as_setup(db: Database, setup: dict[str, Any]) -> Setup:
     ruleset_id, house_rules, *is_recorded = setup.pop("rules")
-    rules = rulesets.find(db, ruleset_id) if is_recorded else SHIPPED[ruleset_id]
+    rules = recorded_rulesets.find(db, ruleset_id) if is_recorded else SHIPPED[ruleset_id]
     if rules is None:
         raise LookupError(f"the rule set {ruleset_id} is not recorded")
     return Setup.from_stored(with_house_rules(rules, house_rules and HouseRules(**house_rules)), setup)

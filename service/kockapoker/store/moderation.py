@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Row, Select, delete, select
 
+from kockapoker.rules.erasure import named_parts
 from kockapoker.rules.game import PUBLIC, UNLISTED
 from kockapoker.store.changes import notify
 from kockapoker.store.db.database import Database
@@ -32,18 +33,18 @@ def all_players(db: Database) -> Iterator[Row[Any]]:
 def all_games(db: Database, statuses: Sequence[str], only_public: bool) -> Iterator[ListedGame]:
     """Yield games with their players' names.
 
-    The names come from the events, which include players who left and stay readable if the state is damaged.
+    The names come from the events, which stay readable if the state is damaged.
     """
     statement = select(games.c.id, games.c.status, games.c.listed_at, games.c.updated_at)
     statement = statement.where(games.c.status.in_(statuses)) if statuses else statement
     for page in _pages(db, statement.where(games.c.listed_at.is_not(None)) if only_public else statement):
+        # This only saves reading the moves. `named_parts` says which names are players'.
         naming = select(events.c.game_id, events.c.body).where(
             events.c.game_id.in_([game.id for game in page]), events.c.body.contains('"name":')
         )
         names: dict[str, list[str]] = defaultdict(list)
         for game_id, body in db.read(naming.order_by(events.c.game_id, events.c.seq)):
-            event = orjson.loads(body)
-            names[game_id] += [seat["name"] for seat in event.get("players", [event])]
+            names[game_id] += [part["name"] for part in named_parts(orjson.loads(body))]
         for game_id, status, listed_at, updated_at in page:
             visibility = PUBLIC if listed_at else UNLISTED
             yield ListedGame(game_id, status, visibility, updated_at, list(dict.fromkeys(names[game_id])))

@@ -10,11 +10,11 @@ from pathlib import Path
 import segno
 from flask import Blueprint, Response, abort, request
 
-from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.parsers.webargs_parser import Parser
-from kockapoker.api.responses import json_response, request_language
-from kockapoker.api.schemas import fields
-from kockapoker.api.state import state
+from kockapoker.api.limits import rate_limit
+from kockapoker.http.context import state
+from kockapoker.http.parsers.schemas import Body, Parsed
+from kockapoker.http.parsers.webargs_parser import Parser
+from kockapoker.http.responses import json_response, request_language
 from kockapoker.language import translate
 from kockapoker.rules.text import InvalidValue, _
 
@@ -74,7 +74,7 @@ def _read_link(text: object) -> bytes:
     return text.encode()
 
 
-_LINK = fields.Body.from_dict({"text": fields.Parsed(_read_link, {}, "The link.", required=True)})()
+_LINK = Body.from_dict({"text": Parsed(_read_link, {}, "The link.", required=True)})()
 
 
 def _revalidated(response: Response) -> Response:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kockapoker.api.limits import cpu_budget
+from kockapoker.http.limits import cpu_budget
 from kockapoker.store.db.database import DEFERRED_WRITE
 from tests.support.api import Api, ok
 from tests.support.apps import App

@@ -6,8 +6,8 @@ from http.client import HTTPConnection
 
 import pytest
 
-from kockapoker.api.limits.rate_limit_storage import BoundedStorage
-from kockapoker.api.middleware.client_address import client_address
+from kockapoker.http.client_address import client_address
+from kockapoker.http.limits.rate_limit_storage import BoundedStorage
 from tests.support.api import Api, Table, code, ok
 from tests.support.contract import ROOT
 from tests.support.hosting import SCORE, Wire, ask, assert_limited, logged, settings

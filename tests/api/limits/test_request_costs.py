@@ -6,8 +6,8 @@ import pytest
 from werkzeug.http import parse_accept_header
 
 from kockapoker.api import responses
-from kockapoker.api.limits import cpu_budget
-from kockapoker.api.parsers import json_reader
+from kockapoker.http.limits import cpu_budget
+from kockapoker.http.parsers import json_reader
 from kockapoker.play import coach, queries
 from tests.support.api import Api, code, ok
 

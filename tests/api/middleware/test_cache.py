@@ -4,7 +4,7 @@ import httpx
 import pytest
 from flask import request_started
 
-from kockapoker.api.middleware import cache
+from kockapoker.http.middleware import cache
 from tests.support.api import Api, ok
 from tests.support.hosting import SCORE, logged, metric
 from tests.support.server import Server

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kockapoker.api.errors import HttpCode
-from kockapoker.api.parsers.form_reader import read_form
-from kockapoker.api.parsers.json_reader import read_json
 from kockapoker.api.routes.games import NewGame
 from kockapoker.api.schemas.pagination import decode_cursor, encode_cursor
+from kockapoker.http.errors import HttpCode
+from kockapoker.http.parsers.form_reader import read_form
+from kockapoker.http.parsers.json_reader import read_json
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import InvalidValue
 from kockapoker.ruleset_files import SHIPPED

@@ -3,8 +3,8 @@
 from flask import Response
 
 from kockapoker.api.live.long_poll import LongPoll
-from kockapoker.api.responses import json_response
-from kockapoker.api.state import current_caller
+from kockapoker.http.context import current_caller
+from kockapoker.http.responses import json_response
 from kockapoker.play import queries
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.event_types import Event

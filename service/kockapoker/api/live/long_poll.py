@@ -5,10 +5,10 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Response, request
 
-from kockapoker.api.errors import problem_response
 from kockapoker.api.live.watch import Watch
-from kockapoker.api.middleware.cache import join_body
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.errors import problem_response
+from kockapoker.http.middleware.cache import join_body
 from kockapoker.rules.errors import ApiError, Unavailable
 
 

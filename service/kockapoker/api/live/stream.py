@@ -7,7 +7,7 @@ import orjson
 
 from kockapoker.api.live.watch import Watch
 from kockapoker.api.serializers import serialize_game
-from kockapoker.api.state import State
+from kockapoker.http.context import State
 from kockapoker.play import queries
 
 HEARTBEAT_SECONDS = 15

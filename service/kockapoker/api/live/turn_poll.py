@@ -8,8 +8,8 @@ from flask import Response, request
 from werkzeug.datastructures import ETags
 
 from kockapoker.api.live.long_poll import DeferredResponse, LongPoll
-from kockapoker.api.responses import dumps, json_response
-from kockapoker.api.state import current_caller
+from kockapoker.http.context import current_caller
+from kockapoker.http.responses import dumps, json_response
 
 Page = dict[str, Any]
 

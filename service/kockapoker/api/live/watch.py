@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 
 from flask import request
 
-from kockapoker.api.state import State
+from kockapoker.http.context import State
 from kockapoker.play.feed import Shared
 from kockapoker.rules.errors import ApiError, Unavailable
 

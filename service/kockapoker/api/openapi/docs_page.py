@@ -7,8 +7,8 @@ from flask import Blueprint, Response, current_app, request, send_from_directory
 from marshmallow import EXCLUDE, Schema
 
 from kockapoker.api.openapi.subsets import SUBSETS
-from kockapoker.api.parsers.webargs_parser import Parser
 from kockapoker.api.schemas import fields
+from kockapoker.http.parsers.webargs_parser import Parser
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "

@@ -9,9 +9,9 @@ from typing import Any
 import orjson
 
 from kockapoker.api import serializers
-from kockapoker.api.errors import problem
 from kockapoker.api.openapi.components import operations_of
 from kockapoker.api.serializers import serialize_game
+from kockapoker.http.errors import problem
 from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.game import Seat, Setup

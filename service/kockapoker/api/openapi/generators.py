@@ -7,9 +7,9 @@ from typing import Any
 
 import orjson
 
-from kockapoker.api.errors import PROBLEM_TYPES
 from kockapoker.api.openapi.components import operations_of
 from kockapoker.api.schemas.events import ABANDON_REASONS, RESIGN_REASONS
+from kockapoker.http.errors import PROBLEM_TYPES
 from kockapoker.play import webhooks
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
 from kockapoker.rules.text import LANGUAGES

@@ -10,8 +10,9 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 
 from kockapoker.api.blueprint import declared
-from kockapoker.api.errors import CONTENT_TYPE, PROBLEM_TYPES, HttpCode
 from kockapoker.api.schemas.fields import Query
+from kockapoker.http.errors import CONTENT_TYPE, PROBLEM_TYPES, HttpCode
+from kockapoker.play.errors import RequestCode
 from kockapoker.rules.errors import Code
 
 _PATH_PARAMETERS: dict[str, dict[str, object]] = {
@@ -54,7 +55,7 @@ class Plugin(MarshmallowPlugin):
 
     def _add_errors(self, operation: dict[str, Any], own: list[StrEnum], method: str, path: str) -> None:
         # Any route refuses a revoked app key with `token_invalid`.
-        codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, Code.TOKEN_INVALID}
+        codes = {*own, Code.INVALID_INPUT, HttpCode.RATE_LIMITED, RequestCode.TOKEN_INVALID}
         codes |= {HttpCode.MALFORMED_JSON} if method != "get" else set()
         codes |= {Code.NOT_FOUND} if "{" in path else set()
         by_status = groupby(

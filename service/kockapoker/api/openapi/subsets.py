@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from kockapoker.api.errors import CONTENT_TYPE
 from kockapoker.api.openapi.components import operations_of
+from kockapoker.http.errors import CONTENT_TYPE
 
 SUBSETS = {
     "play": {"createGame", "getGame", "joinGame", "startGame", "throwDice", "writeScore", "scoreDice"},

@@ -7,7 +7,7 @@ List a module here to register it.
 WITH_GAMES = [
     "games",
     "turns",
-    "scores",
+    "game_scores",
     "seats",
     "matchmaking",
     "events",
@@ -17,4 +17,4 @@ WITH_GAMES = [
     "coach",
     "sheet_files",
 ]
-STATELESS = ["rulesets", "scoring", "advice", "sheets", "index", "health"]
+STATELESS = ["rulesets", "dice_points", "advice", "sheets", "index", "health"]

@@ -5,10 +5,11 @@ from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules, read_categories
-from kockapoker.api.state import state
+from kockapoker.api.schemas.ruleset_fields import RulesQuery, chosen_rules, read_categories
+from kockapoker.http.context import state
+from kockapoker.http.parsers.schemas import Parsed
+from kockapoker.http.responses import CACHEABLE, json_response
 from kockapoker.rules.errors import Code
 from kockapoker.solver.advice import advise, validated_position
 
@@ -31,7 +32,7 @@ class AdviceQuery(RulesQuery):
     rolls_left = fields.integer(
         0, 3, "The throws left in this turn. The default is the number left after a first throw."
     )
-    filled = fields.Parsed(
+    filled = Parsed(
         _split_names,
         {"type": "string"},
         f"The filled boxes, such as `ones,chance`. {fields.CATEGORY_IDS}",

@@ -4,9 +4,9 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import json_response
 from kockapoker.api.routes.players import AppPlayer
 from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.http.responses import json_response
 from kockapoker.play import lists
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service

@@ -4,12 +4,13 @@ from flask import Response
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.responses import conditional_response, json_response
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.routes.advice import LIMIT, Advice, Move, only_best
 from kockapoker.api.routes.turns import DicePreviewQuery
 from kockapoker.api.schemas import fields, responses
+from kockapoker.http.responses import conditional_response, json_response
 from kockapoker.play import coach, queries
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
 from kockapoker.rules.moves import preview_dice
@@ -92,7 +93,7 @@ def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
 @blp.route("/v1/games/<game_id>/odds")
 @blp.response(200, Odds, description="Each seat's chance.")
 @blp.not_modified()
-@blp.errors(Code.NOT_AVAILABLE, Code.GAME_NOT_STARTED, Code.GAME_OVER)
+@blp.errors(RequestCode.NOT_AVAILABLE, Code.GAME_NOT_STARTED, Code.GAME_OVER)
 @feature("coach")
 @blp.uses_database()
 def get_odds(service: Service, game_id: str) -> Response:

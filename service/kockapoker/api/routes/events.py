@@ -11,9 +11,10 @@ from kockapoker.api.live.event_poll import EventPoll
 from kockapoker.api.live.long_poll import DeferredResponse
 from kockapoker.api.live.stream import Stream
 from kockapoker.api.live.watch import Watch
-from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.parsers.schemas import Parsed
+from kockapoker.http.responses import json_response
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import InvalidInput
@@ -41,8 +42,8 @@ def _read_message_id(text: str) -> re.Match[str]:
     raise InvalidValue(_("Give the id of a message of this stream, such as 5 or 5-game."))
 
 
-def _message_id(description: str, **options: Any) -> fields.Parsed:
-    return fields.Parsed(_read_message_id, {"type": "string"}, description, **options)
+def _message_id(description: str, **options: Any) -> Parsed:
+    return Parsed(_read_message_id, {"type": "string"}, description, **options)
 
 
 class StreamQuery(fields.Query):

@@ -7,21 +7,23 @@ from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
-from kockapoker.api.limits.views import rate_limit
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.moves import move_response
-from kockapoker.api.responses import (
+from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.schemas.ruleset_fields import RulesInput, chosen_rules
+from kockapoker.http.context import current_caller
+from kockapoker.http.parsers.schemas import MISSING, Body, BoundedList, Parsed
+from kockapoker.http.responses import (
     conditional_response,
     etag_headers,
     json_response,
     location_headers,
     replay_headers,
 )
-from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
-from kockapoker.api.state import current_caller
 from kockapoker.play import creating, lists, moves, queries
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
 from kockapoker.play.players import ONE_ID_ONLY
 from kockapoker.play.rematch import rematch
@@ -38,7 +40,7 @@ from kockapoker.store.apps import AppFields
 blp = Blueprint("Games", __name__, description="Creating a game, reading it, and ending it.")
 
 
-class _SeatInput(fields.Body):
+class _SeatInput(Body):
     name = fields.name("A person's name.")
     bot = fields.choice(BOTS, "A kind of bot.")
     player_id = fields.player_id("A registered player's id.")
@@ -99,7 +101,7 @@ def _read_clock(typed: object) -> int:
     return seconds
 
 
-_FIRST_SEAT = fields.Parsed(
+_FIRST_SEAT = Parsed(
     _read_first_seat,
     {
         "anyOf": [
@@ -115,8 +117,8 @@ _FIRST_SEAT = fields.Parsed(
 _GRACE = "With a clock: the extra seconds for each seat's first turn, so that its player has time to arrive."
 
 
-class GameChange(fields.Body):
-    turn_seconds = fields.Parsed(
+class GameChange(Body):
+    turn_seconds = Parsed(
         _read_clock,
         {"type": "integer", "minimum": 0, "maximum": MAX_TURN_SECONDS},
         f"The seconds allowed for a turn, from {MIN_FAIR_TURN_SECONDS} up. 0 stops the clock.",
@@ -125,14 +127,14 @@ class GameChange(fields.Body):
     metadata = fields.metadata("With an app's key: all of the game's new `metadata`. `{}` clears it.")
 
 
-class RematchInput(fields.Body):
+class RematchInput(Body):
     first_seat = _FIRST_SEAT
     grace_seconds = fields.integer(0, MAX_GRACE_SECONDS, _GRACE, load_default=options.REMATCH_GRACE_SECONDS)
 
 
 class NewGame(RulesInput):
-    players = fields.BoundedList(
-        fields.Parsed(
+    players = BoundedList(
+        Parsed(
             _read_seat,
             {"oneOf": [fields.NAME_SCHEMA, {"anyOf": _SEAT_OBJECTS}]},
             "A guest's name, a `bot`, or a `player_id`: one of the app's players, or the token's owner. "
@@ -213,7 +215,7 @@ class CreatedGame(responses.Game):
 @blp.response(201, CreatedGame, description="The game and its tokens.")
 @blp.alt_response(200, schema=CreatedGame, description="The game that was already created with this `token`.")
 @blp.headers(response=["ETag"])
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
+@blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("new_games")
 @rate_limit("games")
 @blp.uses_database()
@@ -283,7 +285,7 @@ def change_clock(body: Args, service: Service, command: Command) -> Response:
     current turn then gets the full new time. An app's key may replace its own fields in any status.
     """
     if not body:
-        raise InvalidInput({"turn_seconds": [fields.MISSING]})
+        raise InvalidInput({"turn_seconds": [MISSING]})
     return move_response(moves.update(service, command, **body))
 
 

@@ -7,12 +7,13 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Blueprint, declare, inject_argument
-from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import responses
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.middleware.metrics import Metrics
+from kockapoker.http.responses import json_response
 from kockapoker.play import queries
 from kockapoker.play.callers import Caller
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code, Unavailable
 from kockapoker.rules.text import _
@@ -80,5 +81,7 @@ def get_metrics(metrics: Metrics, caller: Caller) -> Response:
     Returns the metrics of all workers. `KOCKAPOKER_METRICS_TOKEN` must be set, and sent as the bearer token.
     """
     if not (caller.token and metrics.accepts_token(caller.token.text)):
-        raise ApiError(Code.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token."))
+        raise ApiError(
+            RequestCode.TOKEN_INVALID, _("Send the value of KOCKAPOKER_METRICS_TOKEN as the token.")
+        )
     return Response(metrics.report(_backlog()), content_type="text/plain; version=0.0.4; charset=utf-8")

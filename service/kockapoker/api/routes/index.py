@@ -5,9 +5,9 @@ from urllib.parse import quote
 from flask import Response, current_app, request
 
 from kockapoker.api.blueprint import Blueprint
-from kockapoker.api.responses import CACHEABLE, json_response
 from kockapoker.api.schemas import responses
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.responses import CACHEABLE, json_response
 
 blp = Blueprint("Index", __name__, description="What this server offers.")
 

@@ -5,12 +5,13 @@ from flask import Response
 from kockapoker.api.auth import issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
-from kockapoker.api.limits.views import rate_limit
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.routes.seats import JoinedSeat, joined_response
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.rulesets import RulesInput, chosen_rules
+from kockapoker.api.schemas.ruleset_fields import RulesInput, chosen_rules
 from kockapoker.play import matchmaking
 from kockapoker.play.callers import Caller
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
 from kockapoker.play.lobby import JoinSpec
 from kockapoker.play.matchmaking import MatchSpec
@@ -50,7 +51,7 @@ class MatchInput(RulesInput):
 @blp.response(201, JoinedSeat, description="Your seat.")
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that you already have.")
 @blp.headers(response=["ETag"])
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
+@blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("public_games", app_players_too=True)
 @feature("new_games", app_players_too=True)
 @rate_limit("games")

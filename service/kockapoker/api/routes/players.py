@@ -7,13 +7,15 @@ from kockapoker.api.app_fields import player_for_caller
 from kockapoker.api.auth import issues_token, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.limits.views import rate_limit
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.live.turn_poll import turn_response
-from kockapoker.api.responses import json_response, location_headers, replay_headers
 from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.schemas.rulesets import RULESET
+from kockapoker.api.schemas.ruleset_fields import RULESET
+from kockapoker.http.parsers.schemas import Body
+from kockapoker.http.responses import json_response, location_headers, replay_headers
 from kockapoker.play import lists, players
 from kockapoker.play.callers import Caller
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code, InvalidInput
@@ -30,19 +32,19 @@ blp = Blueprint(
 _PUBLIC = "Whether strangers may see the player's name and statistics, also on the public leaderboard."
 
 
-class NewPlayer(fields.Body):
+class NewPlayer(Body):
     name = fields.name("The name to show in games and on the leaderboard.", required=True)
     public = fields.boolean(_PUBLIC, load_default=False)
     token = fields.OWN_TOKEN
     external_id = fields.external_id("The app's own id for this user. Required with an app's key.")
 
 
-class PlayerChange(fields.Body):
+class PlayerChange(Body):
     name = fields.name("The new name. Existing games keep the old one.")
     public = fields.boolean(_PUBLIC)
 
 
-class TokenChange(fields.Body):
+class TokenChange(Body):
     token = fields.OWN_TOKEN
 
 
@@ -149,7 +151,7 @@ def get_own_player(service: Service, caller: Caller) -> Response:
 
 @blp.route("/v1/players/<player_id>")
 @blp.response(200, Player, description="The player.")
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
+@blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_optional
 def get_player(service: Service, player_id: str, caller: Caller) -> Response:

@@ -4,11 +4,11 @@ from flask import Response
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import CACHEABLE, json_response, language_headers, request_language
 from kockapoker.api.schemas import responses
-from kockapoker.api.schemas.rulesets import HouseRulesQuery, chosen_rules
+from kockapoker.api.schemas.ruleset_fields import HouseRulesQuery, chosen_rules
 from kockapoker.api.serializers import serialize_ruleset
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.responses import CACHEABLE, json_response, language_headers, request_language
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import InvalidValue
 from kockapoker.ruleset_files import DEFAULT, SHIPPED

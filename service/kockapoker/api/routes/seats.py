@@ -5,20 +5,22 @@ from flask import Response, request
 from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, issues_token, token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.middleware.request_info import request_info
 from kockapoker.api.moves import move_response
-from kockapoker.api.responses import (
+from kockapoker.api.schemas import fields, responses
+from kockapoker.http.context import state
+from kockapoker.http.parsers.schemas import Body
+from kockapoker.http.request_info import request_info
+from kockapoker.http.responses import (
     conditional_response,
     etag_headers,
     json_response,
     location_headers,
     replay_headers,
 )
-from kockapoker.api.schemas import fields, responses
-from kockapoker.api.state import state
 from kockapoker.play import access, invites, lobby, moves, queries, recovery
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
+from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
 from kockapoker.play.lobby import Joined, JoinSpec
 from kockapoker.play.service import Service
@@ -28,7 +30,7 @@ from kockapoker.rules.text import _
 blp = Blueprint("Seats", __name__, description="The players of a game: joining, leaving and resigning.")
 
 
-class JoinInput(fields.Body):
+class JoinInput(Body):
     invite_code = fields.matching(
         "[ -~]{1,64}",
         _("Give the invite code as the host got it, such as ABCDE-12345."),
@@ -44,7 +46,7 @@ class JoinInput(fields.Body):
     )
 
 
-class GuestChange(fields.Body):
+class GuestChange(Body):
     name = fields.name("The guest's new name.", required=True)
 
 
@@ -107,8 +109,8 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.response(201, JoinedSeat, description="The seat that you took.")
 @blp.headers(response=["ETag"])
 @blp.alt_response(200, schema=JoinedSeat, description="The seat that this token already holds.")
-@blp.errors(Code.TOKEN_REQUIRED, Code.NOT_ALLOWED)
-@blp.errors(Code.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
+@blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
+@blp.errors(RequestCode.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
 @issues_token
 def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry: Retry) -> Response:
@@ -123,7 +125,7 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
         joined = lobby.join(service, caller, game_id, JoinSpec(**body), invite_code, retry)
     except ApiError as error:
         # Only wrong codes are limited, since an address may be shared. A code is too long to guess.
-        if invite_code and error.code == Code.WRONG_INVITE_CODE:
+        if invite_code and error.code == RequestCode.WRONG_INVITE_CODE:
             limits.check("wrong_invites", info)
             limits.charge("wrong_invites", info)
         raise

@@ -4,8 +4,9 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.responses import json_response
 from kockapoker.api.schemas import fields, responses
+from kockapoker.http.parsers.schemas import Body
+from kockapoker.http.responses import json_response
 from kockapoker.play import sessions
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
@@ -17,7 +18,7 @@ blp = Blueprint("Sessions", __name__, description="Short-lived tokens that can o
 _DAY_SECONDS = 86400
 
 
-class SessionInput(fields.Body):
+class SessionInput(Body):
     expires_in = fields.integer(1, 30 * _DAY_SECONDS, "Its lifetime in seconds.", load_default=_DAY_SECONDS)
 
 

@@ -4,11 +4,12 @@ from flask import Response, request
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.responses import CACHEABLE, Headers, json_response, language_headers, request_language
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
-from kockapoker.api.schemas.rulesets import RulesQuery, chosen_rules
+from kockapoker.api.schemas.ruleset_fields import RulesQuery, chosen_rules
+from kockapoker.http.parsers.schemas import FILE, BoundedList
+from kockapoker.http.responses import CACHEABLE, Headers, json_response, language_headers, request_language
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
@@ -20,9 +21,7 @@ blp = Blueprint("Paper", __name__, description="For people who play on paper. Th
 
 
 class BlankQuery(RulesQuery):
-    players = fields.BoundedList(
-        fields.name("A name."), 0, MAX_SEATS, "Names for the columns.", load_default=list
-    )
+    players = BoundedList(fields.name("A name."), 0, MAX_SEATS, "Names for the columns.", load_default=list)
 
 
 class AddedColumn(responses.Standing):
@@ -62,8 +61,8 @@ def add_up_sheet(query: Args, body: Args) -> Response:
     query. Points that no throw can score, such as 7 in twos, get `invalid_input`.
     """
     rules = rules_of(body, query)
-    if fields.FILE in body:
-        columns = from_csv(rules, body[fields.FILE], request.mimetype_params.get("charset"))
+    if FILE in body:
+        columns = from_csv(rules, body[FILE], request.mimetype_params.get("charset"))
     else:
         columns = [column_of(rules, index, player) for index, player in enumerate(body["players"])]
     return json_response(add_up(rules, columns))

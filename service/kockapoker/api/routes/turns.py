@@ -7,9 +7,10 @@ from flask import Response
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.moves import FormatQuery, move_response, pop_mover
-from kockapoker.api.responses import conditional_response
 from kockapoker.api.schemas import fields, pagination, responses
 from kockapoker.api.serializers import serialize_turn
+from kockapoker.http.parsers.schemas import Body
+from kockapoker.http.responses import conditional_response
 from kockapoker.play import moves, queries
 from kockapoker.play.access import Mover
 from kockapoker.play.commands import Command
@@ -23,7 +24,7 @@ from kockapoker.rules.text import _
 blp = Blueprint("Turns", __name__, description="Throwing the dice, and what was thrown.")
 
 
-class ThrowInput(fields.Body):
+class ThrowInput(Body):
     keep = fields.faces("For a reroll: the faces to keep. `[]` rerolls all five dice.")
     hold = fields.hold("For a reroll, instead of `keep`: whether to keep each of the five dice.")
     salt = fields.matching(
@@ -44,7 +45,7 @@ class ThrowInput(fields.Body):
         return RollSpec(**body), mover
 
 
-class Autoplay(fields.Body):
+class Autoplay(Body):
     turns = fields.integer(
         1, MAX_SEATS * len(LABELS), "How many turns of people to play. The default is the rest of the game."
     )

@@ -1,13 +1,13 @@
 """Request fields. They accept equivalent formats, reject invalid values, and have translatable messages."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, ValidationError
 
+from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.language import read_language
 from kockapoker.play.app_users import ONLY_FOR_APPS
 from kockapoker.rules.categories import LABELS
@@ -18,123 +18,7 @@ from kockapoker.rules.names import MAX_NAME_LENGTH, read_name
 from kockapoker.rules.spelling import read_choice, whole_number
 from kockapoker.rules.text import LANGUAGES, InvalidValue, Text, _, quoted
 
-Reader = Callable[[Any], Any]
-
-FILE = "file"
-MAX_ERRORS = 100  # One response reports at most this many.
-
-MISSING = _("This is required. Add it.")
-_MESSAGES: dict[str, Any] = {"required": MISSING, "null": _("This cannot be null. Give a value.")}
 _WORDS = {"true": True, "1": True, "false": False, "0": False}
-
-
-class FormValues(list[str]):
-    """The values of one name in a query or a form, with one string for each time that it is given."""
-
-
-class Body(Schema):
-    """The base schema of request bodies. It refuses unknown fields by name, and treats null as absent."""
-
-    error_messages = {  # noqa: RUF012 (marshmallow's own attribute)
-        "unknown": _("There is no such field. Check its spelling in /docs."),
-        "type": _("Send a JSON object, in curly brackets."),
-    }
-
-    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
-        """Mark an optional field as nullable in the OpenAPI document."""
-        if field_obj.required:
-            return
-        json_schema = dict(field_obj.metadata)
-        if "anyOf" in json_schema or "enum" in json_schema:  # apispec can only add null to a plain type.
-            description = json_schema.pop("description")
-            field_obj.metadata = {
-                "anyOf": [*json_schema.get("anyOf", [json_schema]), {"type": "null"}],
-                "description": description,
-            }
-        else:
-            field_obj.allow_none = True
-
-    def load(self, data: Any, **options: Any) -> Any:
-        # Nearly all of them are unknown, and each would cost an error.
-        if isinstance(data, dict) and len(data) > MAX_ERRORS:
-            unknown = islice((name for name in data if name not in self.fields), MAX_ERRORS)
-            data = {name: data[name] for name in (*unknown, *self.fields) if name in data}
-        if isinstance(data, dict) and None in data.values():
-            data = {
-                name: value for name, value in data.items() if value is not None or name not in self.fields
-            }
-        return super().load(data, **options)
-
-
-class BodyOrFile(Body):
-    """A body that may also be a file, which loads as `{FILE: content}`."""
-
-    def is_file(self, body: bytes) -> bool:
-        raise NotImplementedError
-
-    def load(self, data: Any, **options: Any) -> Any:
-        return data if isinstance(data.get(FILE), bytes) else super().load(data, **options)
-
-
-class Parsed(fields.Field[Any]):
-    """A field that is parsed by a plain function and documented by `json_schema`.
-
-    `from_query` converts `FormValues` into the value that a JSON body would have.
-    """
-
-    def __init__(
-        self,
-        reader: Reader,
-        json_schema: Mapping[str, Any],
-        description: str,
-        from_query: Reader | None = None,
-        **options: Any,
-    ) -> None:
-        super().__init__(
-            metadata={**json_schema, "description": description}, error_messages=_MESSAGES, **options
-        )
-        self._reader = reader
-        self._from_query = from_query or single_value
-
-    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
-        try:
-            return self._reader(self._from_query(value) if isinstance(value, FormValues) else value)
-        except InvalidValue as error:
-            raise ValidationError([error.reason]) from None
-
-
-class BoundedList(fields.List[Any]):
-    """A list field that checks its length before it parses its items."""
-
-    def __init__(
-        self, item: fields.Field[Any], minimum: int, maximum: int, description: str, **options: Any
-    ) -> None:
-        metadata = {"description": description, "minItems": minimum, "maxItems": maximum}
-        super().__init__(item, metadata=metadata, error_messages=_MESSAGES, **options)
-        self._minimum, self._maximum = minimum, maximum
-
-    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
-        if not (isinstance(value, list) and self._minimum <= len(value) <= self._maximum):
-            raise ValidationError(
-                [
-                    _(
-                        "Give a list of {minimum} to {maximum} items.",
-                        minimum=self._minimum,
-                        maximum=self._maximum,
-                    )
-                ]
-            )
-        return super()._deserialize(value, attr, data, **options)
-
-
-def nested(schema: type[Schema], description: str, **options: Any) -> fields.Nested:
-    return fields.Nested(schema, metadata={"description": description}, error_messages=_MESSAGES, **options)
-
-
-def single_value(texts: list[str]) -> str:
-    if len(texts) > 1:
-        raise InvalidValue(_("This is given more than once. Give it once."))
-    return texts[0]
 
 
 def integer(minimum: int, maximum: int, description: str, **options: Any) -> Parsed:
@@ -205,7 +89,7 @@ def hold(description: str, **options: Any) -> Parsed:
     return Parsed(read, json_schema, description, from_query, **options)
 
 
-def read_category_name(typed: object) -> str:
+def _read_category_name(typed: object) -> str:
     """Check only that the name is text. Its meaning depends on the rule set, which comes later."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
@@ -213,12 +97,11 @@ def read_category_name(typed: object) -> str:
 
 
 NAME_SCHEMA = {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}
-CATEGORY_SCHEMA = {"type": "string", "minLength": 1}
 CATEGORY_IDS = f"The ids are {', '.join(LABELS)}."
 
 # Each of these takes a description and marshmallow's field options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
-category = partial(Parsed, read_category_name, CATEGORY_SCHEMA)
+category = partial(Parsed, _read_category_name, {"type": "string", "minLength": 1})
 dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from kockapoker.api.app_fields import with_app_fields
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.fields import Parsed, Query
+from kockapoker.api.schemas.fields import Query
 from kockapoker.api.serializers import Json, serialize_summary
+from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.rules.game import Status
 from kockapoker.rules.spelling import read_choice
 from kockapoker.rules.text import InvalidValue, _
@@ -61,7 +62,7 @@ def _read_statuses(text: str) -> list[str]:
 
 
 class GamesQuery(PageQuery):
-    status = fields.Parsed(
+    status = Parsed(
         _read_statuses,
         {"type": "array", "items": {"type": "string", "enum": _STATUSES}},
         "Returns only the games with this status. Repeat it for any of several.",

@@ -7,9 +7,10 @@ from typing import Any
 
 from marshmallow import ValidationError
 
-from kockapoker.api.parsers.form_reader import is_form
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.rulesets import HouseRulesQuery, RulesInput, chosen_rules, ruleset_field
+from kockapoker.api.schemas.ruleset_fields import HouseRulesQuery, RulesInput, chosen_rules, ruleset_field
+from kockapoker.http.parsers.form_reader import is_form
+from kockapoker.http.parsers.schemas import Body, BodyOrFile, BoundedList, Parsed, nested
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.rulesets import RuleSet
@@ -36,11 +37,11 @@ def _read_rows(typed: object) -> list[Row]:
     return rows
 
 
-def _points(description: str) -> fields.Parsed:
-    return fields.Parsed(read_points, _POINTS, description)
+def _points(description: str) -> Parsed:
+    return Parsed(read_points, _POINTS, description)
 
 
-PaperBonuses = fields.Body.from_dict(
+PaperBonuses = Body.from_dict(
     {
         UPPER_BONUS: _points("The service calculates this. If you give it, it is checked."),
         JOKER_BONUS: _points("With a joker: the points for all extra fives of a kind."),
@@ -49,15 +50,15 @@ PaperBonuses = fields.Body.from_dict(
 )
 
 
-class PaperColumn(fields.Body):
+class PaperColumn(Body):
     name = fields.name("The player's name.", required=True)
-    sheet = fields.Parsed(
+    sheet = Parsed(
         _read_rows,
         {"type": "object", "additionalProperties": {"type": ["integer", "null"]}},
         f"The points of each filled box, by its id or any of its names. {fields.CATEGORY_IDS}",
         load_default=dict,
     )
-    bonuses = fields.nested(PaperBonuses, "Bonuses that cannot be derived from the boxes.", load_default=dict)
+    bonuses = nested(PaperBonuses, "Bonuses that cannot be derived from the boxes.", load_default=dict)
     total = _points("The total on the paper, which is checked.")
     written_total = _points("An alternative name for `total`.")
     resigned = fields.boolean("Whether the player resigned, and so has no rank.")
@@ -67,15 +68,15 @@ class PaperColumn(fields.Body):
     total_is_right = fields.boolean(_IGNORED)
 
 
-class PaperSheet(RulesInput, fields.BodyOrFile):
-    players = fields.BoundedList(
-        fields.nested(PaperColumn, "One player's column."),
+class PaperSheet(RulesInput, BodyOrFile):
+    players = BoundedList(
+        nested(PaperColumn, "One player's column."),
         1,
         MAX_SEATS,
         "The players' columns.",
         required=True,
     )
-    winners = fields.BoundedList(fields.integer(1, MAX_SEATS, "A seat."), 0, MAX_SEATS, _IGNORED)
+    winners = BoundedList(fields.integer(1, MAX_SEATS, "A seat."), 0, MAX_SEATS, _IGNORED)
 
     def is_file(self, body: bytes) -> bool:
         """Return whether the body is meant as neither JSON nor a form, whatever its Content-Type."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import EXCLUDE, Schema, fields, validate
 
-from kockapoker.api.errors import PROBLEM_TYPES
+from kockapoker.http.errors import PROBLEM_TYPES
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, RANDOM, SERVER, UNLISTED, Status
 from kockapoker.ruleset_files import SHIPPED
 

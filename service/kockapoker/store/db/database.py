@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import URL, Connection, Executable, exc, select
 
 from kockapoker.rules.errors import Unavailable
-from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.text import _
 from kockapoker.store.db import engines, errors, revisions
 from kockapoker.store.db.cpu_usage import CPU_USAGE
@@ -50,7 +49,6 @@ class Database:
         self._driver = self.engine.dialect.loaded_dbapi
         self._errors = (self._driver.Error, exc.SQLAlchemyError)
         self._write_lock = WriteLock(url.database if self.is_sqlite else None)
-        self.rulesets: dict[str, RuleSet] = {}  # `store/rulesets.py` keeps those that it has read here.
         self._next_error_log_at = 0.0
         self._fail_fast_until = 0.0
         self._writable_until = 0.0

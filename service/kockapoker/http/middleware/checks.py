@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.errors import internal_error_response, problem_response
+from kockapoker.http.errors import internal_error_response, problem_response
 from kockapoker.rules.errors import ApiError
 
 Check = Callable[[WSGIEnvironment], None]

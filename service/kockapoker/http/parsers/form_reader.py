@@ -6,8 +6,8 @@ from urllib.parse import unquote_to_bytes
 
 from marshmallow import Schema, fields
 
-from kockapoker.api.parsers.json_reader import NOT_UTF8, read_json
-from kockapoker.api.schemas.fields import FormValues, Parsed
+from kockapoker.http.parsers.json_reader import NOT_UTF8, read_json
+from kockapoker.http.parsers.schemas import FormValues, Parsed
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, printable
 

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 
 import orjson
 
-from kockapoker.api.middleware.request_info import RequestInfo
+from kockapoker.http.request_info import RequestInfo
 
 log = logging.getLogger("kockapoker.requests")
 

@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from types import SimpleNamespace
 
-from kockapoker.api.middleware.request_info import RequestInfo
+from kockapoker.http.request_info import RequestInfo
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from flask import current_app, request
 
-from kockapoker.api.limits.cpu_budget import CpuBudget
-from kockapoker.api.limits.rate_limits import RateLimits
-from kockapoker.api.limits.stream_limits import StreamLimits
-from kockapoker.api.middleware.metrics import Metrics
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.http.limits.cpu_budget import CpuBudget
+from kockapoker.http.limits.rate_limits import RateLimits
+from kockapoker.http.limits.stream_limits import StreamLimits
+from kockapoker.http.middleware.metrics import Metrics
+from kockapoker.http.request_info import request_info
 from kockapoker.play.callers import Caller
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from kockapoker.api.limits.cpu_budget import CpuBudget, UnlimitedCpuBudget, share_of_a_core
-from kockapoker.api.limits.rate_limits import RateLimits
-from kockapoker.api.limits.stream_limits import StreamLimits
+from kockapoker.http.limits.cpu_budget import CpuBudget, UnlimitedCpuBudget, share_of_a_core
+from kockapoker.http.limits.rate_limits import RateLimits
+from kockapoker.http.limits.stream_limits import StreamLimits
 from kockapoker.play.app_keys import AppKeys
 from kockapoker.settings import Settings
 

@@ -7,9 +7,9 @@ import time
 from collections import Counter
 from wsgiref.types import WSGIEnvironment
 
-from kockapoker.api.errors import HttpCode
-from kockapoker.api.limits.rate_limits import report_refusal
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.http.errors import HttpCode
+from kockapoker.http.limits.rate_limits import report_refusal
+from kockapoker.http.request_info import request_info
 from kockapoker.rules.errors import ApiError, Unavailable
 from kockapoker.rules.text import _
 from kockapoker.settings import DEFAULT_MAX_STREAMS

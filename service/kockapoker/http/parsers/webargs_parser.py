@@ -8,10 +8,10 @@ from flask import Request
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.parsers.form_reader import is_form, read_form
-from kockapoker.api.parsers.json_reader import read_json
-from kockapoker.api.schemas.fields import FILE, MAX_ERRORS, MISSING, BodyOrFile
+from kockapoker.http.parsers.form_reader import is_form, read_form
+from kockapoker.http.parsers.json_reader import read_json
+from kockapoker.http.parsers.schemas import FILE, MAX_ERRORS, MISSING, BodyOrFile
+from kockapoker.http.request_info import request_info
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import printable
 

@@ -1,5 +1,8 @@
 """The recorded definitions of the operator's rule sets. Their scoring is fixed, so they are read once."""
 
+from collections.abc import Mapping
+from weakref import WeakKeyDictionary
+
 from sqlalchemy import Executable, bindparam, insert, select, update
 
 from kockapoker.rules.rulesets import RuleSet
@@ -8,17 +11,23 @@ from kockapoker.store.db.database import Database, Write
 from kockapoker.store.schema import rulesets
 
 _BY_ID = select(rulesets).where(rulesets.c.id == bindparam("id"))
+_READ: WeakKeyDictionary[Database, dict[str, RuleSet]] = WeakKeyDictionary()
+
+
+def known(db: Database) -> Mapping[str, RuleSet]:
+    """Return the definitions that have been read so far."""
+    return _READ.get(db, {})
 
 
 def find(db: Database, ruleset_id: str) -> RuleSet | None:
-    if ruleset_id not in db.rulesets:
+    if ruleset_id not in known(db):
         _read(db, _BY_ID, id=ruleset_id)
-    return db.rulesets.get(ruleset_id)
+    return known(db).get(ruleset_id)
 
 
-def read_all(db: Database) -> dict[str, RuleSet]:
+def read_all(db: Database) -> Mapping[str, RuleSet]:
     _read(db, select(rulesets))
-    return db.rulesets
+    return known(db)
 
 
 def record_write(rules: RuleSet) -> Write:
@@ -34,4 +43,4 @@ def relabel(db: Database, rules: RuleSet) -> None:
 
 def _read(db: Database, statement: Executable, **values: object) -> None:
     found = {row.id: from_json(row.id, row.definition) for row in db.read(statement, **values)}
-    db.rulesets = db.rulesets | found  # Other threads may be iterating over the old dict.
+    _READ[db] = {**known(db), **found}  # Other threads may be iterating over the old dict.

@@ -1,37 +1,22 @@
 """Routes for a game's score sheet: scoring a turn, reading the sheet, and fixing mistakes."""
 
-from flask import Response, request
+from flask import Response
 
 from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.moves import FormatQuery, move_response, pop_mover
-from kockapoker.api.responses import conditional_response, json_response
 from kockapoker.api.schemas import fields, responses
 from kockapoker.api.serializers import serialize_scores
-from kockapoker.api.state import state
+from kockapoker.http.parsers.schemas import MISSING, Body
+from kockapoker.http.responses import conditional_response, json_response
 from kockapoker.play import moves, queries
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
-from kockapoker.rules.categories import find_category
 from kockapoker.rules.entries import Entry
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
-from kockapoker.rules.rulesets import read_category
-from kockapoker.rules.text import InvalidValue, _, quoted
+from kockapoker.rules.errors import Code, InvalidInput
 
 blp = Blueprint("Scores", __name__, description="A game's score sheet. The server calculates all points.")
-
-
-def _read_category(typed: object) -> str:
-    """Check a category's name. An unknown one is a validation error, which lists the game's open boxes."""
-    name = fields.read_category_name(typed)
-    if find_category(name):
-        return name  # The game's rule set may give it another meaning, so the move looks it up.
-    try:
-        game = queries.game(state().service.db, (request.view_args or {})["game_id"])
-    except ApiError:
-        raise InvalidValue(_("No box is called {name}.", name=quoted(name))) from None
-    return read_category(game.rules, name, game.open_categories())
 
 
 _POINTS = fields.integer(
@@ -42,10 +27,8 @@ _POINTS = fields.integer(
 )
 
 
-class WriteInput(fields.Body):
-    category = fields.Parsed(
-        _read_category,
-        fields.CATEGORY_SCHEMA,
+class WriteInput(Body):
+    category = fields.category(
         f"The box, by its id or any of its names. {fields.CATEGORY_IDS}",
         required=True,
     )
@@ -57,7 +40,7 @@ class WriteInput(fields.Body):
     player_external_id = fields.PLAYER_EXTERNAL_ID
 
 
-class Correction(fields.Body):
+class Correction(Body):
     dice = fields.dice("The five faces that were really thrown. They are required without `points`.")
     points = _POINTS
     category = fields.category(
@@ -141,7 +124,7 @@ def correct_score(query: Args, body: Args, service: Service, command: Command, t
     keep their dice and boxes. If one of them would become illegal, the error names it.
     """
     if not body.keys() & {"dice", "points"}:
-        raise InvalidInput({"dice": [fields.MISSING]})
+        raise InvalidInput({"dice": [MISSING]})
     if query.get("dry_run"):  # The response has no ETag, since its version does not exist.
         trial = command._replace(idempotency=None, is_dry_run=True)
         return json_response(game_for_caller(moves.correct(service, trial, turn_number, Entry(**body)).game))

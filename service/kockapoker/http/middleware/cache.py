@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.http.request_info import request_info
 
 MAX_ENTRIES = 20_000  # All 7,776 rolls fit in twice.
 _MAX_QUERY_LENGTH = 200

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.http.request_info import request_info
 
 _COMMON = [
     ("Access-Control-Allow-Origin", "*"),

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from kockapoker.api.errors import HttpCode, HttpError
+from kockapoker.http.errors import HttpCode, HttpError
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import Text, _, printable
 

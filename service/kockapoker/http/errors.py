@@ -8,9 +8,10 @@ from wsgiref.types import WSGIEnvironment
 from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, default_exceptions
 
-from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import dumps, language_headers, request_language
+from kockapoker.http.request_info import request_info
+from kockapoker.http.responses import dumps, language_headers, request_language
 from kockapoker.language import translate
+from kockapoker.play.errors import RequestCode
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
 from kockapoker.rules.text import _
 
@@ -37,11 +38,11 @@ class ProblemType(NamedTuple):
 
 PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     HttpCode.MALFORMED_JSON: ProblemType(400, _("The body is not JSON")),
-    Code.TOKEN_REQUIRED: ProblemType(401, _("A token is needed")),
-    Code.TOKEN_INVALID: ProblemType(401, _("The token is unknown")),
-    Code.TOKEN_EXPIRED: ProblemType(401, _("The session has expired")),
+    RequestCode.TOKEN_REQUIRED: ProblemType(401, _("A token is needed")),
+    RequestCode.TOKEN_INVALID: ProblemType(401, _("The token is unknown")),
+    RequestCode.TOKEN_EXPIRED: ProblemType(401, _("The session has expired")),
     Code.NOT_ALLOWED: ProblemType(403, _("This token may not do that")),
-    Code.WRONG_INVITE_CODE: ProblemType(403, _("The invite code is wrong")),
+    RequestCode.WRONG_INVITE_CODE: ProblemType(403, _("The invite code is wrong")),
     HttpCode.DISABLED: ProblemType(403, _("This feature is turned off")),
     Code.NOT_FOUND: ProblemType(404, _("Not found")),
     HttpCode.METHOD_NOT_ALLOWED: ProblemType(405, _("Method not allowed")),
@@ -65,11 +66,13 @@ PROBLEM_TYPES: dict[StrEnum, ProblemType] = {
     Code.NO_PLAYERS: ProblemType(409, _("The game has no players")),
     Code.CANNOT_RESIGN: ProblemType(409, _("This seat cannot resign")),
     Code.HISTORY_FULL: ProblemType(409, _("The game's history is full")),
-    Code.NOT_AVAILABLE: ProblemType(409, _("This is not available under these rules")),
-    Code.STALE_VERSION: ProblemType(412, _("The game has changed")),
+    RequestCode.NOT_AVAILABLE: ProblemType(409, _("This is not available under these rules")),
+    RequestCode.STALE_VERSION: ProblemType(412, _("The game has changed")),
     HttpCode.TOO_LARGE: ProblemType(413, _("The request is too large")),
     Code.INVALID_INPUT: ProblemType(422, _("The input is not valid")),
-    Code.IDEMPOTENCY_KEY_REUSED: ProblemType(422, _("The idempotency key was used for another request")),
+    RequestCode.IDEMPOTENCY_KEY_REUSED: ProblemType(
+        422, _("The idempotency key was used for another request")
+    ),
     HttpCode.RATE_LIMITED: ProblemType(429, _("Too many requests")),
     HttpCode.INTERNAL_ERROR: ProblemType(500, _("Something went wrong on the server")),
     Code.UNAVAILABLE: ProblemType(503, _("The service is temporarily unavailable")),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.middleware.client_address import address_of
+from kockapoker.http.client_address import address_of
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
 from kockapoker.play.tokens import Token

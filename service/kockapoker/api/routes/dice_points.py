@@ -6,12 +6,13 @@ from flask import Response, request
 from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.limits.views import rate_limit
-from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.responses import CACHEABLE, json_response
+from kockapoker.api.limits import rate_limit
 from kockapoker.api.schemas import fields, responses
-from kockapoker.api.schemas.rulesets import RulesInput, RulesQuery, chosen_rules, read_categories
+from kockapoker.api.schemas.ruleset_fields import RulesInput, RulesQuery, chosen_rules, read_categories
 from kockapoker.api.serializers import serialize_batch, serialize_score
+from kockapoker.http.parsers.schemas import BoundedList
+from kockapoker.http.request_info import request_info
+from kockapoker.http.responses import CACHEABLE, json_response
 from kockapoker.ruleset_files import SHIPPED
 
 MAX_BATCH_SIZE = 1000
@@ -40,9 +41,7 @@ class ScoreInput(RulesInput):
 
 
 class BatchInput(RulesInput):
-    throws = fields.BoundedList(
-        fields.dice("Five faces."), 0, MAX_BATCH_SIZE, "The throws to score.", required=True
-    )
+    throws = BoundedList(fields.dice("Five faces."), 0, MAX_BATCH_SIZE, "The throws to score.", required=True)
 
 
 class ScoredThrow(responses.Base):

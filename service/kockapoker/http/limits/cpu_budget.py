@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from kockapoker.api.errors import HttpCode
-from kockapoker.api.middleware.client_address import address_of
-from kockapoker.api.middleware.request_info import bearer
+from kockapoker.http.client_address import address_of
+from kockapoker.http.errors import HttpCode
+from kockapoker.http.request_info import bearer
 from kockapoker.play.app_keys import AppKeys
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _

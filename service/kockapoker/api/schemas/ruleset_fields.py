@@ -6,19 +6,20 @@ from typing import Any
 from marshmallow import Schema
 
 from kockapoker.api.schemas import fields
-from kockapoker.api.schemas.fields import Body, Query
-from kockapoker.api.state import state
+from kockapoker.api.schemas.fields import Query
+from kockapoker.http.context import state
+from kockapoker.http.parsers.schemas import Body, Parsed, nested
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.rulesets import HOUSE_RULE_NAMES, RuleSet, read_category, read_house_rules
 from kockapoker.rules.text import InvalidValue
 from kockapoker.ruleset_files import DEFAULT, SHIPPED
 
 
-def ruleset_field(description: str, **options: Any) -> fields.Parsed:
+def ruleset_field(description: str, **options: Any) -> Parsed:
     def read(typed: object) -> str:
         return state().service.catalogue.find(str(typed)).id
 
-    return fields.Parsed(read, {"type": "string", "enum": list(SHIPPED)}, description, **options)
+    return Parsed(read, {"type": "string", "enum": list(SHIPPED)}, description, **options)
 
 
 RULESET = ruleset_field("The rule set's id, from `GET /v1/rulesets`.", load_default=DEFAULT.id)
@@ -44,7 +45,7 @@ class RulesQuery(HouseRulesQuery):
 
 class RulesInput(Body):
     ruleset = RULESET
-    house_rules = fields.nested(HouseRulesInput, "Only for a rule set that takes house rules.")
+    house_rules = nested(HouseRulesInput, "Only for a rule set that takes house rules.")
 
 
 def chosen_rules(given: Mapping[str, Any]) -> RuleSet:

@@ -3,8 +3,8 @@
 from io import BytesIO
 from wsgiref.types import WSGIEnvironment
 
-from kockapoker.api.errors import HttpCode, HttpError
-from kockapoker.api.middleware.request_info import request_info
+from kockapoker.http.errors import HttpCode, HttpError
+from kockapoker.http.request_info import request_info
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 

@@ -11,11 +11,11 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from limits.errors import StorageError
 from limits.storage import RedisStorage, Storage
 
-from kockapoker.api.errors import HttpCode
-from kockapoker.api.limits.cpu_budget import PROBES
-from kockapoker.api.limits.rate_limit_storage import BoundedStorage
-from kockapoker.api.middleware.headers import find_header
-from kockapoker.api.middleware.request_info import RateLimitUsage, RequestInfo, request_info
+from kockapoker.http.errors import HttpCode
+from kockapoker.http.limits.cpu_budget import PROBES
+from kockapoker.http.limits.rate_limit_storage import BoundedStorage
+from kockapoker.http.middleware.headers import find_header
+from kockapoker.http.request_info import RateLimitUsage, RequestInfo, request_info
 from kockapoker.rules.errors import ApiError
 from kockapoker.rules.text import _
 from kockapoker.settings import Rates

@@ -6,8 +6,8 @@ from typing import ParamSpec, TypeVar
 
 from flask import request
 
-from kockapoker.api.middleware.request_info import request_info
-from kockapoker.api.state import state
+from kockapoker.http.context import state
+from kockapoker.http.request_info import request_info
 from kockapoker.play.storage_usage import CHARGED_BYTES
 
 P = ParamSpec("P")

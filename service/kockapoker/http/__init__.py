@@ -1,0 +1,1 @@
+"""What any route needs: middleware, limits, parsers, errors and the request's context."""
