@@ -11,7 +11,7 @@ from marshmallow import ValidationError
 from kockapoker import ruleset_files
 from kockapoker.api.routes.games import NewGame
 from kockapoker.api.schemas.paper import PaperSheet, column_of
-from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.documents.catalogue import serialize_ruleset
 from kockapoker.http.parsers.form_reader import read_form
 from kockapoker.http.parsers.json_reader import read_json
 from kockapoker.rules import definitions

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from kockapoker.documents.webhooks import DEFAULT_TYPES, TYPES
 from kockapoker.play import apps, webhooks
 from kockapoker.play.commit import commit
 from kockapoker.play.queries import for_change
@@ -75,7 +76,7 @@ def play_at_random(app, table, chance):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("events", [webhooks.DEFAULT_TYPES, webhooks.TYPES, webhooks.TYPES[1:]], ids=",".join)
+@pytest.mark.parametrize("events", [DEFAULT_TYPES, TYPES, TYPES[1:]], ids=",".join)
 def test_a_receiver_that_keeps_the_turns_ends_with_the_games_own_list(app, receiver, events):
     app.operate(apps.update, events=",".join(events))
     chance, seen = random.Random(len(events[0]) + len(events)), set()
@@ -106,7 +107,7 @@ def test_only_the_message_after_an_undo_or_a_correction_is_revised(app, receiver
 
 
 def test_seat_changes_are_sent_to_apps_that_opt_in_with_the_seats_as_they_were(app, receiver):
-    app.operate(apps.update, events=",".join(webhooks.TYPES))
+    app.operate(apps.update, events=",".join(TYPES))
     sql(
         app.url, "UPDATE apps SET paused_until = '9999'"
     )  # The seats change again before any message is sent.

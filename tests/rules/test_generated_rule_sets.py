@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kockapoker.api.serializers import serialize_game, serialize_ruleset
+from kockapoker.documents.catalogue import serialize_ruleset
+from kockapoker.documents.games import serialize_game
 from kockapoker.rules import audit, sheet
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.definitions import build

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from kockapoker.api.serializers import serialize_game
+from kockapoker.documents.games import serialize_game
 from kockapoker.rules import moves, seating
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.events import replay

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kockapoker
-from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.documents.catalogue import serialize_ruleset
 from kockapoker.rules.definitions import DefinitionError, build
 from kockapoker.rules.sheet import highest_total
 from kockapoker.ruleset_files import SHIPPED, read_file, read_folder

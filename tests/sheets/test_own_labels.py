@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from kockapoker import cli
-from kockapoker.api.serializers import serialize_ruleset
+from kockapoker.documents.catalogue import serialize_ruleset
 from kockapoker.language import translate
 from kockapoker.rules.definitions import build
 from kockapoker.rules.descriptions import bonus_texts, description

@@ -3,7 +3,7 @@ from random import Random
 import orjson
 import pytest
 
-from kockapoker.solver.advice import Position, advise, best_move, position_of
+from kockapoker.solver.advice import Position, advise, position_of
 from tests.support.rulesets import KOCKAPOKER, YAHTZEE, YATZY
 
 
@@ -45,7 +45,7 @@ def test_moves_come_best_first_with_their_distance_to_the_best(table):
             assert move["expected_points"] + move["loss"] == pytest.approx(
                 advice["expected_points"], abs=1e-8
             )
-        assert best_move(table, position) == advice["moves"][0]
+        assert advise(table, position, limit=1)["moves"] == advice["moves"][:1]
 
 
 def test_advice_is_plain_json(table):

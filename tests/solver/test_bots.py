@@ -16,12 +16,12 @@ def test_every_bot_plays_to_the_end_and_the_cleverer_one_scores_more(table):
 
 def test_the_greedy_bot_takes_the_most_points_at_once():
     move = choose("greedy", KOCKAPOKER, {"chance": 20}, (6, 6, 6, 6, 5), 1, None, 0)
-    assert move == {"action": "score", "category": "sixes"}
+    assert move == "sixes"
 
 
 def test_the_greedy_bot_puts_a_joker_where_it_must():
     move = choose("greedy", YAHTZEE, {"five_of_a_kind": 50}, (1, 1, 1, 1, 1), 2, None, 0)
-    assert move == {"action": "score", "category": "ones"}
+    assert move == "ones"
 
 
 @pytest.mark.parametrize("rolls_left", [0, 1])
@@ -29,11 +29,7 @@ def test_the_random_bot_draws_from_all_legal_moves(table_of, rolls_left):
     sheet, dice = {"ones": 2}, (2, 2, 3, 3, 6)
     drawn = [choose("random", KOCKAPOKER, sheet, dice, rolls_left, None, number) for number in range(50)]
     legal = advise(table_of(KOCKAPOKER), position_of(KOCKAPOKER, sheet, dice, rolls_left))["moves"]
-
-    def names(moves):
-        return {move.get("category") or tuple(move["keep"]) for move in moves}
-
-    assert names(drawn) == names(legal)
+    assert set(drawn) == {move.get("category") or tuple(move["keep"]) for move in legal}
 
 
 @pytest.mark.parametrize(("kind", "cause"), [("optimal", "needs the table"), ("clever", "no bot is called")])

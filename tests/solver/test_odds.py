@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kockapoker.solver import odds
-from kockapoker.solver.advice import Position, advise, best_move
+from kockapoker.solver.advice import Position, advise
 from kockapoker.solver.distributions import Distributions
 from kockapoker.solver.files import OddsFile
 from kockapoker.solver.layout import layout_of
@@ -86,7 +86,7 @@ def plain_program(table):
 
     @cache
     def playing(filled, dice, rolls_left):
-        move = best_move(table, Position(filled, dice=dice, rolls_left=rolls_left))
+        [move] = advise(table, Position(filled, dice=dice, rolls_left=rolls_left), limit=1)["moves"]
         if "keep" in move:
             return throwing(filled, tuple(move["keep"]), rolls_left)
         later = throwing(filled | {move["category"]}, (), rules.rolls_per_turn)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial, wraps
-from typing import Any
+from typing import Any, is_typeddict
 
 from flask import Flask
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
 
 from kockapoker.api.limits import with_storage_limit
 from kockapoker.api.schemas.fields import Query
+from kockapoker.api.schemas.generated import schema_of
 from kockapoker.http.context import current_caller, state
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.parsers.webargs_parser import Parser
@@ -30,8 +31,6 @@ class Blueprint(SmorestBlueprint):
     # flask-smorest has no type annotations.
     route: Callable[..., Decorator]
     doc: Callable[..., Decorator]
-    response: Callable[..., Decorator]
-    alt_response: Callable[..., Decorator]
 
     def __init__(self, name: str, import_name: str, **options: Any) -> None:
         super().__init__(name, import_name, **options)  # type: ignore[no-untyped-call]
@@ -41,6 +40,15 @@ class Blueprint(SmorestBlueprint):
         instance = schema() if isinstance(schema, type) else schema
         parse: Decorator = super().arguments(instance, location=location, **options)  # type: ignore[no-untyped-call]
         return lambda view: declare(parse(view), locations=[location])
+
+    def response(self, status_code: int, schema: Any = None, **options: Any) -> Decorator:
+        """Document the usual response. `schema` may also be a document's type."""
+        return super().response(status_code, _as_schema(schema), **options)  # type: ignore[no-untyped-call,no-any-return]
+
+    def alt_response(
+        self, status_code: int, response: Any = None, schema: Any = None, **options: Any
+    ) -> Decorator:
+        return super().alt_response(status_code, response, schema=_as_schema(schema), **options)  # type: ignore[no-untyped-call,no-any-return]
 
     def errors(self, *codes: StrEnum) -> Decorator:
         """Document the error codes that a route has in addition to the common ones."""
@@ -76,6 +84,10 @@ class Blueprint(SmorestBlueprint):
             self.ARGUMENTS_PARSER.parse(_ANY_QUERY, location="query")
         if method not in ("GET", "HEAD", "OPTIONS") and {"json", "form", "files"}.isdisjoint(locations):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
+
+
+def _as_schema(schema: Any) -> Any:
+    return schema_of(schema) if is_typeddict(schema) else schema
 
 
 def _service_for_caller() -> Service:

@@ -1,21 +1,26 @@
-"""What the routes that change a game have in common: naming the player, and the response."""
+"""What the routes of a game have in common: naming the player, and the responses."""
 
 from flask import Response
 
-from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.blueprint import Args
 from kockapoker.api.schemas import fields
-from kockapoker.http.context import current_caller
+from kockapoker.documents.games import GameJson
+from kockapoker.documents.seats import JoinedSeatJson
+from kockapoker.http.context import current_caller, state
 from kockapoker.http.responses import (
     etag_headers,
     json_response,
     language_headers,
+    location_headers,
     replay_headers,
     request_language,
 )
 from kockapoker.play.access import Mover
+from kockapoker.play.app_fields import game_for
 from kockapoker.play.commit import Outcome
+from kockapoker.play.lobby import Joined
 from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 from kockapoker.sheets.terminal import to_text
 
@@ -39,6 +44,17 @@ def pop_mover(body: Args) -> Mover:
     return Mover(body.pop("seat", None), body.pop("player_external_id", None))
 
 
+def game_for_caller(game: Game) -> GameJson:
+    return game_for(state().service.db, current_caller().app, game)
+
+
+def joined_response(joined: Joined) -> Response:
+    game, is_replayed = joined.outcome
+    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}/players/{joined.seat}")
+    document = JoinedSeatJson(seat=joined.seat, token=joined.token, game=game_for_caller(game))
+    return json_response(document, 201 if joined.is_new else 200, headers | replay_headers(is_replayed))
+
+
 def move_response(outcome: Outcome, status: int = 200, response_format: str | None = None) -> Response:
     headers = etag_headers(outcome.game) | replay_headers(outcome.replayed)
     if response_format == "text":
@@ -46,3 +62,9 @@ def move_response(outcome: Outcome, status: int = 200, response_format: str | No
         text = to_text(outcome.game, language)
         return Response(text, status, headers | language_headers(language), mimetype="text/plain")
     return json_response(game_for_caller(outcome.game), status, headers)
+
+
+class DicePreviewQuery(fields.Query):
+    dice = fields.dice_in_query(
+        "With physical dice: previews these faces, such as `22316`, without changing the game."
+    )

@@ -11,9 +11,9 @@ from sqlalchemy import Row
 from kockapoker.cli import webhooks
 from kockapoker.cli.arguments import Arguments, add_command, add_group, between, name_argument
 from kockapoker.cli.common import is_database_url_set, open_service, print_json
+from kockapoker.documents.webhooks import DEFAULT_TYPES, TYPES
 from kockapoker.play import apps
 from kockapoker.play.service import now
-from kockapoker.play.webhooks import DEFAULT_TYPES, TYPES
 from kockapoker.settings import SetupError, read_settings
 from kockapoker.store import maintenance
 from kockapoker.store.apps import list_apps

@@ -1,8 +1,9 @@
 """Error responses, all in the RFC 9457 problem+json format."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, NotRequired, TypedDict, cast
 from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Request, Response, request
@@ -89,6 +90,21 @@ _DETAILS = {
 }
 
 
+class ProblemJson(TypedDict):
+    type: Annotated[str, "A URN for the code."]
+    title: Annotated[str, "A short summary of the kind of error."]
+    status: Annotated[int, "The HTTP status."]
+    detail: Annotated[str, "What went wrong, and what to do instead."]
+    code: Annotated[
+        str, tuple(PROBLEM_TYPES), "The error's code, for programs. It is the same in every language."
+    ]
+    errors: NotRequired[
+        Annotated[Mapping[str, Sequence[str]], "With `invalid_input`: the errors of each field."]
+    ]
+    line: NotRequired[Annotated[int, "With `malformed_json`: the line of the error."]]
+    column: NotRequired[Annotated[int, "With `malformed_json`: the column of the error."]]
+
+
 class HttpError(ApiError):
     """An error with an explicit HTTP status, and optional extra members for the problem document."""
 
@@ -98,9 +114,9 @@ class HttpError(ApiError):
         self.members = members
 
 
-def problem(error: ApiError, language: str) -> dict[str, Any]:
+def problem(error: ApiError, language: str) -> ProblemJson:
     kind = PROBLEM_TYPES[error.code]
-    document: dict[str, Any] = {
+    document: ProblemJson = {
         "type": f"urn:kockapoker:problem:{error.code}",
         "title": translate(kind.title, language),
         "status": kind.status,
@@ -108,7 +124,7 @@ def problem(error: ApiError, language: str) -> dict[str, Any]:
         "code": error.code.value,
     }
     if isinstance(error, HttpError):
-        document |= {"status": error.status, **error.members}
+        document = cast(ProblemJson, {**document, "status": error.status, **error.members})
     if isinstance(error, InvalidInput):
         document["errors"] = {
             field: [translate(reason, language) for reason in reasons]

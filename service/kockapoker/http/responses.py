@@ -17,6 +17,7 @@ from kockapoker.rules.text import LANGUAGES, InvalidValue
 Headers = dict[str, str]
 
 CACHEABLE: Headers = {"Cache-Control": "public, max-age=3600"}
+BINARY = {"type": "string", "format": "binary"}
 
 _LANG = re.compile(r"(?:^|&)lang=([^&]{0,40})")
 _MAX_ACCEPT_LANGUAGE_LENGTH = 256  # Browsers send the preferred languages first.
@@ -70,3 +71,10 @@ def conditional_response(game: Game, build: Callable[[], Any]) -> Response:
     if request.if_none_match.contains_weak(str(game.version)):
         return Response(status=304, headers=headers)
     return json_response(build(), 200, headers)
+
+
+def file_response(
+    content: bytes, content_type: str, disposition: str, caching: Headers | None = None
+) -> Response:
+    described = language_headers(request_language()) | {"Content-Disposition": disposition}
+    return Response(content, 200, (caching or {}) | described, content_type=content_type)

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from kockapoker.documents.webhooks import DEFAULT_TYPES
 from kockapoker.play import players, tokens, webhooks
 from kockapoker.play.app_keys import CACHE_SECONDS
 from kockapoker.play.conflicts import retry_on_conflict
@@ -26,7 +27,7 @@ def create(
     name: str,
     webhook_url: str | None,
     limit_factor: int,
-    events: Sequence[str] = webhooks.DEFAULT_TYPES,
+    events: Sequence[str] = DEFAULT_TYPES,
 ) -> dict[str, str]:
     key, shown = tokens.new_app_key(), {"id": tokens.new_id(), "name": name}
     secret = {"webhook_secret": tokens.new_webhook_secret()}

@@ -37,6 +37,6 @@ def _play_turn(service: Service, change: Change, bot: str) -> Change:
         move = bots.choose(
             bot, rules, seat.sheet, turn.dice, rules.rolls_per_turn - turn.rolls, table, number
         )
-        if move["action"] == "score":
-            return moves.score(change, [seat.number], move["category"])
-        change = moves.roll(change, [seat.number], RollSpec(keep=tuple(move["keep"])))
+        if isinstance(move, str):
+            return moves.score(change, [seat.number], move)
+        change = moves.roll(change, [seat.number], RollSpec(keep=move))

@@ -1,8 +1,8 @@
 """Advice, odds and reviews for a stored game. The solver gets dice and sheets, but never the seed."""
 
 from contextlib import suppress
-from typing import Any
 
+from kockapoker.documents.coach import AdviceJson, OddsJson, PlayerReviewJson, ReviewJson
 from kockapoker.play import queries
 from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
@@ -14,11 +14,11 @@ from kockapoker.solver import advice, odds, review
 from kockapoker.solver.distributions import has_distributions
 
 
-def advise(service: Service, game: Game) -> dict[str, Any]:
+def advise(service: Service, game: Game, limit: int | None) -> AdviceJson:
     turn, rules = game.current_turn(), game.rules
     sheet = game.seat(turn.seat).sheet
     position = advice.position_of(rules, sheet, turn.dice, rules.rolls_per_turn - turn.rolls)
-    return advice.advise(service.value_tables.get(rules), position)
+    return advice.advise(service.value_tables.get(rules), position, limit)
 
 
 def check_odds(game: Game) -> None:
@@ -31,12 +31,12 @@ def check_odds(game: Game) -> None:
     game.check_playing_or_finished()
 
 
-def odds_of(service: Service, game: Game) -> dict[str, Any]:
+def odds_of(service: Service, game: Game) -> OddsJson:
     """Return each player's odds. The game must have passed `check_odds`."""
     return {"players": odds.odds(service.value_tables.distributions(game.rules), game)}
 
 
-def review_game(service: Service, game: Game) -> dict[str, Any]:
+def review_game(service: Service, game: Game) -> ReviewJson:
     game.check_finished()
     if game.setup.dice_source != SERVER:
         detail = _(
@@ -51,14 +51,17 @@ def review_game(service: Service, game: Game) -> dict[str, Any]:
             distributions = service.value_tables.distributions(game.rules)
     events = queries.history(service.db, game)
     turns = turns_of(events, game.rules)
-    players = [
+    players: list[PlayerReviewJson] = [
         {
             "seat": seat.number,
             "total": game.total(seat),
-            "percentile": distributions and odds.percentile(distributions, game.total(seat)),
+            "percentile": odds.percentile(distributions, game.total(seat)) if distributions else None,
             **review.review(table, [turn for turn in turns if turn.seat == seat.number]),
         }
         for seat in game.seats
         if game.is_full(seat)
     ]
-    return {"players": players, "odds": distributions and odds.odds_by_turn(distributions, game, events)}
+    return {
+        "players": players,
+        "odds": odds.odds_by_turn(distributions, game, events) if distributions else None,
+    }

@@ -1,19 +1,30 @@
 """Paginated lists. Each function returns a page of items and the cursor of the next page."""
 
+import logging
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Row
 
+from kockapoker.documents.games import GameSummaryJson, serialize_summary
+from kockapoker.documents.players import LeaderboardEntryJson, StatsJson
+from kockapoker.play.app_fields import with_app_fields
 from kockapoker.play.service import now
 from kockapoker.rules.game import Status
 from kockapoker.rules.times import add_seconds
 from kockapoker.ruleset_files import SHIPPED
 from kockapoker.store import apps, games, players, standings
+from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database
+from kockapoker.store.documents import load_game
 from kockapoker.store.games import FIRST_PAGE, Cursor, Page
 from kockapoker.store.players import Player
 
+log = logging.getLogger(__name__)
+
+GamePage = tuple[Sequence[GameSummaryJson], Cursor | None]
 R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
@@ -23,32 +34,39 @@ _TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 
 
 def public_games(
-    db: Database, statuses: Collection[str], after: Cursor | None, limit: int
-) -> tuple[Page, Cursor | None]:
-    return _merged(statuses, lambda status: games.public(db, status, after or FIRST_PAGE, limit + 1), limit)
+    db: Database, app: AppRecord | None, statuses: Collection[str], after: Cursor | None, limit: int
+) -> GamePage:
+    return _games(
+        db, app, statuses, limit, lambda status: games.public(db, status, after or FIRST_PAGE, limit + 1)
+    )
 
 
 def own_games(
-    db: Database, player_id: str, statuses: Collection[str], my_turn: bool, after: Cursor | None, limit: int
-) -> tuple[Page, Cursor | None]:
-    after = after or FIRST_PAGE
-    if not my_turn:
-        return _merged(
-            statuses, lambda status: games.of_player(db, player_id, status, after, limit + 1), limit
-        )
-    if statuses and Status.PLAYING not in statuses:
-        return [], None
-    return _page(games.waiting_for_player(db, player_id, after, limit + 1), limit)
+    db: Database,
+    app: AppRecord | None,
+    player_id: str,
+    my_turn: bool,
+    statuses: Collection[str],
+    after: Cursor | None,
+    limit: int,
+) -> GamePage:
+    def read(status: str | None) -> Page:
+        if not my_turn:
+            return games.of_player(db, player_id, status, after or FIRST_PAGE, limit + 1)
+        is_wanted = status in (None, Status.PLAYING)
+        return games.waiting_for_player(db, player_id, after or FIRST_PAGE, limit + 1) if is_wanted else []
+
+    return _games(db, app, statuses, limit, read)
 
 
 def app_games(
-    db: Database, app_id: str, statuses: Collection[str], after: Cursor | None, limit: int, **filters: str
-) -> tuple[Page, Cursor | None]:
+    db: Database, app: AppRecord, statuses: Collection[str], after: Cursor | None, limit: int, **filters: str
+) -> GamePage:
     def read(status: str | None) -> Page:
         by_status = {"status": status} if status else {}
-        return games.of_app(db, app_id, after or FIRST_PAGE, limit + 1, **filters, **by_status)
+        return games.of_app(db, app.id, after or FIRST_PAGE, limit + 1, **filters, **by_status)
 
-    return _merged(statuses, read, limit)
+    return _games(db, app, statuses, limit, read)
 
 
 def app_players(
@@ -62,13 +80,13 @@ def app_players(
 
 def leaderboard(
     db: Database, app_id: str | None, ruleset: str, period: str, after: LeaderboardCursor | None, limit: int
-) -> tuple[list[dict[str, Any]], LeaderboardCursor | None]:
+) -> tuple[list[LeaderboardEntryJson], LeaderboardCursor | None]:
     since = _start_of(period)
     total, player_id, rank, shown = after or _TOP
     bests = standings.leaderboard(
         db, standings.leaderboard_key(ruleset, app_id), since, (total, player_id), limit + 1
     )
-    entries = []
+    entries: list[LeaderboardEntryJson] = []
     for best in bests[:limit]:
         shown += 1
         rank = rank if best.total == total else shown
@@ -79,7 +97,7 @@ def leaderboard(
 
 def own_entry(
     db: Database, app_id: str | None, ruleset: str, period: str, player_id: str
-) -> list[dict[str, Any]]:
+) -> list[LeaderboardEntryJson]:
     """Return a list with the player's leaderboard entry, or an empty list."""
     found = standings.leaderboard_entry(
         db, standings.leaderboard_key(ruleset, app_id), _start_of(period), player_id
@@ -94,7 +112,7 @@ def _start_of(period: str) -> str:
     return add_seconds(now(), -days * 86400) if days else ""
 
 
-def stats(db: Database, player_id: str) -> dict[str, dict[str, float | None]]:
+def stats(db: Database, player_id: str) -> dict[str, StatsJson]:
     """Return a player's statistics for each rule set in which they have a counted game."""
     known = standings.stats_of(db, player_id)
     return {
@@ -110,14 +128,33 @@ def stats(db: Database, player_id: str) -> dict[str, dict[str, float | None]]:
     }
 
 
-def _merged(
-    statuses: Collection[str], read: Callable[[str | None], Page], limit: int
-) -> tuple[Page, Cursor | None]:
+def _games(
+    db: Database,
+    app: AppRecord | None,
+    statuses: Collection[str],
+    limit: int,
+    read: Callable[[str | None], Page],
+) -> GamePage:
     """Read a page for each status, since an index serves one at a time, and keep the newest games."""
-    # A game may change its status between two reads, and is then found twice.
     pages = map(read, statuses) if statuses else [read(None)]
-    found = {row.id: row for page in pages for row in page}
-    return _page(sorted(found.values(), key=lambda row: row[:2], reverse=True), limit)
+    found = {row.id: row for page in pages for row in page}  # A game may change its status between two reads.
+    rows, position = _page(sorted(found.values(), key=itemgetter(0, 1), reverse=True), limit)
+    summaries = [summary for _at, game_id, state in rows if (summary := _summary(db, game_id, state))]
+    return with_app_fields(db, app, summaries), position
+
+
+@lru_cache(maxsize=1000)
+def _summary(db: Database, game_id: str, state: str) -> GameSummaryJson | None:
+    """Return a stored game's summary, or None if it is damaged.
+
+    This is cached, because lists are read often while few of their games change. The key is the whole stored
+    state, so an entry is never stale. Callers share the result and must not modify it.
+    """
+    try:
+        return serialize_summary(load_game(db, state))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        log.error("Game %s is damaged, so lists leave it out", game_id)
+        return None
 
 
 def _page(found: Sequence[R], limit: int) -> tuple[Sequence[R], Cursor | None]:

@@ -2,6 +2,7 @@
 
 import random
 
+from kockapoker.documents.webhooks import SEATS_CHANGED
 from kockapoker.play import tokens
 from kockapoker.play.conflicts import retry_on_conflict
 from kockapoker.play.service import now
@@ -16,10 +17,6 @@ from kockapoker.store.outbox import Message
 TIMEOUT_SECONDS = 15
 LEASE_SECONDS = TIMEOUT_SECONDS + 5  # An attempt must end before another sender may begin one.
 EXPIRY_SECONDS = 3 * 86400
-DEFAULT_TYPES = ("game.turn", "game.finished", "game.abandoned")
-SEATS_CHANGED = "game.seats_changed"
-TYPES = (*DEFAULT_TYPES, SEATS_CHANGED)
-PING = "ping"
 
 _SEAT_EVENTS = {"joined", "left", "resigned", "erased", "renamed"}
 _FIRST_DELAYS_SECONDS = (1, 1, 2, 2, 4)  # Each later delay is double the one before.

@@ -12,20 +12,11 @@ from kockapoker.rules.errors import ApiError
 from kockapoker.rules.event_types import Corrected, Event, Scored
 from kockapoker.rules.events import Change, apply, initial_state
 from kockapoker.rules.game import PHYSICAL, Game, Status
+from kockapoker.rules.json_types import serialize_options
 from kockapoker.rules.moves import RollSpec
 from kockapoker.rules.rulesets import HouseRules, RuleSet, with_house_rules
 from kockapoker.rules.turns import turns_of
 
-_SETTINGS = (
-    "ruleset",
-    "house_rules",
-    "dice_source",
-    "first_seat",
-    "adjustable_clock",
-    "test",
-    "win_by_forfeit",
-    "seat_recovery",
-)
 _ADDED_LATER = ("by_host", "previous")  # Events from earlier releases lack these fields.
 
 
@@ -40,15 +31,13 @@ def check(shown: Mapping[str, Any], events: Sequence[Event], standard_rules: Rul
     created: Mapping[str, Any] = events[0]
     rules = with_house_rules(standard_rules, created["house_rules"] and HouseRules(**created["house_rules"]))
     game = initial_state(shown["id"], _seed(shown, created), events[0], rules)
-    for name in _SETTINGS:
-        if shown.get(name) != created.get(name) and (name in created or shown.get(name)):
-            raise Discrepancy(f"The game was created with another {name}: {created.get(name)!r}.")
-    if created.get("rated", shown.get("rated")) != shown.get("rated"):
-        raise Discrepancy(f"The game was created with another rated: {created['rated']!r}.")
     while game.version < len(events):
         game = _check_next(game, events)
-    if shown["turn_seconds"] != game.setup.turn_seconds:
-        raise Discrepancy(f"The game's events give another turn_seconds: {game.setup.turn_seconds!r}.")
+    for name, value in serialize_options(game.setup).items():
+        # An earlier release showed fewer options, and its events don't say whether an app's test is rated.
+        is_known = name in created or (name in shown and name != "rated")
+        if is_known and shown.get(name) != value:
+            raise Discrepancy(f"The game's events give another {name}: {value!r}.")
     _check_sheets(game, shown, events)
 
 

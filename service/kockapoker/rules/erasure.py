@@ -5,9 +5,10 @@ from copy import deepcopy
 from typing import assert_never
 
 from kockapoker.rules import endings, seating
-from kockapoker.rules.event_types import Erased, Event, Renamed, SeatOccupant
+from kockapoker.rules.event_types import Erased, Event, Joined, Renamed
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import Game, Status
+from kockapoker.rules.json_types import SeatJson
 from kockapoker.rules.names import numbered_name
 
 
@@ -40,7 +41,8 @@ def replaced_names(change: Change) -> dict[int, str]:
 
 def with_names(events: Sequence[Event], names: dict[int, str]) -> list[Event]:
     """Return the events that name the last occupants of these seats, with their names replaced."""
-    names, rewritten = dict(names), []
+    names = dict(names)
+    rewritten: list[Event] = []
     for event in reversed(events):
         if event["type"] == "left":  # Before this, the seat was somebody else's.
             names.pop(event["seat"], None)
@@ -51,7 +53,7 @@ def with_names(events: Sequence[Event], names: dict[int, str]) -> list[Event]:
     return rewritten
 
 
-def named_parts(event: Event) -> Sequence[SeatOccupant | Renamed]:
+def named_parts(event: Event) -> Sequence[SeatJson | Joined | Renamed]:
     """Return the parts of an event that contain a name that somebody chose."""
     match event["type"]:
         case "created":
@@ -68,7 +70,7 @@ def named_parts(event: Event) -> Sequence[SeatOccupant | Renamed]:
             assert_never(event)
 
 
-def _parts_naming(event: Event, player_id: str) -> Sequence[SeatOccupant]:
+def _parts_naming(event: Event, player_id: str) -> Sequence[SeatJson | Joined]:
     parts = event["players"] if event["type"] == "created" else [event] if event["type"] == "joined" else []
     return [part for part in parts if part["player_id"] == player_id]
 

@@ -3,192 +3,199 @@
 To add an event type, put it into `Event`. mypy then reports every place that has to handle it.
 """
 
-from collections.abc import Sequence
-from typing import Any, Literal, NotRequired, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from kockapoker.rules.json_types import (
+    Bonuses,
+    Faces,
+    Held,
+    OptionsJson,
+    SeatJson,
+    Timestamp,
+)
 
 ResignReason = Literal["asked", "timed_out", "erased", "declined"]
 AbandonReason = Literal["host", "no_humans", "declined", "history_full"]
+SeatNumber = Annotated[int, "The seat's number."]
 
 
-class _BaseEvent(TypedDict):
+class BaseEvent(TypedDict):
     """The fields that `Change.then` adds to every event."""
 
-    seq: NotRequired[int]
-    at: NotRequired[str]
+    seq: NotRequired[Annotated[int, "The event's number, from 1 without gaps."]]
+    at: NotRequired[Annotated[Timestamp, "The time, in UTC."]]
 
 
-class _BaseTurnEvent(_BaseEvent):
-    turn: int
-    seat: int
+class _BaseTurnEvent(BaseEvent):
+    turn: Annotated[int, "The turn's number."]
+    seat: SeatNumber
 
 
-class SeatOccupant(TypedDict):
-    seat: int
-    name: str
-    player_id: str | None
+class Created(BaseEvent, OptionsJson):
+    """The game was created. Games from earlier releases lack some optional fields."""
 
-
-class InitialSeat(SeatOccupant):
-    bot: str | None
-
-
-class Created(_BaseEvent):
     type: Literal["created"]
-    ruleset: str
-    house_rules: dict[str, Any] | None
-    dice_source: str
-    turn_seconds: int | None
-    visibility: str
-    open_seats: int
-    players: list[InitialSeat]
-    commitment: str | None
-    adjustable_clock: NotRequired[bool]  # Earlier releases did not write the optional fields.
-    first_seat: NotRequired[int | str | None]
-    clock_waits: NotRequired[bool]
-    test: NotRequired[bool]
-    rated: NotRequired[bool]
-    seat_recovery: NotRequired[bool]
-    allow_rematch: NotRequired[bool]
-    win_by_forfeit: NotRequired[bool]
-    grace_seconds: NotRequired[int]
-    rematch_of: NotRequired[str | None]
-    wait_seconds: NotRequired[int | None]
-    fill_with: NotRequired[str | None]
+    open_seats: Annotated[int, "The number of seats that are still free."]
+    players: Annotated[Sequence[SeatJson], "The seats that it was created with."]
+    commitment: Annotated[str | None, "The hash of the seed. Null with physical dice."]
+    clock_waits: NotRequired[Annotated[bool, "Only in old games: whether round 1 has no deadlines."]]
+    grace_seconds: NotRequired[Annotated[int, "The extra seconds for each seat's first turn."]]
+    wait_seconds: NotRequired[Annotated[int | None, "How long matchmaking's first caller waits."]]
+    fill_with: NotRequired[Annotated[str | None, "The bot that fills open seats after that wait."]]
 
 
-class Joined(_BaseEvent, SeatOccupant):
+class Joined(BaseEvent):
+    """Somebody took an open seat, or was added as a latecomer."""
+
     type: Literal["joined"]
-    bot: NotRequired[str]
-    wait_until: NotRequired[str]
+    seat: SeatNumber
+    name: Annotated[str, "The player's name."]
+    player_id: Annotated[str | None, "The player's id, or null for a guest."]
+    bot: NotRequired[Annotated[str, "The kind of bot, if one filled the seat after matchmaking's wait."]]
+    wait_until: NotRequired[Annotated[Timestamp, "When this caller stops waiting for a match."]]
 
 
-class Left(_BaseEvent):
+class Left(BaseEvent):
+    """A seat was freed before the start. A placeholder replaces its name in earlier events."""
+
     type: Literal["left"]
-    seat: int
-    by_host: NotRequired[bool]
-    timed_out: NotRequired[bool]
+    seat: SeatNumber
+    by_host: NotRequired[Annotated[bool, "Whether the host freed it."]]
+    timed_out: NotRequired[Annotated[bool, "True if the caller's wait for a match was over."]]
 
 
-class Started(_BaseEvent):
+class Started(BaseEvent):
+    """The game started."""
+
     type: Literal["started"]
-    seats: list[int]
+    seats: Annotated[Sequence[int], "The seats in playing order, starting with the first to play."]
 
 
 class Rolled(_BaseTurnEvent):
+    """The dice were thrown."""
+
     type: Literal["rolled"]
-    dice: Sequence[int]
-    hold: Sequence[bool]
-    salt: str
-    forced: NotRequired[bool]
+    dice: Annotated[Faces, "The dice after the throw."]
+    hold: Held
+    salt: Annotated[str, "The salt that the player sent, or an empty string."]
+    forced: NotRequired[Annotated[bool, "True if the caller chose the dice, in a test game."]]
 
 
 class Scored(_BaseTurnEvent):
+    """A turn was written."""
+
     type: Literal["scored"]
-    dice: Sequence[int] | None
-    category: str
-    points: int
-    bonuses: dict[str, int]
+    dice: Annotated[Faces | None, "The dice, or null if only points were written."]
+    category: Annotated[str, "The box."]
+    points: Annotated[int, "The points written into the box."]
+    bonuses: Bonuses
 
 
 class TimedOut(_BaseTurnEvent):
+    """The turn's time ran out. The moves that the server made for the player follow."""
+
     type: Literal["timed_out"]
 
 
-class Resigned(_BaseEvent):
+class Resigned(BaseEvent):
+    """A seat resigned."""
+
     type: Literal["resigned"]
-    seat: int
-    reason: ResignReason
+    seat: SeatNumber
+    reason: Annotated[ResignReason, "The cause."]
 
 
 class Undone(_BaseTurnEvent):
+    """A written turn was undone, and starts again."""
+
     type: Literal["undone"]
-    category: str
-    bonuses: dict[str, int]
+    category: Annotated[str, "The box that is empty again."]
+    bonuses: Bonuses
 
 
-class PreviousEntry(TypedDict):
-    dice: Sequence[int] | None
-    category: str
-    points: int
+class Finished(BaseEvent):
+    """The last turn was played, or the game was won by forfeit."""
+
+    type: Literal["finished"]
+    winners: Annotated[Sequence[int], "The seats ranked first."]
+    forfeited: NotRequired[Annotated[bool, "True if every other seat has resigned."]]
+
+
+class Abandoned(BaseEvent):
+    """The game ended early."""
+
+    type: Literal["abandoned"]
+    reason: Annotated[AbandonReason, "The cause. `no_humans` also covers matchmaking that found nobody."]
+
+
+class Rematched(BaseEvent):
+    """A rematch began."""
+
+    type: Literal["rematched"]
+    rematch_id: Annotated[str, "The new game's id."]
+
+
+class Erased(BaseEvent):
+    """A registered player was erased. Delete any copy of their name."""
+
+    type: Literal["erased"]
+    seat: Annotated[int | None, "The player's seat, or null if they had left before the start."]
+    name: Annotated[str, "The placeholder that replaces the name."]
+
+
+class PreviousEntryJson(TypedDict):
+    dice: Annotated[Faces | None, "The dice, or null if only points were written."]
+    category: Annotated[str, "The box."]
+    points: Annotated[int, "The points."]
 
 
 class Corrected(_BaseTurnEvent):
+    """A written turn was corrected."""
+
     type: Literal["corrected"]
-    dice: Sequence[int] | None
-    category: str
-    points: int
-    sheet: dict[str, int]
-    bonuses: dict[str, int]
-    winners: list[int]
-    previous: NotRequired[PreviousEntry]
+    dice: Annotated[Faces | None, "The corrected dice, or null with points only."]
+    category: Annotated[str, "The corrected box."]
+    points: Annotated[int, "The points in that box now."]
+    sheet: Annotated[
+        Mapping[str, int], "All the seat's filled boxes, since a later joker may now score differently."
+    ]
+    bonuses: Bonuses
+    winners: Annotated[Sequence[int], "The seats ranked first now, if the game is finished."]
+    previous: NotRequired[Annotated[PreviousEntryJson, "The entry before."]]
 
 
-class ClockChanged(_BaseEvent):
+class ClockChanged(BaseEvent):
+    """The host changed the clock. The current turn gets the full new time."""
+
     type: Literal["clock_changed"]
-    turn_seconds: int | None
+    turn_seconds: Annotated[int | None, "The seconds allowed for a turn, or null if the clock was stopped."]
 
 
-class Finished(_BaseEvent):
-    type: Literal["finished"]
-    winners: list[int]
-    forfeited: NotRequired[bool]
+class Renamed(BaseEvent):
+    """A guest was renamed, also in the earlier events. Delete any copy of the old name."""
 
-
-class Abandoned(_BaseEvent):
-    type: Literal["abandoned"]
-    reason: AbandonReason
-
-
-class Rematched(_BaseEvent):
-    type: Literal["rematched"]
-    rematch_id: str
-
-
-class Erased(_BaseEvent):
-    type: Literal["erased"]
-    seat: int | None  # This is None for a player who left before the start.
-    name: str
-
-
-class Renamed(_BaseEvent):
     type: Literal["renamed"]
-    seat: int
-    name: str
+    seat: SeatNumber
+    name: Annotated[str, "The new name."]
 
 
-class SeatRecovered(_BaseEvent):
+class SeatRecovered(BaseEvent):
+    """Somebody got a new token for a guest's seat."""
+
     type: Literal["seat_recovered"]
-    seat: int
-    by_seat: int | None
-    by_host: bool
+    seat: SeatNumber
+    by_seat: Annotated[int | None, "The seat that asked, or null for the host."]
+    by_host: Annotated[bool, "Whether the host asked."]
 
 
-class Updated(_BaseEvent):
+class Updated(BaseEvent):
+    """The game's app changed its `external_id` or `metadata`."""
+
     type: Literal["updated"]
 
 
-_SeatEvent = SeatRecovered | Renamed | Joined | Left | Resigned | Erased
-_TurnEvent = Rolled | Scored | TimedOut | Undone | Corrected
 Event = (
-    _SeatEvent | _TurnEvent | Created | Started | Finished | Abandoned | Rematched | ClockChanged | Updated
-)
-EventType = Literal[
-    "created",
-    "joined",
-    "left",
-    "started",
-    "rolled",
-    "scored",
-    "timed_out",
-    "resigned",
-    "undone",
-    "finished",
-    "abandoned",
-    "rematched",
-    "erased",
-    "corrected",
-    "clock_changed",
-    "renamed",
-    "seat_recovered",
-    "updated",
-]
+    Created | Joined | Left | Started | Rolled | Scored | TimedOut | Resigned | Undone | Finished | Abandoned
+    | Rematched | Erased | Corrected | ClockChanged | Renamed | SeatRecovered | Updated
+)  # fmt: skip

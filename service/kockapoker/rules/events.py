@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, NamedTuple, assert_never, cast
 
 from kockapoker.rules.dice import as_dice
-from kockapoker.rules.event_types import Corrected, Event, EventType, Joined, Scored, Undone
+from kockapoker.rules.event_types import Corrected, Event, Joined, Scored, Undone
 from kockapoker.rules.game import SETUP_OPTIONS, Game, Seat, Setup, Status, Turn, WrittenTurn
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS
@@ -23,8 +23,7 @@ class Change(NamedTuple):
     events: tuple[Event, ...] = ()
 
     def then(self, event: Event) -> "Change":
-        kind: EventType = event["type"]
-        event = cast(Event, {"seq": self.game.version + 1, "type": kind, "at": self.at, **event})
+        event = cast(Event, {"seq": self.game.version + 1, "type": event["type"], "at": self.at, **event})
         return Change(apply(self.game, event), self.at, (*self.events, event))
 
 
@@ -32,7 +31,7 @@ def initial_state(game_id: str, seed: str | None, created: Event, rules: RuleSet
     """Return the game as it is after its `created` event."""
     if created["type"] != "created":
         raise ValueError("a game begins with its creation")
-    options = {name: value for name, value in created.items() if name in (*SETUP_OPTIONS, "clock_waits")}
+    options = {name: value for name, value in created.items() if name in SETUP_OPTIONS}
     setup = Setup.from_stored(rules, options)
     seats = tuple(Seat(p["seat"], p["name"], p["player_id"], p["bot"]) for p in created["players"])
     first_open = seats[-1].number + 1 if seats else 1

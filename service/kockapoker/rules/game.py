@@ -1,6 +1,6 @@
 """The immutable state of a game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum, auto
 from typing import Any
@@ -69,8 +69,8 @@ class Setup:
         return self.wait_seconds is not None
 
 
-# The `created` event has each of these under the same name.
-SETUP_OPTIONS = tuple(option.name for option in fields(Setup) if option.name not in ("rules", "clock_waits"))
+# A request and the `created` event use the same names.
+SETUP_OPTIONS = frozenset(option.name for option in fields(Setup)) - {"rules"}
 
 
 @dataclass(frozen=True)
@@ -183,14 +183,11 @@ class Game:
         """Return each seat's rank, in seat order."""
         return sheet.ranks([None if seat.resigned else self.total(seat) for seat in self.seats])
 
-    def leaders(self, ranks: Sequence[int | None] = ()) -> list[int]:
-        """Return the seats with rank 1. Pass `ranks` to avoid computing them again."""
-        return [
-            seat.number for seat, rank in zip(self.seats, ranks or self.ranks(), strict=True) if rank == 1
-        ]
+    def leaders(self) -> list[int]:
+        return [seat.number for seat, rank in zip(self.seats, self.ranks(), strict=True) if rank == 1]
 
-    def winners(self, ranks: Sequence[int | None] = ()) -> list[int]:
-        return self.leaders(ranks) if self.status == Status.FINISHED else []
+    def winners(self) -> list[int]:
+        return self.leaders() if self.status == Status.FINISHED else []
 
     def options(self) -> dict[str, int]:
         """Return the categories that may be scored now, with their points."""

@@ -1,8 +1,7 @@
 """The seats of a game: taking and leaving them, and starting the game."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from kockapoker.rules import endings, fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
@@ -21,12 +20,12 @@ from kockapoker.rules.game import (
     PHYSICAL,
     PUBLIC,
     RANDOM,
-    SETUP_OPTIONS,
     Game,
     Seat,
     Setup,
     Status,
 )
+from kockapoker.rules.json_types import serialize_options
 from kockapoker.rules.names import check_names_differ, free_name, name_key, numbered_name
 from kockapoker.rules.text import _
 from kockapoker.rules.times import add_seconds
@@ -76,22 +75,21 @@ def create(
     game_id: str, seed: str | None, setup: Setup, seats: Sequence[Seat], open_seats: int, at: str
 ) -> Change:
     """Create a game, and start it if it has no open seats. `seed` is None for real dice."""
-    rules = setup.rules
-    event = {
+    created: Created = {
         "seq": 1,
         "type": "created",
         "at": at,
-        "ruleset": rules.id,
-        "house_rules": asdict(rules.house_rules) if rules.house_rules else None,
-        **{name: getattr(setup, name) for name in SETUP_OPTIONS},
+        **serialize_options(setup),  # type: ignore[typeddict-item]  # It wants the optional keys here.
+        "grace_seconds": setup.grace_seconds,
+        "wait_seconds": setup.wait_seconds,
+        "fill_with": setup.fill_with,
         "open_seats": open_seats,
         "players": [
             {"seat": s.number, "name": s.name, "player_id": s.player_id, "bot": s.bot} for s in seats
         ],
         "commitment": seed and fair.commitment(seed),
     }
-    created = cast(Created, event)
-    change = Change(initial_state(game_id, seed, created, rules), at, (created,))
+    change = Change(initial_state(game_id, seed, created, setup.rules), at, (created,))
     return change if open_seats else start(change)
 
 

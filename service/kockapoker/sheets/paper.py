@@ -1,13 +1,15 @@
 """Adding up a sheet that was kept on paper, and finding the entries that no dice can score."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kockapoker.documents.sheets import AddedColumnJson, AddedSheetJson
 from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.descriptions import upper_boxes
 from kockapoker.rules.dice import DICE, FACES
 from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.json_types import serialize_rules
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import possible_points
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS, Sheet
@@ -34,7 +36,7 @@ class Column(NamedTuple):
         return cls(name, filled, bonuses, written.get(TOTAL), resigned)
 
 
-def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
+def add_up(rules: RuleSet, columns: Sequence[Column]) -> AddedSheetJson:
     """Return the totals and ranks, or raise InvalidInput with every impossible entry.
 
     A wrong total is not an error. It is reported in the result, since finding it is the purpose.
@@ -51,14 +53,13 @@ def add_up(rules: RuleSet, columns: Sequence[Column]) -> dict[str, Any]:
     ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
     is_full = all(column.resigned or len(column.sheet) == len(rules.categories) for column in columns)
     return {
-        "ruleset": rules.id,
-        "house_rules": rules.house_rules and vars(rules.house_rules),
-        "players": [player | {"rank": rank} for player, rank in zip(players, ranks, strict=True)],
+        **serialize_rules(rules),
+        "players": [{**player, "rank": rank} for player, rank in zip(players, ranks, strict=True)],
         "winners": [number for number, rank in enumerate(ranks, 1) if is_full and rank == 1],
     }
 
 
-def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
+def _added(rules: RuleSet, column: Column) -> AddedColumnJson:
     joker_points = column.bonuses.get(JOKER_BONUS, 0)
     total = sheet.total(rules, column.sheet, joker_points)
     return {
@@ -67,6 +68,7 @@ def _added(rules: RuleSet, column: Column) -> dict[str, Any]:
         "sheet": {category: column.sheet.get(category) for category in rules.category_ids},
         "bonuses": sheet.bonuses(rules, column.sheet, joker_points),
         "total": total,
+        "rank": None,
         "written_total": column.total,
         "total_is_right": None if column.total is None else column.total == total,
     }

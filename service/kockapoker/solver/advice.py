@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from kockapoker.documents.coach import AdviceJson, MoveJson
 from kockapoker.rules.categories import FIVE_OF_A_KIND, UPPER
 from kockapoker.rules.dice import DICE, Dice
 from kockapoker.rules.errors import InvalidInput
@@ -16,8 +17,6 @@ from kockapoker.solver import rolling
 from kockapoker.solver.layout import Layout, layout_of
 from kockapoker.solver.rolling import Floats
 from kockapoker.solver.values import ValueTable
-
-Move = dict[str, Any]  # A move has the form that clients see.
 
 # Values are rounded so that floating-point noise cannot break ties. The promised precision is only 1e-6.
 DECIMALS = 9
@@ -79,27 +78,18 @@ def validated_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
     )
 
 
-def advise(table: ValueTable, position: Position) -> dict[str, Any]:
-    """Return every legal move, best first.
+def advise(table: ValueTable, position: Position, limit: int | None = None) -> AdviceJson:
+    """Return the legal moves, best first.
 
     On a tie, `score` moves come first in sheet order, followed by `keep` moves with the fewest dice first.
     """
-    expected, moves = _best_moves(table, position, None)
-    return {"expected_points": expected, "moves": moves}
-
-
-def best_move(table: ValueTable, position: Position) -> Move:
-    """Return the first move of `advise`. The position must have dice and an empty category."""
-    return _best_moves(table, position, 1)[1][0]
-
-
-def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> tuple[float, list[Move]]:
     layout = layout_of(table.rules)
     row = layout.row(position.filled, position.five_of_a_kind_scored)
     upper = min(position.upper_total, layout.max_upper)
     earned_upper_bonus = layout.upper_bonus[upper]
     if position.dice is None or row & layout.full == layout.full:
-        return round(table.values.item(layout.index(row), upper) - earned_upper_bonus, DECIMALS), []
+        value = table.values.item(layout.index(row), upper) - earned_upper_bonus
+        return {"expected_points": round(value, DECIMALS), "moves": []}
 
     roll = rolling.ROLL_INDEX[tuple(sorted(position.dice))]
     score_sheet = layout.sheet_of(row)
@@ -117,16 +107,23 @@ def _best_moves(table: ValueTable, position: Position, maximum: int | None) -> t
     # `abs` stops rounding error from turning 0.0 into -0.0.
     expected = abs(values - earned_upper_bonus).round(DECIMALS).tolist()
     loss = losses.tolist()
-    moves: list[Move] = []
-    for i in order[:maximum]:
+    moves: list[MoveJson] = []
+    for i in order[:limit]:
         if i < len(allowed):
             category, points = layout.entries[allowed[i]]
-            move = {"action": "score", "category": category, "points": points}
+            moves.append(
+                MoveJson(
+                    action="score",
+                    category=category,
+                    points=points,
+                    expected_points=expected[i],
+                    loss=loss[i],
+                )
+            )
         else:
-            move = {"action": "keep", "keep": list(rolling.KEEPS[keeps[i - len(allowed)]])}
-        move["expected_points"], move["loss"] = expected[i], loss[i]
-        moves.append(move)
-    return expected[order[0]], moves
+            keep = list(rolling.KEEPS[keeps[i - len(allowed)]])
+            moves.append(MoveJson(action="keep", keep=keep, expected_points=expected[i], loss=loss[i]))
+    return {"expected_points": expected[order[0]], "moves": moves}
 
 
 def _keep_values(layout: Layout, score_sheet: Sheet, entries: Floats, rolls_left: int) -> Floats:

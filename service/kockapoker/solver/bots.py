@@ -4,7 +4,7 @@ from kockapoker.rules.dice import Dice
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import Sheet, highest_scoring, options
 from kockapoker.solver import rolling
-from kockapoker.solver.advice import Move, best_move, position_of
+from kockapoker.solver.advice import advise, position_of
 from kockapoker.solver.values import ValueTable
 
 
@@ -16,30 +16,21 @@ def choose(
     rolls_left: int,
     table: ValueTable | None,
     random_number: int,
-) -> Move:
-    """Return a legal move for this kind of bot. Only `optimal` needs the table.
+) -> str | Dice:
+    """Return the category to score, or the faces to keep. Only `optimal` needs the table.
 
     Test games promise the same moves in every release, so the order of the legal moves must never change.
     """
     match kind:
         case "random":
-            legal = _legal_moves(rules, sheet, dice, rolls_left)
+            keeps = rolling.KEEPS_OF[rolling.ROLL_INDEX[tuple(sorted(dice))]].tolist() if rolls_left else []
+            legal: list[str | Dice] = [*options(rules, sheet, dice), *(rolling.KEEPS[keep] for keep in keeps)]
             return legal[random_number % len(legal)]
         case "greedy":
-            return {"action": "score", "category": highest_scoring(options(rules, sheet, dice))}
+            return highest_scoring(options(rules, sheet, dice))
         case "optimal":
             if table is None:
                 raise ValueError("the optimal bot needs the table of its rules")
-            move = best_move(table, position_of(rules, sheet, dice, rolls_left))
-            return {field: move[field] for field in ("action", "keep", "category") if field in move}
+            [move] = advise(table, position_of(rules, sheet, dice, rolls_left), limit=1)["moves"]
+            return move.get("category") or tuple(move["keep"])
     raise ValueError(f"no bot is called {kind!r}")
-
-
-def _legal_moves(rules: RuleSet, sheet: Sheet, dice: Dice, rolls_left: int) -> list[Move]:
-    moves: list[Move] = [
-        {"action": "score", "category": category} for category in options(rules, sheet, dice)
-    ]
-    if rolls_left:
-        keeps = rolling.KEEPS_OF[rolling.ROLL_INDEX[tuple(sorted(dice))]].tolist()
-        moves += [{"action": "keep", "keep": list(rolling.KEEPS[keep])} for keep in keeps]
-    return moves

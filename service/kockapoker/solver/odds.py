@@ -1,10 +1,10 @@
 """Each seat's probability of finishing first. Seats are independent, so their probabilities multiply."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
+from kockapoker.documents.coach import PlayerOddsJson, TurnOddsJson
 from kockapoker.rules.event_types import Event
 from kockapoker.rules.game import Game, Seat
 from kockapoker.rules.sheet import Sheet
@@ -15,7 +15,7 @@ from kockapoker.solver.rolling import Floats
 _START = Position(frozenset())
 
 
-def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
+def odds(distributions: Distributions, game: Game) -> list[PlayerOddsJson]:
     def position(seat: Seat) -> Position:
         turn, rules = game.turn, game.rules
         if turn and turn.seat == seat.number:
@@ -37,13 +37,13 @@ def odds(distributions: Distributions, game: Game) -> list[dict[str, Any]]:
     ]
 
 
-def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[dict[str, Any]]:
+def odds_by_turn(distributions: Distributions, game: Game, events: Sequence[Event]) -> list[TurnOddsJson]:
     """Return the odds at the start and after each turn of a finished game with the server's dice."""
     sheets: dict[int, dict[str, int]] = {seat.number: {} for seat in game.seats}
     start = next(event for event in events if event["type"] == "started")
     totals = {seat: _totals(distributions, {}, _START) for seat in start["seats"]}
 
-    def point(turn: int) -> dict[str, Any]:
+    def point(turn: int) -> TurnOddsJson:
         wins = _wins(totals)
         return {"turn": turn, "win": {str(seat): wins.get(seat, 0.0) for seat in sheets}}
 

@@ -1,21 +1,21 @@
 """Reviewing a game: how much of a total was luck, and how much was lost to mistakes."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from kockapoker.documents.coach import DecisionJson, SkillJson
 from kockapoker.rules.dice import kept_faces
 from kockapoker.rules.turns import TurnRecord
 from kockapoker.solver.advice import DECIMALS, advise, position_of
 from kockapoker.solver.values import ValueTable
 
 
-def review(table: ValueTable, turns: Sequence[TurnRecord]) -> dict[str, Any]:
+def review(table: ValueTable, turns: Sequence[TurnRecord]) -> SkillJson:
     """Review one seat's scored turns. They must be in order, and rolled with the server's dice."""
     rules = table.rules
     sheet: dict[str, int] = {}
     par = advise(table, position_of(rules, sheet, None, 0))["expected_points"]
     luck = 0.0
-    decisions = []
+    decisions: list[DecisionJson] = []
     for turn in turns:
         if turn.category is None or turn.points is None:
             raise ValueError(f"turn {turn.number} is not written yet")

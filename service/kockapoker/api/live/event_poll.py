@@ -3,6 +3,7 @@
 from flask import Response
 
 from kockapoker.api.live.long_poll import LongPoll
+from kockapoker.documents.turns import EventListJson
 from kockapoker.http.context import current_caller
 from kockapoker.http.responses import json_response
 from kockapoker.play import queries
@@ -42,4 +43,4 @@ class EventPoll(LongPoll):
         return bool(self._events)
 
     def _response(self) -> Response:
-        return json_response({"events": self._events, "version": self._game.version})
+        return json_response(EventListJson(events=self._events, version=self._game.version))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from kockapoker.api.live.watch import Watch
-from kockapoker.api.serializers import serialize_game
+from kockapoker.documents.games import serialize_game
 from kockapoker.http.context import State
 from kockapoker.play import queries
 

@@ -2,19 +2,17 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import Any
 
 from flask import Response, request
 from werkzeug.datastructures import ETags
 
 from kockapoker.api.live.long_poll import DeferredResponse, LongPoll
+from kockapoker.documents.games import GameListJson
 from kockapoker.http.context import current_caller
 from kockapoker.http.responses import dumps, json_response
 
-Page = dict[str, Any]
 
-
-def turn_response(player_id: str, read_page: Callable[[], Page], wait: int) -> Response:
+def turn_response(player_id: str, read_page: Callable[[], GameListJson], wait: int) -> Response:
     """Return the list at once if it has changed or `wait` is 0, and otherwise a response that waits."""
     page, client_etags = read_page(), request.if_none_match
     if not wait or request.method == "HEAD" or _has_changed(page, client_etags):
@@ -23,7 +21,9 @@ def turn_response(player_id: str, read_page: Callable[[], Page], wait: int) -> R
 
 
 class _TurnPoll(LongPoll):
-    def __init__(self, player_id: str, read_page: Callable[[], Page], page: Page, wait: int) -> None:
+    def __init__(
+        self, player_id: str, read_page: Callable[[], GameListJson], page: GameListJson, wait: int
+    ) -> None:
         # A game that enters the list notifies the player's topic. One that leaves it only notifies its own.
         super().__init__([player_id, *(game["id"] for game in page["games"])], wait)
         self._caller = current_caller()
@@ -38,16 +38,16 @@ class _TurnPoll(LongPoll):
         return _response(self._page, self._client_etags)
 
 
-def _etag(page: Page) -> str:
+def _etag(page: GameListJson) -> str:
     versions = [(game["id"], game["version"]) for game in page["games"]]
     return hashlib.sha256(dumps([versions, page["next_cursor"]])).hexdigest()[:24]
 
 
-def _has_changed(page: Page, client_etags: ETags) -> bool:
+def _has_changed(page: GameListJson, client_etags: ETags) -> bool:
     return not client_etags.contains_weak(_etag(page)) if client_etags else bool(page["games"])
 
 
-def _response(page: Page, client_etags: ETags) -> Response:
+def _response(page: GameListJson, client_etags: ETags) -> Response:
     headers = {"ETag": f'"{_etag(page)}"'}
     if client_etags.contains_weak(_etag(page)):
         return Response(status=304, headers=headers)

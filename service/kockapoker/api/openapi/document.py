@@ -16,9 +16,11 @@ from kockapoker.api.openapi.examples import add_examples
 from kockapoker.api.openapi.generators import adapt_for_generators
 from kockapoker.api.openapi.plugin import Plugin
 from kockapoker.api.openapi.subsets import reduce_to_subset
-from kockapoker.api.openapi.webhooks import WEBHOOKS, WEBHOOKS_TAG, Ping, Webhook
+from kockapoker.api.openapi.webhooks import WEBHOOKS, WEBHOOKS_TAG
 from kockapoker.api.schemas.events import ANY_EVENT, EVENTS, UnknownEvent
-from kockapoker.api.schemas.responses import Problem
+from kockapoker.api.schemas.generated import schema_of
+from kockapoker.documents.webhooks import PingJson, WebhookJson
+from kockapoker.http.errors import ProblemJson
 
 _READABLE = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
 
@@ -34,7 +36,7 @@ class NumberConverter(BaseConverter):
 
 class Api(flask_smorest.Api):
     DEFAULT_ERROR_RESPONSE_NAME: Any = None
-    ERROR_SCHEMA: Any = Problem
+    ERROR_SCHEMA: Any = schema_of(ProblemJson)
 
     spec: Any
     register_blueprint: Callable[..., None]
@@ -59,8 +61,8 @@ class Api(flask_smorest.Api):
         self.document = lru_cache(maxsize=8)(self._document)
 
     def document_webhooks(self) -> None:
-        self.spec.components.schema("Webhook", schema=Webhook)
-        self.spec.components.schema("Ping", schema=Ping)
+        self.spec.components.schema("Webhook", schema=schema_of(WebhookJson))
+        self.spec.components.schema("Ping", schema=schema_of(PingJson))
         self.spec.tag(WEBHOOKS_TAG)
         self.spec.options["webhooks"] = WEBHOOKS
 

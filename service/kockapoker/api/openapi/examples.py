@@ -8,9 +8,11 @@ from typing import Any
 
 import orjson
 
-from kockapoker.api import serializers
 from kockapoker.api.openapi.components import operations_of
-from kockapoker.api.serializers import serialize_game
+from kockapoker.documents.catalogue import serialize_batch, serialize_ruleset, serialize_score
+from kockapoker.documents.games import serialize_game, serialize_summary
+from kockapoker.documents.sheets import serialize_scores
+from kockapoker.documents.turns import serialize_turn
 from kockapoker.http.errors import problem
 from kockapoker.rules import moves, seating, sheet
 from kockapoker.rules.errors import ApiError, Code
@@ -69,27 +71,27 @@ def _generated_examples(
     rolled = moves.roll(started, [1], moves.RollSpec())
     scored = moves.score(rolled, [1], sheet.highest_scoring(rolled.game.options()))
     players = serialize_game(scored.game)["players"]
-    turns = [serializers.serialize_turn(scored.game, turn) for turn in turns_of(scored.events, DEFAULT)]
-    page = {"games": [serializers.serialize_summary(waiting.game)], "next_cursor": None}
+    turns = [serialize_turn(scored.game, turn) for turn in turns_of(scored.events, DEFAULT)]
+    page = {"games": [serialize_summary(waiting.game)], "next_cursor": None}
     app_fields = {"external_id": "channel-7", "metadata": {"thread": "42"}}
     tokens = {"host": _TOKEN, "seats": ["7b02" * 10, "c55d" * 10]}
     session = {"id": "c0de" * 6, "expires_at": "2026-01-02T12:00:00.000000Z"}
     games = {
-        "created_game": serialize_game(started.game) | {"tokens": tokens, "invite_code": None},
+        "created_game": {**serialize_game(started.game), "tokens": tokens, "invite_code": None},
         "game": serialize_game(rolled.game),
         "game_list": page,
         "joined_seat": {"seat": 1, "token": _TOKEN, "game": serialize_game(waiting.game)},
         "session": session | {"token": f"kps_{_TOKEN}", "player_id": "5b1e" * 6},
     }
-    ruleset = serializers.serialize_ruleset(DEFAULT, "en")
+    ruleset = serialize_ruleset(DEFAULT, "en")
     definition = {"name": DEFAULT.name, "rolls_per_turn": 2, "categories": [{"id": "ones"}]}
-    first_boxes = ruleset | {"categories": ruleset["categories"][:1], "definition": definition}
+    first_boxes = {**ruleset, "categories": ruleset["categories"][:1], "definition": definition}
     return games, {
         "getOwnPlayer": player,
         "listSessions": {"sessions": [session | {"created_at": _AT}]},
-        "listAppGames": page | {"games": [serializers.serialize_summary(started.game) | app_fields]},
+        "listAppGames": page | {"games": [{**serialize_summary(started.game), **app_fields}]},
         "getSheetText": to_text(rolled.game, "en"),
-        "getScores": serializers.serialize_scores(serialize_game(scored.game)),
+        "getScores": serialize_scores(serialize_game(scored.game)),
         "listSeats": {"players": players[:1]},
         "getSeat": players[0],
         "listEvents": {"events": scored.events[-2:], "version": scored.game.version},
@@ -98,8 +100,8 @@ def _generated_examples(
         **dict.fromkeys(["getTurn", "getCurrentTurn"], turns[0]),
         "listRulesets": {"rulesets": [first_boxes]},
         "getRuleset": first_boxes,
-        **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serializers.serialize_score(DEFAULT, _DICE)),
-        "scoreBatch": serializers.serialize_batch(DEFAULT, [_DICE]),
+        **dict.fromkeys(["scoreDice", "scoreDiceInBody"], serialize_score(DEFAULT, _DICE)),
+        "scoreBatch": serialize_batch(DEFAULT, [_DICE]),
         "addUpSheet": paper.add_up(
             DEFAULT, [paper.Column(each["name"], each["sheet"], {}) for each in paper_sheet["players"]]
         ),

@@ -3,14 +3,14 @@
 `tests/contract` builds clients with several generators. Run it after any change here.
 """
 
-from typing import Any
+from typing import Any, get_args
 
 import orjson
 
 from kockapoker.api.openapi.components import operations_of
-from kockapoker.api.schemas.events import ABANDON_REASONS, RESIGN_REASONS
+from kockapoker.documents.webhooks import TYPES
 from kockapoker.http.errors import PROBLEM_TYPES
-from kockapoker.play import webhooks
+from kockapoker.rules.event_types import AbandonReason, ResignReason
 from kockapoker.rules.game import BOTS, PHYSICAL, PUBLIC, SERVER, UNLISTED, Status
 from kockapoker.rules.text import LANGUAGES
 from kockapoker.ruleset_files import SHIPPED
@@ -26,11 +26,11 @@ _CLOSED_ENUMS: dict[str, list[str]] = {
 }
 # A later release may add values to these, so a client has to accept any string.
 _OPEN_ENUMS: dict[str, list[str]] = {
-    "AbandonedEventReason": list(ABANDON_REASONS),
+    "AbandonedEventReason": list(get_args(AbandonReason)),
     "ProblemCode": [code.value for code in PROBLEM_TYPES],
-    "ResignedEventReason": list(RESIGN_REASONS),
+    "ResignedEventReason": list(get_args(ResignReason)),
     "RulesetId": list(SHIPPED),
-    "WebhookType": list(webhooks.TYPES),
+    "WebhookType": list(TYPES),
 }
 _ENUMS = _CLOSED_ENUMS | _OPEN_ENUMS
 _NAME_BY_VALUES = {frozenset(values): name for name, values in _ENUMS.items()}

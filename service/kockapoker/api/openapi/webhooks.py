@@ -2,46 +2,8 @@
 
 from typing import Any
 
-from marshmallow import fields
-
-from kockapoker.api.schemas import responses
-from kockapoker.play.webhooks import PING, SEATS_CHANGED, TIMEOUT_SECONDS, TYPES
-
-
-class WrittenTurn(responses.Base):
-    number = responses.integer("The turn's number.")
-    round = responses.integer("The round.")
-    seat = responses.integer("The seat that played it.")
-    dice = responses.dice("The dice, or null if only points were written.", null=True)
-    category = responses.text("The box.")
-    points = responses.integer("The points.")
-    timed_out = responses.boolean("Whether the clock finished this turn.")
-
-
-class WebhookData(responses.Base):
-    game = responses.nested(
-        responses.GameSummary, "The game at that version, with the app's `external_id` and `metadata`."
-    )
-    turns = responses.list_of(WrittenTurn, "The turns written since the game's previous message.")
-    revised = responses.boolean(
-        "True after an undo, a correction or a resend. `turns` then has every turn, and replaces the earlier "
-        "lists."
-    )
-
-
-class Webhook(responses.Base):
-    type = responses.choice(
-        TYPES, "What happened. Ignore types that you don't know, since later releases may add some."
-    )
-    timestamp = responses.timestamp("When it happened.")
-    data = responses.nested(WebhookData, "The message's payload.")
-
-
-class Ping(responses.Base):
-    type = responses.text("It is always `ping`.")
-    timestamp = responses.timestamp("When it was sent.")
-    data = responses.mapping(fields.Raw(), "It is empty.")
-
+from kockapoker.documents.webhooks import PING, SEATS_CHANGED, TYPES
+from kockapoker.play.webhooks import TIMEOUT_SECONDS
 
 # openapi-generator writes one class for each tag, and would overwrite that of a tag shared with routes.
 WEBHOOKS_TAG = {
@@ -60,7 +22,7 @@ _SUMMARIES_AND_DESCRIPTIONS = {
     "game.abandoned": ("A game is abandoned", "Sent when a game ends without a winner."),
     SEATS_CHANGED: (
         "A game's players have changed",
-        "Sent to apps that opt in, after a join, leave, resignation or erasure that causes no other message.",
+        "Sent to apps that opt in, after a change of seats or names that causes no other message.",
     ),
     PING: ("The operator is testing the webhook", "Sent once by `kockapoker apps test`, and never retried."),
 }

@@ -1,12 +1,12 @@
 """The coach's advice for any position, without a game."""
 
 from flask import Response
-from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.ruleset_fields import RulesQuery, chosen_rules, read_categories
+from kockapoker.documents.coach import AdviceJson
 from kockapoker.http.context import state
 from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.http.responses import CACHEABLE, json_response
@@ -20,9 +20,6 @@ blp = Blueprint(
 
 def _split_names(text: str) -> list[str]:
     return [name for name in dict.fromkeys(text.strip("[] ").split(",")) if name.strip()]
-
-
-LIMIT = fields.integer(1, 500, "Returns only this many of the best moves.")
 
 
 class AdviceQuery(RulesQuery):
@@ -40,34 +37,12 @@ class AdviceQuery(RulesQuery):
     )
     upper_total = fields.integer(0, 105, "The sum of ones to sixes so far, for the upper bonus.")
     five_of_a_kind_scored = fields.boolean("Whether `five_of_a_kind` holds points, for a joker's bonus.")
-    limit = LIMIT
-
-
-class Move(responses.Base):
-    action = responses.choice(["keep", "score"], "`keep` rerolls some dice, and `score` writes a box.")
-    keep = responses.list_of(marshmallow.Integer(), "With `keep`: the faces to keep, sorted.", required=False)
-    category = responses.text("With `score`: the box.", required=False)
-    points = responses.integer("With `score`: the points for the box.", required=False)
-    expected_points = responses.number(
-        "The expected points from here to the end, after this move and with best play."
-    )
-    loss = responses.number("The expected points lost compared with the best move.")
-
-
-class Advice(responses.Base):
-    expected_points = responses.number(
-        "The expected points from here to the end with best play, including future bonuses."
-    )
-    moves = responses.list_of(Move, "Every legal move, best first. It is empty before the first throw.")
-
-
-def only_best(advice: Args, limit: int | None) -> Args:
-    return advice | {"moves": advice["moves"][:limit]}
+    limit = fields.ADVICE_LIMIT
 
 
 @blp.route("/v1/advice")
 @blp.arguments(AdviceQuery, location="query")
-@blp.response(200, Advice, description="The moves.")
+@blp.response(200, AdviceJson, description="The moves.")
 @blp.errors(Code.UNAVAILABLE)
 @feature("coach")
 def get_advice(query: Args) -> Response:
@@ -79,5 +54,5 @@ def get_advice(query: Args) -> Response:
     rules = chosen_rules(query)
     filled = frozenset(read_categories(rules, "filled", query.get("filled", ())))
     position = validated_position(rules, query | {"filled": filled})
-    advice = advise(state().service.value_tables.get(rules), position)
-    return json_response(only_best(advice, query.get("limit")), 200, CACHEABLE)
+    advice = advise(state().service.value_tables.get(rules), position, query.get("limit"))
+    return json_response(advice, 200, CACHEABLE)

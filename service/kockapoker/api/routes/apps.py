@@ -4,8 +4,9 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.routes.players import AppPlayer
-from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.schemas import fields, pagination
+from kockapoker.documents.games import GameListJson
+from kockapoker.documents.players import AppPlayerJson, AppPlayerListJson
 from kockapoker.http.responses import json_response
 from kockapoker.play import lists
 from kockapoker.play.callers import Caller
@@ -25,16 +26,9 @@ class AppPlayersQuery(pagination.PageQuery):
     cursor = pagination.cursor(str, str)
 
 
-class AppPlayerList(responses.Base):
-    players = responses.list_of(AppPlayer, "The players, newest first.")
-    next_cursor = responses.NEXT_CURSOR
-
-
 @blp.route("/v1/app/games")
 @blp.arguments(AppGamesQuery, location="query")
-@blp.response(
-    200, responses.GameList, description="A page of games, with their `external_id` and `metadata`."
-)
+@blp.response(200, GameListJson, description="A page of games, with their `external_id` and `metadata`.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -45,15 +39,13 @@ def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     """
     app = caller.required_app()
     filters = {name: query[name] for name in ("external_id", "player_id") if name in query}
-    page = lists.app_games(
-        service.db, app.id, query.get("status", ()), query.get("cursor"), query["limit"], **filters
-    )
-    return json_response(pagination.serialize_page(service.db, app, *page))
+    page = lists.app_games(service.db, app, *pagination.selection(query), **filters)
+    return json_response(pagination.game_list(*page))
 
 
 @blp.route("/v1/app/players")
 @blp.arguments(AppPlayersQuery, location="query")
-@blp.response(200, AppPlayerList, description="A page of players.")
+@blp.response(200, AppPlayerListJson, description="A page of players.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -67,6 +59,7 @@ def list_app_players(query: Args, service: Service, caller: Caller) -> Response:
         service.db, app.id, query.get("external_id"), query.get("cursor"), query["limit"]
     )
     players = [
-        {"id": row.id, "name": row.name, "public": False, "external_id": row.external_id} for row in rows
+        AppPlayerJson(id=row.id, name=row.name, public=False, external_id=row.external_id or "")
+        for row in rows
     ]
-    return json_response({"players": players, "next_cursor": pagination.encode_cursor(position)})
+    return json_response(AppPlayerListJson(players=players, next_cursor=pagination.encode_cursor(position)))

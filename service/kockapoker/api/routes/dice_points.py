@@ -1,19 +1,15 @@
 """Scoring dice without a game."""
 
-from typing import Any
-
 from flask import Response, request
-from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits import rate_limit
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.ruleset_fields import RulesInput, RulesQuery, chosen_rules, read_categories
-from kockapoker.api.serializers import serialize_batch, serialize_score
+from kockapoker.documents.catalogue import BatchScoresJson, ScoreJson, serialize_batch, serialize_score
 from kockapoker.http.parsers.schemas import BoundedList
 from kockapoker.http.request_info import request_info
 from kockapoker.http.responses import CACHEABLE, json_response
-from kockapoker.ruleset_files import SHIPPED
 
 MAX_BATCH_SIZE = 1000
 
@@ -44,26 +40,7 @@ class BatchInput(RulesInput):
     throws = BoundedList(fields.dice("Five faces."), 0, MAX_BATCH_SIZE, "The throws to score.", required=True)
 
 
-class ScoredThrow(responses.Base):
-    dice = responses.dice("The dice, in the order given.")
-    points = responses.points("Each box's points, in sheet order.")
-
-
-class Score(ScoredThrow):
-    ruleset = responses.choice(SHIPPED, "The rule set.")
-    working = responses.mapping(
-        marshmallow.String(), "With `explain`: the calculation for each box.", required=False
-    )
-    counted = responses.mapping(
-        marshmallow.List(marshmallow.Integer()), "With `explain`: the dice that count.", required=False
-    )
-
-
-class BatchScores(responses.Base):
-    results = responses.list_of(ScoredThrow, "The results, in the order of `throws`.")
-
-
-def _score(arguments: Args) -> dict[str, Any]:
+def _score(arguments: Args) -> ScoreJson:
     rules = chosen_rules(arguments)
     category = (
         read_categories(rules, "category", [arguments["category"]])[0] if "category" in arguments else None
@@ -73,7 +50,7 @@ def _score(arguments: Args) -> dict[str, Any]:
 
 @blp.route("/v1/scores")
 @blp.arguments(ScoreQuery, location="query")
-@blp.response(200, Score, description="The points.")
+@blp.response(200, ScoreJson, description="The points.")
 def score_dice(query: Args) -> Response:
     """Calculate the points of five dice
 
@@ -86,7 +63,7 @@ def score_dice(query: Args) -> Response:
 
 @blp.route("/v1/scores", methods=["POST"])
 @blp.arguments(ScoreInput)
-@blp.response(200, Score, description="The points.")
+@blp.response(200, ScoreJson, description="The points.")
 def score_dice_in_body(body: Args) -> Response:
     """Calculate the points of five dice sent in the body
 
@@ -97,7 +74,7 @@ def score_dice_in_body(body: Args) -> Response:
 
 @blp.route("/v1/scores/batch", methods=["POST"])
 @blp.arguments(BatchInput)
-@blp.response(200, BatchScores, description="The points of each throw.")
+@blp.response(200, BatchScoresJson, description="The points of each throw.")
 @rate_limit("batches")
 def score_batch(body: Args) -> Response:
     """Calculate the points of up to 1,000 throws

@@ -4,14 +4,14 @@ import re
 from typing import Any
 
 from flask import Response, request
-from marshmallow import fields as marshmallow
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.live.event_poll import EventPoll
 from kockapoker.api.live.long_poll import DeferredResponse
 from kockapoker.api.live.stream import Stream
 from kockapoker.api.live.watch import Watch
-from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.schemas import fields, pagination
+from kockapoker.documents.turns import EventListJson
 from kockapoker.http.context import state
 from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.http.responses import json_response
@@ -22,7 +22,6 @@ from kockapoker.rules.text import InvalidValue, _
 
 blp = Blueprint("Events", __name__, description="Every change to a game, in order.")
 
-_EVENTS = {"type": "array", "items": {"$ref": "#/components/schemas/Event"}}
 _GAME = {"$ref": "#/components/schemas/Game"}
 # Generators that split the stream take its type from `anyOf`. openapi-python-client returns the whole body
 # instead, which it only does if an alternative has no type, hence `oneOf`, which any value meets.
@@ -56,13 +55,6 @@ class EventsQuery(pagination.PageQuery):
     wait = fields.integer(0, 60, "The seconds to wait if there is no such event yet.", load_default=0)
 
 
-class EventList(responses.Base):
-    events = marshmallow.Raw(required=True, metadata={**_EVENTS, "description": "The events, in order."})
-    version = responses.integer(
-        "The game's version. If it is higher than the last `seq` here, there are more events to fetch."
-    )
-
-
 def _last_message(query: Args) -> re.Match[str]:
     """Return where the stream resumes. A client that reconnects sends its latest id with its original URL."""
     try:
@@ -80,7 +72,7 @@ def _streaming_response(watch: Watch, content_type: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/events")
 @blp.arguments(EventsQuery, location="query")
-@blp.response(200, EventList, description="The events.")
+@blp.response(200, EventListJson, description="The events.")
 @blp.uses_database()
 def list_events(query: Args, service: Service, game_id: str) -> Response:
     """List events, or wait for the next one
@@ -90,7 +82,7 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
     """
     game, events = queries.game_and_events(service.db, game_id, query["after"], query["limit"])
     if events or not query["wait"]:
-        return json_response({"events": events, "version": game.version})
+        return json_response(EventListJson(events=events, version=game.version))
     poll = EventPoll(game, query["after"], query["limit"], query["wait"])
     if poll.may_be_refused and request.method != "HEAD":
         return DeferredResponse(poll)

@@ -2,12 +2,12 @@
 
 from flask import Response
 
-from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.moves import FormatQuery, move_response, pop_mover
-from kockapoker.api.schemas import fields, responses
-from kockapoker.api.serializers import serialize_scores
+from kockapoker.api.moves import FormatQuery, game_for_caller, move_response, pop_mover
+from kockapoker.api.schemas import fields
+from kockapoker.documents.games import GameJson
+from kockapoker.documents.sheets import ScoresJson, serialize_scores
 from kockapoker.http.parsers.schemas import MISSING, Body
 from kockapoker.http.responses import conditional_response, json_response
 from kockapoker.play import moves, queries
@@ -52,23 +52,10 @@ class CorrectionQuery(fields.Query):
     dry_run = fields.boolean("If true, returns the game as the correction would leave it, and saves nothing.")
 
 
-class Column(responses.Standing):
-    seat = responses.integer("The seat's number.")
-    name = responses.text("The player's name.")
-    resigned = responses.RESIGNED
-    sheet = responses.SHEET
-    external_id = responses.SEAT_EXTERNAL_ID
-
-
-class Scores(responses.Rules):
-    players = responses.list_of(Column, "The players, in seat order.")
-    winners = responses.seat_numbers("The seats ranked first, once the game is finished.")
-
-
 @blp.route("/v1/games/<game_id>/scores", methods=["POST"])
 @blp.arguments(FormatQuery, location="query")
 @blp.arguments(WriteInput)
-@blp.response(200, responses.Game, description="The game, at the next person's turn.")
+@blp.response(200, GameJson, description="The game, at the next person's turn.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE, Code.REPEATED_MOVE)
 @blp.uses_database(group_commit=True)
@@ -84,7 +71,7 @@ def write_score(query: Args, body: Args, service: Service, command: Command) -> 
 
 
 @blp.route("/v1/games/<game_id>/scores")
-@blp.response(200, Scores, description="The sheet.")
+@blp.response(200, ScoresJson, description="The sheet.")
 @blp.not_modified()
 @blp.uses_database()
 def get_scores(service: Service, game_id: str) -> Response:
@@ -97,7 +84,7 @@ def get_scores(service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
-@blp.response(200, responses.Game, description="The game, with that turn to be played again.")
+@blp.response(200, GameJson, description="The game, with that turn to be played again.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
@@ -112,7 +99,7 @@ def undo_score(service: Service, command: Command, turn_number: int) -> Response
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["PUT"])
 @blp.arguments(CorrectionQuery, location="query")
 @blp.arguments(Correction)
-@blp.response(200, responses.Game, description="The game, with that turn corrected.")
+@blp.response(200, GameJson, description="The game, with that turn corrected.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()

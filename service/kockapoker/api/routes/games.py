@@ -1,16 +1,15 @@
 """Routes for a game as a whole: creating, listing, reading, starting and ending it."""
 
 from flask import Response
-from marshmallow import fields as marshmallow
 
-from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits import rate_limit
-from kockapoker.api.moves import move_response
-from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.moves import game_for_caller, move_response
+from kockapoker.api.schemas import fields, pagination
 from kockapoker.api.schemas.ruleset_fields import RulesInput, chosen_rules
+from kockapoker.documents.games import CreatedGameJson, GameJson, GameListJson, TokensJson
 from kockapoker.http.context import current_caller
 from kockapoker.http.parsers.schemas import MISSING, Body, BoundedList, Parsed
 from kockapoker.http.responses import (
@@ -193,27 +192,12 @@ class NewGame(RulesInput):
     )
 
 
-class Tokens(responses.Base):
-    host = responses.text(
-        "The host token. It moves for the seats created with the game, and can start and abandon it."
-    )
-    seats = responses.list_of(
-        marshmallow.String(allow_none=True),
-        "A token for each of `players`, with null for a bot or a registered player.",
-    )
-
-
-class CreatedGame(responses.Game):
-    tokens = responses.nested(Tokens, "The game's tokens. They are shown only once.")
-    invite_code = responses.text(
-        "The code for joining, or null without open seats. It is shown only once.", null=True
-    )
-
-
 @blp.route("/v1/games", methods=["POST"])
 @blp.arguments(NewGame)
-@blp.response(201, CreatedGame, description="The game and its tokens.")
-@blp.alt_response(200, schema=CreatedGame, description="The game that was already created with this `token`.")
+@blp.response(201, CreatedGameJson, description="The game and its tokens.")
+@blp.alt_response(
+    200, schema=CreatedGameJson, description="The game that was already created with this `token`."
+)
 @blp.headers(response=["ETag"])
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("new_games")
@@ -239,14 +223,15 @@ def create_game(body: Args, service: Service, caller: Caller, retry: Retry) -> R
     )
     outcome, secrets, is_new = creating.create(service, caller, spec, retry)
     game = outcome.game
-    shown = {"tokens": {"host": secrets.host, "seats": secrets.seats}, "invite_code": secrets.invite_code}
+    tokens = TokensJson(host=secrets.host, seats=secrets.seats)
+    created: CreatedGameJson = {**game_for_caller(game), "tokens": tokens, "invite_code": secrets.invite_code}
     headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}") | replay_headers(outcome.replayed)
-    return json_response(game_for_caller(game) | shown, 201 if is_new else 200, headers)
+    return json_response(created, 201 if is_new else 200, headers)
 
 
 @blp.route("/v1/games")
 @blp.arguments(pagination.GamesQuery, location="query")
-@blp.response(200, responses.GameList, description="A page of games.")
+@blp.response(200, GameListJson, description="A page of games.")
 @feature("public_games")
 @blp.uses_database()
 def list_public_games(query: Args, service: Service) -> Response:
@@ -254,12 +239,12 @@ def list_public_games(query: Args, service: Service) -> Response:
 
     Returns the games that were created with `"visibility": "public"`, newest first.
     """
-    found = lists.public_games(service.db, query.get("status", ()), query.get("cursor"), query["limit"])
-    return json_response(pagination.serialize_page(service.db, current_caller().app, *found))
+    page = lists.public_games(service.db, current_caller().app, *pagination.selection(query))
+    return json_response(pagination.game_list(*page))
 
 
 @blp.route("/v1/games/<game_id>")
-@blp.response(200, responses.Game, description="The game.")
+@blp.response(200, GameJson, description="The game.")
 @blp.not_modified()
 @blp.uses_database()
 def get_game(service: Service, game_id: str) -> Response:
@@ -274,7 +259,7 @@ def get_game(service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>", methods=["PATCH"])
 @blp.arguments(GameChange)
-@blp.response(200, responses.Game, description="The changed game.")
+@blp.response(200, GameJson, description="The changed game.")
 @blp.errors(Code.GAME_OVER, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
@@ -290,7 +275,7 @@ def change_clock(body: Args, service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>", methods=["DELETE"])
-@blp.response(200, responses.Game, description="The ended game, with its seed revealed.")
+@blp.response(200, GameJson, description="The ended game, with its seed revealed.")
 @blp.errors(Code.GAME_OVER)
 @blp.uses_database()
 @game_command
@@ -304,7 +289,7 @@ def abandon_game(service: Service, command: Command) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/start", methods=["POST"])
-@blp.response(200, responses.Game, description="The started game.")
+@blp.response(200, GameJson, description="The started game.")
 @blp.errors(Code.GAME_OVER, Code.GAME_ALREADY_STARTED, Code.NO_PLAYERS)
 @blp.uses_database()
 @game_command
@@ -319,11 +304,11 @@ def start_game(service: Service, command: Command) -> Response:
 
 @blp.route("/v1/games/<game_id>/rematch", methods=["POST"])
 @blp.arguments(RematchInput, required=False)
-@blp.response(201, responses.Game, description="The new game.")
+@blp.response(201, GameJson, description="The new game.")
 @blp.headers(response=["ETag", "Location", "Idempotency-Replayed"])
 @blp.alt_response(
     200,
-    schema=responses.Game,
+    schema=GameJson,
     description="The rematch that somebody has already requested.",
     headers={"ETag": "ETag", "Location": "Location"},
 )

@@ -7,7 +7,7 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Blueprint, declare, inject_argument
-from kockapoker.api.schemas import responses
+from kockapoker.documents.service import HealthJson
 from kockapoker.http.context import state
 from kockapoker.http.middleware.metrics import Metrics
 from kockapoker.http.responses import json_response
@@ -22,11 +22,7 @@ from kockapoker.store import outbox
 blp = Blueprint("Operating", __name__, description="For whoever hosts the service.")
 
 
-class Health(responses.Base):
-    status = responses.choice(["ok"], "Always `ok`. A failure is an error response.")
-
-
-_OK = {"status": "ok"}
+_OK = HealthJson(status="ok")
 _backlog_executor = ThreadPoolExecutor(1, "backlog")
 
 
@@ -47,7 +43,7 @@ def _backlog() -> int | None:
 
 
 @blp.route("/healthz")
-@blp.response(200, Health, description="The process is running.")
+@blp.response(200, HealthJson, description="The process is running.")
 @partial(declare, needs=["own thread"])
 def check_health() -> Response:
     """Check liveness
@@ -58,7 +54,7 @@ def check_health() -> Response:
 
 
 @blp.route("/readyz")
-@blp.response(200, Health, description="The service is ready.")
+@blp.response(200, HealthJson, description="The service is ready.")
 @blp.uses_database()
 def check_readiness(service: Service) -> Response:
     """Check readiness

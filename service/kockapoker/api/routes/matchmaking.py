@@ -6,9 +6,10 @@ from kockapoker.api.auth import issues_token
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import check_enabled, feature
 from kockapoker.api.limits import rate_limit
-from kockapoker.api.routes.seats import JoinedSeat, joined_response
+from kockapoker.api.moves import joined_response
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.ruleset_fields import RulesInput, chosen_rules
+from kockapoker.documents.seats import JoinedSeatJson
 from kockapoker.play import matchmaking
 from kockapoker.play.callers import Caller
 from kockapoker.play.errors import RequestCode
@@ -48,8 +49,8 @@ class MatchInput(RulesInput):
 
 @blp.route("/v1/matchmaking", methods=["POST"])
 @blp.arguments(MatchInput, required=False)
-@blp.response(201, JoinedSeat, description="Your seat.")
-@blp.alt_response(200, schema=JoinedSeat, description="The seat that you already have.")
+@blp.response(201, JoinedSeatJson, description="Your seat.")
+@blp.alt_response(200, schema=JoinedSeatJson, description="The seat that you already have.")
 @blp.headers(response=["ETag"])
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @feature("public_games", app_players_too=True)

@@ -1,26 +1,29 @@
 """Registered players, their statistics and the leaderboard."""
 
 from flask import Response
-from marshmallow import fields as marshmallow
 
-from kockapoker.api.app_fields import player_for_caller
 from kockapoker.api.auth import issues_token, token_optional, token_required
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
 from kockapoker.api.live.turn_poll import turn_response
-from kockapoker.api.schemas import fields, pagination, responses
+from kockapoker.api.schemas import fields, pagination
+from kockapoker.api.schemas.generated import schema_of
 from kockapoker.api.schemas.ruleset_fields import RULESET
+from kockapoker.documents.games import GameListJson
+from kockapoker.documents.players import AppPlayerJson, LeaderboardJson, PlayerJson, PlayerWithTokenJson
+from kockapoker.http.context import current_caller
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.responses import json_response, location_headers, replay_headers
 from kockapoker.play import lists, players
+from kockapoker.play.app_fields import player_for
 from kockapoker.play.callers import Caller
 from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code, InvalidInput
 from kockapoker.rules.text import _
-from kockapoker.store.players import Player as StoredPlayer
+from kockapoker.store.players import Player
 
 blp = Blueprint(
     "Players",
@@ -60,64 +63,30 @@ class LeaderboardQuery(pagination.PageQuery):
     player_id = fields.player_id("Returns only this player's entry, or no entry if they have no total.")
 
 
-class _Named(responses.Base):
-    id = responses.text("The player's id. It is public, and appears in games and on the leaderboard.")
-    name = responses.text("The player's name.")
-    public = responses.boolean(_PUBLIC)
-    external_id = responses.text("The app's own id for this player. Only that app sees it.", required=False)
-
-
-class PlayerWithToken(_Named):
-    token = responses.text("The player's token. It is shown only once.")
-
-
-class AppPlayer(_Named):
-    external_id = responses.text("The app's own id for this player.")
-
-
-class Stats(responses.Base):
-    games = responses.integer("The number of finished games, including those that the player resigned.")
-    wins = responses.integer("How many of those games were won against at least one opponent.")
-    full_sheets = responses.integer("The number of sheets that the player filled.")
-    best = responses.integer("The highest total of a full sheet, or null without one.", null=True)
-    mean = responses.number("The mean total of the full sheets, to two decimals, or null.", null=True)
-
-
-class Player(_Named):
-    stats = responses.mapping(
-        marshmallow.Nested(Stats),
-        "The statistics by rule set. They cover the rated games in which the player wrote a box.",
-    )
-    unfinished = responses.integer("The number of such games in which the player's seat was resigned.")
-
-
-class LeaderboardEntry(responses.Base):
-    rank = responses.integer("The rank. Equal totals share a rank.")
-    player_id = responses.text("The player's id.")
-    name = responses.text("The player's name.")
-    total = responses.integer("The player's best total in the period.")
-
-
-class Leaderboard(responses.Base):
-    entries = responses.list_of(LeaderboardEntry, "The entries, best first.")
-    next_cursor = responses.NEXT_CURSOR
-
-
 _ALREADY_REGISTERED = (
     "The player already registered with this `token`, or the app's player with this `external_id` (without "
     "a token)."
 )
 
 
-def _with_stats(service: Service, player: StoredPlayer) -> Response:
-    record = {"stats": lists.stats(service.db, player.id), "unfinished": player.unfinished}
-    return json_response(player_for_caller(player) | record)
+def _with_stats(service: Service, player: Player) -> Response:
+    named, stats = player_for(current_caller().app, player), lists.stats(service.db, player.id)
+    document: PlayerJson = {**named, "stats": stats, "unfinished": player.unfinished}
+    return json_response(document)
+
+
+def _with_token(caller: Caller, player: Player, token: str) -> PlayerWithTokenJson:
+    return {**player_for(caller.app, player), "token": token}
 
 
 @blp.route("/v1/players", methods=["POST"])
 @blp.arguments(NewPlayer)
-@blp.response(201, PlayerWithToken, description="The player and their token.")
-@blp.alt_response(200, schema={"anyOf": [PlayerWithToken, AppPlayer]}, description=_ALREADY_REGISTERED)
+@blp.response(201, PlayerWithTokenJson, description="The player and their token.")
+@blp.alt_response(
+    200,
+    schema={"anyOf": [schema_of(PlayerWithTokenJson), schema_of(AppPlayerJson)]},
+    description=_ALREADY_REGISTERED,
+)
 @feature("registration")
 @rate_limit("registrations")
 @blp.uses_database()
@@ -131,13 +100,13 @@ def register_player(body: Args, service: Service, caller: Caller, retry: Retry) 
     if not caller.app:
         fields.reject_app_only_fields(body, "external_id")
     player, token, is_new, is_replayed = players.register(service, caller, retry, **body)
-    registered = player_for_caller(player) | ({"token": token} if token else {})
+    registered = _with_token(caller, player, token) if token else player_for(caller.app, player)
     headers = location_headers(f"/v1/players/{player.id}") | replay_headers(is_replayed)
     return json_response(registered, 201 if is_new else 200, headers)
 
 
 @blp.route("/v1/me")
-@blp.response(200, Player, description="The player.")
+@blp.response(200, PlayerJson, description="The player.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -150,7 +119,7 @@ def get_own_player(service: Service, caller: Caller) -> Response:
 
 
 @blp.route("/v1/players/<player_id>")
-@blp.response(200, Player, description="The player.")
+@blp.response(200, PlayerJson, description="The player.")
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_optional
@@ -165,7 +134,7 @@ def get_player(service: Service, player_id: str, caller: Caller) -> Response:
 
 @blp.route("/v1/players/<player_id>", methods=["PATCH"])
 @blp.arguments(PlayerChange)
-@blp.response(200, Player, description="The player.")
+@blp.response(200, PlayerJson, description="The player.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -194,7 +163,7 @@ def erase_player(service: Service, player_id: str, caller: Caller) -> Response:
 
 @blp.route("/v1/players/<player_id>/token", methods=["POST"])
 @blp.arguments(TokenChange, required=False)
-@blp.response(200, PlayerWithToken, description="The player and their new token.")
+@blp.response(200, PlayerWithTokenJson, description="The player and their new token.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -205,12 +174,12 @@ def replace_player_token(body: Args, service: Service, player_id: str, caller: C
     token gets `token_invalid`, so choose the new `token` yourself if you may have to retry.
     """
     player, token = players.replace_token(service, caller, player_id, body.get("token"))
-    return json_response(player_for_caller(player) | {"token": token})
+    return json_response(_with_token(caller, player, token))
 
 
 @blp.route("/v1/players/<player_id>/games")
 @blp.arguments(OwnGamesQuery, location="query")
-@blp.response(200, responses.GameList, description="A page of games.")
+@blp.response(200, GameListJson, description="A page of games.")
 @blp.alt_response(304, description="With `my_turn`: the list still matches `If-None-Match`.")
 @blp.headers(request=["If-None-Match"], response=["ETag"])
 @blp.errors(Code.NOT_ALLOWED)
@@ -229,19 +198,17 @@ def list_own_games(query: Args, service: Service, player_id: str, caller: Caller
             {"wait": [_("This only works together with my_turn=true. Add that, or leave this out.")]}
         )
 
-    def read_page() -> Args:
+    def read_page() -> GameListJson:
         players.find_authorized(service, caller, player_id, allow_session=True)
-        page = lists.own_games(
-            service.db, player_id, query.get("status", ()), my_turn, query.get("cursor"), query["limit"]
-        )
-        return pagination.serialize_page(service.db, caller.app, *page)
+        page = lists.own_games(service.db, caller.app, player_id, my_turn, *pagination.selection(query))
+        return pagination.game_list(*page)
 
     return turn_response(player_id, read_page, query["wait"]) if my_turn else json_response(read_page())
 
 
 @blp.route("/v1/leaderboard")
 @blp.arguments(LeaderboardQuery, location="query")
-@blp.response(200, Leaderboard, description="A page of the leaderboard.")
+@blp.response(200, LeaderboardJson, description="A page of the leaderboard.")
 @feature("leaderboard", app_players_too=True)
 @blp.uses_database()
 @token_optional
@@ -252,7 +219,9 @@ def get_leaderboard(query: Args, service: Service, caller: Caller) -> Response:
     players appear only on that app's leaderboard, which its key and its players' tokens and sessions read.
     """
     board = service.db, caller.app_id, query["ruleset"], query["period"]
-    if "player_id" in query:
-        return json_response({"entries": lists.own_entry(*board, query["player_id"]), "next_cursor": None})
-    entries, position = lists.leaderboard(*board, query.get("cursor"), query["limit"])
-    return json_response({"entries": entries, "next_cursor": pagination.encode_cursor(position)})
+    entries, position = (
+        (lists.own_entry(*board, query["player_id"]), None)
+        if "player_id" in query
+        else lists.leaderboard(*board, query.get("cursor"), query["limit"])
+    )
+    return json_response(LeaderboardJson(entries=entries, next_cursor=pagination.encode_cursor(position)))

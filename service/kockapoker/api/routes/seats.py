@@ -2,11 +2,18 @@
 
 from flask import Response, request
 
-from kockapoker.api.app_fields import game_for_caller
 from kockapoker.api.auth import game_command, issues_token, token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.moves import move_response
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.moves import game_for_caller, joined_response, move_response
+from kockapoker.api.schemas import fields
+from kockapoker.documents.games import GameJson, GamePlayerJson
+from kockapoker.documents.seats import (
+    GamePlayerListJson,
+    InviteJson,
+    JoinedSeatJson,
+    RecoveredSeatJson,
+    RightsJson,
+)
 from kockapoker.http.context import state
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.request_info import request_info
@@ -14,7 +21,6 @@ from kockapoker.http.responses import (
     conditional_response,
     etag_headers,
     json_response,
-    location_headers,
     replay_headers,
 )
 from kockapoker.play import access, invites, lobby, moves, queries, recovery
@@ -22,7 +28,7 @@ from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
 from kockapoker.play.errors import RequestCode
 from kockapoker.play.idempotency import Retry
-from kockapoker.play.lobby import Joined, JoinSpec
+from kockapoker.play.lobby import JoinSpec
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
 from kockapoker.rules.text import _
@@ -50,35 +56,12 @@ class GuestChange(Body):
     name = fields.name("The guest's new name.", required=True)
 
 
-class GamePlayerList(responses.Base):
-    players = responses.list_of(responses.GamePlayer, "The players, in seat order.")
-
-
-class JoinedSeat(responses.Base):
-    seat = responses.integer("Your seat's number.")
-    token = responses.text(
-        "The seat's token. It is null for a registered player, who moves with their own token.", null=True
-    )
-    game = responses.nested(responses.Game, "The game, including your seat.")
-
-
-class RecoveredSeat(responses.Base):
-    seat = responses.integer("The seat's number.")
-    token = responses.text("A new token for the seat. It is shown only once.")
-
-
-class Invite(responses.Base):
-    game_id = responses.text("The id of the game to join with this code.")
-
-
-class Rights(responses.Base):
-    seats = responses.seat_numbers("The seats that the token can move for.")
-    is_host = responses.boolean("Whether it may start and abandon the game, and set its clock.")
-
-
 @blp.route("/v1/games/<game_id>/me")
 @blp.response(
-    200, Rights, description="The token's rights in this game.", example={"seats": [1, 2], "is_host": True}
+    200,
+    RightsJson,
+    description="The token's rights in this game.",
+    example={"seats": [1, 2], "is_host": True},
 )
 @blp.uses_database()
 @token_required
@@ -88,11 +71,11 @@ def get_own_seats(service: Service, game_id: str, caller: Caller) -> Response:
     Returns the seats that the bearer token can move for, and whether it is the host's.
     """
     rights = access.rights_in(queries.for_change(service.db, game_id), caller)
-    return json_response({"seats": sorted(rights.seats), "is_host": rights.is_host})
+    return json_response(RightsJson(seats=sorted(rights.seats), is_host=rights.is_host))
 
 
 @blp.route("/v1/games/<game_id>/players")
-@blp.response(200, GamePlayerList, description="The seats.")
+@blp.response(200, GamePlayerListJson, description="The seats.")
 @blp.not_modified()
 @blp.uses_database()
 def list_seats(service: Service, game_id: str) -> Response:
@@ -101,14 +84,14 @@ def list_seats(service: Service, game_id: str) -> Response:
     Returns every filled seat, with its name, sheet, total and rank.
     """
     game = queries.game(service.db, game_id)
-    return conditional_response(game, lambda: {"players": game_for_caller(game)["players"]})
+    return conditional_response(game, lambda: GamePlayerListJson(players=game_for_caller(game)["players"]))
 
 
 @blp.route("/v1/games/<game_id>/players", methods=["POST"])
 @blp.arguments(JoinInput, required=False)
-@blp.response(201, JoinedSeat, description="The seat that you took.")
+@blp.response(201, JoinedSeatJson, description="The seat that you took.")
 @blp.headers(response=["ETag"])
-@blp.alt_response(200, schema=JoinedSeat, description="The seat that this token already holds.")
+@blp.alt_response(200, schema=JoinedSeatJson, description="The seat that this token already holds.")
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.errors(RequestCode.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
@@ -133,7 +116,7 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
 
 
 @blp.route("/v1/invites/<code>")
-@blp.response(200, Invite, description="The game.", example={"game_id": "6f1c2a9e04b7d3358ac1e072"})
+@blp.response(200, InviteJson, description="The game.", example={"game_id": "6f1c2a9e04b7d3358ac1e072"})
 @blp.uses_database()
 def find_invite(service: Service, code: str) -> Response:
     """Find a game by its invite code
@@ -144,23 +127,15 @@ def find_invite(service: Service, code: str) -> Response:
     limits, info = state().rate_limits, request_info(request.environ)
     limits.check("wrong_invites", info)  # Here a guess could hit any game, so even a right one is refused.
     try:
-        return json_response({"game_id": invites.find_game_id(service.db, code)})
+        return json_response(InviteJson(game_id=invites.find_game_id(service.db, code)))
     except ApiError as error:
         if error.code == Code.NOT_FOUND:
             limits.charge("wrong_invites", info)
         raise
 
 
-def joined_response(joined: Joined) -> Response:
-    game, is_replayed = joined.outcome
-    headers = etag_headers(game) | location_headers(f"/v1/games/{game.id}/players/{joined.seat}")
-    headers |= replay_headers(is_replayed)
-    document = {"seat": joined.seat, "token": joined.token, "game": game_for_caller(game)}
-    return json_response(document, 201 if joined.is_new else 200, headers)
-
-
 @blp.route("/v1/games/<game_id>/players/<count:seat>")
-@blp.response(200, responses.GamePlayer, description="The seat.")
+@blp.response(200, GamePlayerJson, description="The seat.")
 @blp.not_modified()
 @blp.uses_database()
 def get_seat(service: Service, game_id: str, seat: int) -> Response:
@@ -175,7 +150,7 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["PATCH"])
 @blp.arguments(GuestChange)
-@blp.response(200, responses.Game, description="The game, with the new name.")
+@blp.response(200, GameJson, description="The game, with the new name.")
 @blp.errors(Code.NAME_TAKEN, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
@@ -189,7 +164,7 @@ def rename_guest(body: Args, service: Service, command: Command, seat: int) -> R
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>/token", methods=["POST"])
-@blp.response(200, RecoveredSeat, description="The token.", example={"seat": 2, "token": "3e9a" * 10})
+@blp.response(200, RecoveredSeatJson, description="The token.", example={"seat": 2, "token": "3e9a" * 10})
 @blp.errors(Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command
@@ -201,11 +176,11 @@ def recover_seat(service: Service, command: Command, seat: int) -> Response:
     """
     outcome, token = recovery.recover_seat(service, command, seat)
     headers = etag_headers(outcome.game) | replay_headers(outcome.replayed)
-    return json_response({"seat": seat, "token": token}, 200, headers)
+    return json_response(RecoveredSeatJson(seat=seat, token=token), 200, headers)
 
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])
-@blp.response(200, responses.Game, description="The game without that seat.")
+@blp.response(200, GameJson, description="The game without that seat.")
 @blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN, Code.HISTORY_FULL)
 @blp.uses_database()
 @game_command

@@ -4,14 +4,15 @@ from flask import Response
 
 from kockapoker.api.auth import token_required
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas import fields
+from kockapoker.documents.players import SessionJson, SessionListJson, SessionWithTokenJson
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.responses import json_response
 from kockapoker.play import sessions
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
-from kockapoker.store.sessions import Session as StoredSession
+from kockapoker.store.sessions import Session
 
 blp = Blueprint("Sessions", __name__, description="Short-lived tokens that can only play.")
 
@@ -27,37 +28,16 @@ class AppSessionInput(SessionInput):
     name = fields.name("The name to register a new user under.")
 
 
-class _SessionBase(responses.Base):
-    id = responses.text("The session's id.")
-    expires_at = responses.timestamp("When it expires.")
-
-
-class Session(_SessionBase):
-    created_at = responses.timestamp("When it was created.")
-
-
-class SessionWithToken(_SessionBase):
-    token = responses.text("The session's token. It is shown only once.")
-    player_id = responses.text("The player's id.")
-
-
-class SessionList(responses.Base):
-    sessions = responses.list_of(Session, "The live sessions, newest first.")
-
-
-def _created_response(session: StoredSession, token: str) -> Response:
-    shown = {
-        "id": session.id,
-        "token": token,
-        "player_id": session.player.id,
-        "expires_at": session.expires_at,
-    }
+def _created_response(session: Session, token: str) -> Response:
+    shown = SessionWithTokenJson(
+        id=session.id, token=token, player_id=session.player.id, expires_at=session.expires_at
+    )
     return json_response(shown, 201)
 
 
 @blp.route("/v1/app/sessions", methods=["POST"])
 @blp.arguments(AppSessionInput)
-@blp.response(201, SessionWithToken, description="The session.")
+@blp.response(201, SessionWithTokenJson, description="The session.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -72,7 +52,7 @@ def create_app_session(body: Args, service: Service, caller: Caller) -> Response
 
 @blp.route("/v1/players/<player_id>/sessions", methods=["POST"])
 @blp.arguments(SessionInput, required=False)
-@blp.response(201, SessionWithToken, description="The session.")
+@blp.response(201, SessionWithTokenJson, description="The session.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -86,7 +66,7 @@ def create_session(body: Args, service: Service, player_id: str, caller: Caller)
 
 
 @blp.route("/v1/players/<player_id>/sessions")
-@blp.response(200, SessionList, description="The sessions.")
+@blp.response(200, SessionListJson, description="The sessions.")
 @blp.errors(Code.NOT_ALLOWED)
 @blp.uses_database()
 @token_required
@@ -96,8 +76,8 @@ def list_sessions(service: Service, player_id: str, caller: Caller) -> Response:
     This needs the player's token or their app's key.
     """
     live = sessions.list_live(service, caller, player_id)
-    listed = [{"id": row.id, "created_at": row.created_at, "expires_at": row.expires_at} for row in live]
-    return json_response({"sessions": listed})
+    listed = [SessionJson(id=row.id, created_at=row.created_at, expires_at=row.expires_at) for row in live]
+    return json_response(SessionListJson(sessions=listed))
 
 
 @blp.route("/v1/players/<player_id>/sessions", methods=["DELETE"])

@@ -5,8 +5,7 @@ from flask import Response
 from kockapoker.api.blueprint import Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
-from kockapoker.api.routes.sheets import BINARY, file_response
-from kockapoker.http.responses import request_language
+from kockapoker.http.responses import BINARY, file_response, request_language
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.sheets.csv import to_csv

@@ -5,11 +5,18 @@ from flask import Response, request
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
-from kockapoker.api.schemas import fields, responses
+from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rules_of
 from kockapoker.api.schemas.ruleset_fields import RulesQuery, chosen_rules
+from kockapoker.documents.sheets import AddedSheetJson
 from kockapoker.http.parsers.schemas import FILE, BoundedList
-from kockapoker.http.responses import CACHEABLE, Headers, json_response, language_headers, request_language
+from kockapoker.http.responses import (
+    BINARY,
+    CACHEABLE,
+    file_response,
+    json_response,
+    request_language,
+)
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid
@@ -24,35 +31,10 @@ class BlankQuery(RulesQuery):
     players = BoundedList(fields.name("A name."), 0, MAX_SEATS, "Names for the columns.", load_default=list)
 
 
-class AddedColumn(responses.Standing):
-    name = responses.text("The player's name.")
-    resigned = responses.RESIGNED
-    sheet = responses.SHEET
-    written_total = responses.integer("The total on the paper, or null if none was written.", null=True)
-    total_is_right = responses.boolean(
-        "Whether the written total equals `total`, or null if none was written.", null=True
-    )
-
-
-class AddedSheet(responses.Rules):
-    players = responses.list_of(AddedColumn, "The players, in the order given.")
-    winners = responses.seat_numbers("The columns ranked first, counted from 1, once every box is filled.")
-
-
-BINARY = {"type": "string", "format": "binary"}
-
-
-def file_response(
-    content: bytes, content_type: str, disposition: str, caching: Headers | None = None
-) -> Response:
-    described = language_headers(request_language()) | {"Content-Disposition": disposition}
-    return Response(content, 200, (caching or {}) | described, content_type=content_type)
-
-
 @blp.route("/v1/sheets", methods=["POST"])
 @blp.arguments(PaperQuery, location="query")
 @blp.arguments(PaperSheet)
-@blp.response(200, AddedSheet, description="The totals and ranks.")
+@blp.response(200, AddedSheetJson, description="The totals and ranks.")
 @feature("sheets")
 def add_up_sheet(query: Args, body: Args) -> Response:
     """Add up and check a paper sheet

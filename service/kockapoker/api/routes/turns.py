@@ -6,9 +6,10 @@ from flask import Response
 
 from kockapoker.api.auth import game_command
 from kockapoker.api.blueprint import Args, Blueprint
-from kockapoker.api.moves import FormatQuery, move_response, pop_mover
-from kockapoker.api.schemas import fields, pagination, responses
-from kockapoker.api.serializers import serialize_turn
+from kockapoker.api.moves import DicePreviewQuery, FormatQuery, move_response, pop_mover
+from kockapoker.api.schemas import fields, pagination
+from kockapoker.documents.games import GameJson
+from kockapoker.documents.turns import TurnJson, TurnListJson, serialize_turn
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.responses import conditional_response
 from kockapoker.play import moves, queries
@@ -55,45 +56,11 @@ class TurnsQuery(pagination.PageQuery):
     cursor = pagination.cursor(int)
 
 
-class DicePreviewQuery(fields.Query):
-    dice = fields.dice_in_query(
-        "With physical dice: previews these faces, such as `22316`, without changing the game."
-    )
-
-
-class Roll(responses.Base):
-    dice = responses.dice("The dice after this throw.")
-    hold = responses.HOLD
-    salt = responses.text("The salt that the player sent, or an empty string.")
-
-
-class Turn(responses.Base):
-    number = responses.integer("The turn's number, counted from 1 across all seats.")
-    round = responses.integer("The round, counted from 1.")
-    seat = responses.integer("The seat that plays this turn.")
-    rolls = responses.list_of(Roll, "The throws, oldest first.")
-    dice = responses.dice("The written or the current dice. Null without any.", null=True)
-    category = responses.text("The box, or null until the turn is written.", null=True)
-    points = responses.integer("The points, or null until the turn is written.", null=True)
-    timed_out = responses.boolean("Whether the clock finished this turn.")
-    rolls_left = responses.integer("The number of throws left. It is 0 once the turn is over.")
-    options = responses.points(
-        "Every box that may be written now, with its points. It is empty once the turn is over."
-    )
-    option_bonuses = responses.OPTION_BONUSES
-    joker = responses.JOKER
-
-
-class TurnList(responses.Base):
-    turns = responses.list_of(Turn, "The turns in order, including the current one.")
-    next_cursor = responses.NEXT_CURSOR
-
-
 @blp.route("/v1/games/<game_id>/turns/current/rolls", methods=["POST"])
 @blp.doc(operationId="throwDice")
 @blp.arguments(FormatQuery, location="query")
 @blp.arguments(ThrowInput, required=False)
-@blp.response(200, responses.Game, description="The game, with the dice on the table.")
+@blp.response(200, GameJson, description="The game, with the dice on the table.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NO_ROLLS_LEFT, Code.NOT_ROLLED)
 @blp.errors(Code.KEEP_REQUIRED, Code.DICE_NOT_ON_TABLE, Code.NOTHING_TO_ROLL, Code.WRONG_DICE_SOURCE)
 @blp.uses_database(group_commit=True)
@@ -109,7 +76,7 @@ def roll_dice(query: Args, body: tuple[RollSpec, Mover], service: Service, comma
 
 @blp.route("/v1/games/<game_id>/autoplay", methods=["POST"])
 @blp.arguments(Autoplay, required=False)
-@blp.response(200, responses.Game, description="The game after those turns.")
+@blp.response(200, GameJson, description="The game after those turns.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
 @blp.uses_database()
 @game_command
@@ -124,7 +91,7 @@ def autoplay_game(body: Args, service: Service, command: Command) -> Response:
 
 @blp.route("/v1/games/<game_id>/turns")
 @blp.arguments(TurnsQuery, location="query")
-@blp.response(200, TurnList, description="A page of turns.")
+@blp.response(200, TurnListJson, description="A page of turns.")
 @blp.not_modified()
 @blp.uses_database()
 def list_turns(query: Args, service: Service, game_id: str) -> Response:
@@ -135,7 +102,7 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
     game = queries.game(service.db, game_id)
     [start] = query.get("cursor", [0])
 
-    def page() -> Args:
+    def page() -> TurnListJson:
         turns, end = queries.turns(service.db, game), start + query["limit"]
         cursor = pagination.encode_cursor([end] if turns[end:] else None)
         return {"turns": [serialize_turn(game, turn) for turn in turns[start:end]], "next_cursor": cursor}
@@ -145,7 +112,7 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/turns/current")
 @blp.arguments(DicePreviewQuery, location="query")
-@blp.response(200, Turn, description="The turn.")
+@blp.response(200, TurnJson, description="The turn.")
 @blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @blp.uses_database()
@@ -160,7 +127,7 @@ def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
 
 
 @blp.route("/v1/games/<game_id>/turns/<count:number>")
-@blp.response(200, Turn, description="The turn.")
+@blp.response(200, TurnJson, description="The turn.")
 @blp.not_modified()
 @blp.uses_database()
 def get_turn(service: Service, game_id: str, number: int) -> Response:

@@ -166,6 +166,7 @@ SEAT = integer(
     "The move is only made if it is this seat's turn. An app's key needs this or `player_external_id`.",
 )
 PLAYER_EXTERNAL_ID = external_id("With an app's key, instead of `seat`: the user whose move this is.")
+ADVICE_LIMIT = integer(1, 500, "Returns only this many of the best moves.")
 OWN_TOKEN = matching(
     "[A-Za-z0-9._~-]{32,128}",
     _("Give 32 to 128 random letters, digits, hyphens or underscores."),

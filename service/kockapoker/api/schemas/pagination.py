@@ -1,26 +1,17 @@
 """Pagination with `limit` and an opaque `cursor`."""
 
 import base64
-import logging
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kockapoker.api.app_fields import with_app_fields
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Query
-from kockapoker.api.serializers import Json, serialize_summary
+from kockapoker.documents.games import GameListJson, GameSummaryJson
 from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.rules.game import Status
 from kockapoker.rules.spelling import read_choice
 from kockapoker.rules.text import InvalidValue, _
-from kockapoker.store.apps import AppRecord
-from kockapoker.store.db.database import Database
-from kockapoker.store.documents import load_game
-from kockapoker.store.games import Cursor, Page
-
-log = logging.getLogger(__name__)
 
 _PART = {int: re.compile(r"[0-9]{1,9}"), str: re.compile(r"[0-9A-Za-z:.-]{1,40}")}
 _STATUSES = [status.value for status in Status]
@@ -71,20 +62,10 @@ class GamesQuery(PageQuery):
     cursor = cursor(str, str)
 
 
-def serialize_page(db: Database, app: AppRecord | None, rows: Page, position: Cursor | None) -> Json:
-    summaries = [summary for _at, game_id, state in rows if (summary := _summary(db, game_id, state))]
-    return {"games": with_app_fields(db, app, summaries), "next_cursor": encode_cursor(position)}
+def game_list(games: Sequence[GameSummaryJson], position: Sequence[str] | None) -> GameListJson:
+    return {"games": games, "next_cursor": encode_cursor(position)}
 
 
-@lru_cache(maxsize=1000)
-def _summary(db: Database, game_id: str, state: str) -> Json | None:
-    """Return a stored game's summary, or None if it is damaged.
-
-    This is cached, because lists are read often while few of their games change. The key is the whole stored
-    state, so an entry is never stale. Callers share the result and must not modify it.
-    """
-    try:
-        return serialize_summary(load_game(db, state))
-    except (ValueError, LookupError, TypeError, AttributeError):
-        log.error("Game %s is damaged, so lists leave it out", game_id)
-        return None
+def selection(query: Mapping[str, Any]) -> tuple[Sequence[str], tuple[str, str] | None, int]:
+    """Return the statuses, the cursor and the limit of a `GamesQuery`."""
+    return query.get("status", ()), query.get("cursor"), query["limit"]
