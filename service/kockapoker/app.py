@@ -4,10 +4,12 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from importlib import import_module
+from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from flask import Flask, redirect, request
+from flask import Flask, Request, redirect, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.routing import MapAdapter
 
 from kockapoker.api import auth, routes
 from kockapoker.api.blueprint import Blueprint, declared
@@ -20,8 +22,7 @@ from kockapoker.http.limits.factory import create_limits
 from kockapoker.http.limits.size_limits import check_sizes
 from kockapoker.http.middleware.cache import ResponseCache
 from kockapoker.http.middleware.checks import with_checks
-from kockapoker.http.middleware.etags import with_plain_etags
-from kockapoker.http.middleware.headers import with_common_headers, with_default_no_store
+from kockapoker.http.middleware.headers import with_common_headers
 from kockapoker.http.middleware.metrics import Metrics
 from kockapoker.http.middleware.request_log import log_request, set_up_request_log
 from kockapoker.http.middleware.url_prefix import local_path, with_url_prefix
@@ -39,6 +40,8 @@ from kockapoker.solver.value_tables import ValueTables
 from kockapoker.store.db.database import Database
 from kockapoker.store.migrate import migrate
 from kockapoker.webui import routes as webui
+
+_MATCHED_ROUTE = "kockapoker.route"
 
 
 def prepare_database(settings: Settings) -> None:
@@ -69,6 +72,7 @@ class App(Flask):
         self._prefix = settings.url_prefix.encode().decode("latin-1")
         self._cache = ResponseCache()
         self._add_routes(settings)
+        self._urls = self.url_map.bind("localhost")
         self._add_middleware(settings)
 
     def open(self, migrating: bool = True) -> None:
@@ -89,13 +93,28 @@ class App(Flask):
         is_in_cache = self._cache.contains(method, local_path(path, self._prefix), query)
         return is_in_cache and not self.state.rate_limits.may_block
 
-    def needs(self, method: str, path: str) -> list[str]:
-        """Return the resources that this request's route declares. See `Blueprint.uses_database`."""
+    def needs(self, environ: WSGIEnvironment) -> list[str]:
+        """Return the resources that this request's route declares. See `uses_database`."""
+        method, path = environ["REQUEST_METHOD"], local_path(environ["PATH_INFO"], self._prefix)
         try:
-            endpoint, _values = self.url_map.bind("localhost").match(local_path(path, self._prefix), method)
+            rule, values = self._urls.match(path, method, return_rule=True)
         except HTTPException:
             return []
-        return declared(self, endpoint, method, "needs")
+        needs = declared(self, rule.endpoint, method, "needs")
+        if "group commit" in needs and method != "OPTIONS":  # A move builds no URL, so it needs no adapter.
+            environ[_MATCHED_ROUTE] = rule, values
+        return needs
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """Keep Flask from matching a route that `needs` has matched already."""
+        if request is None or _MATCHED_ROUTE not in request.environ:
+            return super().create_url_adapter(request)
+        request.url_rule, request.view_args = request.environ[_MATCHED_ROUTE]
+        return None
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Skip Flask's inspection of each view and hook, since none is a coroutine."""
+        return func
 
     def _add_routes(self, settings: Settings) -> None:
         self.url_map.merge_slashes = False  # Otherwise a doubled slash would get an HTML redirect.
@@ -148,11 +167,9 @@ class App(Flask):
             ),
             with_common_headers,
             rate_limits.with_quota,
-            with_default_no_store,
             partial(with_url_prefix, prefix=self._prefix),
             partial(with_checks, checks=checks),
             self._cache.wrap,
-            with_plain_etags,
         ]
         for wrap in reversed(middleware):
             self.wsgi_app = wrap(self.wsgi_app)  # type: ignore[method-assign,assignment]

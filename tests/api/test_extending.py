@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 
 import kockapoker
 from kockapoker.api.auth import token_optional, token_required
-from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.blueprint import Blueprint, uses_database
 from kockapoker.settings import SetupError
 
 
@@ -36,7 +36,7 @@ class Pets(MethodView):
 
     @blp.arguments(Pet)
     @blp.response(201, Pet)
-    @blp.uses_database()
+    @uses_database
     @token_required
     def post(self, pet, service, token):
         return pet | {"name": f"{pet['name']} of {token}"}
@@ -146,7 +146,8 @@ def test_one_decorator_enforces_and_documents_a_token(client):
 
 
 def test_a_route_declares_the_database_whatever_its_path(app, client):
-    assert (app.needs("POST", "/pets"), app.needs("GET", "/pets")) == (["database"], [])
+    needs = [app.needs({"REQUEST_METHOD": method, "PATH_INFO": "/pets"}) for method in ("POST", "GET")]
+    assert needs == [["database"], []]
     pets = client.get("/openapi.json").json["paths"]["/pets"]
     assert ("503" in pets["post"]["responses"], "503" in pets["get"]["responses"]) == (True, False)
     assert (pets["post"]["operationId"], pets["get"]["operationId"]) == ("postPets", "getPets")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marshmallow import ValidationError
 
 from kockapoker import ruleset_files
-from kockapoker.api.routes.games import NewGame
+from kockapoker.api.schemas.games import NewGame
 from kockapoker.api.schemas.paper import PaperSheet, column_of
 from kockapoker.documents.catalogue import serialize_ruleset
 from kockapoker.http.parsers.form_reader import read_form

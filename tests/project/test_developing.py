@@ -62,7 +62,11 @@ def test_a_resource_with_a_table_is_added_as_the_page_says(copy):
         anna = api.register("Anna")
         path = f"/v1/players/{anna['id']}/notes"
         note = ok(api.post(path, {"text": "Két pár"}, token=anna["token"]), 201)
-        assert ok(api.get(path, token=anna["token"])) == [note] == [{"id": note["id"], "text": "Két pár"}]
+        assert (
+            ok(api.get(path, token=anna["token"]))["notes"]
+            == [note]
+            == [{"id": note["id"], "text": "Két pár"}]
+        )
         assert code(api.get(path)) == "token_required"
         assert code(api.get(path, token=api.register("Béla")["token"])) == "not_allowed"
         documented = ok(api.get("/openapi.json"))["paths"]["/v1/players/{player_id}/notes"]
@@ -78,7 +82,7 @@ def test_a_resource_with_a_table_is_added_as_the_page_says(copy):
         run(copy, BIN / check[0], *check[1:])
 
 
-def test_mypy_names_every_place_that_a_new_event_type_needs(copy):
+def test_mypy_names_every_place_that_a_new_event_type_needs_and_a_misspelt_key(copy):
     def places():
         errors = re.findall(
             r"^service/kockapoker/(\S+?):\d+: error", run(copy, BIN / "mypy", fails=True), re.M
@@ -87,10 +91,8 @@ def test_mypy_names_every_place_that_a_new_event_type_needs(copy):
 
     types = copy / "service/kockapoker/rules/event_types.py"
     change(
-        types,
-        "_SeatEvent =",
-        'class Waved(_BaseEvent):\n    type: Literal["waved"]\n\n\n_SeatEvent = Waved |',
+        types, "Event = (\n", 'class Waved(BaseEvent):\n    type: Literal["waved"]\n\n\nEvent = Waved | (\n'
     )
-    assert places() == {"rules/events.py", "rules/turns.py", "rules/erasure.py", "rules/audit.py"}
-    change(types, "EventType = Literal[", 'EventType = Literal["waved", ')
-    assert "api/schemas/events.py" in places()
+    change(copy / "service/kockapoker/documents/games.py", '"rematch_id": game', '"rematch": game')
+    rules = {"rules/events.py", "rules/turns.py", "rules/erasure.py", "rules/audit.py"}
+    assert places() == rules | {"documents/games.py"}

@@ -91,7 +91,7 @@ def test_a_move_that_gains_nothing_is_worth_a_plain_zero(table_of):
 @pytest.mark.parametrize(("scored", "expected"), [(True, 140), (False, 40)])
 def test_a_joker_scores_in_full_and_earns_its_bonus_after_a_scored_five(table_of, scored, expected):
     position = Position(all_but(YAHTZEE, "large_straight"), 0, scored, (2, 2, 2, 2, 2))
-    move = best_move(table_of(YAHTZEE), position)
+    move = advise(table_of(YAHTZEE), position)["moves"][0]
     assert (move["points"], move["expected_points"]) == (40, expected)
 
 

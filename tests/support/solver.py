@@ -50,10 +50,10 @@ def play(table, kinds, seed):
             table,
             chance.getrandbits(64),
         )
-        if move["action"] == "keep":
-            change = moves.roll(change, [turn.seat], moves.RollSpec(keep=tuple(move["keep"])))
+        if isinstance(move, str):
+            change = moves.score(change, [turn.seat], move)
         else:
-            change = moves.score(change, [turn.seat], move["category"])
+            change = moves.roll(change, [turn.seat], moves.RollSpec(keep=move))
     return change
 
 

@@ -11,11 +11,11 @@ from wsgiref.types import WSGIEnvironment
 
 import orjson
 from flask import request
-from werkzeug.http import parse_etags
 
-from kockapoker.api.blueprint import View, declare, inject_argument
+from kockapoker.api.blueprint import View, declare, inject_argument, uses_database
 from kockapoker.http.context import current_caller, state
 from kockapoker.http.request_info import request_info
+from kockapoker.http.responses import client_etags
 from kockapoker.play import access, players, queries
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
@@ -41,10 +41,15 @@ def token_required(view: View) -> View:
     return inject_argument(view, "caller", _caller_with_token, security=[_BEARER], errors=_REQUIRED)
 
 
+def for_owner(view: View) -> View:
+    """Pass `service` and the `caller` to a view that only a player or an app may use, for their own data."""
+    return declare(uses_database(token_required(view)), errors=[Code.NOT_ALLOWED])
+
+
 def issues_token(view: View) -> View:
-    """Pass the `caller`, who may have no token, and the `retry` that lets them get a new token again."""
+    """Pass `service`, the `caller`, and the `retry` that lets them get a new token again."""
     return inject_argument(
-        token_optional(view),
+        uses_database(token_optional(view)),
         "retry",
         lambda: Retry(_idempotency_key(request.environ), _fingerprint(request.environ).decode()),
         errors=[RequestCode.IDEMPOTENCY_KEY_REUSED],
@@ -54,14 +59,14 @@ def issues_token(view: View) -> View:
 
 
 def game_command(view: View) -> View:
-    """Pass the game's id, the caller, Idempotency-Key and If-Match to the view as one `command`."""
+    """Pass `service`, and the game's id, the caller, Idempotency-Key and If-Match as one `command`."""
 
     @wraps(view)
     def wrapper(*args: Any, game_id: str, **kwargs: Any) -> Any:
         return view(*args, command=_command(game_id), **kwargs)
 
     return declare(
-        wrapper,
+        uses_database(wrapper),
         security=[_BEARER],
         errors=[*_REQUIRED, Code.NOT_ALLOWED, RequestCode.STALE_VERSION, RequestCode.IDEMPOTENCY_KEY_REUSED],
         request_headers=["Idempotency-Key", "If-Match"],
@@ -91,10 +96,11 @@ def _caller_with_token() -> Caller:
 
 def _command(game_id: str) -> Command:
     environ = request.environ
-    key, caller = _idempotency_key(environ), _caller_with_token()
+    key, caller = _idempotency_key(environ), request_info(environ).caller
+    caller = caller if caller.token else _caller_with_token()
     hashes = IdempotencyHashes.of(game_id, key_owner(caller), key, _fingerprint(environ)) if key else None
     if_match = environ.get("HTTP_IF_MATCH")
-    tags = None if if_match is None else parse_etags(if_match)
+    tags = None if if_match is None else client_etags(if_match)
     # Weak tags count too, because a proxy that compresses a response weakens its ETag.
     versions = None if tags is None or tags.star_tag else tags.as_set(include_weak=True)
     return Command(game_id, caller, hashes, versions)

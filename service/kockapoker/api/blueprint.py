@@ -5,15 +5,16 @@ from enum import StrEnum
 from functools import partial, wraps
 from typing import Any, is_typeddict
 
-from flask import Flask
+from flask import Flask, request
 from flask_smorest.blueprint import Blueprint as SmorestBlueprint
+from marshmallow import missing
 
-from kockapoker.api.limits import with_storage_limit
+from kockapoker.api.limits import with_service
 from kockapoker.api.schemas.fields import Query
 from kockapoker.api.schemas.generated import schema_of
-from kockapoker.http.context import current_caller, state
 from kockapoker.http.parsers.schemas import Body
 from kockapoker.http.parsers.webargs_parser import Parser
+from kockapoker.play import queries
 from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
@@ -39,7 +40,20 @@ class Blueprint(SmorestBlueprint):
         # Given a class, webargs would instantiate it for each request.
         instance = schema() if isinstance(schema, type) else schema
         parse: Decorator = super().arguments(instance, location=location, **options)  # type: ignore[no-untyped-call]
-        return lambda view: declare(parse(view), locations=[location])
+        is_optional_query = location == "query" and all(
+            not field.required and field.load_default is missing for field in instance.fields.values()
+        )
+
+        def decorator(view: View) -> View:
+            parsing = declare(parse(view), locations=[location])
+
+            @wraps(parsing)
+            def unless_empty(*args: Any, **kwargs: Any) -> Any:
+                return parsing(*args, **kwargs) if request.query_string else view(*args, {}, **kwargs)
+
+            return unless_empty if is_optional_query and not options.get("as_kwargs") else parsing
+
+        return decorator
 
     def response(self, status_code: int, schema: Any = None, **options: Any) -> Decorator:
         """Document the usual response. `schema` may also be a document's type."""
@@ -58,25 +72,15 @@ class Blueprint(SmorestBlueprint):
         """Document headers, by their names in `openapi/components.json`."""
         return partial(declare, request_headers=request, response_headers=response)
 
-    def not_modified(self) -> Decorator:
-        """Document the ETag, If-None-Match and 304 of a view that returns a `conditional_response`."""
+    def reads_game(self, view: View) -> View:
+        """Pass `service` and the `game` to a view that returns a `conditional_response`, and document that."""
+
+        @wraps(view)
+        def wrapper(*args: Any, service: Service, game_id: str, **kwargs: Any) -> Any:
+            return view(*args, service=service, game=queries.game(service.db, game_id), **kwargs)
+
         response = self.alt_response(304, description="The game is still at the version in `If-None-Match`.")
-        return lambda view: self.headers(["If-None-Match"], ["ETag"])(response(view))
-
-    def uses_database(self, group_commit: bool = False) -> Decorator:
-        """Pass `service` to the view, document its 503, and run it in a thread pool that may block.
-
-        A session that has ended is refused. Unless the method is GET, the request is charged to the storage
-        limit. Set `group_commit` for a short view that saves with `Database.write`.
-        """
-        needs = ["database", "group commit"] if group_commit else ["database"]
-        return lambda view: inject_argument(
-            with_storage_limit(view),
-            "service",
-            _service_for_caller,
-            errors=[Code.UNAVAILABLE, RequestCode.TOKEN_EXPIRED],
-            needs=needs,
-        )
+        return self.headers(["If-None-Match"], ["ETag"])(response(uses_database(wrapper)))
 
     def reject_undeclared_input(self, locations: list[str], method: str, has_query: bool) -> None:
         """Refuse unknown query parameters and body fields on a route that has no schema for them."""
@@ -86,13 +90,20 @@ class Blueprint(SmorestBlueprint):
             self.ARGUMENTS_PARSER.parse(_NO_BODY)
 
 
+def uses_database(view: View) -> View:
+    """Pass `service` to the view, document its 503, and run it in a thread pool that may block."""
+    return declare(
+        with_service(view), errors=[Code.UNAVAILABLE, RequestCode.TOKEN_EXPIRED], needs=["database"]
+    )
+
+
+def group_commit(view: View) -> View:
+    """Let a short view that saves with `Database.write` share its commit with others."""
+    return declare(view, needs=["group commit"])
+
+
 def _as_schema(schema: Any) -> Any:
     return schema_of(schema) if is_typeddict(schema) else schema
-
-
-def _service_for_caller() -> Service:
-    current_caller().check_session()
-    return state().service
 
 
 def declare(view: View, **attributes: Sequence[object]) -> View:

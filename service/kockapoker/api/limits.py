@@ -2,26 +2,22 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any
 
-from flask import request
-
-from kockapoker.http.context import state
-from kockapoker.http.request_info import request_info
+from kockapoker.http.context import current_request, state
 from kockapoker.play.storage_usage import CHARGED_BYTES
 
-P = ParamSpec("P")
-T = TypeVar("T")
+View = Callable[..., Any]
 _BYTES_WITHOUT_EVENTS = 2000  # Enough for a player and a session
 
 
-def rate_limit(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def rate_limit(name: str) -> Callable[[View], View]:
     """Count the view's requests against the setting KOCKAPOKER_LIMIT_`NAME`, as well as the general limit."""
 
-    def decorator(view: Callable[P, T]) -> Callable[P, T]:
+    def decorator(view: View) -> View:
         @wraps(view)
-        def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-            state().rate_limits.hit(name, request_info(request.environ))
+        def wrapper(*args: Any, **kwargs: Any) -> Any:
+            state().rate_limits.hit(name, current_request())
             return view(*args, **kwargs)
 
         return wrapper
@@ -29,21 +25,23 @@ def rate_limit(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return decorator
 
 
-def with_storage_limit(view: Callable[P, T]) -> Callable[P, T]:
-    """Reject a write once the client has used up its storage limit, and charge a successful one to it.
+def with_service(view: View) -> View:
+    """Pass `service` to the view, unless the caller's session has ended or their storage is used up.
 
-    Its body is charged twice on top, since a name is stored in both the game and an event.
+    A write is charged its body twice on top, since a name is stored in both the game and an event.
     """
 
     @wraps(view)
-    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
-        info, limits = request_info(request.environ), state().rate_limits
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        info, shared = current_request(), state()
+        info.caller.check_session()
         if info.method in ("GET", "HEAD"):
-            return view(*args, **kwargs)
-        limits.check("storage_mb", info)
+            return view(*args, **kwargs, service=shared.service)
+        shared.rate_limits.check("storage_mb", info)
         CHARGED_BYTES.set(0)
-        response = view(*args, **kwargs)
-        limits.charge("storage_mb", info, (CHARGED_BYTES.get() or _BYTES_WITHOUT_EVENTS) + 2 * len(info.body))
+        response = view(*args, **kwargs, service=shared.service)
+        charge = (CHARGED_BYTES.get() or _BYTES_WITHOUT_EVENTS) + 2 * len(info.body)
+        shared.rate_limits.charge("storage_mb", info, charge)
         return response
 
     return wrapper

@@ -4,7 +4,7 @@ from flask import Response
 
 from kockapoker.api.blueprint import Args
 from kockapoker.api.schemas import fields
-from kockapoker.documents.games import GameJson
+from kockapoker.documents.games import GameJson, serialize_game
 from kockapoker.documents.seats import JoinedSeatJson
 from kockapoker.http.context import current_caller, state
 from kockapoker.http.responses import (
@@ -16,7 +16,7 @@ from kockapoker.http.responses import (
     request_language,
 )
 from kockapoker.play.access import Mover
-from kockapoker.play.app_fields import game_for
+from kockapoker.play.app_fields import with_app_fields
 from kockapoker.play.commit import Outcome
 from kockapoker.play.lobby import Joined
 from kockapoker.rules.errors import InvalidInput
@@ -45,7 +45,10 @@ def pop_mover(body: Args) -> Mover:
 
 
 def game_for_caller(game: Game) -> GameJson:
-    return game_for(state().service.db, current_caller().app, game)
+    app = current_caller().app
+    return (
+        with_app_fields(state().service.db, app, [serialize_game(game)])[0] if app else serialize_game(game)
+    )
 
 
 def joined_response(joined: Joined) -> Response:

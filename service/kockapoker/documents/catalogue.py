@@ -6,10 +6,7 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from kockapoker.language import translate
 from kockapoker.rules import descriptions, sheet
 from kockapoker.rules.dice import Dice
-from kockapoker.rules.json_types import (
-    Faces,
-    RulesetId,
-)
+from kockapoker.rules.json_types import Faces, RulesetId
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import counted, points, working
 

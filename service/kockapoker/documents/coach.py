@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from kockapoker.rules.json_types import (
-    Faces,
-)
+from kockapoker.rules.json_types import Faces
 
 
 class MoveJson(TypedDict):

@@ -5,14 +5,7 @@ from typing import Annotated, NotRequired, TypedDict, cast
 
 from kockapoker.rules import fair, sheet
 from kockapoker.rules.game import Game, Status, Turn
-from kockapoker.rules.json_types import (
-    Bonuses,
-    Faces,
-    OptionsJson,
-    SeatJson,
-    Timestamp,
-    serialize_options,
-)
+from kockapoker.rules.json_types import Bonuses, Faces, OptionsJson, SeatJson, Timestamp, serialize_options
 
 NextCursor = Annotated[str | None, "Send this as `cursor` to get the next page. It is null on the last page."]
 Resigned = Annotated[bool, "Whether the seat resigned. A resigned seat is skipped, and cannot win."]

@@ -3,12 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NotRequired, TypedDict
 
-from kockapoker.documents.games import (
-    NextCursor,
-)
-from kockapoker.rules.json_types import (
-    Timestamp,
-)
+from kockapoker.documents.games import NextCursor
+from kockapoker.rules.json_types import Timestamp
 
 
 class _PlayerBase(TypedDict):

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
-from kockapoker.documents.games import (
-    GameJson,
-    GamePlayerJson,
-)
+from kockapoker.documents.games import GameJson, GamePlayerJson
 
 
 class GamePlayerListJson(TypedDict):

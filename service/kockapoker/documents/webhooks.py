@@ -3,13 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
-from kockapoker.documents.games import (
-    GameSummaryJson,
-    LastTurnJson,
-)
-from kockapoker.rules.json_types import (
-    Timestamp,
-)
+from kockapoker.documents.games import GameSummaryJson, LastTurnJson
+from kockapoker.rules.json_types import Timestamp
 from kockapoker.rules.turns import TurnRecord
 
 DEFAULT_TYPES = ("game.turn", "game.finished", "game.abandoned")

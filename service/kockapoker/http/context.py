@@ -8,7 +8,7 @@ from kockapoker.http.limits.cpu_budget import CpuBudget
 from kockapoker.http.limits.rate_limits import RateLimits
 from kockapoker.http.limits.stream_limits import StreamLimits
 from kockapoker.http.middleware.metrics import Metrics
-from kockapoker.http.request_info import request_info
+from kockapoker.http.request_info import RequestInfo, request_info
 from kockapoker.play.callers import Caller
 from kockapoker.play.feed import Feed
 from kockapoker.play.service import Service
@@ -18,7 +18,7 @@ from kockapoker.settings import Settings
 @dataclass(frozen=True)
 class State:
     settings: Settings
-    service: Service  # A view gets this from `Blueprint.uses_database`.
+    service: Service  # A view gets this from `uses_database`.
     feed: Feed
     rate_limits: RateLimits
     cpu_budget: CpuBudget
@@ -29,6 +29,10 @@ class State:
 def state() -> State:
     found: State = current_app.extensions["kockapoker"]
     return found
+
+
+def current_request() -> RequestInfo:
+    return request_info(request.environ)
 
 
 def current_caller() -> Caller:

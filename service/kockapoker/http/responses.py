@@ -5,10 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
+from wsgiref.types import WSGIEnvironment
 
 import orjson
 from flask import Request, Response, request
-from werkzeug.http import parse_accept_header
+from werkzeug import datastructures
+from werkzeug.datastructures import ETags
+from werkzeug.http import parse_accept_header, parse_etags
 
 from kockapoker.language import read_language
 from kockapoker.rules.game import Game
@@ -20,7 +23,15 @@ CACHEABLE: Headers = {"Cache-Control": "public, max-age=3600"}
 BINARY = {"type": "string", "format": "binary"}
 
 _LANG = re.compile(r"(?:^|&)lang=([^&]{0,40})")
+# Apache and Caddy turn "2" into "2-gzip", and Jetty into "2--gzip". The client then sends that back.
+_ENCODING_SUFFIX = re.compile(r'--?(?:gzip|br|zstd|deflate)(?=[",]|$)')
 _MAX_ACCEPT_LANGUAGE_LENGTH = 256  # Browsers send the preferred languages first.
+
+
+class _JsonResponse(Response):
+    def get_wsgi_headers(self, environ: WSGIEnvironment) -> datastructures.Headers:
+        """Skip werkzeug's copy of the headers. They have their length, and any `Location` is quoted."""
+        return self.headers
 
 
 def dumps(document: Any) -> bytes:
@@ -28,7 +39,7 @@ def dumps(document: Any) -> bytes:
 
 
 def json_response(document: Any, status: int = 200, headers: Headers | None = None) -> Response:
-    return Response(dumps(document), status, headers, content_type="application/json")
+    return _JsonResponse(dumps(document), status, headers, content_type="application/json")
 
 
 def request_language(incoming: Request = request) -> str:
@@ -65,10 +76,19 @@ def location_headers(path: str) -> Headers:
     return {"Location": quote(request.script_root) + path}
 
 
+def client_etags(header: str | None) -> ETags:
+    """Parse If-Match or If-None-Match, without the suffix that a compressing proxy has added."""
+    return parse_etags(header and _ENCODING_SUFFIX.sub("", header))
+
+
+def known_etags() -> ETags:
+    return client_etags(request.environ.get("HTTP_IF_NONE_MATCH"))
+
+
 def conditional_response(game: Game, build: Callable[[], Any]) -> Response:
     """Return `build()` as JSON with the game's ETag, or a 304 without calling it if the client is current."""
     headers = etag_headers(game) | {"Cache-Control": "private, no-cache"}
-    if request.if_none_match.contains_weak(str(game.version)):
+    if known_etags().contains_weak(str(game.version)):
         return Response(status=304, headers=headers)
     return json_response(build(), 200, headers)
 

@@ -4,19 +4,14 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TypeVar
 
-from kockapoker.documents.games import GameJson, GameSummaryJson, serialize_game
+from kockapoker.documents.games import GameJson, GameSummaryJson
 from kockapoker.documents.players import NamedJson
-from kockapoker.rules.game import Game
 from kockapoker.store import apps
 from kockapoker.store.apps import AppFields, AppRecord
 from kockapoker.store.db.database import Database
 from kockapoker.store.players import Player
 
 G = TypeVar("G", GameJson, GameSummaryJson)
-
-
-def game_for(db: Database, app: AppRecord | None, game: Game) -> GameJson:
-    return with_app_fields(db, app, [serialize_game(game)])[0]
 
 
 def player_for(app: AppRecord | None, player: Player) -> NamedJson:

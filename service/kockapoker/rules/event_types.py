@@ -6,14 +6,7 @@ To add an event type, put it into `Event`. mypy then reports every place that ha
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from kockapoker.rules.json_types import (
-    Bonuses,
-    Faces,
-    Held,
-    OptionsJson,
-    SeatJson,
-    Timestamp,
-)
+from kockapoker.rules.json_types import Bonuses, Faces, Held, OptionsJson, SeatJson, Timestamp
 
 ResignReason = Literal["asked", "timed_out", "erased", "declined"]
 AbandonReason = Literal["host", "no_humans", "declined", "history_full"]

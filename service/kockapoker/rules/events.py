@@ -40,7 +40,9 @@ def initial_state(game_id: str, seed: str | None, created: Event, rules: RuleSet
 
 
 def apply(game: Game, event: Event) -> Game:
-    return replace(game, version=event["seq"], updated_at=event["at"], **_effect(game, event))
+    changed = _effect(game, event)
+    changed["version"], changed["updated_at"] = event["seq"], event["at"]
+    return Game(**vars(game) | changed)  # This is quicker than `replace`, which goes field by field.
 
 
 def replay(game_id: str, seed: str | None, events: Sequence[Event], rules: RuleSet) -> Game:

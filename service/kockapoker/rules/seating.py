@@ -5,26 +5,9 @@ from typing import NamedTuple
 
 from kockapoker.rules import endings, fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput
-from kockapoker.rules.event_types import (
-    ClockChanged,
-    Created,
-    Joined,
-    Left,
-    Renamed,
-    SeatRecovered,
-    Started,
-)
+from kockapoker.rules.event_types import ClockChanged, Created, Joined, Left, Renamed, SeatRecovered, Started
 from kockapoker.rules.events import Change, initial_state
-from kockapoker.rules.game import (
-    MAX_SEATS,
-    PHYSICAL,
-    PUBLIC,
-    RANDOM,
-    Game,
-    Seat,
-    Setup,
-    Status,
-)
+from kockapoker.rules.game import MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, Game, Seat, Setup, Status
 from kockapoker.rules.json_types import serialize_options
 from kockapoker.rules.names import check_names_differ, free_name, name_key, numbered_name
 from kockapoker.rules.text import _

@@ -45,10 +45,8 @@ class AsgiAdapter:
             await self._lifespan(receive, send)
             return
         environ, budget = make_environ(scope), self._app.state.cpu_budget
-        account, has_key = (
-            budget.account(environ),
-            (token := bearer(environ)) is not None and is_app_key(token.text),
-        )
+        account, token = budget.account(environ), bearer(environ)
+        has_key = token is not None and is_app_key(token.text)
         try:
             # Looking up an app's key may need the database.
             if not has_key and self._is_cached(environ) and not budget.delay(account):
@@ -86,7 +84,7 @@ class AsgiAdapter:
             environ["wsgi.input"] = await read_body(environ, receive, admission)
         else:
             admission.watch_for_disconnect(receive)
-        pool = self._pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"], has_key)
+        pool = self._pool_for(environ, has_key)
         await admission.wait_for_pool(pool)
         if pool is self._moves and admission.is_busy:  # A group commit is as slow as its most expensive move.
             pool = self._writes
@@ -106,13 +104,13 @@ class AsgiAdapter:
         self._moves = GroupCommitPool("moves", 1 if db.is_sqlite else threads, db)  # SQLite has one writer.
         self._watches = BatchPool("watches", 1)  # Each watch queues at most one job.
 
-    def _pool_for(self, method: str, path: str, has_key: bool) -> Pool:
-        needs = self._app.needs(method, path)
+    def _pool_for(self, environ: WSGIEnvironment, has_key: bool) -> Pool:
+        needs = self._app.needs(environ)
         if "database" not in needs:
             if has_key:
                 return self._reads
             return self._liveness if "own thread" in needs else self._stateless
-        if method in ("GET", "HEAD", "OPTIONS"):
+        if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS"):
             return self._reads
         return self._moves if "group commit" in needs else self._writes
 

@@ -9,12 +9,12 @@ from werkzeug.datastructures import ETags
 from kockapoker.api.live.long_poll import DeferredResponse, LongPoll
 from kockapoker.documents.games import GameListJson
 from kockapoker.http.context import current_caller
-from kockapoker.http.responses import dumps, json_response
+from kockapoker.http.responses import dumps, json_response, known_etags
 
 
 def turn_response(player_id: str, read_page: Callable[[], GameListJson], wait: int) -> Response:
     """Return the list at once if it has changed or `wait` is 0, and otherwise a response that waits."""
-    page, client_etags = read_page(), request.if_none_match
+    page, client_etags = read_page(), known_etags()
     if not wait or request.method == "HEAD" or _has_changed(page, client_etags):
         return _response(page, client_etags)
     return DeferredResponse(_TurnPoll(player_id, read_page, page, wait))
@@ -27,7 +27,7 @@ class _TurnPoll(LongPoll):
         # A game that enters the list notifies the player's topic. One that leaves it only notifies its own.
         super().__init__([player_id, *(game["id"] for game in page["games"])], wait)
         self._caller = current_caller()
-        self._read_page, self._page, self._client_etags = read_page, page, request.if_none_match
+        self._read_page, self._page, self._client_etags = read_page, page, known_etags()
 
     def _poll(self) -> bool:
         self._caller.recheck()

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from kockapoker.api.auth import token_required
+from kockapoker.api.auth import for_owner
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.schemas import fields, pagination
 from kockapoker.documents.games import GameListJson
@@ -11,7 +11,6 @@ from kockapoker.http.responses import json_response
 from kockapoker.play import lists
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Code
 
 blp = Blueprint("Apps", __name__, description="For a back end that plays for its own users, with one key.")
 
@@ -29,9 +28,7 @@ class AppPlayersQuery(pagination.PageQuery):
 @blp.route("/v1/app/games")
 @blp.arguments(AppGamesQuery, location="query")
 @blp.response(200, GameListJson, description="A page of games, with their `external_id` and `metadata`.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     """List an app's games
 
@@ -46,9 +43,7 @@ def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
 @blp.route("/v1/app/players")
 @blp.arguments(AppPlayersQuery, location="query")
 @blp.response(200, AppPlayerListJson, description="A page of players.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def list_app_players(query: Args, service: Service, caller: Caller) -> Response:
     """List an app's players
 

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
 from kockapoker.api.moves import DicePreviewQuery
@@ -13,6 +13,7 @@ from kockapoker.play import coach, queries
 from kockapoker.play.errors import RequestCode
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import Code
+from kockapoker.rules.game import Game
 from kockapoker.rules.moves import preview_dice
 
 blp = Blueprint("Coach", __name__, description="Advice and odds during a game, and a review after it.")
@@ -28,34 +29,31 @@ class GameAdviceQuery(DicePreviewQuery):
 @blp.route("/v1/games/<game_id>/advice")
 @blp.arguments(GameAdviceQuery, location="query")
 @blp.response(200, AdviceJson, description="The moves.")
-@blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
 @feature("coach")
-@blp.uses_database()
-def get_game_advice(query: Args, service: Service, game_id: str) -> Response:
+@blp.reads_game
+def get_game_advice(query: Args, service: Service, game: Game) -> Response:
     """Get advice for a game's current turn
 
     Ranks every move that the current player can make by its exact expected points. The coach never sees the
     seed.
     """
-    game = preview_dice(queries.game(service.db, game_id), query.get("dice"), query.get("rolls_left"))
+    game = preview_dice(game, query.get("dice"), query.get("rolls_left"))
     game.current_turn()  # Its errors take precedence over a 304.
     return conditional_response(game, lambda: coach.advise(service, game, query.get("limit")))
 
 
 @blp.route("/v1/games/<game_id>/odds")
 @blp.response(200, OddsJson, description="Each seat's chance.")
-@blp.not_modified()
 @blp.errors(RequestCode.NOT_AVAILABLE, Code.GAME_NOT_STARTED, Code.GAME_OVER)
 @feature("coach")
-@blp.uses_database()
-def get_odds(service: Service, game_id: str) -> Response:
+@blp.reads_game
+def get_odds(service: Service, game: Game) -> Response:
     """Get each seat's chance of winning
 
     The odds are exact if everybody plays the coach's best move from now on, and they include the dice on the
     table. They exist for every rule set without a bonus or a joker, during and after a game.
     """
-    game = queries.game(service.db, game_id)
     coach.check_odds(game)  # Its errors take precedence over a 304.
     return conditional_response(game, lambda: coach.odds_of(service, game))
 
@@ -65,7 +63,7 @@ def get_odds(service: Service, game_id: str) -> Response:
 @blp.errors(Code.GAME_NOT_FINISHED, Code.WRONG_DICE_SOURCE)
 @feature("coach")
 @rate_limit("reviews")
-@blp.uses_database()
+@uses_database
 def get_review(service: Service, game_id: str) -> Response:
     """Review a finished game
 

@@ -1,14 +1,14 @@
 """Scoring dice without a game."""
 
-from flask import Response, request
+from flask import Response
 
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.limits import rate_limit
 from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.ruleset_fields import RulesInput, RulesQuery, chosen_rules, read_categories
 from kockapoker.documents.catalogue import BatchScoresJson, ScoreJson, serialize_batch, serialize_score
+from kockapoker.http.context import current_request
 from kockapoker.http.parsers.schemas import BoundedList
-from kockapoker.http.request_info import request_info
 from kockapoker.http.responses import CACHEABLE, json_response
 
 MAX_BATCH_SIZE = 1000
@@ -57,7 +57,7 @@ def score_dice(query: Args) -> Response:
     Returns what the dice would score in every box. It needs no game and stores nothing.
     """
     response = json_response(_score(query), 200, CACHEABLE)
-    request_info(request.environ).cacheable = True
+    current_request().cacheable = True
     return response
 
 

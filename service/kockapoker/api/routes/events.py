@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Response, request
 
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.live.event_poll import EventPoll
 from kockapoker.api.live.long_poll import DeferredResponse
 from kockapoker.api.live.stream import Stream
@@ -73,7 +73,7 @@ def _streaming_response(watch: Watch, content_type: str) -> Response:
 @blp.route("/v1/games/<game_id>/events")
 @blp.arguments(EventsQuery, location="query")
 @blp.response(200, EventListJson, description="The events.")
-@blp.uses_database()
+@uses_database
 def list_events(query: Args, service: Service, game_id: str) -> Response:
     """List events, or wait for the next one
 
@@ -96,7 +96,7 @@ def list_events(query: Args, service: Service, game_id: str) -> Response:
 @blp.alt_response(
     204, description="The game is over, and you have already received its final `game` message."
 )
-@blp.uses_database()
+@uses_database
 def stream_events(query: Args, service: Service, game_id: str) -> Response:
     """Stream a game's events
 

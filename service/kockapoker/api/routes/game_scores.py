@@ -3,18 +3,19 @@
 from flask import Response
 
 from kockapoker.api.auth import game_command
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.blueprint import Args, Blueprint, group_commit
 from kockapoker.api.moves import FormatQuery, game_for_caller, move_response, pop_mover
 from kockapoker.api.schemas import fields
 from kockapoker.documents.games import GameJson
 from kockapoker.documents.sheets import ScoresJson, serialize_scores
 from kockapoker.http.parsers.schemas import MISSING, Body
 from kockapoker.http.responses import conditional_response, json_response
-from kockapoker.play import moves, queries
+from kockapoker.play import moves
 from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.entries import Entry
 from kockapoker.rules.errors import Code, InvalidInput
+from kockapoker.rules.game import Game
 
 blp = Blueprint("Scores", __name__, description="A game's score sheet. The server calculates all points.")
 
@@ -58,7 +59,7 @@ class CorrectionQuery(fields.Query):
 @blp.response(200, GameJson, description="The game, at the next person's turn.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NOT_ROLLED)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE, Code.REPEATED_MOVE)
-@blp.uses_database(group_commit=True)
+@group_commit
 @game_command
 def write_score(query: Args, body: Args, service: Service, command: Command) -> Response:
     """Write the current turn into a box
@@ -72,21 +73,18 @@ def write_score(query: Args, body: Args, service: Service, command: Command) -> 
 
 @blp.route("/v1/games/<game_id>/scores")
 @blp.response(200, ScoresJson, description="The sheet.")
-@blp.not_modified()
-@blp.uses_database()
-def get_scores(service: Service, game_id: str) -> Response:
+@blp.reads_game
+def get_scores(service: Service, game: Game) -> Response:
     """Get a game's score sheet
 
     Returns the boxes written so far, with each player's total and rank. It changes nothing.
     """
-    game = queries.game(service.db, game_id)
     return conditional_response(game, lambda: serialize_scores(game_for_caller(game)))
 
 
 @blp.route("/v1/games/<game_id>/scores/<count:turn_number>", methods=["DELETE"])
 @blp.response(200, GameJson, description="The game, with that turn to be played again.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
-@blp.uses_database()
 @game_command
 def undo_score(service: Service, command: Command, turn_number: int) -> Response:
     """Undo the latest written turn
@@ -102,7 +100,6 @@ def undo_score(service: Service, command: Command, turn_number: int) -> Response
 @blp.response(200, GameJson, description="The game, with that turn corrected.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.CANNOT_UNDO, Code.HISTORY_FULL)
 @blp.errors(Code.BOX_FILLED, Code.BOX_NOT_ALLOWED, Code.WRONG_DICE_SOURCE)
-@blp.uses_database()
 @game_command
 def correct_score(query: Args, body: Args, service: Service, command: Command, turn_number: int) -> Response:
     """Correct any written turn

@@ -6,7 +6,7 @@ from functools import partial
 from flask import Response
 
 from kockapoker.api.auth import token_required
-from kockapoker.api.blueprint import Blueprint, declare, inject_argument
+from kockapoker.api.blueprint import Blueprint, declare, inject_argument, uses_database
 from kockapoker.documents.service import HealthJson
 from kockapoker.http.context import state
 from kockapoker.http.middleware.metrics import Metrics
@@ -55,7 +55,7 @@ def check_health() -> Response:
 
 @blp.route("/readyz")
 @blp.response(200, HealthJson, description="The service is ready.")
-@blp.uses_database()
+@uses_database
 def check_readiness(service: Service) -> Response:
     """Check readiness
 

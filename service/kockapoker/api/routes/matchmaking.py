@@ -56,7 +56,6 @@ class MatchInput(RulesInput):
 @feature("public_games", app_players_too=True)
 @feature("new_games", app_players_too=True)
 @rate_limit("games")
-@blp.uses_database()
 @issues_token
 def find_match(body: Args, service: Service, caller: Caller, retry: Retry) -> Response:
     """Find opponents

@@ -2,8 +2,8 @@
 
 from flask import Response
 
-from kockapoker.api.auth import issues_token, token_optional, token_required
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.auth import for_owner, issues_token, token_optional
+from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
 from kockapoker.api.live.turn_poll import turn_response
@@ -89,7 +89,6 @@ def _with_token(caller: Caller, player: Player, token: str) -> PlayerWithTokenJs
 )
 @feature("registration")
 @rate_limit("registrations")
-@blp.uses_database()
 @issues_token
 def register_player(body: Args, service: Service, caller: Caller, retry: Retry) -> Response:
     """Register a player
@@ -107,9 +106,7 @@ def register_player(body: Args, service: Service, caller: Caller, retry: Retry) 
 
 @blp.route("/v1/me")
 @blp.response(200, PlayerJson, description="The player.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def get_own_player(service: Service, caller: Caller) -> Response:
     """Find out who you are
 
@@ -121,7 +118,7 @@ def get_own_player(service: Service, caller: Caller) -> Response:
 @blp.route("/v1/players/<player_id>")
 @blp.response(200, PlayerJson, description="The player.")
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
-@blp.uses_database()
+@uses_database
 @token_optional
 def get_player(service: Service, player_id: str, caller: Caller) -> Response:
     """Get a registered player
@@ -135,9 +132,7 @@ def get_player(service: Service, player_id: str, caller: Caller) -> Response:
 @blp.route("/v1/players/<player_id>", methods=["PATCH"])
 @blp.arguments(PlayerChange)
 @blp.response(200, PlayerJson, description="The player.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def rename_player(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """Rename a player, or make them public or private
 
@@ -148,9 +143,7 @@ def rename_player(body: Args, service: Service, player_id: str, caller: Caller) 
 
 @blp.route("/v1/players/<player_id>", methods=["DELETE"])
 @blp.response(204, description="The player was erased.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def erase_player(service: Service, player_id: str, caller: Caller) -> Response:
     """Erase a player
 
@@ -164,9 +157,7 @@ def erase_player(service: Service, player_id: str, caller: Caller) -> Response:
 @blp.route("/v1/players/<player_id>/token", methods=["POST"])
 @blp.arguments(TokenChange, required=False)
 @blp.response(200, PlayerWithTokenJson, description="The player and their new token.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def replace_player_token(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """Replace a player's token
 
@@ -182,9 +173,7 @@ def replace_player_token(body: Args, service: Service, player_id: str, caller: C
 @blp.response(200, GameListJson, description="A page of games.")
 @blp.alt_response(304, description="With `my_turn`: the list still matches `If-None-Match`.")
 @blp.headers(request=["If-None-Match"], response=["ETag"])
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def list_own_games(query: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """List a player's games
 
@@ -210,7 +199,7 @@ def list_own_games(query: Args, service: Service, player_id: str, caller: Caller
 @blp.arguments(LeaderboardQuery, location="query")
 @blp.response(200, LeaderboardJson, description="A page of the leaderboard.")
 @feature("leaderboard", app_players_too=True)
-@blp.uses_database()
+@uses_database
 @token_optional
 def get_leaderboard(query: Args, service: Service, caller: Caller) -> Response:
     """Get the leaderboard

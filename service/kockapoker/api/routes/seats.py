@@ -1,9 +1,9 @@
 """Routes for the seats of a game: joining, leaving and resigning."""
 
-from flask import Response, request
+from flask import Response
 
 from kockapoker.api.auth import game_command, issues_token, token_required
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.moves import game_for_caller, joined_response, move_response
 from kockapoker.api.schemas import fields
 from kockapoker.documents.games import GameJson, GamePlayerJson
@@ -14,15 +14,9 @@ from kockapoker.documents.seats import (
     RecoveredSeatJson,
     RightsJson,
 )
-from kockapoker.http.context import state
+from kockapoker.http.context import current_request, state
 from kockapoker.http.parsers.schemas import Body
-from kockapoker.http.request_info import request_info
-from kockapoker.http.responses import (
-    conditional_response,
-    etag_headers,
-    json_response,
-    replay_headers,
-)
+from kockapoker.http.responses import conditional_response, etag_headers, json_response, replay_headers
 from kockapoker.play import access, invites, lobby, moves, queries, recovery
 from kockapoker.play.callers import Caller
 from kockapoker.play.commands import Command
@@ -31,6 +25,7 @@ from kockapoker.play.idempotency import Retry
 from kockapoker.play.lobby import JoinSpec
 from kockapoker.play.service import Service
 from kockapoker.rules.errors import ApiError, Code
+from kockapoker.rules.game import Game
 from kockapoker.rules.text import _
 
 blp = Blueprint("Seats", __name__, description="The players of a game: joining, leaving and resigning.")
@@ -63,7 +58,7 @@ class GuestChange(Body):
     description="The token's rights in this game.",
     example={"seats": [1, 2], "is_host": True},
 )
-@blp.uses_database()
+@uses_database
 @token_required
 def get_own_seats(service: Service, game_id: str, caller: Caller) -> Response:
     """Get a token's rights in a game
@@ -76,14 +71,12 @@ def get_own_seats(service: Service, game_id: str, caller: Caller) -> Response:
 
 @blp.route("/v1/games/<game_id>/players")
 @blp.response(200, GamePlayerListJson, description="The seats.")
-@blp.not_modified()
-@blp.uses_database()
-def list_seats(service: Service, game_id: str) -> Response:
+@blp.reads_game
+def list_seats(service: Service, game: Game) -> Response:
     """List a game's players
 
     Returns every filled seat, with its name, sheet, total and rank.
     """
-    game = queries.game(service.db, game_id)
     return conditional_response(game, lambda: GamePlayerListJson(players=game_for_caller(game)["players"]))
 
 
@@ -94,7 +87,6 @@ def list_seats(service: Service, game_id: str) -> Response:
 @blp.alt_response(200, schema=JoinedSeatJson, description="The seat that this token already holds.")
 @blp.errors(RequestCode.TOKEN_REQUIRED, Code.NOT_ALLOWED)
 @blp.errors(RequestCode.WRONG_INVITE_CODE, Code.GAME_OVER, Code.GAME_FULL, Code.NAME_TAKEN, Code.HISTORY_FULL)
-@blp.uses_database()
 @issues_token
 def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry: Retry) -> Response:
     """Join a game
@@ -102,7 +94,7 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
     Takes the lowest open seat. With a player's token you join as that player, and otherwise as a guest.
     During play, the host token can add a latecomer, if it moves for every person and the game is unlisted.
     """
-    limits, info = state().rate_limits, request_info(request.environ)
+    limits, info = state().rate_limits, current_request()
     invite_code = body.pop("invite_code", None)
     try:
         joined = lobby.join(service, caller, game_id, JoinSpec(**body), invite_code, retry)
@@ -117,14 +109,14 @@ def join_game(body: Args, service: Service, game_id: str, caller: Caller, retry:
 
 @blp.route("/v1/invites/<code>")
 @blp.response(200, InviteJson, description="The game.", example={"game_id": "6f1c2a9e04b7d3358ac1e072"})
-@blp.uses_database()
+@uses_database
 def find_invite(service: Service, code: str) -> Response:
     """Find a game by its invite code
 
     Returns the id of the waiting game that has this code, so that the code is all that a player has to be
     told. Wrong codes are rate-limited.
     """
-    limits, info = state().rate_limits, request_info(request.environ)
+    limits, info = state().rate_limits, current_request()
     limits.check("wrong_invites", info)  # Here a guess could hit any game, so even a right one is refused.
     try:
         return json_response(InviteJson(game_id=invites.find_game_id(service.db, code)))
@@ -136,14 +128,12 @@ def find_invite(service: Service, code: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/players/<count:seat>")
 @blp.response(200, GamePlayerJson, description="The seat.")
-@blp.not_modified()
-@blp.uses_database()
-def get_seat(service: Service, game_id: str, seat: int) -> Response:
+@blp.reads_game
+def get_seat(service: Service, game: Game, seat: int) -> Response:
     """Get one player of a game
 
     Returns the name, sheet, total and rank of one seat.
     """
-    game = queries.game(service.db, game_id)
     index = game.seats.index(game.seat(seat))
     return conditional_response(game, lambda: game_for_caller(game)["players"][index])
 
@@ -152,7 +142,6 @@ def get_seat(service: Service, game_id: str, seat: int) -> Response:
 @blp.arguments(GuestChange)
 @blp.response(200, GameJson, description="The game, with the new name.")
 @blp.errors(Code.NAME_TAKEN, Code.HISTORY_FULL)
-@blp.uses_database()
 @game_command
 def rename_guest(body: Args, service: Service, command: Command, seat: int) -> Response:
     """Rename a guest
@@ -166,7 +155,6 @@ def rename_guest(body: Args, service: Service, command: Command, seat: int) -> R
 @blp.route("/v1/games/<game_id>/players/<count:seat>/token", methods=["POST"])
 @blp.response(200, RecoveredSeatJson, description="The token.", example={"seat": 2, "token": "3e9a" * 10})
 @blp.errors(Code.HISTORY_FULL)
-@blp.uses_database()
 @game_command
 def recover_seat(service: Service, command: Command, seat: int) -> Response:
     """Get a new token for a guest's seat
@@ -182,7 +170,6 @@ def recover_seat(service: Service, command: Command, seat: int) -> Response:
 @blp.route("/v1/games/<game_id>/players/<count:seat>", methods=["DELETE"])
 @blp.response(200, GameJson, description="The game without that seat.")
 @blp.errors(Code.GAME_OVER, Code.CANNOT_RESIGN, Code.HISTORY_FULL)
-@blp.uses_database()
 @game_command
 def leave_game(service: Service, command: Command, seat: int) -> Response:
     """Leave or resign

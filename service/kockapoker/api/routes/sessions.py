@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from kockapoker.api.auth import token_required
+from kockapoker.api.auth import for_owner
 from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.schemas import fields
 from kockapoker.documents.players import SessionJson, SessionListJson, SessionWithTokenJson
@@ -11,7 +11,6 @@ from kockapoker.http.responses import json_response
 from kockapoker.play import sessions
 from kockapoker.play.callers import Caller
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import Code
 from kockapoker.store.sessions import Session
 
 blp = Blueprint("Sessions", __name__, description="Short-lived tokens that can only play.")
@@ -38,9 +37,7 @@ def _created_response(session: Session, token: str) -> Response:
 @blp.route("/v1/app/sessions", methods=["POST"])
 @blp.arguments(AppSessionInput)
 @blp.response(201, SessionWithTokenJson, description="The session.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def create_app_session(body: Args, service: Service, caller: Caller) -> Response:
     """Create a session for an app's user
 
@@ -53,9 +50,7 @@ def create_app_session(body: Args, service: Service, caller: Caller) -> Response
 @blp.route("/v1/players/<player_id>/sessions", methods=["POST"])
 @blp.arguments(SessionInput, required=False)
 @blp.response(201, SessionWithTokenJson, description="The session.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def create_session(body: Args, service: Service, player_id: str, caller: Caller) -> Response:
     """Create a session
 
@@ -67,9 +62,7 @@ def create_session(body: Args, service: Service, player_id: str, caller: Caller)
 
 @blp.route("/v1/players/<player_id>/sessions")
 @blp.response(200, SessionListJson, description="The sessions.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def list_sessions(service: Service, player_id: str, caller: Caller) -> Response:
     """List a player's sessions
 
@@ -82,9 +75,7 @@ def list_sessions(service: Service, player_id: str, caller: Caller) -> Response:
 
 @blp.route("/v1/players/<player_id>/sessions", methods=["DELETE"])
 @blp.response(204, description="The sessions were revoked.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def revoke_all_sessions(service: Service, player_id: str, caller: Caller) -> Response:
     """Revoke all of a player's sessions
 
@@ -96,9 +87,7 @@ def revoke_all_sessions(service: Service, player_id: str, caller: Caller) -> Res
 
 @blp.route("/v1/players/<player_id>/sessions/<session_id>", methods=["DELETE"])
 @blp.response(204, description="The session was revoked.")
-@blp.errors(Code.NOT_ALLOWED)
-@blp.uses_database()
-@token_required
+@for_owner
 def revoke_session(service: Service, player_id: str, session_id: str, caller: Caller) -> Response:
     """Revoke a session
 

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.blueprint import Blueprint, uses_database
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
 from kockapoker.http.responses import BINARY, file_response, request_language
@@ -23,7 +23,7 @@ blp = Blueprint(
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @feature("sheets")
 @rate_limit("pdfs")
-@blp.uses_database()
+@uses_database
 def get_sheet_pdf(service: Service, game_id: str) -> Response:
     """Get a game's sheet as PDF
 
@@ -41,7 +41,7 @@ def get_sheet_pdf(service: Service, game_id: str) -> Response:
     description="A row for each box, a column for each player.",
     content_type="text/csv",
 )
-@blp.uses_database()
+@uses_database
 def get_sheet_csv(service: Service, game_id: str) -> Response:
     """Get a game's sheet as CSV
 
@@ -53,7 +53,7 @@ def get_sheet_csv(service: Service, game_id: str) -> Response:
 
 @blp.route("/v1/games/<game_id>/sheet.txt")
 @blp.response(200, {"type": "string"}, description="A table in UTF-8.", content_type="text/plain")
-@blp.uses_database()
+@uses_database
 def get_sheet_text(service: Service, game_id: str) -> Response:
     """Get a game's sheet as text
 

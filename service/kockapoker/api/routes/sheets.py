@@ -10,13 +10,7 @@ from kockapoker.api.schemas.paper import PaperQuery, PaperSheet, column_of, rule
 from kockapoker.api.schemas.ruleset_fields import RulesQuery, chosen_rules
 from kockapoker.documents.sheets import AddedSheetJson
 from kockapoker.http.parsers.schemas import FILE, BoundedList
-from kockapoker.http.responses import (
-    BINARY,
-    CACHEABLE,
-    file_response,
-    json_response,
-    request_language,
-)
+from kockapoker.http.responses import BINARY, CACHEABLE, file_response, json_response, request_language
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import blank_grid

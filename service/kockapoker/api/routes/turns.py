@@ -5,7 +5,7 @@ from typing import Any
 from flask import Response
 
 from kockapoker.api.auth import game_command
-from kockapoker.api.blueprint import Args, Blueprint
+from kockapoker.api.blueprint import Args, Blueprint, group_commit
 from kockapoker.api.moves import DicePreviewQuery, FormatQuery, move_response, pop_mover
 from kockapoker.api.schemas import fields, pagination
 from kockapoker.documents.games import GameJson
@@ -18,7 +18,7 @@ from kockapoker.play.commands import Command
 from kockapoker.play.service import Service
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.errors import Code
-from kockapoker.rules.game import MAX_SEATS
+from kockapoker.rules.game import MAX_SEATS, Game
 from kockapoker.rules.moves import RollSpec, preview_dice
 from kockapoker.rules.text import _
 
@@ -63,7 +63,7 @@ class TurnsQuery(pagination.PageQuery):
 @blp.response(200, GameJson, description="The game, with the dice on the table.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.NOT_YOUR_TURN, Code.NO_ROLLS_LEFT, Code.NOT_ROLLED)
 @blp.errors(Code.KEEP_REQUIRED, Code.DICE_NOT_ON_TABLE, Code.NOTHING_TO_ROLL, Code.WRONG_DICE_SOURCE)
-@blp.uses_database(group_commit=True)
+@group_commit
 @game_command
 def roll_dice(query: Args, body: tuple[RollSpec, Mover], service: Service, command: Command) -> Response:
     """Throw or reroll the dice
@@ -78,7 +78,6 @@ def roll_dice(query: Args, body: tuple[RollSpec, Mover], service: Service, comma
 @blp.arguments(Autoplay, required=False)
 @blp.response(200, GameJson, description="The game after those turns.")
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER)
-@blp.uses_database()
 @game_command
 def autoplay_game(body: Args, service: Service, command: Command) -> Response:
     """Skip ahead in a test game
@@ -92,14 +91,12 @@ def autoplay_game(body: Args, service: Service, command: Command) -> Response:
 @blp.route("/v1/games/<game_id>/turns")
 @blp.arguments(TurnsQuery, location="query")
 @blp.response(200, TurnListJson, description="A page of turns.")
-@blp.not_modified()
-@blp.uses_database()
-def list_turns(query: Args, service: Service, game_id: str) -> Response:
+@blp.reads_game
+def list_turns(query: Args, service: Service, game: Game) -> Response:
     """List a game's turns
 
     Returns every turn so far, with its throws and its score.
     """
-    game = queries.game(service.db, game_id)
     [start] = query.get("cursor", [0])
 
     def page() -> TurnListJson:
@@ -113,29 +110,26 @@ def list_turns(query: Args, service: Service, game_id: str) -> Response:
 @blp.route("/v1/games/<game_id>/turns/current")
 @blp.arguments(DicePreviewQuery, location="query")
 @blp.response(200, TurnJson, description="The turn.")
-@blp.not_modified()
 @blp.errors(Code.GAME_NOT_STARTED, Code.GAME_OVER, Code.WRONG_DICE_SOURCE)
-@blp.uses_database()
-def get_current_turn(query: Args, service: Service, game_id: str) -> Response:
+@blp.reads_game
+def get_current_turn(query: Args, service: Service, game: Game) -> Response:
     """Get the current turn
 
     Returns the turn in progress, with its throws so far and the boxes that may be written.
     """
-    game = preview_dice(queries.game(service.db, game_id), query.get("dice"))
+    game = preview_dice(game, query.get("dice"))
     number = game.current_turn().number
     return conditional_response(game, lambda: serialize_turn(game, queries.turn(service.db, game, number)))
 
 
 @blp.route("/v1/games/<game_id>/turns/<count:number>")
 @blp.response(200, TurnJson, description="The turn.")
-@blp.not_modified()
-@blp.uses_database()
-def get_turn(service: Service, game_id: str, number: int) -> Response:
+@blp.reads_game
+def get_turn(service: Service, game: Game, number: int) -> Response:
     """Get a turn by its number
 
     Returns one past or current turn, with its throws and its score.
     """
-    game = queries.game(service.db, game_id)
     if not 1 <= number <= (game.turn.number if game.turn else sum(len(seat.sheet) for seat in game.seats)):
         # The turn may not exist, and a 404 takes precedence over a 304.
         queries.turn(service.db, game, number)

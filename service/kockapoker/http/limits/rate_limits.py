@@ -138,7 +138,7 @@ def _seconds_until(moment: float) -> int:
 def _may_be_cached_publicly(headers: list[tuple[str, str]]) -> bool:
     """Return whether a shared cache may store the response, and so show one client's quota to another."""
     cache_control = find_header(headers, "cache-control")
-    return "no-store" not in cache_control and "private" not in cache_control
+    return bool(cache_control) and "no-store" not in cache_control and "private" not in cache_control
 
 
 def _quota_headers(count: RateLimitUsage) -> list[tuple[str, str]]:

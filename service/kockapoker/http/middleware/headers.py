@@ -17,6 +17,7 @@ _COMMON = [
     ("Referrer-Policy", "no-referrer"),
 ]
 _WITH_POLICY = [("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'"), *_COMMON]
+_NO_STORE = [("Cache-Control", "no-store")]  # The default for a response that does not say
 _PREFLIGHT = [
     ("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"),
     (
@@ -33,26 +34,13 @@ def with_common_headers(app: WSGIApplication) -> WSGIApplication:
         def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
             common = _COMMON if "Content-Security-Policy" in dict(headers) else _WITH_POLICY
             request_id = ("X-Request-Id", request_info(environ).id)
-            return start_response(status, [*headers, *common, request_id], *rest)
+            caching = [] if find_header(headers, "cache-control") else _NO_STORE
+            return start_response(status, [*headers, *caching, *common, request_id], *rest)
 
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             # A preflight is never refused, because a browser would not show the reason to its page.
             start("204 No Content", _PREFLIGHT)
             return []
-        return app(environ, start)
-
-    return middleware
-
-
-def with_default_no_store(app: WSGIApplication) -> WSGIApplication:
-    """Forbid caching of any response that has no `Cache-Control` header of its own."""
-
-    def middleware(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        def start(status: str, headers: list[tuple[str, str]], *rest: Any) -> Any:
-            if not find_header(headers, "cache-control"):
-                headers = [*headers, ("Cache-Control", "no-store")]
-            return start_response(status, headers, *rest)
-
         return app(environ, start)
 
     return middleware
