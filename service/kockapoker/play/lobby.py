@@ -80,7 +80,7 @@ def join(
     if spec.token and joiner.token and _is_taken(service, stored, spec.token):
         raise callers.token_in_use()
     _name_of(joiner)  # A missing name is reported before a wrong invite code.
-    if seating.takes_latecomers(game) and access.may_seat_latecomer(game, rights):
+    if joiner.token and seating.takes_latecomers(game) and access.may_seat_latecomer(game, rights):
         return _seat_latecomer(service, stored, joiner)
     if not (caller.app and joiner.player):
         invites.check_invite(stored, invite_code)

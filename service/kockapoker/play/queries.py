@@ -1,5 +1,7 @@
 """Reading a game, its events and its turns."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from kockapoker.play.tokens import is_id
@@ -62,7 +64,13 @@ def turn(db: Database, game: Game, number: int) -> TurnRecord:
 def game_at_version(db: Database, game: Game, version: int) -> Game:
     if version == game.version:
         return game
-    return replay(game.id, game.seed, events(db, game, 0, version), game.rules)
+    return replayed(game, events(db, game, 0, version))
+
+
+def replayed(game: Game, its_events: Sequence[Event]) -> Game:
+    """Return the game after these events. Those of an earlier release do not say whether it is rated."""
+    past = replay(game.id, game.seed, its_events, game.rules)
+    return replace(past, setup=replace(past.setup, rated=game.setup.rated))
 
 
 def _found(part: T | None) -> T:

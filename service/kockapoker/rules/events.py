@@ -121,7 +121,12 @@ def _next_turn(game: Game, seats: tuple[Seat, ...], at: str) -> Turn | None:
 
 def _joined(game: Game, event: Joined) -> ChangedFields:
     seat = Seat(
-        event["seat"], event["name"], event["player_id"], event.get("bot"), wait_until=event.get("wait_until")
+        event["seat"],
+        event["name"],
+        event["player_id"],
+        event.get("bot"),
+        wait_until=event.get("wait_until"),
+        is_latecomer=game.status == Status.PLAYING,
     )
     return {
         "seats": tuple(sorted((*game.seats, seat), key=lambda seat: seat.number)),

@@ -85,6 +85,7 @@ class Seat:
     resigned: bool = False
     erased: bool = False
     wait_until: str | None = None  # When this caller stops waiting for a match
+    is_latecomer: bool = False
 
     @property
     def is_guest(self) -> bool:
@@ -153,7 +154,8 @@ class Game:
     def is_pending(self) -> bool:
         """Whether this is a rematch of several people in which fewer than two have played."""
         people = [seat for seat in self.seats if not seat.bot] if self.setup.rematch_of else []
-        return len(people) > 1 and sum(seat.has_played for seat in people) < 2
+        is_offer = sum(not seat.is_latecomer for seat in people) > 1
+        return is_offer and sum(seat.has_played for seat in people) < 2
 
     @property
     def deadline(self) -> str | None:

@@ -89,12 +89,13 @@ def score(
 
 
 def check_not_repeated(game: Game, seats: Collection[int], written: WrittenTurn | None) -> None:
-    """Refuse real dice that repeat the turn before, if one caller writes for both seats."""
+    """Refuse an entry that repeats the turn before, if one caller writes for both seats."""
     last = game.last_turn
     if not (last and written and last.seat in seats):
         return
-    is_same_entry = last.category == written.category and last.dice == written.dice
-    if is_same_entry and (written.dice or last.points == written.points):
+    # The first of two equal requests with only points may have taken its dice from the table.
+    is_alike = last.dice == written.dice if written.dice else last.points == written.points
+    if is_alike and last.category == written.category:
         detail = _(
             "The turn before had the same entry, so this may be a request that was sent twice. If it is "
             "meant for the next player, add 'seat' with the value {seat}.",

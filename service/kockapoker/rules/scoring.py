@@ -48,6 +48,7 @@ def possible_points(rules: RuleSet, category: str) -> frozenset[int]:
     return frozenset(offered[category] for offered in offers if category in offered)
 
 
+@cache
 def usual_points(rules: RuleSet, category: str) -> frozenset[int]:
     """Return what a box can hold without a joker. Any box can be crossed out with 0."""
     return frozenset({0, *(_points(rules, dice)[category] for dice in SORTED_ROLLS)})
