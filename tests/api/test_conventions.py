@@ -120,9 +120,8 @@ OPERATIONS = [
 
 
 def filled_in(path, an_id):
-    return path.format(
-        game_id=an_id, player_id=an_id, session_id=an_id, ruleset=an_id, seat=1, number=1, turn_number=1
-    )
+    ids = dict.fromkeys(["game_id", "player_id", "session_id", "ruleset", "code"], an_id)
+    return path.format(**ids, seat=1, number=1, turn_number=1)
 
 
 @pytest.mark.sqlite_only

@@ -38,15 +38,15 @@ class Pets(MethodView):
     @blp.response(201, Pet)
     @blp.uses_database()
     @token_required
-    def post(self, pet, service, token):
-        return pet | {"name": f"{pet['name']} of {token}"}
+    def post(self, pet, service, caller):
+        return pet | {"name": f"{pet['name']} of {caller.token.text}"}
 
 
 @blp.route("/visitor")
 @blp.response(200)
 @token_optional
-def get_visitor(token):
-    return {"token": token}
+def get_visitor(caller):
+    return {"token": caller.token and caller.token.text}
 
 
 @blp.route("/missing")

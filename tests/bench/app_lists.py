@@ -56,6 +56,7 @@ def _give_to_an_app(filled):
     """Assign all games and players to a new app, and return its key."""
     app = operate(f"sqlite:///{filled.path}", apps.create, "Bench", None, 100)
     with closing(sqlite3.connect(filled.path)) as connection, connection:
+        connection.execute("UPDATE players SET public = 0")
         connection.execute("INSERT INTO app_players SELECT id, ?, name, created_at FROM players", [app["id"]])
         connection.execute(
             "INSERT INTO app_games SELECT game_id, ?, 'channel', '{}', status, created_at, 0 "

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from kockapoker.api.limits.size_limits import MAX_BODY_BYTES
+from kockapoker.rules.game import Status
 from kockapoker.ruleset_files import SHIPPED
 from tests.bench.wire import HOST
 from tests.support.api import Table, ok
@@ -69,6 +70,8 @@ def _longest_game(http, quick):
     if len(ok(http.get(path))["players"]) == 19:
         ok(http.delete(f"{path}/players/19", headers=_as(guest["token"])))
     for _slip in range(5 if quick else 10_000):
+        send("renameGuest", "PATCH", "/players/1", {"name": LONG_NAMES[19]})
+        send("recoverSeat", "POST", "/players/1/token")
         send("writeScore", "POST", "/scores", {"category": "chance", "dice": 22316})
         send("correctScore", "PUT", "/scores/1", {"category": "chance", "dice": 22316})
         if not send("undoScore", "DELETE", "/scores/1"):
@@ -86,7 +89,7 @@ def _longest_game(http, quick):
     return path, host, list(sent.values())
 
 
-_PAPER_YATZY = {"ruleset": "yatzy", "dice_source": "physical"}
+_PAPER_YATZY = {"ruleset": "yatzy", "dice_source": "physical", "seat_recovery": True}
 
 
 def prepare(api, quick):
@@ -125,6 +128,7 @@ def prepare(api, quick):
     unknown_key, etags = _as("kpa_" + "0" * 40), {"If-None-Match": ",".join(['"0"'] * 3900)}
     words = ([f"Hármas {row} {column} ".ljust(45, "e") for column in range(50)] for row in range(100))
     cells = "\n".join(map(",".join, words)).encode()
+    statuses = urlencode({"status": [status.value for status in Status]}, doseq=True)
     chunks = b"1\r\n \r\n" * 4000 + b"0\r\n\r\n"
 
     def get(operation, about, path, headers=None, status=200):
@@ -139,6 +143,17 @@ def prepare(api, quick):
         get("getOwnSeats", "20 seats", f"{timed.path}/me", _as(timed.host)),
         Form("joinGame", "sent again", 200, "POST", f"{lobby.path}/players", guest),
         get("listPublicGames", "500 games of 20 seats", "/v1/games?limit=500"),
+        get("listPublicGames", "500 games of any of four statuses", f"/v1/games?limit=500&{statuses}"),
+        get("findInvite", "19 seats", f"/v1/invites/{lobby.invite_code}"),
+        Form(
+            "renameGuest",
+            "a whole game of 20 seats",
+            200,
+            "PATCH",
+            f"{test.path}/players/1",
+            {"name": "Anna"},
+            _as(test.host),
+        ),
         get("getGame", "3,900 ETags", longest, etags),
         get("getScores", "20 seats", f"{reviewed}/scores"),
         get("listSeats", "20 seats", f"{reviewed}/players"),
@@ -178,7 +193,8 @@ def prepare(api, quick):
             {"external_id": "1"},
             unknown_key,
         ),
-        get("getPlayer", "as it comes", me),
+        get("getPlayer", "as it comes", me, mine),
+        get("getOwnPlayer", "as it comes", "/v1/me", mine),
         Form("renamePlayer", "a long name", 200, "PATCH", me, {"name": LONG_NAMES[1]}, mine),
         Form("replacePlayerToken", "by itself", 200, "POST", f"{me}/token", {"token": player["token"]}, mine),
         get(

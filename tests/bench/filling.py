@@ -90,7 +90,7 @@ def _register(db, player_ids):
         {"id": player_id, "name": f"Player {number}", "token_hash": _new_hash(), "created_at": MOMENT}
         for number, player_id in enumerate(player_ids, 1)
     ]
-    db.write([Write(insert(schema.players), rows)])
+    db.write([Write(insert(schema.players).values(public=1), rows)])
 
 
 def _play(db, visibility, player_ids):

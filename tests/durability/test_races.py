@@ -205,7 +205,7 @@ def test_erasure_against_moves_leaves_valid_games_that_continue(site):
 
 
 def test_games_of_the_same_players_that_finish_at_once_all_count(site):
-    players = [site.api.register("Anna"), site.api.register("Béla")]
+    players = [site.api.register(name, public=True) for name in ("Anna", "Béla")]
     tables, last_moves = [site.api.new_game([], open_seats=2) for _table in range(2)], []
     for table, order in zip(tables, (players, players[::-1]), strict=True):
         tokens = [player["token"] for player in order]
@@ -225,5 +225,11 @@ def test_games_of_the_same_players_that_finish_at_once_all_count(site):
         own = [seat for seat in seats if seat["player_id"] == player["id"]]
         totals, wins = [seat["total"] for seat in own], sum(seat["rank"] == 1 for seat in own)
         stats = ok(site.api.get(f"/v1/players/{player['id']}"))["stats"]["kockapoker"]
-        assert stats == {"games": 2, "wins": wins, "best": max(totals), "mean": sum(totals) / 2}
+        assert stats == {
+            "games": 2,
+            "wins": wins,
+            "full_sheets": 2,
+            "best": max(totals),
+            "mean": sum(totals) / 2,
+        }
         assert [entry["total"] for entry in entries if entry["player_id"] == player["id"]] == [max(totals)]

@@ -49,6 +49,7 @@ CASES = {
     "abandonGame": (("host", "app"), {}, [], None),
     "leaveGame": (PLAYERS, {"open_seats": 1}, [], None),
     "renameGuest": (("host", "seat", "app"), {}, [], {"name": "Panni"}),
+    "recoverSeat": (PLAYERS, {"seat_recovery": True}, [], None),
     "rematchGame": (PLAYERS, {"win_by_forfeit": True}, ["resign"], None),
 }
 
@@ -84,7 +85,8 @@ def prepare(app, name, caller):
     more |= {"joinGame": {"invite_code": table.invite_code}, "findMatch": {"pool": str(uuid4())}}.get(
         name, {}
     )
-    path = re.sub(r"\{\w+\}", "1", path.replace("{game_id}", table.id))
+    number = "2" if name == "recoverSeat" else "1"  # Seat 2 is always a guest's.
+    path = re.sub(r"\{\w+\}", number, path.replace("{game_id}", table.id))
     return method, path, body and body | more, token, str(uuid4())
 
 
@@ -115,6 +117,20 @@ def test_the_same_key_gets_the_first_response_also_at_once_on_two_instances(inst
         assert len({(response.status_code, response.text) for response in responses}) == 1, caller
         assert sorted("Idempotency-Replayed" in each.headers for each in responses) == [False, True, True]
         assert stored(url) == before
+
+
+@pytest.mark.parametrize("change", ["a latecomer", "an app's fields"])
+def test_a_routes_other_uses_take_the_key_too(instances, change):
+    (first, second), url = instances
+    app = App(first, url)
+    table = app.new_game("Anna")
+    request = {
+        "a latecomer": ("POST", f"{table.path}/players", {"name": "Béla"}, table.host, "1"),
+        "an app's fields": ("PATCH", table.path, {"external_id": "7"}, app.key, "1"),
+    }[change]
+    with ThreadPoolExecutor(2) as threads:
+        one, other = threads.map(lambda api: api.request(*request), (first, second))
+    assert (one.is_success, one.text, table.read()["version"]) == (True, other.text, 3)
 
 
 @pytest.mark.parametrize("path", ["/v1/games", "/v1/players", "/v1/matchmaking"])
@@ -149,3 +165,14 @@ def test_real_dice_that_are_sent_twice_do_not_fill_the_next_players_box(api):
     ok(table.write("ones", "11234", headers={"If-Match": f'"{table.read()["version"]}"'}))
     ok(table.write("ones", "11234", token=table.seats[4]))
     ok(table.write("ones", "11243"))
+
+
+@pytest.mark.parametrize("on_the_table", [None, "66655"])
+def test_points_that_are_sent_twice_do_not_fill_the_next_players_box(api, on_the_table):
+    table = api.new_game(list("ABCD"), **REAL)
+    if on_the_table:
+        ok(table.roll({"dice": on_the_table}))
+    ok(table.write("full_house", points=25))
+    assert code(table.write("full_house", points=25)) == "repeated_move"
+    ok(table.post("/scores", {"category": "full_house", "points": 25, "seat": 2}))
+    ok(table.write("full_house", points=0))

@@ -24,7 +24,7 @@ OF_AN_APP = [401, 401, 401, 403, 200, 200, 401]
 # The game belongs to an app. Its guest is in seat 1 and has the turn, and its player is in seat 2. Each
 # operation has the state of the game, the request's query or body, and the status for each of CALLERS.
 RIGHTS = {
-    "abandonGame": ("playing", None, [401, 403, 200, 403, 200, 403, 401]),
+    "abandonGame": ("unlisted", None, [401, 403, 200, 403, 200, 403, 401]),
     "autoplayGame": ("test", None, [401, 403, 403, 403, 200, 403, 401]),
     "startGame": ("waiting", None, [401, 403, 200, 403, 200, 403, 401]),
     "rematchGame": ("finished", None, [401, 201, 200, 200, 200, 403, 401]),  # The first creates it.
@@ -36,12 +36,17 @@ RIGHTS = {
     ),
     "undoScore": ("scored", None, [401, 200, 200, 403, 200, 403, 401]),
     "correctScore": ("scored", {"category": "ones", "dice": 11111}, [401, 200, 200, 403, 200, 403, 401]),
-    "changeClock": ("playing", {"turn_seconds": 600}, [401, 403, 200, 403, 200, 403, 401]),
+    "changeClock": ("unlisted", {"turn_seconds": 600}, [401, 403, 200, 403, 200, 403, 401]),
     "getOwnSeats": ("shared", None, [401, 200, 200, 200, 200, 200, 401]),
     "leaveGame": ("playing", None, [401, 403, 403, 200, 200, 403, 401]),  # This is for seat 2.
+    "renameGuest": ("playing", {"name": "Panni"}, [401, 200, 200, 403, 200, 403, 401]),
+    "recoverSeat": ("unlisted", None, [401, 200, 200, 200, 200, 403, 401]),
+    "findInvite": ("waiting", None, open_to_all()),
     "joinGame": ("waiting", {"name": "Cili"}, [201, 201, 201, 200, 201, 403, 401]),
     "createGame": ("shared", {"players": ["Anna"]}, open_to_all(201)),
     "registerPlayer": ("shared", {"name": "Anna", "external_id": "1"}, [422, 422, 422, 422, 201, 201, 401]),
+    "getPlayer": ("shared", None, OF_THE_PLAYER),
+    "getOwnPlayer": ("shared", None, [401, 401, 401, 200, 403, 403, 401]),
     "renamePlayer": ("playing", {"name": "Panni"}, OF_THE_PLAYER),
     "replacePlayerToken": ("playing", None, OF_THE_PLAYER),
     "erasePlayer": ("playing", None, [401, 401, 401, 204, 204, 403, 401]),
@@ -68,7 +73,6 @@ RIGHTS = {
         *[
             "getSeat",
             "listEvents",
-            "getPlayer",
             "getLeaderboard",
             "getGameAdvice",
             "getOdds",
@@ -99,6 +103,7 @@ SHOWN_TO_THE_APP = {
         "correctScore",
         "changeClock",
         "leaveGame",
+        "renameGuest",
         "joinGame",
     ],
     *["renamePlayer", "replacePlayerToken", "listOwnGames", "listAppGames", "listAppPlayers", "getGame"],
@@ -124,9 +129,9 @@ class World:
         settings = {"external_id": SECRET, "metadata": {SECRET: SECRET}, "visibility": "public"}
         settings |= {"seed": "a", "visibility": None} if state == "test" else {}
         settings |= {"open_seats": 2} if state == "waiting" else {}
-        settings |= (
-            {"dice_source": "physical"} if state in ("real dice", "scored") else {"adjustable_clock": True}
-        )
+        settings |= {"dice_source": "physical"} if state in ("real dice", "scored") else {}
+        if state == "unlisted":
+            settings |= {"visibility": None, "adjustable_clock": True, "seat_recovery": True}
         table = self.app.new_game("Guest", player, **settings)
         if state == "scored":
             ok(table.write("ones", "22316"))
@@ -152,7 +157,8 @@ def send(site, name, table, player, token):
         game_id=table.id,
         player_id=player["id"],
         session_id=player["session"]["id"],
-        seat=2,
+        seat=1 if name in ("renameGuest", "recoverSeat") else 2,
+        code=table.invite_code,
         number=1,
         turn_number=1,
         ruleset="yatzy",
@@ -207,7 +213,8 @@ def test_a_revoked_token_has_no_more_rights_than_an_unknown_one(site):
         assert send(site, name, table, player, player["session"]["token"]).status_code == column_of_ended(
             name
         )
-        assert unknown in (401, column("nobody")[name], 201), name
+        # The invite code is revoked too.
+        assert unknown in ([404] if name == "findInvite" else [401, column("nobody")[name], 201]), name
 
 
 # These need no database, so they ignore a session.
@@ -238,6 +245,7 @@ def test_a_session_of_another_player_or_app_has_no_right_over_this_player_or_gam
     }
     expected = {name: 403 if status == 401 else status for name, status in column("nobody").items()}
     expected |= {"createGame": 403, "getOwnSeats": 200, "joinGame": 200 if owner == "app" else 403}
+    expected |= {"getOwnPlayer": 200, "getPlayer": 200 if owner == "app" else 403}
     assert statuses == expected
 
 

@@ -128,7 +128,7 @@ def test_seat_changes_are_sent_to_apps_that_opt_in_with_the_seats_as_they_were(a
     ]
     guests = [[(p["name"], p["external_id"]) for p in m["data"]["game"]["players"][1:]] for m in messages]
     erased = ("Player 2", None)
-    assert guests[:4] == [[("Béla", "user Béla")], [], [erased], [erased, ("Dani", "user Dani")]]
+    assert guests[:4] == [[("Player 2", "user Béla")], [], [erased], [erased, ("Dani", "user Dani")]]
     assert "Cili" not in str(messages)
 
 
@@ -151,3 +151,29 @@ def test_a_resend_has_every_turn_of_each_game_that_changed(app, receiver, monkey
         assert message["data"]["turns"] == written_turns(table)
     assert received(app, receiver, old) == received(app, receiver, waiting) == []
     assert earlier.isdisjoint(post.headers["webhook-id"] for post in receiver.posts)
+
+
+def test_messages_tell_of_a_latecomer_a_rename_a_turn_without_dice_and_a_forfeit(app, receiver):
+    app.operate(apps.update, events=",".join(webhooks.TYPES))
+    sql(app.url, "UPDATE apps SET paused_until = '9999'")
+    table = app.new_game("Oldname", dice_source="physical", seat_recovery=True)
+    ok(table.write("chance", points=20)), ok(table.add_latecomer("Béla"), 201), ok(table.rename(1, "Anna"))
+    ok(table.recover(2)), ok(app.api.request("PATCH", table.path, {"external_id": "7"}, app.key))
+    (
+        ok(table.write("ones", points=0)),
+        ok(table.write("twos", "22316")),
+        ok(table.correct(3, "twos", points=6)),
+    )
+    ok(table.delete("/players/1")), ok(table.delete("/players/2"))
+    sql(app.url, "UPDATE apps SET paused_until = NULL")
+    messages = received(app, receiver, table)
+    games = [message["data"]["game"] for message in messages]
+    assert [message["type"].removeprefix("game.") for message in messages] == [
+        *["turn", "turn", "seats_changed", "seats_changed", "turn", "turn", "turn", "finished"]
+    ]
+    assert [[player["name"] for player in game["players"]] for game in games] == [["Anna"]] * 2 + [
+        ["Anna", "Béla"]
+    ] * 6
+    assert messages[1]["data"]["turns"][0]["dice"] is None
+    assert kept_turns(messages) == written_turns(table)
+    assert (games[-1]["forfeited"], games[-1]["winners"], games[-1]["external_id"]) == (True, [2], "7")

@@ -19,7 +19,7 @@ def operate(url, *arguments):
 def test_a_spammers_name_ends_up_in_no_response_and_no_table(make_server, new_database):
     url = new_database()
     with make_server(url, workers=1) as server, Api(server.url) as api:
-        spammer, anna = api.register(SPAM), api.register("Anna")
+        spammer, anna = api.register(SPAM, public=True), api.register("Anna")
         played = api.new_game([], open_seats=1, visibility="public")
         ok(played.join(bearer=spammer["token"]), 201)
         played.play_out({1: spammer["token"]})
@@ -40,7 +40,7 @@ def test_a_spammers_name_ends_up_in_no_response_and_no_table(make_server, new_da
         assert {game["id"] for game in listed} == {played.id, innocent.id}
 
         games = operate(url, "games", "list", "--name", "spam.example")
-        assert {game["id"] for game in games} == {hosted.id, unlisted.id, visited.id}
+        assert {game["id"] for game in games} == {hosted.id, unlisted.id}  # Leaving took the name away.
         ok(api.new_game().roll())  # Otherwise the feed would notice that its latest game is gone.
         poll = Call(server, f"{unlisted.path}/events?after=2&wait=60")
         with Stream(server, hosted) as stream:

@@ -12,8 +12,7 @@ from tests.support.apps import Receiver
 from tests.support.contract import ROOT
 
 
-def main():
-    folder = Path(__file__).parent / version("kockapoker")
+def record_into(folder):
     folder.mkdir()
     with (
         tempfile.TemporaryDirectory() as home,
@@ -29,4 +28,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    record_into(Path(__file__).parent / version("kockapoker"))

@@ -15,23 +15,26 @@ def fill(api, database_url, webhook_url):
     """Play every scenario, and return what later tests need: credentials, requests and their responses."""
     games, players, retries = play_all_kinds(api)
     games |= play_with_options(api, own_player := api.register("Zsófi"))
+    family_games, seat_tokens = play_as_a_family(api, own_player)
+    games |= family_games
     record = {
         "games": {name: table.created for name, table in games.items()},
         "players": players,
         "retries": retries,
         "own_ruleset_player": own_player,
+        "seat_tokens": seat_tokens,
         "app": play_as_an_app(App(api, database_url, webhook_url)),
         "web_app": play_as_a_web_app(App(api, database_url)),
     }
     paths = ["/v1/games", "/v1/leaderboard", "/v1/rulesets/ours"]
-    paths += [f"/v1/players/{player['id']}" for player in (*players, own_player)]
+    tokens = {f"/v1/players/{player['id']}": player["token"] for player in (*players, own_player)}
     paths += [table.path + part for table in games.values() for part in ("", "/events?limit=500", "/turns")]
-    return record | {"reads": {path: ok(api.get(path)) for path in paths}}
+    return record | {"reads": {path: ok(api.get(path, token=tokens.get(path))) for path in [*paths, *tokens]}}
 
 
 def play_all_kinds(api):
     """Return the games by name, the players, and the moves that were sent with a key."""
-    anna, bela, gone = (api.register(name) for name in ("Anna", "Béla", "Zebulon"))
+    anna, bela, gone = (api.register(name, public=True) for name in ("Anna", "Béla", "Zebulon"))
     games = {
         "waiting": api.new_game(["Győző"], open_seats=2, visibility="public"),
         "playing": api.new_game(["Anna", "Béla", {"bot": "greedy"}], house_rules={"rolls_per_turn": 3}),
@@ -111,6 +114,24 @@ def play_with_options(api, player):
     return games
 
 
+def play_as_a_family(api, private_player):
+    """Return games with a claimed win, a declined rematch and changes at the table, and two seats' tokens."""
+    won = api.new_game(["Anna"], open_seats=1)
+    ok(won.join(bearer=private_player["token"]), 201)
+    won.play_turn(), won.play_turn(private_player["token"])
+    ok(won.delete("/players/1")), ok(won.delete("/players/2", token=private_player["token"]))
+    declined = won.as_rematch(ok(won.post("/rematch"), 201))
+    ok(declined.delete("/players/2", token=private_player["token"]))
+
+    family = api.new_game(["Ana", "Béla"], dice_source="physical", seat_recovery=True)
+    ok(family.write("full_house", points=25)), ok(family.rename(1, "Anna"))
+    tokens = {
+        "recovered": ok(family.recover(2, family.seats[0]))["token"],
+        "latecomer": ok(family.add_latecomer("Cili"), 201)["token"],
+    }
+    return {"claimed win": won, "declined rematch": declined, "family": family}, tokens
+
+
 def play_as_a_web_app(app):
     """Log users in, play a test game and a forfeit, leave a user waiting for a match, and rotate the key."""
     sessions = {name: app.log_in(name, name=name) for name in ("Flóra", "Gergő", "Hanna")}
@@ -118,7 +139,7 @@ def play_as_a_web_app(app):
     revoked = app.log_in("Flóra")
     app.api.delete(f"/v1/players/{revoked['player_id']}/sessions/{revoked['id']}", token=app.key)
 
-    test_game = app.new_game({"external_id": "Flóra"}, {"bot": "greedy"}, seed="app")
+    test_game = app.new_game({"external_id": "Flóra"}, {"bot": "greedy"}, seed="app", rated=True)
     ok(test_game.post("/autoplay", token=app.key))
     ok(app.api.post("/v1/matchmaking", token=flora), 201)
     matched = ok(app.api.post("/v1/matchmaking", token=gergo), 201)

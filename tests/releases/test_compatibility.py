@@ -14,6 +14,7 @@ RELEASES = sorted(Path(__file__).parent.glob("*/openapi.json"))
 CHANGELOG = (ROOT / "CHANGELOG.md").read_text("utf-8")
 PROSE = {"info", "tags", "description", "summary", "example", "examples"}
 LOWER, UPPER = {"minimum", "minLength", "minItems"}, {"maximum", "maxLength", "maxItems"}
+UNKNOWN_EVENT_TYPES = ("components", "schemas", "UnknownEvent", "properties", "type", "pattern")
 
 
 def comparable(document):
@@ -45,23 +46,33 @@ def document_breaks(old, new):
     return list(breaks(comparable(old), comparable(new)))
 
 
-def breaks(old, new, path=()):
+def breaks(old, new, path=(), in_input=False):
     """Yield the paths at which `new` takes something away from `old`, or asks more of a client."""
     name = path[-1] if path else ""
     if isinstance(old, dict) and isinstance(new, dict):
-        yield from object_breaks(old, new, path)
+        yield from object_breaks(old, new, path, in_input)
+    elif in_input and name == "type":  # A request's field may accept more types, such as null.
+        if not as_set(old) <= as_set(new):
+            yield path
+    elif path == UNKNOWN_EVENT_TYPES:  # It lists the known types, and a new one is an addition.
+        if re.sub(r"\|\w+", lambda kind: kind[0] * (kind[0][1:] in re.findall(r"\w+", old)), new) != old:
+            yield path
     elif isinstance(old, list) and isinstance(new, list):
         if name == "parameters":
             yield from breaks(by_name(old), by_name(new), (*path, "by name"))
         else:
             for item in old:
-                if all(list(breaks(item, other, (*path, "item"))) for other in new):
+                if all(list(breaks(item, other, (*path, "item"), in_input)) for other in new):
                     yield (*path, item) if isinstance(item, str) else path
     elif not (old == new or (name in LOWER and new < old) or (name in UPPER and new > old)):
         yield path
 
 
-def object_breaks(old, new, path):
+def as_set(types):
+    return {types} if isinstance(types, str) else set(types)
+
+
+def object_breaks(old, new, path, in_input):
     holder = path[-1] if path else ""
     holds_names = holder in ("properties", "by name")  # where "description" is a field, not a keyword
     is_input = old.get("additionalProperties") is False or "minProperties" in new
@@ -70,7 +81,7 @@ def object_breaks(old, new, path):
         ignored.add("enum")  # A parameter that accepts any string still accepts these.
     for name in old.keys() - ignored:
         if name in new:
-            yield from breaks(old[name], new[name], (*path, name))
+            yield from breaks(old[name], new[name], (*path, name), in_input or is_input)
         else:
             yield (*path, name)
     demands = set(new.get("required", ())) - set(old.get("required", ())) if is_input else set()
@@ -108,7 +119,8 @@ def test_the_changelog_names_everything_that_the_document_has_lost(path):
     released = json.loads(path.read_text("utf-8"))
     # The stream's messages were documented with fields that no client receives, which was corrected.
     stream = released["paths"]["/v1/games/{game_id}/stream"]["get"]["responses"]["200"]["content"]
-    stream["text/event-stream"]["schema"] = {"anyOf": [{"type": "string"}]}
+    messages = [{"$ref": f"#/components/schemas/{name}"} for name in ("Event", "Game")]
+    stream["text/event-stream"]["schema"] = {"anyOf": messages}
     since_then, heading, _earlier = CHANGELOG.partition(f"\n## {path.parent.name}\n")
     assert heading
     assert unannounced(document_breaks(released, DOCUMENT), since_then) == []
@@ -131,6 +143,9 @@ def changed(change):
         lambda paths, schemas: schemas["Category"]["properties"].pop("description"),
         lambda paths, schemas: schemas["Game"]["required"].remove("turn"),
         lambda paths, schemas: schemas["Game"]["properties"]["version"].update(type="string"),
+        lambda paths, schemas: schemas["Game"]["properties"]["version"].update(type=["integer", "null"]),
+        lambda paths, schemas: schemas["NewGame"]["properties"]["open_seats"].update(type="integer"),
+        lambda paths, schemas: schemas["UnknownEvent"]["properties"]["type"].update(pattern="^new$"),
         lambda paths, schemas: schemas["ProblemCode"]["enum"].pop(),
         lambda paths, schemas: schemas["Event"]["oneOf"].pop(0),
         lambda paths, schemas: schemas["NewGame"]["properties"]["players"]["items"]["oneOf"].pop(0),
@@ -163,5 +178,9 @@ def test_adding_and_rewording_are_let_through():
         schemas["Game"]["properties"]["id"]["description"] = "Other words."
         schemas["ProblemCode"]["enum"].insert(0, "new")
         schemas["NewGame"]["properties"]["open_seats"]["maximum"] = 30
+        schemas["GuestChange"]["properties"]["name"]["type"] = ["string", "null"]
+        del schemas["GuestChange"]["required"]
+        unknown = schemas["UnknownEvent"]["properties"]["type"]
+        unknown["pattern"] = unknown["pattern"].replace("|left", "|new|left")
 
     assert document_breaks(DOCUMENT, changed(add)) == []

@@ -2,10 +2,9 @@
 
 import pytest
 
-from kockapoker.rules import corrections, moves
+from kockapoker.rules import moves
 from kockapoker.rules.definitions import build
 from kockapoker.rules.errors import ApiError
-from kockapoker.rules.turns import turns_of
 from kockapoker.sheets.grid import blank_grid
 from kockapoker.solver.advice import Position, advise, validated_position
 from kockapoker.solver.distributions import Distributions
@@ -32,7 +31,7 @@ def test_a_correction_keeps_its_category():
     table.write("ones", "12345"), table.write("twos", "12345")
 
     def correct(category):
-        return table.do(corrections.correct, 1, (1, 1, 1, 6, 6), category, turns_of(table.events, FORCED))
+        return table.correct(1, category, "11166")
 
     assert [error_of(correct, other) for other in ("twos", "sixes")] == ["box_not_allowed"] * 2
     assert correct("ones").seat(1).sheet == {"ones": 3, "twos": 2}
@@ -64,3 +63,9 @@ def test_the_advice_and_the_odds_in_the_middle_of_a_game_are_the_plain_solvers()
     assert worth == pytest.approx(expected, abs=1e-8)
     chances = Distributions.solve(table).of(position)
     assert chances @ range(len(chances)) == pytest.approx(max(expected.values()), abs=1e-8)
+
+
+def test_points_without_dice_go_into_the_next_category_too():
+    table = Table("Anna", rules=FORCED, real_dice=True)
+    assert error_of(table.write, "twos", points=0) == "box_not_allowed"
+    assert table.write("ones", points=3).seat(1).sheet == {"ones": 3}

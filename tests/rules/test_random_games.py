@@ -4,7 +4,9 @@ import hmac
 import json
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import combinations_with_replacement
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -18,6 +20,7 @@ from kockapoker.rules.turns import turns_of
 from kockapoker.sheets.csv import to_csv
 from kockapoker.sheets.csv_reader import from_csv
 from kockapoker.sheets.grid import game_grid
+from kockapoker.sheets.terminal import to_text
 from kockapoker.store.documents import dump_game, load_game
 from tests.support import plain_scorer
 from tests.support.rules import EVERY_RULE_SET, Table, error_of
@@ -28,10 +31,20 @@ RULE_SETS = {"kockapoker": EVERY_RULE_SET[:-2], "yatzy": [YATZY], "yahtzee": [YA
 
 @dataclass
 class Column:
+    name: str
+    missed: int = 0  # These are the rounds that were over for a latecomer's place at the table.
     categories: dict = field(default_factory=dict)
     extra: int = 0
     late: int = 0
     resigned: bool = False
+
+
+@cache
+def payable(rules):
+    """Return each category with each number that a person may write in it without dice."""
+    rolls = combinations_with_replacement(range(1, 7), 5)
+    paid = {pair for dice in rolls for pair in plain_scorer.options(rules, {}, dice).items()}
+    return sorted(paid | {(category, 0) for category, _points in paid})
 
 
 class Referee:
@@ -41,17 +54,17 @@ class Referee:
         self.table, self.chance, self.rules = table, chance, table.game.rules
         self.first, self.seconds = first, table.game.setup.turn_seconds
         self.real_dice = table.game.seed is None
-        self.columns = {seat.number: Column() for seat in table.game.seats}
-        self.written = []  # Each item is a turn's number, seat, category and dice.
+        self.columns = {seat.number: Column(seat.name) for seat in table.game.seats}
+        self.written = []  # Each item is a turn's number, seat, category, dice and points.
         self.number, self.rolls, self.dice = 1, 0, None
         self.is_forfeited = False
 
     @property
     def seat(self):
-        """Return the seat to move, which is the first in playing order with the fewest written turns."""
+        """Return the seat to move, which is the first in playing order with the fewest rounds behind it."""
         rounds = 13 if self.rules.id == "yahtzee" else 15
         due = [
-            (len(c.categories), n < self.first, n)
+            (len(c.categories) + c.missed, n < self.first, n)
             for n, c in self.columns.items()
             if not c.resigned and len(c.categories) < rounds
         ]
@@ -92,6 +105,45 @@ class Referee:
             self.columns[by].late = 0
             self.enter(category, dice)
 
+    def write_points(self):
+        by, (category, points) = self.somebody(), self.some_points()
+        if self.dice:
+            points = self.chance.choice([points, self.options(self.dice).get(category, 0)])
+            fits = self.options(self.dice).get(category) == points
+        else:
+            fits = (category, points) in payable(self.rules) and category not in self.columns[
+                self.seat
+            ].categories
+        is_legal = self.real_dice and by == self.seat and fits
+        if self.attempt(is_legal, self.table.write, category, by=by, points=points):
+            self.enter(category, self.dice, points)
+
+    def some_points(self):
+        category, points = self.chance.choice(payable(self.rules))
+        return category, self.chance.choice([points, points, points, 0, points + 1])
+
+    def join_late(self):
+        name, number = self.chance.choice("ABCDEF"), len(self.columns) + 1
+        if number > 5:
+            return
+        if self.attempt(self.is_free(name), self.table.do, seating.join_late, name):
+            self.columns[number] = Column(name, self.rounds_missed(number, self.seat))
+
+    def rounds_missed(self, number, moving):
+        """Return the rounds in which the turn has passed a latecomer's place, while this seat is moving."""
+        column = self.columns[moving]
+        has_passed = (number < self.first, number) < (moving < self.first, moving)
+        return len(column.categories) + column.missed + has_passed
+
+    def rename(self):
+        seat, name = self.somebody(), self.chance.choice("ABCDEFabc")
+        is_legal = seat in self.columns and self.is_free(name, but=seat)
+        if self.attempt(is_legal, self.table.do, seating.rename, seat, name):
+            self.columns[seat].name = name
+
+    def is_free(self, name, but=None):
+        return all(c.name.lower() != name.lower() for n, c in self.columns.items() if n != but)
+
     def time_out(self):
         if not self.seconds:
             return
@@ -119,22 +171,22 @@ class Referee:
         if self.attempt(is_legal, self.table.undo, number):
             self.written.pop()
             self.columns[seat] = self.column_of(seat, self.written)
+            for other, column in self.columns.items():
+                if other != seat and not column.categories:
+                    column.missed = self.rounds_missed(other, seat)
             self.open_turn(number)
 
     def correct(self):
         if not self.written:
             return
         slip = self.chance.choice(self.written)
-        number, seat, own_category, _dice = slip
-        right = (
-            number,
-            seat,
-            self.chance.choice([own_category, self.chance.choice(list(LABELS))]),
-            self.some_dice(),
-        )
+        number, seat, own_category, *_entry = slip
+        category = self.chance.choice([own_category, self.chance.choice(list(LABELS))])
+        dice, points = self.chance.choice([(self.some_dice(), None), (None, self.some_points()[1])])
+        right = number, seat, category, dice, points
         mended = [right if entry is slip else entry for entry in self.written]
         column = self.column_of(seat, mended)
-        is_legal = self.real_dice and not self.columns[seat].resigned and column
+        is_legal = self.real_dice and column
         if self.attempt(is_legal, self.table.correct, number, *right[2:]):
             self.written, self.columns[seat] = mended, column
 
@@ -145,22 +197,29 @@ class Referee:
 
     def column_of(self, seat, written):
         """Return the sheet that these turns give, or None if they are illegal."""
-        column = Column()
-        for category, dice in (entry[2:] for entry in written if entry[1] == seat):
-            if category not in plain_scorer.options(self.rules, column.categories, dice):
+        column = replace(self.columns[seat], categories={}, extra=0)
+        for category, dice, points in (entry[2:] for entry in written if entry[1] == seat):
+            if dice:
+                fits = category in plain_scorer.options(self.rules, column.categories, dice)
+            else:
+                fits = category not in column.categories and (category, points) in payable(self.rules)
+            if not fits:
                 return None
-            self.fill(column, category, dice)
+            self.fill(column, category, dice, points)
         return column
 
     def options(self, dice):
         return plain_scorer.options(self.rules, self.columns[self.seat].categories, dice) if dice else {}
 
-    def enter(self, category, dice):
-        self.written.append((self.number, self.seat, category, dice))
-        self.fill(self.columns[self.seat], category, dice)
+    def enter(self, category, dice, points=None):
+        self.written.append((self.number, self.seat, category, dice, points))
+        self.fill(self.columns[self.seat], category, dice, points)
         self.open_turn(self.number + 1)
 
-    def fill(self, column, category, dice):
+    def fill(self, column, category, dice, points):
+        if dice is None:
+            column.categories[category] = points
+            return
         if self.rules.id == "yahtzee" and column.categories.get("five_of_a_kind") and min(dice) == max(dice):
             column.extra += 100
         column.categories[category] = plain_scorer.options(self.rules, column.categories, dice)[category]
@@ -182,9 +241,20 @@ class Referee:
 
     def check(self):
         game, totals = self.table.game, self.totals()
-        assert [(s.sheet, s.resigned, game.total(s)) for s in game.seats] == [
-            (column.categories, column.resigned, totals[number]) for number, column in self.columns.items()
+        assert [(s.name, s.sheet, s.resigned, game.total(s)) for s in game.seats] == [
+            (c.name, c.categories, c.resigned, totals[number]) for number, c in self.columns.items()
         ]
+        if last := game.last_turn:
+            number, seat, category, dice, _points = self.written[-1]
+            assert (last.number, last.seat, last.category, last.dice) == (
+                number,
+                seat,
+                category,
+                dice and tuple(dice),
+            )
+            assert last.points == self.columns[seat].categories[category]
+        else:
+            assert not self.written or any(event["type"] == "undone" for event in self.table.change.events)
         assert (game.turn and game.turn.seat) == self.seat
         if turn := game.turn:
             assert (turn.number, turn.rolls, turn.dice) == (self.number, self.rolls, self.dice)
@@ -195,11 +265,21 @@ class Referee:
 
 @pytest.mark.parametrize("real_dice", [False, True], ids=["server dice", "real dice"])
 @pytest.mark.parametrize("ruleset", RULE_SETS)
-@settings(derandomize=True, deadline=None, database=None, max_examples=20, phases=[Phase.generate])
-@given(players=st.integers(1, 4), seed=st.binary(min_size=32, max_size=32), quitting=st.booleans())
-def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
-    ruleset, real_dice, players, seed, quitting
-):
+def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(ruleset, real_dice):
+    seen = Counter()
+
+    @settings(derandomize=True, deadline=None, database=None, max_examples=20, phases=[Phase.generate])
+    @given(players=st.integers(1, 4), seed=st.binary(min_size=32, max_size=32), quitting=st.booleans())
+    def play(players, seed, quitting):
+        for event in play_and_check(ruleset, real_dice, players, seed, quitting):
+            seen["without dice" if event.get("dice", ()) is None else event["type"]] += 1
+
+    play()
+    assert min(seen[kind] for kind in ["joined", "renamed", *["without dice"] * real_dice]) >= 3
+
+
+def play_and_check(ruleset, real_dice, players, seed, quitting):
+    """Play one game, and return its events."""
     chance = random.Random(seed)
     rules, seconds = chance.choice(RULE_SETS[ruleset]), None if real_dice else 30
     first = chance.choice([None, "random", chance.randint(1, players)])
@@ -217,9 +297,15 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
         table, chance, (table.game.turn.seat if real_dice else drawn) if first == "random" else first or 1
     )
     attempts = [referee.throw, referee.write, referee.time_out, referee.undo, referee.resign]
-    attempts += [referee.correct, referee.change_clock]
+    attempts += [
+        referee.correct,
+        referee.change_clock,
+        referee.write_points,
+        referee.join_late,
+        referee.rename,
+    ]
     for _ in range(5000):
-        chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1])[0]()
+        chance.choices(attempts, [40, 60, 8 if quitting else 1, 2, 0.7 * quitting, 3, 1, 10, 0.2, 1])[0]()
         referee.check()
         assert load_game(None, dump_game(table.game)) == table.game  # So a move can start from either.
         if chance.random() < 0.01:
@@ -238,10 +324,11 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
     assert [event["seq"] for event in events] == list(range(1, game.version + 1))
     assert replay("game", game.seed, events, rules) == game
     verify_events(json.loads(json.dumps(serialize_game(game))), events)
-    columns = from_csv(rules, to_csv(game_grid(game, "hu"))[0])
-    assert [(c.sheet, c.total) for c in columns] == [
-        (referee.columns[seat].categories, total) for seat, total in referee.totals().items()
-    ]
+    for content in (to_csv(game_grid(game, "hu"))[0], to_text(game, chance.choice(["en", "hu"])).encode()):
+        assert [(c.name, c.sheet, c.total) for c in from_csv(rules, content)] == [
+            (referee.columns[n].name, referee.columns[n].categories, total)
+            for n, total in referee.totals().items()
+        ]
     turns = turns_of(events, rules)
     assert [turn.number for turn in turns] == list(range(1, len(turns) + 1))
     assert all(len(turn.rolls) <= rules.rolls_per_turn for turn in turns)
@@ -250,3 +337,4 @@ def test_only_legal_moves_are_made_every_game_ends_and_its_events_rebuild_it(
             (turn.category, turn.points) for turn in turns if turn.seat == seat.number and turn.category
         ]
         assert written == list(seat.sheet.items())
+    return events

@@ -78,7 +78,10 @@ def test_no_response_or_log_shows_the_seed_early_or_a_secret_twice(server):
 
     with Api(server.url) as api:
         table = api.new_game(["Anna", {"bot": "greedy"}], open_seats=2, visibility="public")
-        cili, bela = api.register("Cili"), ok(table.join("Béla", token=secrets.token_hex(16)), 201)
+        cili, bela = (
+            api.register("Cili", public=True),
+            ok(table.join("Béla", token=secrets.token_hex(16)), 201),
+        )
         hidden = [table.host, table.seats[0], table.invite_code, cili["token"], bela["token"]]
         api.http.event_hooks["response"] = [keep]
         look()

@@ -11,6 +11,7 @@ from kockapoker.store import (
     apps,
     changes,
     games,
+    invites,
     matches,
     outbox,
     players,
@@ -59,6 +60,14 @@ def _bests():
             yield {"player_id": f"p{number}", "ruleset": "yatzy", "total": total, "finished_at": moment(at)}
 
 
+def _private_bests():
+    """Return as many totals again, each higher and later than any public one."""
+    for number in range(COUNT):
+        for total in (300, 301):
+            own = {"player_id": f"private{number}", "ruleset": "yatzy", "total": total}
+            yield own | {"finished_at": moment(COUNT + 1), "shown": 0}
+
+
 @pytest.fixture(scope="module")
 def db(new_database):
     url, numbers = new_database(), range(COUNT)
@@ -68,7 +77,9 @@ def db(new_database):
     rows = {
         schema.games: [_game(n) for n in numbers],
         schema.players: [
-            {"id": f"p{n}", "name": "A", "token_hash": str(n), "created_at": ""} for n in numbers
+            {"id": f"{kind}{n}", "name": "A", "token_hash": f"{kind}{n}", "created_at": ""}
+            for kind in ("p", "private")
+            for n in numbers
         ],
         schema.events: [{"game_id": f"g{n}", "seq": 1, "body": "", **no_retry} for n in numbers],
         schema.seats: [
@@ -108,7 +119,8 @@ def db(new_database):
             for n in numbers
         ],
         schema.waiting_matches: [{"match_key": f"k{n}", "game_id": f"g{n}"} for n in numbers],
-        schema.bests: list(_bests()),
+        schema.bests: [*(row | {"shown": 1} for row in _bests()), *_private_bests()],
+        schema.invites: [{"code_hash": f"h{n}", "game_id": f"g{n}"} for n in numbers],
     }
     db.write([Write(insert(table), own) for table, own in rows.items()])
     if not db.is_sqlite:
@@ -151,6 +163,7 @@ QUERIES = {
     "a player's sessions": (sessions._LIVE, {"player_id": "p1", "now": ""}, "ix_sessions_player"),
     "expired sessions": (sessions._EXPIRED, {"before": moment(5)}, "ix_sessions_expires_at"),
     "a waiting match": (matches._WAITING, {"match_key": "k1"}, "(pk|sqlite_autoindex)_waiting_matches(_1)?"),
+    "an invite": (invites._BY_CODE, {"code_hash": "h1"}, "(pk|sqlite_autoindex)_invites(_1)?"),
     "games to erase from": (games._IDS_WITH_PLAYER, {"player_id": "p1"}, "ix_seats_player(_by_status)?"),
     "a game to change": (
         games._FOR_CHANGE.statement,
@@ -173,16 +186,42 @@ QUERIES = {
 }
 
 
-@pytest.mark.parametrize("name", QUERIES)
-def test_a_query_uses_its_index_and_scans_no_table(db, name):
-    statement, values, index = QUERIES[name]
+def plan_of(db, statement, values):
     query = statement.compile(db.engine).construct_expanded_state(values)
     explain = "EXPLAIN QUERY PLAN" if db.is_sqlite else "EXPLAIN"
     with db.engine.connect() as connection:
         rows = connection.exec_driver_sql(f"{explain} {query.statement}", query.parameters)
-        plan = "\n".join(row[-1] for row in rows)
+        return "\n".join(row[-1] for row in rows)
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_a_query_uses_its_index_and_scans_no_table(db, name):
+    statement, values, index = QUERIES[name]
+    plan = plan_of(db, statement, values)
     assert re.search(rf"\b({index})(?!\w)", plan), plan
     assert not re.search(r"Seq Scan|^SCAN (?!page)", plan, re.MULTILINE), plan
+
+
+@pytest.mark.parametrize(
+    ("statement", "values"),
+    [
+        (standings._SCANNED_BOARD, TOP | {"since": ""}),
+        (standings._HAS_MANY, RECENT),
+        (standings._SORTED_BOARD, RECENT),
+        (standings._ENTRY, TOP | {"since": "", "player_id": "p1"}),
+        (standings._ENTRY, RECENT | {"player_id": "p1"}),
+    ],
+    ids=["all time", "a period's size", "a short period", "a rank", "a rank in a short period"],
+)
+def test_the_leaderboard_reads_no_private_players_row(db, statement, values):
+    """Each search of the totals has to be for one player, or to skip the private ones within its index."""
+    plan = plan_of(db, statement, values)
+    searches = re.findall(
+        r"SEARCH (?:bests|other) .*" if db.is_sqlite else r"_bests.*\n *Index Cond: .*", plan
+    )
+    assert searches, plan
+    assert all(re.search(r"\b(shown|player_id) ?=", search) for search in searches), plan
+    assert not re.search(r"Seq Scan on bests|SCAN (bests|other)", plan), plan
 
 
 @pytest.mark.parametrize("since", ["", moment(COUNT // 2), moment(COUNT - 400), moment(COUNT)])

@@ -95,8 +95,14 @@ class Table:
         path = f"{self.path}/players/{seat}"
         return self.api.request("PATCH", path, {"name": name}, token or self.host, **options)
 
-    def correct(self, number, category, dice, token=None, **options):
-        body = {"category": category, "dice": dice}
+    def recover(self, seat, token=None, **options):
+        return self.post(f"/players/{seat}/token", token=token, **options)
+
+    def add_latecomer(self, name, token=None, **options):
+        return self.post("/players", {"name": name}, token, **options)
+
+    def correct(self, number, category, dice=None, token=None, points=None, **options):
+        body = {"category": category} | _entry(dice, points)
         return self.api.request("PUT", f"{self.path}/scores/{number}", body, token or self.host, **options)
 
     def delete(self, part="", token=None, **options):
@@ -105,8 +111,8 @@ class Table:
     def roll(self, body=None, **options):
         return self.post("/turns/current/rolls", body, **options)
 
-    def write(self, category, dice=None, **options):
-        return self.post("/scores", {"category": category} | ({"dice": dice} if dice else {}), **options)
+    def write(self, category, dice=None, points=None, **options):
+        return self.post("/scores", {"category": category} | _entry(dice, points), **options)
 
     def join(self, name=None, bearer=None, **body):
         body = {"invite_code": self.invite_code, "name": name} | body
@@ -123,6 +129,10 @@ class Table:
         while game["turn"]:
             game = self.play_turn((tokens or {}).get(game["turn"]["seat"]))
         return game
+
+
+def _entry(dice, points):
+    return {name: value for name, value in {"dice": dice, "points": points}.items() if value is not None}
 
 
 def ok(response, status=200):

@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 from sqlalchemy import MetaData, select
 
-from kockapoker.rules.events import replay
+from kockapoker.play.queries import replayed
 from kockapoker.settings import database_url
 from kockapoker.store.db.database import Database
 from kockapoker.store.documents import load_game
@@ -73,7 +73,8 @@ def verified_games(url):
     assert events.keys() == games.keys()
     for game in games.values():
         assert [event["seq"] for event in events[game.id]] == list(range(1, game.version + 1))
-        assert replay(game.id, game.seed, events[game.id], game.rules) == game
+        assert replayed(game, events[game.id]) == game
+        assert events[game.id][0].get("rated", game.setup.rated) == game.setup.rated
     return games
 
 

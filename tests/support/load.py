@@ -93,7 +93,7 @@ class Load:
             named = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
             return self._send(path, body, {name: v for name, v in named.items() if v}, chance, tally)
 
-        player = send("/v1/players", {"name": "Béla"})
+        player = send("/v1/players", {"name": "Béla", "public": True})
         while not self._stopping.is_set():
             created = send("/v1/games", {"players": ["Anna", {"bot": "random"}], "open_seats": 1})
             path, tokens = f"/v1/games/{created['id']}", {1: created["tokens"]["host"], 3: player["token"]}

@@ -4,6 +4,7 @@ import json
 import os
 from collections import Counter
 from functools import cache
+from uuid import uuid4
 
 import schemathesis
 
@@ -54,7 +55,9 @@ TABLES = {
     "getReview": [finished, *TO_READ],
     "joinGame": [waiting, waiting, playing],
     "leaveGame": [playing, waiting],
+    "recoverSeat": [lambda: api.new_game(seat_recovery=True), playing],
     "rematchGame": [finished, playing],
+    "renameGuest": [playing, waiting],
     "startGame": [waiting, playing],
     "streamEvents": [finished],
     "throwDice": [playing, rolled, real_dice],
@@ -83,13 +86,16 @@ def before_call(context, case, kwargs):
         choices = TABLES.get(operation, TO_READ)
         table = choices[number % len(choices)]()
         path["game_id"], token = table.id, table.host
-    if "player_id" in path or (operation == "joinGame" and number % 2):
+    if "code" in path:
+        path["code"] = waiting().invite_code
+    if "player_id" in path or operation == "getOwnPlayer" or (operation == "joinGame" and number % 2):
         player = api.register("Cili")
         token = player["token"]
         path.update({"player_id": player["id"]} if "player_id" in path else {})
         if "session_id" in path:
             path["session_id"] = ok(api.post(f"/v1/players/{player['id']}/sessions", token=token), 201)["id"]
-    elif operation in ("joinGame", "findMatch"):
+    elif operation == "findMatch" or (operation == "joinGame" and table.invite_code):
+        # In a game that has started, the host token stays, to add a latecomer.
         token = None
         case.headers.pop("Authorization", None)
     if operation in ("listAppGames", "listAppPlayers", "createAppSession") or (
@@ -106,6 +112,8 @@ def before_call(context, case, kwargs):
         real = {"seat": 1, "number": 1, "turn_number": 1, "ruleset": "yatzy"}
         path.update({part: real[part] for part in path if part in real})
         case.headers.pop("If-Match", None)
+        if "Idempotency-Key" in case.headers and not token:  # Without a token, only a UUID is accepted.
+            case.headers["Idempotency-Key"] = str(uuid4())
         if operation == "joinGame" and isinstance(case.body, dict):
             case.body.pop("player_id", None)
 

@@ -54,11 +54,17 @@ def coming_and_going(api):
         _send(api, "DELETE", f"{table.path}/players/1", None, table.host)
 
 
+def latecomers(api):
+    table = Table(api, _post(api, "/v1/games", {"players": LONG_NAMES[:1]}))
+    for name in LONG_NAMES[1:]:
+        _post(api, f"{table.path}/players", {"name": name}, table.host)
+
+
 def players(api):
     _post(api, "/v1/players", {"name": LONG_NAMES[0], "token": f"{next(_keys):032}"})
 
 
-FILLERS = [games_of_bots, games_of_long_names, games_just_past_a_page, coming_and_going, players]
+FILLERS = [games_of_bots, games_of_long_names, games_just_past_a_page, coming_and_going, latecomers, players]
 
 
 def stored_bytes(url):

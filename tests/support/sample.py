@@ -9,7 +9,7 @@ from tests.support.rulesets import OUR_GAME, folder_with
 
 class Sample:
     def __init__(self, api):
-        self.player = api.register("Győző 🎲")
+        self.player = api.register("Győző 🎲", public=True)
         self.token = self.player["token"]
         self.finished = api.new_game([{"bot": "greedy"}], open_seats=1, visibility="public")
         ok(self.finished.join(bearer=self.token), 201)
@@ -29,6 +29,7 @@ class Sample:
         running = self.running.through(api)
         assert ok(running.roll(key="first")) == self.rolled
         ok(running.write("chance", token=running.seats[0]))
+        assert ok(api.get(f"/v1/invites/{self.waiting.invite_code}")) == {"game_id": self.waiting.id}
         ok(self.waiting.through(api).join(bearer=self.token), 201)
         ok(self.finished.through(api).post("/rematch", token=self.token), 201)
 

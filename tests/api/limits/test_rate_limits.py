@@ -81,6 +81,17 @@ def test_only_wrong_invite_codes_are_limited(visitor, new_visitor):
     ok(table.join("Cili"), 201)
 
 
+def test_looking_up_codes_shares_that_limit_and_then_refuses_a_right_one_too(visitor, new_visitor):
+    table = visitor.new_game(open_seats=2)
+    right = f"/v1/invites/{table.invite_code}"
+    for guess in range(10):
+        ok(visitor.get(right)), ok(visitor.get(right))
+        assert code(visitor.get(f"/v1/invites/GUESS-{guess:05}")) == "not_found"
+        assert code(table.join("Cili", invite_code=f"GUESS-{guess:05}")) == "wrong_invite_code"
+    assert_limited(visitor.get(right), 600)
+    ok(new_visitor().get(right)), ok(table.join("Cili"), 201)
+
+
 def quota(response):
     return [int(response.headers[f"RateLimit-{name}"]) for name in ("Limit", "Remaining")]
 

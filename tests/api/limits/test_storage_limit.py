@@ -43,6 +43,15 @@ def test_a_timed_game_is_charged_for_the_turns_that_its_clock_may_play(api):
     assert [api.post("/v1/games", body).status_code for _game in range(5)] == [201] * 4 + [429]
 
 
+def test_a_latecomer_is_charged_for_those_turns_too(api):
+    statuses = []
+    for _game in range(4):
+        table = api.new_game(["Anna"], turn_seconds=600)
+        statuses += [table.add_latecomer(f"Guest {number}").status_code for number in range(19)]
+    assert statuses[:57] == [201] * 57
+    assert statuses[-1] == 429
+
+
 def test_a_move_pays_for_its_webhook_message_and_none_is_dropped(api, url):
     app, turns = App(api, url, f"http://127.0.0.1:{free_port()}/", limit_factor=1), 0
     table = app.new_game(*(f"Guest {number}" for number in range(20)))

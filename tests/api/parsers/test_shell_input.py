@@ -140,7 +140,8 @@ def test_the_text_sheet_shows_the_dice_and_what_they_would_score(api):
         "Ones            |    3 |  (1)",
         "Twos            |      |  (4)",
     ]
-    assert lines[-3] == "Grand total     |    3 |    0"
+    assert lines[-4] == "Grand total     |    3 |    0"
+    assert lines[-2] == "Last turn: 李明 threw 1 1 1 2 3, and wrote 3 in Ones."
     assert lines[-1].startswith("Round 1, A¦B has 2 2 3 1 6. Throws left: 1.")
 
 

@@ -2,10 +2,7 @@
 
 import pytest
 
-from kockapoker.play import app_keys, apps, callers
-from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError
-from kockapoker.solver.value_tables import ValueTables
+from kockapoker.play import app_keys, apps
 from tests.support.api import Api, Table, code, ok
 from tests.support.apps import App
 from tests.support.database import contents
@@ -26,7 +23,7 @@ def ids(page):
 def test_an_external_id_registers_one_player_of_one_app(app):
     anna, api = app.register("Anna", "17"), app.api
     again = ok(api.post("/v1/players", {"name": "Other", "external_id": "17"}, token=app.key))
-    assert again == {"id": anna["id"], "name": "Anna", "external_id": "17"}
+    assert again == {"id": anna["id"], "name": "Anna", "public": False, "external_id": "17"}
     assert App(api, app.url).register("Anna", "17")["id"] != anna["id"]
     assert app.get(f"/v1/players/{anna['id']}")["external_id"] == "17"
     assert "external_id" not in ok(api.get(f"/v1/players/{anna['id']}", token=anna["token"]))
@@ -172,7 +169,7 @@ def test_its_games_are_listed_by_any_mix_of_filters(app):
 
 
 def test_an_app_has_its_own_leaderboard_and_a_rematch_inherits_its_app_fields(app):
-    api, anna, public = app.api, app.register("Anna"), app.api.register("Cili")
+    api, anna, public = app.api, app.register("Anna"), app.api.register("Cili", public=True)
     table = app.new_game(anna, open_seats=1, **LABELS)
     ok(table.join(bearer=public["token"]), 201)
     for _round in range(15):
@@ -228,11 +225,15 @@ def test_a_removed_app_that_is_still_cached_creates_nothing(own_api):
     )
 
 
-def test_a_key_revoked_in_mid_request_creates_no_ownerless_game(sqlite_db, tmp_path):
-    service = Service(sqlite_db, ValueTables(tmp_path))
-    with pytest.raises(ApiError) as refusal:
-        callers.app_for_creation(service, "kpa_" + "0" * 40)  # The middleware had still accepted this key.
-    assert refusal.value.code == "token_invalid"
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("path", ["/v1/games", "/v1/players", "/v1/matchmaking"])
+def test_a_revoked_key_that_is_still_cached_creates_nothing(app, monkeypatch, path):
+    monkeypatch.setattr(app_keys, "CACHE_SECONDS", 600)
+    app.get("/v1/app/games"), app.operate(apps.rotate_key)
+    before = contents(app.url)
+    body = {"players": ["Anna"]} if "games" in path else {"name": "Anna", "external_id": "17"}
+    assert code(app.api.post(path, body, token=app.key)) == "token_invalid"
+    assert contents(app.url) == before
 
 
 def test_open_routes_refuse_an_unknown_key_and_ignore_any_other_token(api):

@@ -33,6 +33,16 @@ def test_advice_lists_every_move_best_first(api):
 
 
 @pytest.mark.sqlite_only
+def test_a_limit_leaves_only_the_best_moves(api):
+    table = api.new_game()
+    ok(table.roll())
+    for path in ("/v1/advice?dice=22316&", f"{table.path}/advice?"):
+        whole = ok(api.get(path))
+        assert ok(api.get(f"{path}limit=2")) == whole | {"moves": whole["moves"][:2]}
+        assert ok(api.get(f"{path}limit=500")) == whole
+        assert list(ok(api.get(f"{path}limit=0"), 422)["errors"]) == ["limit"]
+
+
 def test_filled_categories_accept_any_name_and_may_repeat(api):
     assert ok(api.get("/v1/advice?filled=1-es&filled=szemét")) == ok(api.get("/v1/advice?filled=ones,chance"))
     assert ok(api.get("/v1/advice?filled=")) == ok(api.get("/v1/advice"))

@@ -40,9 +40,9 @@ def test_an_old_turn_is_corrected_even_after_the_end_and_the_winner_follows(api)
     ok(table.write("ones", "11123")), ok(table.write("twos", "11123")), ok(table.write("chance", "11123"))
     first = ok(table.correct(2, "Ones", "11123", table.seats[1], key="again"))
     assert (first["players"][1]["sheet"]["twos"], first["turn"]["number"]) == (None, 4)
-    ok(table.write("chance", "11123"))
+    ok(table.write("chance", "11123", token=table.seats[1]))
     for category in score("11123").keys() - {"ones", "chance"}:
-        ok(table.write(category, "11123")), ok(table.write(category, "11123"))
+        ok(table.write(category, "11123")), ok(table.write(category, "11123", token=table.seats[1]))
     assert table.read()["winners"] == [1, 2]
     game = ok(table.correct(4, "chance", "66666"))
     assert (game["status"], game["winners"], table.events()[-1]["winners"]) == ("finished", [2], [2])
@@ -67,15 +67,23 @@ def test_a_correction_rescores_a_later_joker_and_names_a_round_that_it_would_mak
 
 def test_only_the_host_and_the_seat_may_correct_a_turn(api, monkeypatch):
     table, thrown = api.new_game(dice_source="physical"), api.new_game()
-    ok(table.write("ones", "11123")), ok(table.write("ones", "11123")), thrown.play_turn()
+    ok(table.write("ones", "11123")), ok(table.write("ones", "11124")), thrown.play_turn()
     assert code(table.correct(1, "twos", 22222, table.seats[1])) == "not_allowed"
     assert [code(table.correct(number, "twos", 22222)) for number in (3, 4)] == ["cannot_undo", "not_found"]
     assert code(thrown.correct(1, "twos", 22222)) == "wrong_dice_source"
     ok(table.delete("/players/2"))
-    assert code(table.correct(2, "twos", 22222)) == "cannot_undo"
+    assert ok(table.correct(2, "twos", 22222, table.seats[1]))["players"][1]["total"] == 10
+    assert code(table.delete("/scores/2")) == "cannot_undo"
     monkeypatch.setattr(history, "MAX_EVENTS", 2)
     timed = api.new_game(adjustable_clock=True)
     assert code(table.correct(1, "twos", 22222)) == code(timed.set_clock(60)) == "history_full"
+
+
+def test_an_erased_seats_turn_cannot_be_changed(api):
+    anna, table = api.register("Cili"), api.new_game(open_seats=1, dice_source="physical", first_seat=3)
+    ok(table.join(bearer=anna["token"]), 201), ok(table.write("ones", "11123", token=anna["token"]))
+    api.delete(f"/v1/players/{anna['id']}", token=anna["token"])
+    assert code(table.correct(1, "twos", 22222)) == code(table.delete("/scores/1")) == "cannot_undo"
 
 
 def test_a_dry_run_gives_the_same_result_or_error_and_saves_nothing(api):

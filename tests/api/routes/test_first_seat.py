@@ -21,7 +21,7 @@ def test_the_first_seat_begins_each_round_and_a_rematch_does_not_inherit_it(api)
         (r, s) for r in range(1, 16) for s in (2, 3, 1)
     ]
     assert verified(table) == game
-    stats = ok(api.get(f"/v1/players/{anna['id']}"))["stats"]["kockapoker"]
+    stats = ok(api.get(f"/v1/players/{anna['id']}", token=anna["token"]))["stats"]["kockapoker"]
     assert (stats["games"], stats["best"]) == (1, game["players"][2]["total"])
     again = rematch_of(table).read()
     assert (again["turn"]["seat"], again["first_seat"], again["turn_seconds"]) == (1, None, 600)

@@ -18,7 +18,8 @@ def write_all(table):
     game = table.read()
     while turn := game["turn"]:
         sheet = game["players"][turn["seat"] - 1]["sheet"]
-        game = ok(table.write(next(category for category in sheet if sheet[category] is None), "22316"))
+        category = next(category for category in sheet if sheet[category] is None)
+        game = ok(table.post("/scores", {"category": category, "dice": "22316", "seat": turn["seat"]}))
     return game
 
 
@@ -45,6 +46,15 @@ def test_undoing_is_limited_but_the_game_can_still_be_finished(api, shorten):
         assert undone.json()["version"] <= 40
     assert (undone.status_code, code(undone)) == (409, "history_full")
     assert write_all(table)["status"] == "finished"
+
+
+@pytest.mark.parametrize("change", [lambda table: table.rename(1, "Panni"), lambda table: table.recover(1)])
+def test_renames_and_recoveries_have_the_limit_of_corrections(api, shorten, change):
+    shorten()
+    table = api.new_game(seat_recovery=True)
+    assert [change(table).status_code for _version in range(2, 40)] == [200] * 38
+    assert code(change(table)) == "history_full"
+    table.play_turn()
 
 
 def test_a_stored_game_that_is_longer_opens_plays_and_verifies(api, shorten):

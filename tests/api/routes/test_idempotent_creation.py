@@ -55,7 +55,7 @@ def test_a_registration_is_replayed_until_its_token_is_revoked(api, token, endin
     body = {"name": "Anna", "token": token}
     anna = ok(api.post("/v1/players", body), 201)
     path = f"/v1/players/{anna['id']}"
-    assert ok(api.post("/v1/players", body)) == anna == {"id": anna["id"], "name": "Anna", "token": token}
+    assert ok(api.post("/v1/players", body)) == anna == {"id": anna["id"], "public": False, **body}
     ok(api.request("PATCH", path, {"name": "Panni"}, token=token))
     assert ok(api.post("/v1/players", body))["id"] == anna["id"]
     assert code(api.post("/v1/players", body | {"name": "Panni"})) == "invalid_input"
@@ -83,5 +83,7 @@ def test_an_apps_idempotency_key_gives_the_first_response_until_the_key_is_repla
     assert len({game["id"] for game in [first.json(), *others]}) == 3
 
 
-def test_without_an_app_an_idempotency_key_is_still_ignored(api):
-    assert len({ok(api.post("/v1/games", GAME, key="1"), 201)["id"] for _game in range(2)}) == 2
+def test_each_players_idempotency_keys_are_their_own(api):
+    anna, bela = api.register("Anna")["token"], api.register("Béla")["token"]
+    first, again, other = (ok(api.post("/v1/games", GAME, token=t, key="1"), 201) for t in (anna, anna, bela))
+    assert (again, other["id"] == first["id"]) == (first, False)

@@ -43,6 +43,44 @@ def test_a_game_ended_by_a_resignation_has_its_winner_in_the_last_odds(api):
     assert table.read("/review")["odds"][-1]["win"] == {str(seat): seat in winners for seat in (1, 2, 3)}
 
 
+@pytest.mark.usefixtures("odds_dir")
+def test_a_latecomer_has_odds_from_their_arrival_and_a_review(api):
+    table = api.new_game(["Anna"])
+    seen = [wins(table) | {"2": 0}]
+    for turn in range(1, 31):
+        if turn == 3:
+            ok(table.add_latecomer("Béla"), 201), ok(table.rename(2, "Bence"))
+            assert 0 < wins(table)["2"] < 1
+        table.play_turn()
+        seen.append({"2": 0} | wins(table))
+    review = table.read("/review")
+    assert [point["win"] for point in review["odds"]] == seen
+    assert [player["seat"] for player in review["players"]] == [1, 2]
+    for player in review["players"]:
+        assert player["par"] + player["luck"] - player["mistakes"] == pytest.approx(player["total"])
+
+
+@pytest.mark.usefixtures("odds_dir")
+def test_a_win_by_forfeit_is_certain_and_has_no_sheet_to_review(api):
+    table = api.new_game()
+    table.play_turn(), table.play_turn(), ok(table.delete("/players/1"))
+    game, review = ok(table.delete("/players/2")), table.read("/review")
+    assert wins(table) == review["odds"][-1]["win"] == {"1": 0, "2": 1}
+    assert [p["expected_total"] for p in table.read("/odds")["players"]] == [
+        p["total"] for p in game["players"]
+    ]
+    assert review["players"] == []
+
+
+@pytest.mark.usefixtures("odds_dir")
+def test_points_without_dice_give_the_odds_and_advice_of_dice_that_pay_them(api):
+    with_dice, without = (api.new_game(dice_source="physical") for _game in range(2))
+    ok(with_dice.write("full_house", "66655")), ok(with_dice.write("ones", "66655"))
+    ok(without.write("full_house", points=25)), ok(without.write("ones", points=0))
+    for part in ("/odds", "/advice?dice=22316"):
+        assert without.read(part) == with_dice.read(part)
+
+
 def test_games_that_have_no_odds_say_why(api):
     assert code(api.get(f"{api.new_game(ruleset='yatzy').path}/odds")) == "not_available"
     table = api.new_game(["Anna"], open_seats=1)

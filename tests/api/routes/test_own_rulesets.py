@@ -70,7 +70,7 @@ def test_a_scoring_endpoint_serves_them_and_their_own_names_win(start):
 
 def test_a_game_has_bots_statistics_and_house_rules(start):
     api = start(ours=OUR_GAME)
-    anna = api.register("Anna")
+    anna = api.register("Anna", public=True)
     for house_rules in (None, {"rolls_per_turn": 3}):
         table = api.new_game([{"bot": "optimal"}], open_seats=1, ruleset="ours", house_rules=house_rules)
         ok(table.join(bearer=anna["token"]), 201), ok(table.roll(token=anna["token"]))

@@ -6,6 +6,7 @@ from kockapoker.rules.times import add_seconds
 from kockapoker.settings import database_url
 from kockapoker.store.migrate import connect
 from tests.support.api import Table, code, ok
+from tests.support.apps import App
 from tests.support.database import contents
 
 
@@ -47,15 +48,31 @@ def test_only_their_own_token_changes_a_player_or_lists_their_games(api):
             code(api.request(method, path(anna) + part, body, token)) for token in (None, "x", other["token"])
         ]
         assert codes == ["token_required", "token_invalid", "not_allowed"]
-    assert ok(api.get(path(anna))) == {"id": anna["id"], "name": "Anna", "stats": {}, "unfinished": 0}
+    unchanged = {"id": anna["id"], "name": "Anna", "public": False, "stats": {}, "unfinished": 0}
+    assert ok(api.get(path(anna), token=anna["token"])) == unchanged
 
 
-def test_a_new_name_applies_to_future_games(api):
+def test_a_token_or_a_session_finds_out_whose_it_is(api):
+    anna, app = api.register("Anna"), App(api, api.database_url)
+    play(api, anna, ruleset="kockapoker_junior")
+    session = ok(api.post(f"{path(anna)}/sessions", token=anna["token"]), 201)
+    user = app.log_in("17", name="Béla")
+    for player_id, token in (
+        (anna["id"], anna["token"]),
+        (anna["id"], session["token"]),
+        (user["player_id"], user["token"]),
+    ):
+        assert ok(api.get("/v1/me", token=token)) == ok(api.get(f"/v1/players/{player_id}", token=token))
+    codes = [code(api.get("/v1/me", token=token)) for token in (None, api.new_game().host, app.key)]
+    assert codes == ["token_required", "token_invalid", "not_allowed"]
+
+
+def test_a_new_name_applies_to_future_games_but_not_to_a_rematch(api):
     anna = api.register("Anna")
     table, tokens = seat(api, anna)
     assert ok(api.request("PATCH", path(anna), {"name": "Panni"}, anna["token"]))["name"] == "Panni"
     assert table.play_out(tokens)["players"][0]["name"] == "Anna"
-    assert ok(table.post("/rematch"), 201)["players"][0]["name"] == "Panni"
+    assert ok(table.post("/rematch"), 201)["players"][0]["name"] == "Anna"
     assert seat(api, anna)[0].read()["players"][0]["name"] == "Panni"
 
 
@@ -91,7 +108,7 @@ def test_own_games_are_those_in_which_the_player_sits(api):
 
 
 def test_statistics_count_full_sheets_of_plain_games_and_wins_against_somebody(api):
-    anna, bela = api.register("Anna"), api.register("Béla")
+    anna, bela = api.register("Anna", public=True), api.register("Béla", public=True)
     alone, together = play(api, anna), play(api, anna, bela)
     play(api, anna, house_rules={"rolls_per_turn": 1})
     real, _tokens = seat(api, anna, dice_source="physical")
@@ -114,7 +131,7 @@ def test_statistics_count_full_sheets_of_plain_games_and_wins_against_somebody(a
 
 
 def test_the_leaderboard_shows_each_players_best_of_the_period(own_api, monkeypatch):
-    players = [own_api.register(name) for name in ("Anna", "Béla", "Csilla")]
+    players = [own_api.register(name, public=True) for name in ("Anna", "Béla", "Csilla")]
     results = []
     for days_ago in (40, 20, 3, 0.5):
         monkeypatch.setattr(commands, "now", lambda days=days_ago: add_seconds(now(), -days * 86400))
@@ -143,7 +160,7 @@ def test_the_leaderboard_shows_each_players_best_of_the_period(own_api, monkeypa
 def test_equal_totals_share_a_rank_across_pages(own_api, monkeypatch):
     monkeypatch.setattr("kockapoker.play.tokens.new_seed", lambda: "00" * 32)  # Everyone gets the same dice.
     for name in ("Anna", "Béla"):
-        play(own_api, own_api.register(name))
+        play(own_api, own_api.register(name, public=True))
     first = ok(own_api.get("/v1/leaderboard?limit=1"))
     entries = first["entries"] + ok(own_api.get(f"/v1/leaderboard?cursor={first['next_cursor']}"))["entries"]
     assert sorted((entry["rank"], entry["name"]) for entry in entries) == [(1, "Anna"), (1, "Béla")]
@@ -157,7 +174,7 @@ def all_rows(url):
 
 
 def test_after_erasure_the_name_is_in_no_response_and_no_table(own_api):
-    api, player = own_api, own_api.register("Zebulon")
+    api, player = own_api, own_api.register("Zebulon", public=True)
     finished, tokens = seat(api, player, others=["Anna"], visibility="public")
     first_response = finished.roll(key="k")
     ok(finished.write("chance"))

@@ -56,7 +56,7 @@ def test_a_players_own_entry_is_the_one_on_the_board_of_each_period(open_app, ne
     api = Api(app=served)
     # These are each player's totals, with their age in days.
     totals = [[(300, 9), (150, 0)], [(200, 0)], [(250, 3), (200, 0)], [(280, 40)], [(100, 0)], []]
-    ids = [api.register(f"Player {number}")["id"] for number in range(len(totals))]
+    ids = [api.register(f"Player {number}", public=True)["id"] for number in range(len(totals))]
     for player_id, own in zip(ids, totals, strict=True):
         for total, days in own:
             result = Result(

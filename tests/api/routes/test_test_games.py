@@ -108,7 +108,7 @@ def test_no_retry_or_rematch_brings_chosen_dice_into_an_ordinary_game(api, app):
 
 
 def test_a_test_game_never_counts_for_a_public_player(api, app):
-    anna = api.register("Anna")
+    anna = api.register("Anna", public=True)
     own = api.post("/v1/games", {"players": [{"player_id": anna["id"]}], "seed": "a"}, token=anna["token"])
     joined, abandoned = (api.new_game(["Béla"], open_seats=1, seed="a") for _game in range(2))
     of_an_app = app.new_game("Béla", open_seats=1, seed="a", rated=True)

@@ -47,9 +47,8 @@ def test_a_reroll_cannot_cheat(api):
     assert refused(table, lambda: table.roll({"keep": dice})) == "nothing_to_roll"
     assert refused(table, lambda: table.roll({"dice": "66666"})) == "wrong_dice_source"
     assert refused(table, lambda: table.write("yahtzee", dice="66666")) == "wrong_dice_source"
-    assert (
-        refused(table, lambda: table.post("/scores", {"category": "ones", "points": 50})) == "invalid_input"
-    )
+    for points in (0, 50):
+        assert refused(table, lambda points=points: table.write("ones", points=points)) == "wrong_dice_source"
 
 
 @pytest.mark.parametrize(
