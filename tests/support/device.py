@@ -115,6 +115,9 @@ class Device:
     def tap(self, name):
         self.button(name).click()
 
+    def stop_playing(self, name):
+        self.tap("Menu"), self.tap(f"{name} stops here"), self.tap("Stop here")
+
     def sees(self, text):
         expect(
             self.page.locator("#app, dialog, #toast, #connection")

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.api import Api
 from tests.support.chromium import CHROMIUM, launch_chromium
 from tests.support.device import HOME_NETWORK, NODE_MODULES, PHONE, Device
 from tests.support.server import Server
@@ -11,6 +12,12 @@ WAIT_MS = 20_000  # This only keeps a broken test from hanging.
 def webui_server(tmp_path_factory, odds_dir):
     with Server(tmp_path_factory.mktemp("table"), env={"KOCKAPOKER_CACHE_DIR": str(odds_dir)}) as server:
         yield server
+
+
+@pytest.fixture
+def api(webui_server):
+    with Api(webui_server.url) as client:
+        yield client
 
 
 @pytest.fixture

@@ -19,12 +19,6 @@ COVERS_A_BOX = """(notice) => [...document.querySelectorAll(".tile")].some((tile
 })"""
 
 
-@pytest.fixture
-def api(webui_server):
-    with Api(webui_server.url) as client:
-        yield client
-
-
 def test_notices_wait_for_each_other_and_cover_no_box(device, api):
     table = api.new_game(["Anna"], open_seats=1, first_seat=1)
     ok(table.join("Béla"), 201)

@@ -40,6 +40,8 @@ export const create = (body) =>
 export const join = (id, body) => request("POST", gameUrl(id, "/players"), { body });
 
 export const game = (id) => request("GET", gameUrl(id));
+/** Fetches a game that may have been removed, in which case it returns null. */
+export const findGame = (id) => game(id).catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
 export const rights = (id, token) => request("GET", gameUrl(id, "/me"), { headers: bearer(token) });
 export const turnWith = (game, dice) => request("GET", gameUrl(game.id, "/turns/current", { dice }));
 export const events = (id, after) =>

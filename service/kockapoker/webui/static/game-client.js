@@ -146,15 +146,28 @@ export class GameClient {
     return turns;
   }
 
-  /** The players that this device moves for. A seat that was freed may now belong to somebody else. */
-  get mine() {
+  wasTimedOut({ turn }) {
+    return this.events.some((event) => event.type === "timed_out" && event.turn === turn);
+  }
+
+  /** The players whose seats this device holds. A seat that was freed may now belong to somebody else. */
+  get held() {
     const { seats, since } = this.membership;
     const freed = this.events
       .filter(({ type, seq }) => type === "left" && seq > since)
       .map(({ seat }) => seat);
-    return this.game.players.filter(
-      ({ seat, resigned }) => seats.includes(seat) && !freed.includes(seat) && !resigned,
-    );
+    return this.game.players.filter(({ seat }) => seats.includes(seat) && !freed.includes(seat));
+  }
+
+  /** The players that this device moves for. */
+  get mine() {
+    return this.held.filter(({ resigned }) => !resigned);
+  }
+
+  /** Whether this is the host's device, and every person in the game plays on it. */
+  get hostsEverybody() {
+    const { host, seats } = this.membership;
+    return Boolean(host) && this.game.players.every(({ seat, bot }) => bot || seats.includes(seat));
   }
 
   get isMyTurn() {

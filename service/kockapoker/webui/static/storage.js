@@ -29,6 +29,7 @@ export function saveItem(key, value) {
  * - `joining` is a join request that has had no response yet. If it is cancelled, its token moves to
  *   `unconfirmedToken`, since the request may have arrived.
  * - `warned` says that the player knows that this browser does not save the seat.
+ * - `accepted` says that the player wants this rematch, and `playsOn` that they play on after winning.
  * - `draft` is the part of the current turn that has not been sent.
  * - `summary` is for the list on the start page.
  * - `told` is the version up to which events have been reported to the player.

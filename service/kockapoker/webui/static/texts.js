@@ -27,7 +27,7 @@ export const otherLanguage = () => Object.entries(LANGUAGES).find(([code]) => co
 /** Switches without a reload, which would lose every seat if the browser refuses storage. */
 export async function switchLanguage(code) {
   saveItem("language", code);
-  history.replaceState(null, "", `?lang=${code}${location.hash}`);
+  history.replaceState(history.state, "", `?lang=${code}${location.hash}`);
   await loadTexts();
   dispatchEvent(new Event("hashchange")); // This opens the current screen again.
 }

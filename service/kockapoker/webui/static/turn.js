@@ -112,7 +112,11 @@ export async function write(client, category) {
   saveMembership(client.id, { draft: null }); // Clear the draft, or an undo would restore it.
 }
 
-export const canUndo = (client) => client.written.length > 0 && mayRevise(client, client.written.at(-1).seat);
+export function canUndo(client) {
+  const last = client.written.at(-1);
+  if (!last || client.game.forfeited || client.player(last.seat).resigned) return false;
+  return mayRevise(client, last.seat);
+}
 
 export async function undo(client) {
   const [seen, last] = [client.game, client.written.at(-1)];

@@ -11,8 +11,8 @@ import { keypad, typedDice } from "./keypad.js";
 export function mayRevise(client, seat) {
   const { game, membership } = client;
   if (!client.hasRealDice || game.status === "abandoned" || game.rematch_id) return false;
-  if (client.player(seat).resigned || client.latest("erased", seat)) return false;
-  return Boolean(membership.host) || client.mine.some((player) => player.seat === seat);
+  if (client.latest("erased", seat)) return false;
+  return Boolean(membership.host) || client.held.some((player) => player.seat === seat);
 }
 
 /** Returns the attributes of a button that corrects this box. */

@@ -1,13 +1,13 @@
 // The game's menu and its dialogs.
 
-import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { fullLink } from "../links.js";
 import { otherLanguage, switchLanguage, t } from "../texts.js";
 import { soundSwitch } from "./attention.js";
 import { setClock } from "./clock.js";
-import { confirm, openDialog } from "./dialog.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { abandon, stopPlaying } from "./leaving.js";
 import { openHistory } from "./news.js";
 import { practiceSwitch } from "./practice.js";
 import { openRules } from "./rules.js";
@@ -22,8 +22,12 @@ export function languageButton(classes) {
 export function openMenu(client) {
   const item = (sign, label, attributes) =>
     button(".button.item", attributes, emoji(sign), h("span", {}, label));
-  const opening = (sign, label, onclick) => item(sign, label, { onclick });
-  const sending = (sign, label, onclick) => item(sign, label, client.action("", onclick));
+  const closing = (then) => () => {
+    closeDialog();
+    return then();
+  };
+  const opening = (sign, label, onclick) => item(sign, label, { onclick: closing(onclick) });
+  const sending = (sign, label, onclick) => item(sign, label, client.action("", closing(onclick)));
   const watch = () => openShare(client, t("let_watch"), t("watch_link"), fullLink({ game: client.id }));
   openDialog(t("menu"), () => [
     practiceSwitch(client.redraw),
@@ -38,18 +42,7 @@ export function openMenu(client) {
     languageButton(".button.item"),
     client.mine
       .filter(({ sheet }) => Object.values(sheet).includes(null))
-      .map((player) => sending("🏳️", t("resign", player), () => resign(client, player))),
+      .map((player) => sending("🏳️", t("resign", player), () => stopPlaying(client, player))),
     client.membership.host && sending("🛑", t("abandon"), () => abandon(client)),
   ]);
-}
-
-export async function abandon(client) {
-  if (!(await confirm(t("abandon_title"), t("abandon_about"), t("abandon_yes")))) return;
-  // In the lobby this uses If-Match, or it could end a game that has just begun.
-  await client.send("menu", client.game.turn ? api.abandon : api.abandonLobby);
-}
-
-async function resign(client, player) {
-  if (!(await confirm(t("resign_title", player), t("resign_about"), t("resign_yes")))) return;
-  await client.send("menu", api.resign, player.seat);
 }

@@ -13,16 +13,7 @@ import { bonusesOf, isOwn, levelOf, describeEvent } from "./words.js";
 const MAX_TURNS_SHOWN = 3;
 const AWAY_MS = 15_000;
 // The screen itself shows the other types.
-const EASY_TO_MISS = [
-  "left",
-  "timed_out",
-  "resigned",
-  "erased",
-  "undone",
-  "corrected",
-  "clock_changed",
-  "rematched",
-];
+const EASY_TO_MISS = ["left", "timed_out", "resigned", "erased", "undone", "corrected", "clock_changed"];
 
 const reading = new WeakSet(); // This holds the clients whose dialog of missed events is open.
 
@@ -32,7 +23,9 @@ export function showNews(client, before) {
   const words = (some) => some.map((event) => describeEvent(client, event)).join(" ");
   const fresh = events.slice(before.version);
   const isNoted = (event) =>
-    isNotable(event) || (event.type === "scored" && bonusesOf(client, event).length > 0);
+    isNotable(event) ||
+    (event.type === "scored" && bonusesOf(client, event).length > 0) ||
+    (event.type === "rematched" && !client.busy);
   const isSpoken = (event) => !isNoted(event) && !(event.type === "rolled" && client.player(event.seat).bot);
   const isNewTurn = game.turn && game.turn.number !== before.turn?.number;
   const spoken = [words(fresh.filter(isSpoken)), isNewTurn && t("turn_of", client.player(game.turn.seat))];
@@ -60,9 +53,9 @@ export function openHistory(client) {
 
 const isNotable = ({ type }) => EASY_TO_MISS.includes(type);
 
-function unread(client) {
-  return client.events.slice(client.membership.told ?? client.game.version).filter(isNotable);
-}
+/** Returns the version up to which the player knows the game. A rematch may have begun without them. */
+const toldUpTo = ({ membership, game }) => membership.told ?? (game.rematch_of ? 0 : game.version);
+const unread = (client) => client.events.slice(toldUpTo(client)).filter(isNotable);
 
 /** Returns whether an event needs a dialog, because it is old or it cost the player a turn or a seat. */
 function wasMissed(client, event) {
@@ -71,17 +64,14 @@ function wasMissed(client, event) {
 }
 
 async function showMissed(client) {
-  const from = client.membership.told;
-  const isScoredByClock = (event) =>
-    event.type === "scored" && client.events.some((e) => e.type === "timed_out" && e.turn === event.turn);
-  reading.add(client);
-  await openDialog(t("while_away"), () => [
-    list(
-      client,
-      client.events.slice(from).filter((event) => isNotable(event) || isScoredByClock(event)),
-    ),
+  const from = toldUpTo(client);
+  const isListed = (event) => isNotable(event) || (event.type === "scored" && client.wasTimedOut(event));
+  const draw = () => [
+    list(client, client.events.slice(from).filter(isListed)),
     button(".button.primary", { onclick: () => closeDialog(), autofocus: true }, t("understood")),
-  ]);
+  ];
+  reading.add(client);
+  await openDialog(t("while_away"), draw, { lasting: true });
   reading.delete(client);
   markTold(client);
 }
@@ -95,8 +85,6 @@ function list(client, events) {
   const line = (event) => h("li", { "data-type": event.type }, describeEvent(client, event));
   return h("ul.stack.news", {}, events.map(line));
 }
-
-export const isReading = (client) => reading.has(client);
 
 /** Lists the other players' turns since the current player's last one, since robots move too fast to see. */
 export function latestTurns(client, turns = client.written.slice(-shownTurns(client))) {

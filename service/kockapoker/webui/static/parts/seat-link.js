@@ -39,7 +39,7 @@ export async function warnIfNotSaved(client) {
   const mayLose = mine.length > 0 && (game.status === "waiting" || game.status === "playing");
   if (!mayLose || membership.warned || !isOnlyInMemory(id)) return;
   saveMembership(id, { warned: true });
-  if (await confirm(t("unsaved_title"), t("unsaved_about"), t("unsaved_yes"))) await offerSeat(client);
+  if (await confirm(t("unsaved_title"), t("unsaved_about"), t("unsaved_yes"), { lasting: true })) await offerSeat(client);
 }
 
 export async function takeSeat(client, token) {
@@ -55,7 +55,7 @@ export async function takeSeat(client, token) {
       names: names(playing),
     });
     const warning = client.membership.host && !rights.host ? ` ${t("swap_host")}` : "";
-    if (!(await confirm(t("swap_title"), about + warning, t("swap_yes")))) return;
+    if (!(await confirm(t("swap_title"), about + warning, t("swap_yes"), { lasting: true }))) return;
   }
   storeMembership(client, { ...rights, seatTokens: {} });
   toast(playing.length > 0 ? t("seat_taken", { names: names(playing) }) : t("host_taken"));
@@ -75,8 +75,9 @@ export async function findOwnSeat(client) {
   if (client.membership.token || client.game.status === "waiting") return;
   const earlier = knownGames()
     .filter(({ names }) => client.game.players.every(({ name }) => names.includes(name)))
-    .map(({ id }) => membershipOf(id));
-  const byToken = new Map(earlier.map((membership) => [membership.token, membership]));
+    .map(({ id }) => id);
+  const memberships = [client.game.rematch_of, ...earlier].map(membershipOf).filter(({ token }) => token);
+  const byToken = new Map(memberships.map((membership) => [membership.token, membership]));
   for (const { token, seatTokens } of [...byToken.values()].slice(0, MAX_TOKENS_TRIED)) {
     const rights = await rightsOf(client, token);
     if (rights) return storeMembership(client, { ...rights, seatTokens });

@@ -1,6 +1,6 @@
 // Describes each of the game's events in words.
 
-import { listText, pointsText, t } from "../texts.js";
+import { pointsText, t } from "../texts.js";
 
 const TIMEOUTS_TO_RESIGN = 3;
 
@@ -14,6 +14,7 @@ export function describeEvent(client, event) {
       return t("news_joined", { name });
     case "left":
       if (isOwn(client, event)) return t("news_you_left");
+      if (event.timed_out) return t("news_stopped_waiting", { name });
       return event.by_host ? t("news_removed", { name }) : t("news_left", { name });
     case "started":
       return [t("news_started", client.player(event.seats[0])), graceText(client)].filter(Boolean).join(" ");
@@ -34,15 +35,19 @@ export function describeEvent(client, event) {
       return event.turn_seconds ? t("news_clock", { seconds: event.turn_seconds }) : t("news_no_clock");
     case "resigned":
       if (event.reason === "timed_out") return t("news_dropped", { name });
+      if (event.reason === "declined") return t("news_declined", { name });
       return event.reason === "erased" ? t("news_left", { name }) : t("news_resigned", { name });
     case "erased":
       return t("news_erased");
     case "finished":
-      return t("news_finished");
+      if (event.forfeited) return t("news_forfeit", client.player(event.winners[0]));
+      return client.latest("resigned") ? t("news_finished_by_some") : t("news_finished");
     case "abandoned":
-      return event.reason === "host" ? t("news_ended") : endedWithoutPeople(client);
+      if (event.reason === "host") return t("news_ended");
+      if (event.reason === "declined") return t("news_lapsed");
+      return client.latest("started") ? t("news_no_humans") : t("news_no_match");
     case "rematched":
-      return [t("news_rematched"), leftOut(client)].filter(Boolean).join(" ");
+      return t("news_rematched");
   }
 }
 
@@ -59,14 +64,9 @@ export function bonusesOf(client, { seq, seat, bonuses }) {
     .map((bonus) => t("news_bonus", bonus));
 }
 
-export function leftOut(client) {
-  const out = client.game.players.filter(({ seat, resigned }) => resigned || client.latest("erased", seat));
-  return out.length > 0 && t("left_out", { names: listText(out.map(({ name }) => name)) });
-}
-
-/** Returns the text that replaces a resigned seat's total. */
+/** Returns the word that goes with a resigned seat's total. */
 export function resignedMark(client, seat) {
-  const marks = { timed_out: t("timed_out_mark"), erased: t("left_mark") };
+  const marks = { timed_out: t("timed_out_mark"), erased: t("left_mark"), declined: t("declined_mark") };
   return marks[client.latest("resigned", seat).reason] ?? t("resigned_mark");
 }
 
@@ -98,8 +98,6 @@ function isLastWarning(client, { seq, seat }) {
   const inTime = own.findLast(({ type, turn }) => type === "scored" && !late.has(turn))?.turn ?? 0;
   return [...late].filter((turn) => turn > inTime).length === TIMEOUTS_TO_RESIGN - 1;
 }
-
-const endedWithoutPeople = (client) => (client.latest("started") ? t("news_no_humans") : t("news_no_match"));
 
 function graceText({ events: [{ grace_seconds: seconds, turn_seconds: hasClock }] }) {
   return seconds > 0 && hasClock && t("news_grace", { seconds });

@@ -6,8 +6,10 @@ import { saveMembership } from "../storage.js";
 import { toast } from "../notices.js";
 import { keepAwake } from "../parts/attention.js";
 import { runClock } from "../parts/clock.js";
-import { closeAllDialogs, redrawDialogs } from "../parts/dialog.js";
-import { isReading, showNews } from "../parts/news.js";
+import { closePassingDialogs, redrawDialogs } from "../parts/dialog.js";
+import { offerWin } from "../parts/leaving.js";
+import { showNews } from "../parts/news.js";
+import { askToPlay, followSeries } from "../parts/rematch.js";
 import { findOwnSeat, takeSeat, warnIfNotSaved } from "../parts/seat-link.js";
 import { GameClient } from "../game-client.js";
 import { t } from "../texts.js";
@@ -36,7 +38,7 @@ export async function openGame(id, { invite, token }, leaving) {
       invite = null;
       dropSecrets();
     }
-    if (game.status !== before.status && !isReading(client)) closeAllDialogs();
+    if (game.status !== before.status) closePassingDialogs();
     if (game.players.length !== before.players.length) ignoreDoubleTap(); // The lobby's buttons have moved.
 
     if (invite) drawJoin(client, invite);
@@ -49,6 +51,8 @@ export async function openGame(id, { invite, token }, leaving) {
     if (membership.token && membership.summary?.updated !== game.updated_at) saveSummary(client);
     if (game.turn) syncTypedDice(client);
     warnIfNotSaved(client);
+    askToPlay(client);
+    offerWin(client);
   }
 
   leaving.addEventListener("abort", () => {
@@ -59,7 +63,7 @@ export async function openGame(id, { invite, token }, leaving) {
   await client.load();
   finishJoining(client); // A reload may have interrupted a join.
   runClock(client);
-  await Promise.all([token ? takeSeat(client, token) : findOwnSeat(client), client.follow()]);
+  await Promise.all([token ? takeSeat(client, token) : findOwnSeat(client), client.follow(), followSeries(client)]);
 }
 
 function saveSummary({ id, game, rules, mine, membership }) {

@@ -6,7 +6,7 @@ import { fullLink } from "../links.js";
 import { headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
 import { confirm } from "../parts/dialog.js";
-import { abandon } from "../parts/menu.js";
+import { abandon } from "../parts/leaving.js";
 import { avatar } from "../parts/pictures.js";
 import { offerSeat } from "../parts/seat-link.js";
 import { shareBox } from "../parts/share.js";

@@ -78,7 +78,7 @@ function standing(client, player) {
     "li",
     { class: colourOf(seat), "aria-current": seat === client.game.turn.seat || null },
     h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && h("span.level", {}, ` · ${levelOf(player)}`)),
-    avatar(player),
-    resigned ? h("small", {}, resignedMark(client, seat)) : h("b", {}, total),
+    resigned ? h("small", {}, resignedMark(client, seat)) : avatar(player),
+    h("b", {}, total),
   );
 }

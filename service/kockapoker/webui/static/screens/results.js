@@ -5,16 +5,15 @@ import { button, h } from "../dom.js";
 import { emoji, emojiOr } from "../emoji.js";
 import { pause } from "../http.js";
 import { link } from "../links.js";
-import { membershipOf, saveMembership } from "../storage.js";
 import { headline, show } from "../page.js";
 import { chart } from "../parts/chart.js";
-import { confirm } from "../parts/dialog.js";
 import { latestTurns, openHistory } from "../parts/news.js";
 import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
+import { hasLapsed, rematchControls } from "../parts/rematch.js";
 import { sheet } from "../parts/sheet.js";
 import { testNotice } from "../parts/test-notice.js";
-import { leftOut, levelOf, resignedMark, describeEvent } from "../parts/words.js";
+import { levelOf, resignedMark, describeEvent } from "../parts/words.js";
 import { listText, pointsText, t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
 
@@ -22,12 +21,11 @@ const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
 const CONFETTI = 14;
 const ODDS_POLL_MS = 3000;
 const MAX_ODDS_POLLS = 60;
-const GRACE_SECONDS = 120;
 
 export function drawResults(client) {
   const { game } = client;
   const finished = game.status === "finished";
-  const title = finished ? verdict(client) : t("abandoned");
+  const title = finished ? verdict(client) : hasLapsed(game) ? t("lapsed") : t("abandoned");
   const ranked = [...game.players].sort(
     (a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity) || a.seat - b.seat,
   );
@@ -36,8 +34,7 @@ export function drawResults(client) {
     {},
     Array.from({ length: CONFETTI }, (_, n) => h(`i.colour-${n % 6}`)),
   );
-  const ending = game.forfeited ? t("won_by_forfeit") : leftOut(client);
-  const note = finished ? ending : describeEvent(client, client.latest("abandoned"));
+  const note = (!finished || game.forfeited) && describeEvent(client, client.latest(game.status));
   show(
     "results",
     { title },
@@ -55,7 +52,7 @@ export function drawResults(client) {
         ),
         note && h("p", {}, note),
         testNotice(game),
-        finished && rematchButton(client),
+        rematchControls(client),
         canUndo(client) &&
           button(
             ".button",
@@ -93,14 +90,14 @@ function rankLine(client, player, finished) {
     rank ? { role: "img", "aria-label": `${rank}.` } : {},
     rank && emojiOr(MEDALS[rank], `${rank}.`),
   );
-  const points = player.resigned ? resignedMark(client, player.seat) : pointsText(player.total);
+  const remark = player.resigned ? resignedMark(client, player.seat) : levelOf(player);
   return h(
     "li.row",
     {},
     finished && rankBadge,
     avatar(player),
-    h("span.names.grow", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player))),
-    h("b", {}, points),
+    h("span.names.grow", {}, h("bdi", {}, player.name), remark && h("small", {}, remark)),
+    h("b", {}, pointsText(player.total)),
   );
 }
 
@@ -138,34 +135,4 @@ async function waitForOdds(client) {
     const answer = await api.review(client.game);
     if (answer.odds || polls === MAX_ODDS_POLLS) return answer;
   }
-}
-
-function rematchButton(client) {
-  const takesPart = client.membership.host || client.mine.length > 0;
-  const begun = client.game.rematch_id;
-  const mayAsk = takesPart && (client.game.allow_rematch || client.membership.host);
-  if (!mayAsk && !begun) return null;
-  const label = !begun ? t("rematch") : client.mine.length > 0 ? t("rematch_join") : t("rematch_watch");
-  return button(
-    ".button.primary",
-    client.action("rematch", () => enterRematch(client, takesPart)),
-    label,
-  );
-}
-
-async function enterRematch(client, takesPart) {
-  const { game } = client;
-  const warnings = [client.hasRealDice && t("rematch_ends_undo"), leftOut(client)].filter(Boolean);
-  const asks = !game.rematch_id && warnings.length > 0;
-  if (asks && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes")))) return;
-  const { token, host, seatTokens } = client.membership;
-  const seats = client.mine.map(({ seat }) => seat);
-  // The next seat begins. The first turns get extra time, since the others have yet to open the game.
-  const body = { first_seat: client.latest("started").seats[1], grace_seconds: game.turn_seconds && GRACE_SECONDS };
-  await client.runExclusive("rematch", async () => {
-    const id = game.rematch_id ?? (await api.rematch(game, token, body)).id;
-    // Seats keep their numbers in a rematch, and tokens their rights.
-    if (takesPart && !membershipOf(id).token) saveMembership(id, { token, host, seats, seatTokens });
-    location.assign(link({ game: id }));
-  });
 }

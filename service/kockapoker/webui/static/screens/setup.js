@@ -4,7 +4,8 @@ import * as api from "../api.js";
 import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { replaceLocation } from "../links.js";
-import { loadItem, saveItem, saveMembership } from "../storage.js";
+import { hostGame } from "../new-game.js";
+import { loadItem, saveItem } from "../storage.js";
 import { explain, headline, show } from "../page.js";
 import { CLOCKS } from "../parts/clock.js";
 import { errorLine, form, nameInput, numbers, invalidAttributes, select, toggle } from "../parts/fields.js";
@@ -45,18 +46,9 @@ export async function openSetup(mode) {
     draw(); // The optimal robot may first need its table built, which takes a while.
     const names = people.map(({ name }) => name.trim());
     try {
-      const game = await api.create({ ...newGame(mode, names, fields), ...rulesOf(rules(), fields) });
-      const seats = game.players.filter(({ bot }) => !bot).map(({ seat }) => seat);
-      const seatTokens = Object.fromEntries(seats.map((seat) => [seat, game.tokens.seats[seat - 1]]));
-      saveMembership(game.id, {
-        token: game.tokens.host,
-        host: true,
-        seats,
-        seatTokens,
-        invite: game.invite_code,
-      });
+      const game = await hostGame({ ...newGame(mode, names, fields), ...rulesOf(rules(), fields) });
       saveItem(`setup:${mode.id}`, { names, chosen: fields });
-      replaceLocation({ game: game.id });
+      replaceLocation({ game });
     } catch (error) {
       [formError, sending] = [explain(error), false];
       invalidPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
