@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 
@@ -115,8 +116,28 @@ class Device:
     def tap(self, name):
         self.button(name).click()
 
+    def shorten_wait(self):
+        """Make the page offer a way past an absent player after a second instead of a minute."""
+        script = self.client.get("/table/parts/absence.js").text
+        assert "WAIT_MS = 60_000" in script
+        body = script.replace("WAIT_MS = 60_000", "WAIT_MS = 1000")
+        self.page.route(
+            "**/absence.js", lambda route: route.fulfill(body=body, content_type="text/javascript")
+        )
+        return self
+
+    def double_tap(self, target, changed):
+        """Tap a target, and tap the same spot again as soon as `changed` is in view."""
+        target.click(trial=True)
+        spot = target.bounding_box()
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 5)
+        for _tap in range(2):
+            self.page.touchscreen.tap(spot["x"] + spot["width"] / 2, spot["y"] + 8)
+            expect(changed).to_be_visible()
+        self.page.clock.resume()
+
     def stop_playing(self, name):
-        self.tap("Menu"), self.tap(f"{name} stops here"), self.tap("Stop here")
+        self.tap("Menu"), self.tap("Players"), self.tap(f"Stop here: {name}"), self.tap("Stop here")
 
     def sees(self, text):
         expect(
@@ -190,7 +211,7 @@ class Device:
         if self.game_id not in self.tokens:
             saved = "id => JSON.parse(localStorage[`kockapoker:game:${id}`]).token"
             self.tokens[self.game_id] = self.page.evaluate(saved, self.game_id)
-        headers = {"Authorization": f"Bearer {self.tokens[self.game_id]}"}
+        headers = {"Authorization": f"Bearer {self.tokens[self.game_id]}", "Idempotency-Key": str(uuid4())}
         response = self.client.request(
             method, f"/v1/games/{self.game_id}{path}", json=body or {}, headers=headers
         )

@@ -74,16 +74,16 @@ def test_the_dice_tumble_unless_motion_is_reduced(device, motion, tumbling):
 def test_names_are_shown_as_text_and_long_ones_fit(device):
     names = ["<img src=x onerror=alert(1)>", "{box} $& </b>", "W" * 40, "שרה 👩‍👩‍👧"]
     phone = device().set_up("Play together", *names).start()
-    expect(phone.heading).to_have_text(f"{names[0]}'s turn")
-    expect(phone.page.locator(".standings bdi")).to_have_text(names)
+    expect(phone.heading).to_have_text("<img src=x one…'s turn")
+    expect(phone.page.locator(".standing-name")).to_contain_text(names)
     phone.skip_turn()
     phone.skip_turn()
     expect(phone.page.locator("#announcer")).to_contain_text(f"{names[1]} wrote")
     phone.skip_turn()
-    expect(phone.page.locator(".latest bdi")).to_have_text(names[:3])
+    expect(phone.page.locator(".latest .cut")).to_contain_text(names[:3])
     phone.inspect("names")
     phone.tap("The whole sheet")
-    expect(phone.page.locator("dialog bdi")).to_have_text(names)
+    expect(phone.page.locator("dialog thead th + th")).to_contain_text(names)
     phone.inspect("names-sheet")
 
     while phone.skip_turn()["turn"]:
@@ -97,10 +97,10 @@ def test_a_hungarian_phone_gets_hungarian_and_can_switch(device):
     phone = device(locale="hu-HU").open()
     expect(phone.page.locator("html")).to_have_attribute("lang", "hu")
     phone.inspect("hu-home")
-    phone.tap("Hogyan kell játszani?")
+    phone.tap("Hogyan kell játszani?"), phone.tap("Kockapóker 15")
     phone.sees("Kis sor")
     phone.inspect("hu-rules")
-    phone.tap("Bezárás")
+    phone.tap("Bezárás"), phone.tap("Bezárás")
     phone.page.get_by_role("link", name="Robot ellen").click()
     phone.start().throw()
     expect(phone.heading).to_have_text("1. játékos következik")

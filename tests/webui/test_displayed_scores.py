@@ -57,6 +57,9 @@ def test_progress_towards_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_
     phone.type_dice("66612")
     expect(phone.box("sixes")).to_have_accessible_name("Sixes +18 and a bonus of +35")
     expect(phone.page.locator(".earns")).to_have_count(1)
+    expect(phone.page.locator(".earns")).to_contain_text(
+        "★+35"
+    )  # Unlike the emoji, it has the text's colour.
     phone.box("sixes").click()
     phone.sees("Anna wrote 18 points in Sixes. Upper bonus: +35!")
 

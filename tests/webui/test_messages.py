@@ -8,7 +8,6 @@ import pytest
 from kockapoker.rules.event_types import EventType
 from tests.support.api import Api, ok
 from tests.support.apps import App
-from tests.support.database import sql
 from tests.support.device import expect
 from tests.support.playing import wait_for
 
@@ -23,7 +22,7 @@ WORDS = """async (id) => {
 }"""
 
 
-def games_with_every_event(api):
+def games_with_every_event(api, app):
     erased, paper = api.register("Dani"), api.new_game(["Anna", "Béla"], open_seats=2, dice_source="physical")
     ok(paper.join("Cili"), 201), ok(paper.delete("/players/3")), ok(paper.join(bearer=erased["token"]), 201)
     ok(paper.post("/start")), ok(paper.roll({"dice": 22316})), ok(paper.write("twos"))
@@ -31,15 +30,19 @@ def games_with_every_event(api):
     api.delete(f"/v1/players/{erased['id']}", token=erased["token"])
     for category in paper.created["players"][0]["sheet"]:
         ok(paper.write(category, 22316))
-    ok(paper.post("/rematch"), 201)
+    declined = paper.as_rematch(ok(paper.post("/rematch"), 201))
+    ok(declined.delete("/players/2"))
+    noted = app.new_game("Anna", "Béla", seat_recovery=True)
+    ok(api.request("PATCH", noted.path, {"external_id": "a"}, app.key))
+    ok(noted.rename(2, "Bence")), ok(noted.post("/players/2/token"))
     idle, ended = api.new_game(["Anna"], turn_seconds=1), api.new_game(adjustable_clock=True)
     ok(ended.set_clock(60)), ok(ended.set_clock(0)), ok(ended.delete()), wait_for(idle, "abandoned")
-    return paper, idle, ended
+    return paper, declined, noted, idle, ended
 
 
 def test_every_event_has_words_in_both_languages(device, webui_server):
     with Api(webui_server.url) as api:
-        tables = games_with_every_event(api)
+        tables = games_with_every_event(api, App(api, webui_server.database_url))
     told = {}
     for language in ("en", "hu"):
         page = device().open(f"/?lang={language}").page
@@ -50,10 +53,10 @@ def test_every_event_has_words_in_both_languages(device, webui_server):
         assert all(
             words and not re.search("undefined|null|NaN|false|[{}]", words) for words in (english, hungarian)
         )
-    by_reason = {reason: words for _kind, reason, words in told["en"] if reason}
-    assert (len(by_reason), len(set(by_reason.values()))) == (5, 5)
-    assert ["left", None, "The host has freed Cili's seat."] in told["en"]
-    assert ["rematched", None, "A rematch has begun! Not in a rematch: Béla and Player 3."] in told["en"]
+    by_reason = {(kind, reason): words for kind, reason, words in told["en"] if reason}
+    assert (len(by_reason), len(set(by_reason.values()))) == (7, 7)
+    assert ["left", None, "The host has freed Player 3's seat."] in told["en"]
+    assert ["seat_recovered", None, "The host can now play for Bence, or hand the seat back."] in told["en"]
 
 
 def test_a_player_is_warned_of_the_clock_and_on_coming_back_hears_what_it_did(device, webui_server):
@@ -73,7 +76,7 @@ def test_a_player_is_warned_of_the_clock_and_on_coming_back_hears_what_it_did(de
     expect(missed).to_contain_text("Anna ran out of time three times in a row, and is out.")
     phone.inspect("away")
     phone.tap("All right")
-    expect(phone.page.locator("#app")).not_to_contain_text("gave up")
+    expect(phone.page.locator("#app")).not_to_contain_text("stopped")
     phone.sees("timed out")
 
 
@@ -110,9 +113,9 @@ def test_how_to_play_and_the_blank_sheet_follow_the_chosen_rules_and_house_rules
         "four_as_two_pairs": True,
         "five_as_full_house": False,
     }
-    phone.open().tap("How to play")
-    phone.sees("A turn has up to 2 throws.")  # The start page describes the game in its title.
-    assert "four_as_two_pairs" not in phone.page.locator(".links a").first.get_attribute("href")
+    phone.open().tap("How to play"), phone.tap(re.compile("^Kockapóker Rounds"))
+    phone.sees("A turn has up to 2 throws.")  # The start page describes a game without house rules.
+    assert "four_as_two_pairs" not in phone.page.locator("dialog a").get_attribute("href")
     phone.set_up("Play together").sees("Throws in a turn: 1 · Four equal dice are also two pairs")
 
 
@@ -126,21 +129,6 @@ def test_a_test_game_says_so_while_it_is_played_and_after_it(device, webui_serve
         expect(phone.page.locator(".screen-results .test-notice")).to_be_visible()
 
 
-def test_a_seat_link_may_hold_a_session_and_says_when_it_has_expired(device, webui_server):
-    with Api(webui_server.url) as api:
-        app = App(api, webui_server.database_url)
-        session = app.log_in("1", name="Anna")
-        table = app.new_game({"external_id": "1"})
-    link = f"/#game={table.id}&token={session['token']}"
-    phone, laptop = device().open(link), device()
-    phone.excuse("401"), laptop.excuse("401")
-    phone.throw()
-    sql(app.url, f"UPDATE sessions SET expires_at = created_at WHERE id = '{session['id']}'")
-    laptop.open(link).sees("This link has expired")
-    phone.box("chance").click()
-    phone.sees("This link has expired")
-
-
 def test_a_forfeit_shows_the_winner_and_offers_no_rematch_that_is_not_allowed(device, webui_server):
     with Api(webui_server.url) as api:
         table = api.new_game(win_by_forfeit=True, allow_rematch=False)
@@ -148,6 +136,6 @@ def test_a_forfeit_shows_the_winner_and_offers_no_rematch_that_is_not_allowed(de
         phone.throw()
         ok(table.delete("/players/2"))
     expect(phone.heading).to_contain_text("Anna")
-    phone.sees("Everybody else has left the game")
+    phone.sees("Anna has won, because everybody else stopped playing.")
     expect(phone.page.locator("button.primary")).to_have_count(0)
     phone.inspect("forfeit")

@@ -37,7 +37,7 @@ def test_notices_and_the_lost_connection_show_above_a_dialog(device, api):
     phone.excuse("net::ERR_")
     phone.tap("Menu")
     ok(table.delete("/players/3"))
-    assert phone.page.get_by_text("Cili gave up.").evaluate(IS_ON_TOP)
+    assert phone.page.get_by_text("Cili has stopped playing.").evaluate(IS_ON_TOP)
     phone.context.set_offline(True)
     assert phone.page.get_by_text("No connection").evaluate(IS_ON_TOP)
 
@@ -57,12 +57,13 @@ def test_leaving_and_being_removed_are_told_apart_on_every_device(device, api):
 
 
 def test_someone_without_a_seat_is_only_offered_to_watch(device, api):
-    table = api.new_game(["Anna"], open_seats=1, seed="a")
+    table = api.new_game(["Anna"], open_seats=2, seed="a")
     bela = ok(table.join("Béla"), 201)
+    ok(table.join("Cili"), 201)
     host = device().open(f"/#game={table.id}&token={table.host}")
     host.sees("now plays for Anna")
     ok(table.delete("/players/1"))
-    host.sees("Anna gave up.")
+    host.sees("Anna has stopped playing.")
     expect(host.open().page.locator(".games .badge")).to_have_text("Watch")
     phone = device().open(f"/#game={table.id}&token={table.seats[0]}")
     phone.sees("This link holds no seat")

@@ -105,7 +105,7 @@ def test_a_double_tap_on_the_last_box_starts_no_rematch(device):
         const {x, y, width, height} = document.querySelector(".primary").getBoundingClientRect();
         return document.elementFromPoint(x + width / 2, y + height / 2).matches(".primary")"""
     assert click_and_then(phone.box(last), ".ranking", is_under_the_finger) is False
-    phone.tap("Rematch")
+    phone.tap("Play again")
     phone.sees("this sheet cannot be corrected")
     phone.tap("Play again")
     phone.sees("Round 1 of 15")
@@ -160,6 +160,7 @@ def test_a_refused_setup_says_why_and_keeps_the_names(device):
     expect(phone.page.locator(".fault")).to_have_text(reason)
     expect(phone.page.locator("[aria-invalid]")).to_have_accessible_name("Player 3")
     expect(phone.page.locator("[aria-invalid]")).to_be_focused()
+    expect(phone.page.locator(".person:has([aria-invalid]) .fault")).to_be_in_viewport(ratio=1)
     phone.tap("Remove Player 1")
     phone.start()
     assert [player["name"] for player in phone.game()["players"]] == ["Béla", "anna"]
@@ -177,7 +178,7 @@ def test_the_start_page_leads_back_to_a_game_and_a_dead_link_says_so(device):
     laptop.page.get_by_role("link", name="start page").click()
     laptop.sees("Your games")
     laptop.inspect("home-laptop")
-    laptop.page.get_by_role("link", name="Anna, Béla, Robot 1, Robot 2").click()
+    laptop.page.get_by_role("link", name="Play on").click()
     expect(laptop.dice.first).to_have_attribute("aria-pressed", "true")
 
     laptop.excuse("status of 404")

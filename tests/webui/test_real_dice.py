@@ -83,6 +83,10 @@ def test_practising_hides_the_points_and_shows_the_working_after_a_wrong_sum(dev
     expect(phone.totals()).to_have_text(["12", "0"])
 
     phone.type_dice("22316")
+    phone.page.evaluate("async () => (await import('./table/notices.js')).toast('Well done! That is right.')")
+    phone.box("twos").click()
+    assert "Well done" not in phone.page.locator("#toast").inner_text()
+    phone.tap("Pick another box")
     phone.tap("Menu")
     phone.page.get_by_role("switch", name="Practise adding").uncheck()
     expect(phone.box("twos")).to_contain_text("+4")

@@ -1,5 +1,7 @@
 """Players can always continue their game."""
 
+import re
+
 import pytest
 
 from tests.support.api import Api
@@ -35,10 +37,11 @@ def test_the_host_sets_the_clock_and_a_rematch_is_found_by_its_link(device):
         anna.skip_turn(), bela.skip_turn()
     bela.page.goto("about:blank")
 
-    anna.tap("Rematch")
+    anna.tap("Play again")
     anna.sees("Béla begins.")
     expect(anna.page.get_by_role("timer")).to_contain_text("3:")
-    bela.open(anna.page.url).play_turn()
+    bela.open(anna.page.url).tap("Play again")
+    bela.play_turn()
 
 
 def test_a_seat_moves_by_a_link_that_leaves_the_address_and_asks_before_it_replaces_another(device):
@@ -73,14 +76,17 @@ def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_trie
         for number in range(7):
             table = api.new_game(["Anna", f"Guest {number}"])
             phone.open(f"/#game={table.id}&token={table.host}").sees(f"plays for Anna and Guest {number}")
-    phone.open()
-    expect(phone.page.locator(".games li")).to_have_count(8)
+    with phone.page.expect_response(f"**/{oldest}?*"):
+        phone.open()
+    expect(phone.page.locator(".games a")).to_have_count(8)
     phone.tap("Take off the list: Anna, Guest 6"), phone.tap("Take it off")
-    expect(phone.page.locator(".games li")).to_have_count(7)
+    expect(phone.page.locator(".games a")).to_have_count(7)
 
     phone.excuse("status of 500")
     phone.page.route(f"**/{oldest}?*", lambda route: route.fulfill(status=500, json={}), times=5)
-    phone.page.get_by_role("link", name="Yatzy · Real dice · Round 1 of 15 · 18 : 0").click()
+    phone.page.get_by_role(
+        "link", name=re.compile(r"Anna ?: 18 · Béla ?: 0 Yatzy · Real dice · Round 1 of 15")
+    ).click()
     phone.tap("Try again")  # The page has tried four times. It recovers from the fifth failure alone.
     expect(phone.totals()).to_have_text(["18", "0"])
 

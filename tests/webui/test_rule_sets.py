@@ -14,7 +14,8 @@ rolls_per_turn = 1
 joker = {mode = "free", bonus = 0}
 categories = [
   {id = "five_of_a_kind", label = "<b>Five</b>"}, {id = "two_pairs", plus = 10},
-  {id = "ones"}, {id = "twos"}, {id = "threes"}, {id = "fours"}, {id = "fives"}, {id = "sixes"},
+  {id = "ones", label = "All the dice that show just a single pip"},
+  {id = "twos"}, {id = "threes"}, {id = "fours"}, {id = "fives"}, {id = "sixes"},
 ]
 """
 
@@ -26,7 +27,7 @@ def test_a_parent_finds_the_junior_game_without_opening_anything(device):
     phone.page.get_by_text("More options").click()
     expect(phone.page.get_by_role("switch", name="Four equal dice")).to_be_hidden()
     phone.page.get_by_text("Other games").click()
-    expect(phone.page.get_by_text("Rounds: ").filter(visible=True)).to_have_count(6)
+    expect(phone.page.get_by_text("Rounds: ").filter(visible=True)).to_have_count(8)
     phone.inspect("rule-sets")
     phone.start().sees("Round 1 of 6")
     phone.throw(), phone.assert_fits(), phone.inspect("junior")
@@ -46,9 +47,10 @@ def test_the_nine_box_game_has_its_own_labels(device):
     phone.assert_fits(), phone.inspect("nine")
 
 
-@pytest.fixture
-def with_ours(make_server, tmp_path):
-    with make_server(workers=1, RULESETS_DIR=str(folder_with(tmp_path, ours=OURS))) as server:
+@pytest.fixture(scope="module")
+def with_ours(make_server, tmp_path_factory):
+    folder = folder_with(tmp_path_factory.mktemp("ours"), ours=OURS)
+    with make_server(workers=1, RULESETS_DIR=str(folder), DISABLE="coach,sheets") as server:
         yield server
 
 
@@ -68,3 +70,42 @@ def test_an_operators_rule_set_is_explained_and_practised_and_its_texts_stay_tex
     phone.page.get_by_label("How many points is that?").fill("12")
     phone.tap("Check")
     phone.sees("2 + 2 + 4 + 4 + 10 = 22")
+
+
+def test_with_boxes_in_order_the_next_is_marked_and_no_other_is_offered(device):
+    phone = device().set_up("Real dice").choose_rules("Forced Yatzy")
+    phone.tap("Remove Player 2"), phone.start()
+    expect(phone.page.locator(".tile.next")).to_have_attribute("data-box", "ones")
+    expect(phone.page.locator("button.tile")).to_have_count(1)
+    phone.inspect("in-order")
+    phone.type_dice("23456"), phone.box("ones").click()
+    expect(phone.page.locator("dialog .button")).to_have_text(["Write 0", "Not now"])
+    phone.tap("Write 0")
+    expect(phone.page.locator(".tile.next")).to_have_attribute("data-box", "twos")
+    phone.box("ones").click()
+    phone.tap("Die 1"), phone.tap("Add a 3")
+    expect(phone.page.get_by_role("combobox")).to_have_count(0)
+    phone.tap("Correct it")
+    expect(phone.page.locator("dialog").last.locator(".button")).to_have_text(["Write 0", "Not now"])
+
+
+def test_a_long_label_wraps_and_what_the_operator_turned_off_is_hidden(with_ours, device):
+    phone = device(with_ours).open()
+    expect(phone.page.locator(".links > *")).to_have_text(["How to play", "API for programmers"])
+    phone.set_up("Play a robot").choose_rules("<i>Ours</i> {name}")
+    expect(phone.page.locator(".levels input")).to_have_count(2)
+    phone.start().throw()
+    expect(phone.page.locator(".actions button")).to_have_count(1)
+    phone.tap("The whole sheet")
+    expect(phone.page.locator("dialog tfoot td").last).to_be_in_viewport(ratio=1)
+    assert phone.page.locator("dialog .sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
+    phone.tap("Close"), phone.tap("Menu")
+    expect(phone.page.locator("dialog a")).to_have_count(0)
+    phone.tap("How to play"), phone.sees("Take turns")
+    expect(phone.page.locator("dialog a")).to_have_count(0)
+    phone.move("/scores", {"category": next(iter(phone.game()["turn"]["options"]))})
+    while phone.skip_turn()["turn"]:
+        pass
+    phone.sees("New game")
+    for hidden in ("PDF", "Luck"):
+        expect(phone.page.locator("main")).not_to_contain_text(hidden)

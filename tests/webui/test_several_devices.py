@@ -58,8 +58,9 @@ def test_two_phones_play_a_whole_game_with_a_reload_in_mid_turn_and_then_a_remat
             [str(player["total"]) for player in game["players"]]
         )
 
-    bela.tap("Rematch")
-    anna.tap("Join the rematch")
+    bela.tap("Play again")
+    anna.sees("Play again, or no thanks?")
+    anna.tap("Play again")
     bela.play_turn()
     anna.play_turn()
     assert anna.game_id == bela.game_id != game["id"]
@@ -114,7 +115,7 @@ def test_a_guest_who_was_removed_does_not_play_for_the_next_one(device):
     bela.sees("The host has freed your seat")
     bela.inspect("removed")
     cili = device().join(link, "Cili")
-    cili.tap("Leave the table")
+    cili.tap("Leave the table"), cili.tap("Leave")
     anna.sees("Cili has left the table")
     cili.sees("You have left")
     cili.join(link, "Cili")
@@ -141,23 +142,11 @@ def test_a_watcher_follows_the_game_and_cannot_move(pair, device):
     expect(watcher.totals()).to_have_text([str(player["total"]) for player in anna.game()["players"]])
 
 
-def test_resigning_asks_first_and_the_other_plays_on_until_the_host_ends_it(pair):
+def test_stopping_and_ending_the_game_ask_first(pair):
     anna, bela = pair
-    bela.tap("Menu")
-    bela.tap("Béla gives up")
-    bela.tap("Not now")
+    bela.tap("Menu"), bela.tap("Players"), bela.tap("Stop here: Béla"), bela.tap("Not now")
     assert bela.events("resigned") == []
-    bela.tap("Menu")
-    bela.tap("Béla gives up")
-    bela.tap("Give up")
-    anna.sees("Béla gave up.")
-    bela.sees("You are watching")
-    anna.play_turn()
-    anna.sees("Round 2 of 15")
-
-    anna.tap("Menu")
-    anna.tap("End the game")
-    anna.tap("End it")
+    anna.tap("Menu"), anna.tap("End the game"), anna.tap("End it")
     expect(bela.heading).to_have_text("The game ended early")
     bela.sees("The host ended the game.")
     bela.inspect("abandoned")

@@ -58,7 +58,7 @@ def test_names_labels_and_boxes_are_not_clipped_on_any_screen(device):
         assert heading > 1.35  # Otherwise the dots of Ö are clipped.
 
     def check_latest():
-        assert phone.page.evaluate(BROKEN_WORDS, ".latest-box") == []
+        assert phone.page.evaluate(BROKEN_WORDS, ".latest-box > span") == []
 
     phone.start()
     for category in ["chance"] * 3 + ["threes"] * 3:
@@ -97,3 +97,23 @@ def test_names_labels_and_boxes_are_not_clipped_on_any_screen(device):
         device(locale="hu-HU").open(phone.page.get_by_label("Meghívólink").input_value()), "join-long"
     )
     at_every_size(phone.open(), "home-long")
+
+
+def test_long_names_that_begin_alike_are_told_apart_and_the_sheets_headings_stay(device, api):
+    ends = ["Annamária", "Annabella", "Anna", "Benedek", "Bence", "Zsófia"]
+    table = api.new_game([f"Kovács-Szabó {end}" for end in ends], turn_seconds=600)
+    phone = device(locale="hu-HU", viewport={"width": 320, "height": 568}).open(f"/#game={table.id}")
+    expect(phone.page.locator(".standings bdi")).to_have_text([f"K…{end}" for end in ends])
+    expect(phone.heading).to_have_text("K…Annamária következik")
+    assert phone.page.evaluate(CUT_OFF, ".standing-name") == []
+    assert phone.heading.evaluate("h1 => h1.scrollWidth <= h1.clientWidth")
+    phone.tap("A teljes pontozólap")
+    expect(phone.page.locator("dialog bdi")).to_have_text([f"K…{end}" for end in ends])
+    assert phone.page.locator("dialog .sheet").evaluate("sheet => (sheet.scrollTop = 999, sheet.scrollTop)")
+    expect(phone.page.locator("dialog thead .avatar").first).to_be_in_viewport(ratio=1)
+    phone.inspect("alike")
+
+    phone.open(f"/#game={api.new_game(['Anya', 'Nagymama', 'Nagypapa', 'Bence']).id}").sees("Anya következik")
+    phone.tap("A teljes pontozólap")
+    expect(phone.page.locator("dialog bdi").first).to_have_css("writing-mode", "horizontal-tb")
+    expect(phone.page.locator("dialog bdi").last).to_be_in_viewport(ratio=1)

@@ -55,7 +55,7 @@ def test_a_delayed_leaving_resigns_nobody_and_a_delayed_removal_spares_the_next_
     anna.tap("Remove Béla")
     anna.context.set_offline(True)
     anna.tap("Free the seat")
-    bela.tap("Leave the table")
+    bela.tap("Leave the table"), bela.tap("Leave")
     bela.sees("You have left")
     bela.join(link, "Cili")
     anna.context.set_offline(False)
@@ -63,7 +63,7 @@ def test_a_delayed_leaving_resigns_nobody_and_a_delayed_removal_spares_the_next_
     assert [player["name"] for player in anna.game()["players"]] == ["Anna", "Cili"]
 
     bela.context.set_offline(True)
-    bela.tap("Leave the table")
+    bela.tap("Leave the table"), bela.tap("Leave")
     anna.tap("Start without the others")
     anna.tap("Not now")
     assert anna.game()["status"] == "waiting"
@@ -138,3 +138,15 @@ def test_a_delayed_move_is_sent_again_if_it_still_means_the_same(device, webui_s
         phone.context.set_offline(False)
         phone.sees("The game has moved on")
         assert table.read()["players"][0]["sheet"][category] is None
+
+
+def test_a_double_tap_switches_the_language_once_and_chooses_one_rule_set(device):
+    phone = device()
+    phone.page.clock.install()
+    phone.open().double_tap(phone.button("Magyar"), phone.button("English"))
+    phone.page.get_by_role("link", name="Játsszunk együtt").click()
+    others = phone.page.locator(".rulesets details")
+    phone.double_tap(others.locator("summary"), others.locator(".ruleset").first)
+    choice = others.locator(".ruleset").nth(1)
+    phone.double_tap(choice, others.locator("summary small"))
+    expect(choice.get_by_role("radio")).to_be_checked()

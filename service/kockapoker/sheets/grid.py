@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, tzinfo
 from enum import Enum, auto
 
 from kockapoker.language import translate
@@ -97,8 +98,8 @@ def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
     )
 
 
-def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> Grid:
-    """Return a game's sheet. `relabelled` is its rule set with other texts to show."""
+def game_grid(game: Game, language: str, relabelled: RuleSet | None = None, zone: tzinfo = UTC) -> Grid:
+    """Return a game's sheet. `relabelled` is its rule set with other texts, and `zone` is for its date."""
     rules, winners = relabelled or game.rules, game.winners()
     columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
     rows = tuple(_rows(rules, game.seats, language))
@@ -106,7 +107,8 @@ def game_grid(game: Game, language: str, relabelled: RuleSet | None = None) -> G
         (_FORFEITED if game.forfeited else _STATUSES[game.status]),
         *([_("TEST GAME")] if game.setup.test else []),
     ]
-    caption = " · ".join([*(translate(mark, language) for mark in marks), game.created_at[:10]])
+    date = datetime.fromisoformat(game.created_at).astimezone(zone).date()
+    caption = " · ".join([*(translate(mark, language) for mark in marks), date.isoformat()])
     return Grid(
         language,
         translate(rules.name, language),

@@ -1,12 +1,15 @@
 """Routes that export a game's score sheet as a file."""
 
+from datetime import timedelta, timezone
+
 from flask import Response
 
-from kockapoker.api.blueprint import Blueprint
+from kockapoker.api.blueprint import Args, Blueprint
 from kockapoker.api.features import feature
 from kockapoker.api.limits.views import rate_limit
 from kockapoker.api.responses import request_language
 from kockapoker.api.routes.sheets import BINARY, file_response
+from kockapoker.api.schemas import fields
 from kockapoker.play import queries
 from kockapoker.play.service import Service
 from kockapoker.sheets.csv import to_csv
@@ -20,18 +23,26 @@ blp = Blueprint(
 )
 
 
+class PdfQuery(fields.Query):
+    utc_offset = fields.integer(
+        -720, 840, "The minutes by which local time is ahead of UTC, for the game's date. The default is 0."
+    )
+
+
 @blp.route("/v1/games/<game_id>/sheet.pdf")
+@blp.arguments(PdfQuery, location="query")
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @feature("sheets")
 @rate_limit("pdfs")
 @blp.uses_database()
-def get_sheet_pdf(service: Service, game_id: str) -> Response:
+def get_sheet_pdf(query: Args, service: Service, game_id: str) -> Response:
     """Get a game's sheet as PDF
 
     Returns the sheet with the points so far, for printing.
     """
     game = queries.game(service.db, game_id)
-    pdf = to_pdf(game_grid(game, request_language(), printable_rules(game.rules)))
+    zone = timezone(timedelta(minutes=query.get("utc_offset", 0)))
+    pdf = to_pdf(game_grid(game, request_language(), printable_rules(game.rules), zone))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"')
 
 

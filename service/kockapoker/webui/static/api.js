@@ -28,6 +28,8 @@ function change(method, game, token, path, body) {
   return request(method, gameUrl(game.id, path), { headers, body });
 }
 
+// The index may be cached for an hour, which would hide a change of the server's settings.
+export const index = () => request("GET", "v1", { headers: { "Cache-Control": "no-cache" } });
 export const rulesets = () => request("GET", url("v1/rulesets"));
 /** Fetches a rule set. `game` may be any object with `ruleset` and `house_rules`. */
 export const rulesOf = (game) => request("GET", url(`v1/rulesets/${game.ruleset}`, game.house_rules ?? {}));
@@ -38,10 +40,12 @@ export const scores = (game, dice) =>
 export const create = (body) =>
   request("POST", url("v1/games"), { body: { ...body, token: randomToken() }, expectsBusy: true });
 export const join = (id, body) => request("POST", gameUrl(id, "/players"), { body });
+export const findInvite = (code) => request("GET", url(`v1/invites/${encodeURIComponent(code)}`));
 
 export const game = (id) => request("GET", gameUrl(id));
 /** Fetches a game that may have been removed, in which case it returns null. */
-export const findGame = (id) => game(id).catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
+export const findGame = (id) =>
+  game(id).catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
 export const rights = (id, token) => request("GET", gameUrl(id, "/me"), { headers: bearer(token) });
 export const turnWith = (game, dice) => request("GET", gameUrl(game.id, "/turns/current", { dice }));
 export const events = (id, after) =>
@@ -62,6 +66,10 @@ export const free = (game, token, seat) => move("DELETE", game, token, `/players
 export const abandonLobby = (game, token) => move("DELETE", game, token, "");
 
 export const resign = (game, token, seat) => change("DELETE", game, token, `/players/${seat}`);
+export const rename = (game, token, { seat, name }) =>
+  change("PATCH", game, token, `/players/${seat}`, { name });
+export const addPlayer = (game, token, name) => change("POST", game, token, "/players", { name });
+export const recoverSeat = (game, token, seat) => change("POST", game, token, `/players/${seat}/token`);
 export const setClock = (game, token, seconds) => change("PATCH", game, token, "", { turn_seconds: seconds });
 export const abandon = (game, token) => change("DELETE", game, token, "");
 export const rematch = (game, token, body) => change("POST", game, token, "/rematch", body);
@@ -71,6 +79,7 @@ export const advice = (game, dice) =>
 export const review = (game) => request("GET", gameUrl(game.id, "/review"), { expectsBusy: true });
 
 export const qrCode = (text) => request("POST", url("table/qr"), { body: { text } });
-export const sheetUrl = (game) => gameUrl(game.id, "/sheet.pdf");
-export const blankSheetUrl = ({ ruleset, house_rules } = {}) =>
-  url("v1/sheets/blank.pdf", { ...(ruleset && { ruleset }), ...house_rules });
+export const sheetUrl = ({ id, created_at }) =>
+  gameUrl(id, "/sheet.pdf", { utc_offset: -new Date(created_at).getTimezoneOffset() });
+export const blankSheetUrl = ({ ruleset, house_rules }) =>
+  url("v1/sheets/blank.pdf", { ruleset, ...house_rules });

@@ -3,6 +3,7 @@
 import * as api from "./api.js";
 import { pause, Problem } from "./http.js";
 import { membershipOf, saveMembership } from "./storage.js";
+import { checkTokens, REFUSALS } from "./tokens.js";
 
 const RETRY_MS = 3000;
 
@@ -73,18 +74,28 @@ export class GameClient {
     this.busy = name;
     this.redraw();
     try {
-      await work();
+      return await work();
+    } catch (error) {
+      if (REFUSALS.includes(error.code)) await checkTokens(this);
+      // A refused token has a notice of its own.
+      if (!(error instanceof Problem && this.membership.refused)) throw error;
     } finally {
       this.busy = false;
       this.redraw();
     }
   }
 
-  /** Makes an api.js call that returns the game. `seen` is the state of the game that the player acted on. */
-  send(name, call, argument, seen = this.game) {
-    return this.runExclusive(name, async () =>
-      this.accept(await call(seen, this.membership.token, argument)),
-    );
+  /**
+   * Makes an api.js call that returns the game. `seen` is the state of the game that the player acted on, and
+   * `seat` is the seat that the call is made for.
+   */
+  send(name, call, argument, { seen = this.game, seat } = {}) {
+    return this.runExclusive(name, async () => this.accept(await call(seen, this.tokenFor(seat), argument)));
+  }
+
+  tokenFor(seat) {
+    const { token, recovered, borrowed } = this.membership;
+    return borrowed.includes(seat) ? recovered[seat] : token;
   }
 
   /** Sends a roll or a score. If the game has moved on but the turn is as the player saw it, sends it again. */
@@ -99,7 +110,7 @@ export class GameClient {
         return resending(current, token);
       }
     };
-    return this.send(name, resending, argument, seen);
+    return this.send(name, resending, argument, { seen, seat: seen.turn.seat });
   }
 
   /** Returns a sending button's attributes. All such buttons are off while any request is in flight. */
@@ -152,11 +163,12 @@ export class GameClient {
 
   /** The players whose seats this device holds. A seat that was freed may now belong to somebody else. */
   get held() {
-    const { seats, since } = this.membership;
+    const { seats, since, refused, borrowed } = this.membership;
     const freed = this.events
       .filter(({ type, seq }) => type === "left" && seq > since)
       .map(({ seat }) => seat);
-    return this.game.players.filter(({ seat }) => seats.includes(seat) && !freed.includes(seat));
+    const isOwn = (seat) => !refused && seats.includes(seat) && !freed.includes(seat);
+    return this.game.players.filter(({ seat }) => isOwn(seat) || borrowed.includes(seat));
   }
 
   /** The players that this device moves for. */
@@ -196,6 +208,12 @@ export class GameClient {
   /** Returns the latest event of this type, for this seat if one is given. */
   latest(type, seat) {
     return this.events.findLast((event) => event.type === type && (!seat || event.seat === seat));
+  }
+
+  /** Returns the boxes that a player may still choose from, before any dice are known. */
+  openBoxes({ sheet }) {
+    const empty = this.rules.categories.filter(({ id }) => sheet[id] === null);
+    return this.rules.definition.in_order ? empty.slice(0, 1) : empty;
   }
 
   box(category) {

@@ -1,11 +1,13 @@
 // The entry point. It opens the screen that the URL names.
 
+import { ignoreDoubleTap } from "./dom.js";
+import { loadFeatures } from "./features.js";
 import { connection, leaveScreen, Problem, connectionProblem } from "./http.js";
 import { here } from "./links.js";
-import { hideGame } from "./storage.js";
-import { showConnection, toast } from "./notices.js";
+import { clearToasts, showConnection, toast } from "./notices.js";
 import { explain, showError } from "./page.js";
 import { closeAllDialogs } from "./parts/dialog.js";
+import { forgetUnfinished } from "./past-games.js";
 import { openGame } from "./screens/game.js";
 import { openHome } from "./screens/home.js";
 import { MODES, openSetup } from "./screens/setup.js";
@@ -14,18 +16,19 @@ import { loadTexts, t } from "./texts.js";
 async function openScreen() {
   const leaving = leaveScreen();
   closeAllDialogs();
+  clearToasts(); // News of one game would mislead in the next.
   const { game, invite, token, play } = here();
   const mode = MODES.find(({ id }) => id === play);
   try {
     if (game) await openGame(game, { invite, token }, leaving);
     else if (mode) await openSetup(mode);
-    else openHome();
+    else await openHome();
   } catch (error) {
     const message = explain(error);
     leaveScreen(); // Otherwise the game's clock would draw the game again.
     closeAllDialogs();
     if (error.code !== "not_found") return showError(message, openScreen);
-    hideGame(game);
+    forgetUnfinished(game);
     showError(t("no_such_game"));
   }
 }
@@ -37,7 +40,9 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
 });
 connection.addEventListener("change", () => showConnection(connectionProblem()));
+// Opening or closing a <details> moves what is below it.
+addEventListener("click", ({ target }) => target.closest("summary") && ignoreDoubleTap());
 
-await loadTexts();
+await Promise.all([loadTexts(), loadFeatures()]);
 addEventListener("hashchange", openScreen);
 openScreen();

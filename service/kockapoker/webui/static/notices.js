@@ -8,8 +8,11 @@ const MS_PER_LETTER = 50;
 const HURRIED_MS_PER_LETTER = 10; // This applies while other toasts are waiting.
 
 const notices = document.getElementById("notices");
-const [connection, toasts, announcer] = ["connection", "toast", "announcer"].map((id) => document.getElementById(id));
+const [connection, toasts, announcer] = ["connection", "toast", "announcer"].map((id) =>
+  document.getElementById(id),
+);
 const queue = []; // The first of these is on the screen.
+let timer;
 
 /** Moves the notices into a modal dialog, or back. Anything outside it is hidden, also from screen readers. */
 export const showNoticesIn = (parent) => parent.append(notices);
@@ -21,23 +24,36 @@ export function showConnection(connectionProblem) {
 
 /** Shows a short message once the earlier ones have been read. */
 export function toast(text) {
-  if (!queue.includes(text) && queue.push(text) === 1) showQueue();
+  if (!queue.includes(text) && queue.push(text) === 1) showFirst();
 }
 
-async function showQueue() {
-  while (queue.length > 0) {
-    const [current] = queue;
-    toasts.replaceChildren(h("p", {}, current));
-    await sleep(TOAST_MS + current.length * HURRIED_MS_PER_LETTER);
-    if (queue.length === 1) await sleep(current.length * (MS_PER_LETTER - HURRIED_MS_PER_LETTER));
-    queue.shift();
-  }
-  toasts.replaceChildren();
+/** Takes back a message that no longer applies, whether it is on the screen or waiting. */
+export function withdrawToast(text) {
+  const index = queue.indexOf(text);
+  if (index >= 0) queue.splice(index, 1);
+  if (index === 0) showFirst();
+}
+
+export function clearToasts() {
+  queue.length = 0;
+  showFirst();
+}
+
+function showFirst() {
+  const [text] = queue;
+  clearTimeout(timer);
+  if (!text) return toasts.replaceChildren();
+  toasts.replaceChildren(h("p", {}, text));
+  timer = setTimeout(
+    () => {
+      const rest = queue.length > 1 ? 0 : text.length * (MS_PER_LETTER - HURRIED_MS_PER_LETTER);
+      timer = setTimeout(withdrawToast, rest, text);
+    },
+    TOAST_MS + text.length * HURRIED_MS_PER_LETTER,
+  );
 }
 
 /** Announces a text to screen readers only. */
 export function announce(text) {
   announcer.replaceChildren(h("p", {}, text));
 }
-
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -25,6 +25,9 @@ export function saveItem(key, value) {
  * Returns what this device has stored about its part in a game. A watcher has no token.
  *
  * - `token`, `seats` and `host` are its rights, and `since` is the game's version when it joined.
+ * - `refused` is the error code with which the server has refused `token`.
+ * - `recovered` maps other people's seats to tokens, and `borrowed` lists those that this device plays for.
+ * - `joinedWith` is the invite code that a guest used.
  * - `invite` is the invite code and `seatTokens` maps seats to tokens. Only the host has them.
  * - `joining` is a join request that has had no response yet. If it is cancelled, its token moves to
  *   `unconfirmedToken`, since the request may have arrived.
@@ -34,7 +37,13 @@ export function saveItem(key, value) {
  * - `summary` is for the list on the start page.
  * - `told` is the version up to which events have been reported to the player.
  */
-export const membershipOf = (id) => ({ seats: [], since: 0, ...loadItem(`game:${id}`) });
+export const membershipOf = (id) => ({
+  seats: [],
+  since: 0,
+  recovered: {},
+  borrowed: [],
+  ...loadItem(`game:${id}`),
+});
 
 export const isOnlyInMemory = (id) => unsaved.has(`game:${id}`);
 
@@ -42,23 +51,15 @@ export function saveMembership(id, changes) {
   saveItem(`game:${id}`, { ...membershipOf(id), ...changes });
 }
 
-/** Returns the games that this device takes part in, most recently updated first. */
-export function knownGames() {
-  const prefix = `${PREFIX}game:`;
-  return [...new Set([...storedKeys(), ...[...unsaved.keys()].map((key) => PREFIX + key)])]
-    .filter((key) => key.startsWith(prefix))
-    .map((key) => key.slice(prefix.length))
-    .map((id) => ({ id, ...membershipOf(id).summary }))
-    .filter((game) => game.updated)
-    .sort((a, b) => b.updated.localeCompare(a.updated));
+/** Returns the keys of the items whose key begins with `start`. */
+export function storedKeys(start) {
+  const saved = browserKeys()
+    .filter((key) => key.startsWith(PREFIX))
+    .map((key) => key.slice(PREFIX.length));
+  return [...new Set([...saved, ...unsaved.keys()])].filter((key) => key.startsWith(start));
 }
 
-/** Removes a game from the start page. Its token is kept, in case a link leads back to it. */
-export function hideGame(id) {
-  if (membershipOf(id).summary) saveMembership(id, { summary: null });
-}
-
-function storedKeys() {
+function browserKeys() {
   try {
     return Object.keys(localStorage);
   } catch {

@@ -1,5 +1,6 @@
 // The web UI's texts, in the language that the server chose for this user.
 
+import { ignoreDoubleTap } from "./dom.js";
 import { request } from "./http.js";
 import { loadItem, saveItem } from "./storage.js";
 
@@ -29,5 +30,6 @@ export async function switchLanguage(code) {
   saveItem("language", code);
   history.replaceState(history.state, "", `?lang=${code}${location.hash}`);
   await loadTexts();
+  ignoreDoubleTap(); // The same button now switches back.
   dispatchEvent(new Event("hashchange")); // This opens the current screen again.
 }

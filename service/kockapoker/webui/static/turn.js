@@ -1,11 +1,12 @@
 // The player's actions in a turn. The server always decides what is allowed and what it scores.
 
 import * as api from "./api.js";
+import { ignoreDoubleTap } from "./dom.js";
 import { pause } from "./http.js";
 import { saveMembership } from "./storage.js";
 import { announce } from "./notices.js";
 import { mayRevise } from "./parts/correction.js";
-import { confirm, confirmZero } from "./parts/dialog.js";
+import { confirm, confirmZero, otherBoxLabel } from "./parts/dialog.js";
 import { askSum, isPractising } from "./parts/practice.js";
 import { entry } from "./parts/words.js";
 import { t } from "./texts.js";
@@ -14,7 +15,7 @@ import { t } from "./texts.js";
 // the reroll. So the button stays off for this long, which is also the length of the dice animation.
 export const THROW_MS = 600;
 
-const NO_DICE = [null, null, null, null, null];
+export const NO_DICE = [null, null, null, null, null];
 const NO_OPTIONS = { options: {}, option_bonuses: {}, joker: false };
 const coolingDown = new WeakSet();
 const askingCoach = new WeakSet();
@@ -100,17 +101,27 @@ export const mayBeThrow = (client) =>
 export const recordThrow = (client) => client.sendMove("dice", api.roll, { dice: client.draft.typed });
 
 export async function write(client, category) {
-  const seen = client.game;
-  const [box, dice, points] = [
+  const [seen, box, dice, { options }] = [
+    client.game,
     client.box(category),
     diceOf(client),
-    scoringOptionsOf(client).options[category],
+    scoringOptionsOf(client),
   ];
-  if (isPractising() && !(await askSum(seen, box, dice, points))) return;
-  if (points === 0 && !(await confirmZero(box))) return;
-  await client.sendMove(category, api.write, { category, dice: client.hasRealDice ? dice : undefined }, seen);
-  saveMembership(client.id, { draft: null }); // Clear the draft, or an undo would restore it.
+  const no = otherBoxLabel(Object.keys(options).length);
+  if (isPractising() && !(await askSum(seen, box, dice, options[category], no))) return;
+  if (options[category] === 0 && !(await confirmZero(box, { no }))) return;
+  await sendScore(client, category, { category, dice: client.hasRealDice ? dice : undefined }, seen);
 }
+
+export async function sendScore(client, name, body, seen) {
+  await client.sendMove(name, api.write, body, seen);
+  saveMembership(client.id, { draft: null }); // Clear the draft, or an undo would restore it.
+  if (client.hasRealDice) ignoreDoubleTap(); // The next player's empty boxes can be tapped at once.
+}
+
+/** Returns whether a box can be written as on paper, which is so until five real dice have been entered. */
+export const mayWritePoints = (client) =>
+  client.hasRealDice && client.isMyTurn && !client.game.turn.dice && diceOf(client).includes(null);
 
 export function canUndo(client) {
   const last = client.written.at(-1);
@@ -121,7 +132,7 @@ export function canUndo(client) {
 export async function undo(client) {
   const [seen, last] = [client.game, client.written.at(-1)];
   if (!(await confirm(t("undo_title"), t("news_scored", entry(client, last)), t("undo_yes")))) return;
-  await client.send("undo", api.undo, last.turn, seen);
+  await client.send("undo", api.undo, last.turn, { seen, seat: last.seat });
   saveMembership(client.id, { draft: null });
   client.setDraft({ typed: last.dice }); // Most often the box was wrong, and the dice were right.
 }

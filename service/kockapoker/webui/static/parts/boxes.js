@@ -3,9 +3,10 @@
 import { button, h, screenReaderText } from "../dom.js";
 import { emoji } from "../emoji.js";
 import { t } from "../texts.js";
-import { hintOf, scoringOptionsOf, write } from "../turn.js";
+import { hintOf, mayWritePoints, scoringOptionsOf, write } from "../turn.js";
 import { correcting, mayRevise } from "./correction.js";
 import { boxPicture, FACE_BOXES } from "./pictures.js";
+import { askPoints } from "./points.js";
 import { isPractising } from "./practice.js";
 
 export function boxes(client) {
@@ -40,7 +41,7 @@ function boxTile(client, player, box) {
     offered.option_bonuses[box.id],
   ];
   const tile = (value) => face(boxPicture(box.id), box, value);
-  const named = { "data-box": box.id };
+  const named = { "data-box": box.id, "data-key": player.seat };
   if (written !== null && mayRevise(client, player.seat)) {
     const correction = correcting(client, player, box);
     return button(
@@ -51,10 +52,17 @@ function boxTile(client, player, box) {
     );
   }
   if (written !== null) return h("div.tile.filled", named, tile(written));
-  if (points === undefined) return h("div.tile", named, tile(screenReaderText(t("empty_box"))));
+  if (points === undefined) return emptyTile(client, player, box);
   const hidden = isPractising();
   const star =
-    bonus && h("span.earns", {}, screenReaderText(` ${t("with_bonus")} `), emoji("⭐", "★"), `+${bonus}`);
+    bonus &&
+    h(
+      "span.earns",
+      {},
+      screenReaderText(` ${t("with_bonus")} `),
+      h("span", { "aria-hidden": true }, "★"),
+      `+${bonus}`,
+    );
   const offer = tile([hidden ? "?" : points && `+${points}`, star]);
   if (!client.isMyTurn) return h("div.tile.offered", named, offer);
   const looks = [(hidden || points > 0) && ".paying", hintOf(client)?.category === box.id && ".hinted"];
@@ -64,6 +72,18 @@ function boxTile(client, player, box) {
     offer,
     hidden && screenReaderText(t("practise_box")),
   );
+}
+
+function emptyTile(client, player, box) {
+  const isOpen = client.openBoxes(player).includes(box);
+  const isNext = isOpen && client.rules.definition.in_order;
+  const mark = isNext
+    ? [h("span", { "aria-hidden": true }, "◀\ufe0e"), screenReaderText(t("next_box"))]
+    : screenReaderText(t("empty_box"));
+  const content = face(boxPicture(box.id), box, mark);
+  const named = { "data-box": box.id, "data-key": player.seat, class: isNext && "next" };
+  if (!isOpen || !mayWritePoints(client)) return h("div.tile", named, content);
+  return button(".tile.open", { ...named, ...client.action("", () => askPoints(client, box)) }, content);
 }
 
 function face(picture, { label, description }, value) {

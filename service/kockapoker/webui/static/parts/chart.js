@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { t } from "../texts.js";
 import { avatar } from "./pictures.js";
 
-export function chart(client, { players }) {
+export function chart(client, review) {
+  const players = review.players.filter(({ seat }) => !client.player(seat).resigned); // Par is for a full sheet.
   const reach = Math.max(10, ...players.flatMap(({ luck, mistakes }) => [Math.abs(luck), mistakes]));
   const bar = (kind, label, points) => {
     const width = (Math.abs(points) / reach) * 50;
@@ -18,13 +19,13 @@ export function chart(client, { players }) {
       h("b", {}, signed(points)),
     );
   };
-  const par = Math.round(players[0].par);
+  const par = Math.round(review.players[0].par);
   const bars = ({ seat, total, percentile, mistakes: exact }) => {
     const player = client.player(seat);
     // Luck is computed as the remainder, so that the rounded figures add up to the total.
     const mistakes = Math.round(exact);
     const luck = total - par + mistakes;
-    const name = h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name));
+    const name = h("h3.row", {}, avatar(player), h("bdi.names", {}, player.name));
     const beats = percentile !== null && h("p.quiet", {}, percentileText(Math.floor(percentile)));
     return h("li", {}, name, bar("luck", t("luck"), luck), bar("mistakes", t("mistakes"), -mistakes), beats);
   };

@@ -5,6 +5,7 @@ import { button, h } from "../dom.js";
 import { pause, serverNow } from "../http.js";
 import { announce } from "../notices.js";
 import { t } from "../texts.js";
+import { isStuck } from "./absence.js";
 import { chime } from "./attention.js";
 import { closeDialog, openDialog } from "./dialog.js";
 
@@ -16,12 +17,14 @@ const secondsLeft = ({ deadline }) => Math.max(0, Math.round((Date.parse(deadlin
 export const mustHurry = ({ game: { turn }, isMyTurn }) =>
   isMyTurn && Boolean(turn.deadline) && secondsLeft(turn) <= HURRY_SECONDS;
 
+/** Redraws whatever the passing of time changes. */
 export async function runClock(client) {
+  let wasStuck = false;
   let warned; // This is the deadline that the player was last warned about.
-  while (client.game.turn_seconds || client.game.adjustable_clock) {
+  for (;;) {
     await pause(1000);
-    if (!client.game.turn?.deadline) continue;
-    client.redraw();
+    if (client.game.turn?.deadline || isStuck(client) !== wasStuck) client.redraw();
+    wasStuck = isStuck(client);
     if (mustHurry(client) && warned !== client.game.turn.deadline) {
       warned = client.game.turn.deadline;
       announce(t("note_hurry"));

@@ -3,10 +3,12 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { explain } from "../page.js";
-import { t } from "../texts.js";
-import { closeDialog, confirmZero, openDialog, redrawDialogs } from "./dialog.js";
-import { errorLine, form, select } from "./fields.js";
+import { listText, t } from "../texts.js";
+import { NO_DICE } from "../turn.js";
+import { closeDialog, confirmZero, openDialog, otherBoxLabel, redrawDialogs } from "./dialog.js";
+import { errorLine, form, nameInput, POINTS_INPUT, select } from "./fields.js";
 import { keypad, typedDice } from "./keypad.js";
+import { winnersOf } from "./words.js";
 
 export function mayRevise(client, seat) {
   const { game, membership } = client;
@@ -22,26 +24,41 @@ export function correcting(client, player, box) {
 
 function openCorrection(client, { seat, name, sheet }, box) {
   const original = client.written.find((turn) => turn.seat === seat && turn.category === box.id);
-  const boxes = client.rules.categories.filter(({ id }) => id === box.id || sheet[id] === null);
-  const entry = { turn: original.turn, dice: [...original.dice], category: box.id };
+  const boxes = client.rules.definition.in_order
+    ? [box]
+    : client.rules.categories.filter(({ id }) => id === box.id || sheet[id] === null);
+  // An entry has either dice or points.
+  const fields = {
+    category: box.id,
+    dice: original.dice ?? NO_DICE,
+    points: original.dice ? "" : String(original.points),
+  };
+  const unchanged = JSON.stringify(currentEntry());
   const previews = new Map(); // The key is the game's version and the entry.
   let formError = "";
 
+  /** Returns the request for what the fields hold, or null if they are incomplete. */
+  function currentEntry() {
+    const { category, dice, points } = fields;
+    if (/^\d+$/.test(points)) return { turn: original.turn, category, points: Number(points) };
+    return dice.includes(null) ? null : { turn: original.turn, category, dice };
+  }
+
   function update(changes) {
-    Object.assign(entry, changes);
+    Object.assign(fields, changes);
     formError = "";
     redrawDialogs();
   }
 
   /** Returns the entry's result as { game } or { error }. It is empty while there is nothing to show. */
   function preview() {
-    const isUnchanged = entry.category === box.id && String(entry.dice) === String(original.dice);
-    if (isUnchanged || entry.dice.includes(null)) return {};
+    const entry = currentEntry();
+    if (!entry || JSON.stringify(entry) === unchanged) return {};
     const key = JSON.stringify([client.game.version, entry]);
     if (!previews.has(key)) {
       previews.set(key, {});
       api
-        .previewCorrection(client.game, client.membership.token, entry)
+        .previewCorrection(client.game, client.tokenFor(seat), entry)
         .then(
           (game) => previews.set(key, { game }),
           (error) => previews.set(key, { error: explain(error) }),
@@ -52,12 +69,13 @@ function openCorrection(client, { seat, name, sheet }, box) {
   }
 
   async function submit() {
-    const [seen, { game }] = [client.game, preview()];
+    const [seen, entry, { game }] = [client.game, currentEntry(), preview()];
     if (client.busy || !game) return;
-    const isZero = playerIn(game, seat).sheet[entry.category] === 0;
-    if (isZero && !(await confirmZero(client.box(entry.category), { nested: true }))) return;
+    const isZero = entry.dice && playerIn(game, seat).sheet[entry.category] === 0;
+    const asking = { nested: true, no: otherBoxLabel(boxes.length) };
+    if (isZero && !(await confirmZero(client.box(entry.category), asking))) return;
     try {
-      await client.send("correct", api.correct, entry, seen);
+      await client.send("correct", api.correct, entry, { seen, seat });
       if (isOpen) closeDialog();
     } catch (error) {
       formError = explain(error);
@@ -67,8 +85,12 @@ function openCorrection(client, { seat, name, sheet }, box) {
 
   function draw() {
     const { game, error } = preview();
-    const setDie = (index, face) => update({ dice: entry.dice.map((old, at) => (at === index ? face : old)) });
-    const onchange = (event) => update({ category: event.target.value });
+    const setDie = (index, face) => {
+      document.querySelector("input.points").value = "";
+      update({ dice: fields.dice.map((old, at) => (at === index ? face : old)), points: "" });
+    };
+    const oninput = ({ target: { value } }) => update({ points: value.trim(), dice: NO_DICE });
+    const onchange = ({ target }) => target.name === "category" && update({ category: target.value });
     const options = boxes.map(({ id, label }) => [id, label]);
     return form(
       ".stack.two-parts",
@@ -76,15 +98,31 @@ function openCorrection(client, { seat, name, sheet }, box) {
       h(
         "div.stack",
         {},
-        h("div.felt", {}, typedDice(entry.dice, setDie), keypad(entry.dice, setDie)),
-        select(t("box"), "category", options, entry.category),
+        h("div.felt", {}, typedDice(fields.dice, setDie), keypad(fields.dice, setDie)),
+        h(
+          "label.field",
+          {},
+          t("only_points"),
+          nameInput({ ...POINTS_INPUT, class: "points", value: fields.points, oninput }),
+        ),
+        boxes.length > 1
+          ? select(t("box"), "category", options, fields.category)
+          : h("p.field", {}, box.label),
       ),
       h(
         "div.stack",
         {},
-        h("div", { role: "status" }, game ? changeList(client, seat, game) : !error && h("p", {}, t("correct_about"))),
+        h(
+          "div",
+          { role: "status" },
+          game ? changeList(client, seat, game) : !error && h("p", {}, t("correct_about")),
+        ),
         errorLine(error ?? formError),
-        button(".button.primary", { ...client.action("correct", null, !game), type: "submit" }, t("correct_yes")),
+        button(
+          ".button.primary",
+          { ...client.action("correct", null, !game), type: "submit" },
+          t("correct_yes"),
+        ),
       ),
     );
   }
@@ -95,7 +133,7 @@ function openCorrection(client, { seat, name, sheet }, box) {
 
 const playerIn = ({ players }, seat) => players.find((player) => player.seat === seat);
 
-/** Lists the boxes and bonuses that the correction changes, and the total. */
+/** Lists the boxes and bonuses that the correction changes, the total, and any change of winner. */
 function changeList(client, seat, corrected) {
   const [before, after] = [client.player(seat), playerIn(corrected, seat)];
   const { categories, bonuses } = client.rules;
@@ -105,5 +143,10 @@ function changeList(client, seat, corrected) {
   ].filter(([, old, fresh]) => old !== fresh);
   const line = ([label, ...values]) =>
     h("li", {}, h("span", {}, label), h("b", {}, values.map((value) => value ?? t("empty_box")).join(" → ")));
-  return h("ul.changes", {}, [...changed, [t("total"), before.total, after.total]].map(line));
+  const [oldWinners, newWinners] = [client.game, corrected].map((game) => listText(winnersOf(game)));
+  return [
+    h("ul.changes", {}, [...changed, [t("total"), before.total, after.total]].map(line)),
+    oldWinners !== newWinners &&
+      h("p.warning.names", {}, t("winner_changes", { old: oldWinners, names: newWinners })),
+  ];
 }

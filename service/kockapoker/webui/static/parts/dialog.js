@@ -13,6 +13,12 @@ export const closeDialog = (answer) => stack.length > 0 && finish(stack.at(-1), 
 export const closeAllDialogs = () => closeWhere(() => true);
 export const closePassingDialogs = () => closeWhere(({ lasting }) => !lasting);
 
+/** Returns a handler that closes the topmost dialog, and then calls `next`. */
+export const closingFirst = (next) => () => {
+  closeDialog();
+  return next();
+};
+
 export function redrawDialogs() {
   closeWhere(({ until }) => until?.());
   stack.forEach(redraw);
@@ -96,8 +102,11 @@ export function choose(title, about, choices, options) {
   return openDialog(title, () => [h("p", {}, about), choices.map(choice)], options);
 }
 
+/** Returns the label of the button that backs out of a box, when `count` boxes can be chosen. */
+export const otherBoxLabel = (count) => (count > 1 ? t("other_box") : t("cancel"));
+
 /** Asks whether a box should really get a 0. */
 export function confirmZero(box, options) {
   const about = `${box.if_zero} ${t("zero_about", { box: box.label })}`;
-  return confirm(t("zero_title"), about, t("zero_yes"), { no: t("other_box"), ...options });
+  return confirm(t("zero_title"), about, t("zero_yes"), options);
 }

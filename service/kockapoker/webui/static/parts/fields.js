@@ -24,6 +24,8 @@ export const nameInput = (attributes) =>
     ...attributes,
   });
 
+export const POINTS_INPUT = { inputmode: "numeric", pattern: "\\s*\\d+\\s*" };
+
 export const errorLine = (text) => h("p.fault", { id: "fault", role: "alert" }, text);
 
 /** Returns the attributes that link an invalid field to the error line. */

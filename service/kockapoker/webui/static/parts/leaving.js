@@ -27,7 +27,7 @@ export function offerWin(client) {
 
 export async function stopPlaying(client, player) {
   const stops = await (player === lastPlayer(client) ? askWinner(client, player) : askPlayer(client, player));
-  if (stops) await client.send("menu", api.resign, player.seat);
+  if (stops) await client.send("menu", api.resign, player.seat, { seat: player.seat });
 }
 
 async function askWinner(client, player) {

@@ -7,13 +7,24 @@ import { announce, toast } from "../notices.js";
 import { t } from "../texts.js";
 import { chime } from "./attention.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { nameTag } from "./names.js";
 import { avatar, diceRow } from "./pictures.js";
 import { bonusesOf, isOwn, levelOf, describeEvent } from "./words.js";
 
 const MAX_TURNS_SHOWN = 3;
 const AWAY_MS = 15_000;
 // The screen itself shows the other types.
-const EASY_TO_MISS = ["left", "timed_out", "resigned", "erased", "undone", "corrected", "clock_changed"];
+const EASY_TO_MISS = [
+  "left",
+  "timed_out",
+  "resigned",
+  "erased",
+  "undone",
+  "corrected",
+  "clock_changed",
+  "renamed",
+  "seat_recovered",
+];
 
 const reading = new WeakSet(); // This holds the clients whose dialog of missed events is open.
 
@@ -25,6 +36,7 @@ export function showNews(client, before) {
   const isNoted = (event) =>
     isNotable(event) ||
     (event.type === "scored" && bonusesOf(client, event).length > 0) ||
+    (event.type === "joined" && Boolean(before.turn)) ||
     (event.type === "rematched" && !client.busy);
   const isSpoken = (event) => !isNoted(event) && !(event.type === "rolled" && client.player(event.seat).bot);
   const isNewTurn = game.turn && game.turn.number !== before.turn?.number;
@@ -36,7 +48,8 @@ export function showNews(client, before) {
   if (reading.has(client)) return;
   if (unread(client).some((event) => wasMissed(client, event))) return showMissed(client);
   // A game that starts at once has begun before it is drawn.
-  const begun = (game.first_seat || game.rematch_of) && client.membership.told === undefined && game.turn?.round === 1;
+  const begun =
+    (game.first_seat || game.rematch_of) && client.membership.told === undefined && game.turn?.round === 1;
   const noted = [
     ...(begun ? [client.latest("started")] : []),
     ...(before === game ? unread(client) : fresh.filter(isNoted)),
@@ -90,8 +103,19 @@ function list(client, events) {
 export function latestTurns(client, turns = client.written.slice(-shownTurns(client))) {
   const line = ({ turn, seat, dice, category, points }) => {
     const player = client.player(seat);
-    const name = h("span.cut", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player)));
-    const box = h("span.latest-box", {}, client.box(category).label, " ", h("b", {}, `+${points}`));
+    const name = h(
+      "span.cut",
+      {},
+      nameTag(client, player, 10),
+      player.bot && h("small", {}, levelOf(player)),
+    );
+    const box = h(
+      "span.latest-box",
+      {},
+      h("span", {}, client.box(category).label),
+      " ",
+      h("b", {}, `+${points}`),
+    );
     return h("li", { "data-key": turn }, avatar(player), name, diceRow(dice), box);
   };
   return h("ol.latest", {}, turns.map(line));

@@ -9,16 +9,18 @@ const [WIDTH, HEIGHT] = [100, 40];
 /** Draws a separate graph for each player, so that nobody has to tell them apart by colour. */
 export function oddsChart(client, { odds }) {
   const line = (player) => {
-    const chances = odds.map(({ win }) => win[player.seat]);
+    const chances = odds.map(({ win }) => win[player.seat] ?? 0);
     const points = chances.map((win, n) => [(n / (chances.length - 1)) * WIDTH, (1 - win) * HEIGHT]);
     const wasBehind = odds.some(({ win }) => win[player.seat] < Math.max(...Object.values(win)));
     let about = t("odds_highest", { chance: percent(Math.max(...chances)) });
     if (chances.at(-1))
-      about = wasBehind ? t("odds_lowest", { chance: percent(Math.min(...chances)) }) : t("odds_never_behind");
+      about = wasBehind
+        ? t("odds_lowest", { chance: percent(Math.min(...chances)) })
+        : t("odds_never_behind");
     return h(
       "li",
       { class: colourOf(player.seat) },
-      h("h3.row", {}, avatar(player), h("bdi.cut", {}, player.name)),
+      h("h3.row", {}, avatar(player), h("bdi.names", {}, player.name)),
       h(
         "div.row",
         { "aria-hidden": true },

@@ -3,7 +3,7 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { loadItem, saveItem } from "../storage.js";
-import { toast } from "../notices.js";
+import { toast, withdrawToast } from "../notices.js";
 import { t } from "../texts.js";
 import { closeDialog, openDialog, redrawDialogs } from "./dialog.js";
 import { form, toggle } from "./fields.js";
@@ -19,8 +19,9 @@ export function practiceSwitch(changed) {
   return toggle(t("practise"), { checked: isPractising(), onchange }, t("practise_about"));
 }
 
-/** Asks for the sum. Resolves to true once the correct sum is typed. */
-export function askSum(game, box, dice, points) {
+/** Asks for the sum. Resolves to true once the correct sum is typed. `cancel` labels the way out. */
+export function askSum(game, box, dice, points, cancel) {
+  withdrawToast(t("practise_right"));
   let help = () => [];
   let counted = dice; // After a wrong answer, the other dice fade.
   const say = (draw) => {
@@ -37,9 +38,13 @@ export function askSum(game, box, dice, points) {
       toast(t("practise_right"));
       return closeDialog(true);
     }
-    const lesson = points === 0 ? { counted: [], reason: box.if_zero } : await lessonOf(game, box, dice, points);
+    const lesson =
+      points === 0 ? { counted: [], reason: box.if_zero } : await lessonOf(game, box, dice, points);
     counted = lesson.counted;
-    say(() => [`${t("practise_wrong")} ${lesson.reason}`, lesson.working && h("strong.working", {}, lesson.working)]);
+    say(() => [
+      `${t("practise_wrong")} ${lesson.reason}`,
+      lesson.working && h("strong.working", {}, lesson.working),
+    ]);
   }
 
   const input = { name: "sum", inputmode: "numeric", autocomplete: "off", autofocus: true };
@@ -59,7 +64,7 @@ export function askSum(game, box, dice, points) {
         {},
         h("label.question", {}, t("practise_question"), h("input.text.sum", input)),
         h("button.button.primary", {}, t("practise_check")),
-        button(".button", { onclick: () => closeDialog(false) }, t("other_box")),
+        button(".button", { onclick: () => closeDialog(false) }, cancel),
       ),
     ),
   );

@@ -31,7 +31,8 @@ async function refreshSeries(client) {
   const { game } = client;
   const from = series.get(client)?.last?.id ?? (game.status === "finished" ? game.id : game.rematch_of);
   let [last, next] = [null, from === game.id ? game : from && (await api.findGame(from))];
-  while (next?.status === "finished") [last, next] = [next, next.rematch_id && (await api.findGame(next.rematch_id))];
+  while (next?.status === "finished")
+    [last, next] = [next, next.rematch_id && (await api.findGame(next.rematch_id))];
   series.set(client, { last, next });
   client.redraw();
   return { last, next };
@@ -54,7 +55,8 @@ function seriesOf(client) {
 }
 
 /** Returns this device's players in another game of the series, where seats keep their numbers. */
-const ownIn = (client, { players }) => players.filter(({ seat }) => client.held.some((own) => own.seat === seat));
+const ownIn = (client, { players }) =>
+  players.filter(({ seat }) => client.held.some((own) => own.seat === seat));
 
 function isUnanswered(game, own) {
   const isOffer = game.rematch_of && game.turn && !membershipOf(game.id).accepted;
@@ -83,7 +85,8 @@ export function rematchControls(client) {
   if (next?.status === "playing") {
     const own = ownIn(client, next).filter(({ resigned }) => !resigned);
     const join = () => enter(client, next);
-    if (!isUnanswered(next, own)) return primary(own.length > 0 ? t("rematch_join") : t("rematch_watch"), join);
+    if (!isUnanswered(next, own))
+      return primary(own.length > 0 ? t("rematch_join") : t("rematch_watch"), join);
     const refuse = () => decline(client, next, own).then(() => refreshSeries(client));
     return [
       h("p.warning.centred", {}, t("rematch_question")),
@@ -91,7 +94,8 @@ export function rematchControls(client) {
       button(".button", client.action("decline", refuse), t("rematch_no")),
     ];
   }
-  const takesPart = last?.allow_rematch && ownIn(client, last).some((player) => !leftOut(last).includes(player));
+  const takesPart =
+    last?.allow_rematch && ownIn(client, last).some((player) => !leftOut(last).includes(player));
   const mayAsk = takesPart || (last && client.membership.host) || needsNewGame(client, last);
   return [
     hasLapsed(next) && last.id === client.id && h("p.quiet", {}, t("news_lapsed")),
@@ -112,18 +116,23 @@ async function playAgain(client, last) {
     client.hasRealDice && !game.rematch_id && last.id === game.id && t("rematch_ends_undo"),
     leftOut(last).length > 0 && t("left_out", { names: listText(namesOf(leftOut(last))) }),
   ].filter(Boolean);
-  if (warnings.length > 0 && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes")))) return;
+  if (warnings.length > 0 && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes"))))
+    return;
   await client.runExclusive("rematch", async () =>
     enter(client, await api.rematch(last, membership.token, { first_seat: firstSeat })),
   );
 }
 
 function enter(client, rematch) {
-  const { token, host, seatTokens } = client.membership;
-  const seats = ownIn(client, rematch).map(({ seat }) => seat);
+  const { token, host, seatTokens, recovered } = client.membership;
+  const isSeated = (number) => ownIn(client, rematch).some(({ seat }) => seat === number);
+  const [seats, borrowed] = [
+    client.membership.seats.filter(isSeated),
+    client.membership.borrowed.filter(isSeated),
+  ];
   // Tokens keep their rights in a rematch.
   if ((host || seats.length > 0) && !membershipOf(rematch.id).token)
-    saveMembership(rematch.id, { token, host, seats, seatTokens });
+    saveMembership(rematch.id, { token, host, seats, seatTokens, recovered, borrowed });
   saveMembership(rematch.id, { accepted: true });
   location.assign(link({ game: rematch.id }));
 }
@@ -131,7 +140,7 @@ function enter(client, rematch) {
 function decline(client, rematch, own) {
   return client.runExclusive("decline", async () => {
     for (const { seat } of own) {
-      const { turn } = await api.resign(rematch, client.membership.token, seat);
+      const { turn } = await api.resign(rematch, client.tokenFor(seat), seat);
       if (!turn) return;
     }
   });

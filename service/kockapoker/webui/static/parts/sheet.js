@@ -4,6 +4,7 @@ import { button, h } from "../dom.js";
 import { t } from "../texts.js";
 import { bonusText } from "./boxes.js";
 import { correcting, mayRevise } from "./correction.js";
+import { nameTag } from "./names.js";
 import { avatar, boxPicture, colourOf } from "./pictures.js";
 import { resignedMark } from "./words.js";
 
@@ -14,9 +15,9 @@ export function sheet(client) {
   const head = (player) =>
     h(
       "th",
-      { scope: "col", class: column(player), title: player.name },
+      { scope: "col", class: column(player) },
       avatar(player),
-      h("bdi.cut", {}, player.name),
+      nameTag(client, player, Math.max(10, Math.floor(24 / players.length))),
       player.resigned && h("small", {}, resignedMark(client, player.seat)),
     );
   const row = (label, value) =>
@@ -39,7 +40,7 @@ export function sheet(client) {
   // With many players it is wider than a phone. It then scrolls on its own, also with the keyboard.
   return h(
     "div.sheet",
-    { role: "group", "aria-label": t("whole_sheet"), tabindex: 0, class: players.length > 2 && "crowded" },
+    { role: "group", "aria-label": t("whole_sheet"), tabindex: 0 },
     players.some(({ seat }) => mayRevise(client, seat)) && h("p.quiet.sheet-note", {}, t("tap_to_correct")),
     h(
       "table",

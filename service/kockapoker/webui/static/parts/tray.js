@@ -2,10 +2,13 @@
 
 import { button, h, screenReaderText } from "../dom.js";
 import { emoji } from "../emoji.js";
+import { hasCoach } from "../features.js";
 import { t } from "../texts.js";
 import * as turn from "../turn.js";
+import { absenceButton, isStuck } from "./absence.js";
 import { mustHurry } from "./clock.js";
 import { dieLabel, keypad, typedDice } from "./keypad.js";
+import { shortName } from "./names.js";
 import { latestTurns } from "./news.js";
 import { die } from "./pictures.js";
 import { entry } from "./words.js";
@@ -60,7 +63,13 @@ function serverTray(client) {
   return [
     note(client, serverNote(client)),
     showsLatest ? latestTurns(client) : h("div.dice", {}, turn.diceOf(client).map(dieButton)),
-    h("div.actions", {}, throwButton(client), client.mine.length > 0 && hintButton(client)),
+    h(
+      "div.actions",
+      {},
+      isStuck(client)
+        ? absenceButton(client)
+        : [throwButton(client), client.mine.length > 0 && hintButton(client)],
+    ),
   ];
 }
 
@@ -76,7 +85,7 @@ function throwButton(client) {
   const { seat, dice, rolls_left: left } = client.game.turn;
   let label = dice ? t("throw_again") : t("throw");
   if (!left) label = t("pick_box");
-  if (!client.isMyTurn) label = t("wait_for", client.player(seat));
+  if (!client.isMyTurn) label = t("wait_for", { name: shortName(client, client.player(seat), 12) });
   const dots = [
     h("span.dots", { "aria-hidden": true }, "●".repeat(left)),
     screenReaderText(t("throws_left", { count: left })),
@@ -88,8 +97,8 @@ function throwButton(client) {
       "data-next": true,
       ...client.action("throw", () => turn.throwDice(client), !turn.canThrow(client)),
     },
-    h("span.cut", {}, label),
-    left > 0 && dots,
+    h("span.names", {}, label),
+    client.isMyTurn && left > 0 && dots,
   );
 }
 
@@ -111,7 +120,9 @@ function realTray(client) {
       client.isMyTurn && !dice.includes(null) && hintButton(client),
     ),
     typedDice(dice, set, off),
-    client.mine.length > 0 && keypad(dice, set, off),
+    isStuck(client)
+      ? h("div.actions", {}, absenceButton(client))
+      : client.mine.length > 0 && keypad(dice, set, off),
   ];
 }
 
@@ -120,7 +131,8 @@ function realNote(client, dice) {
   if (last && !dice.some(Boolean)) return t("news_scored", entry(client, last));
   if (!client.isMyTurn) return t("wait_for", client.player(client.game.turn.seat));
   if (turn.mayBeThrow(client)) return t("note_changed");
-  return dice.includes(null) ? t("note_type") : t("note_typed");
+  if (!dice.includes(null)) return t("note_typed");
+  return turn.mayWritePoints(client) ? t("note_type_or_points") : t("note_type");
 }
 
 function onFaceKey(client, key) {
@@ -139,6 +151,7 @@ function note(client, usual) {
 }
 
 function hintButton(client) {
+  if (!hasCoach()) return null;
   const off = !client.isMyTurn || Object.keys(turn.scoringOptionsOf(client).options).length === 0;
   const ask = client.action("", () => turn.askCoach(client), off);
   return button(".button", ask, emoji("💡"), t("hint"));

@@ -1,6 +1,6 @@
 // Describes each of the game's events in words.
 
-import { pointsText, t } from "../texts.js";
+import { listText, pointsText, t } from "../texts.js";
 
 const TIMEOUTS_TO_RESIGN = 3;
 
@@ -39,6 +39,13 @@ export function describeEvent(client, event) {
       return event.reason === "erased" ? t("news_left", { name }) : t("news_resigned", { name });
     case "erased":
       return t("news_erased");
+    case "renamed":
+      return t("news_renamed", { name });
+    case "seat_recovered":
+      if (event.by_host) return t("news_recovered_by_host", { name });
+      return t("news_recovered", { name, asker: client.player(event.by_seat)?.name ?? t("somebody") });
+    case "updated":
+      return t("news_updated");
     case "finished":
       if (event.forfeited) return t("news_forfeit", client.player(event.winners[0]));
       return client.latest("resigned") ? t("news_finished_by_some") : t("news_finished");
@@ -50,6 +57,15 @@ export function describeEvent(client, event) {
       return t("news_rematched");
   }
 }
+
+/** Returns the headline of a finished game, from the names of its players and of its winners. */
+export function verdict(names, winners) {
+  if (names.length === 1) return t("solo_result", { name: names[0] });
+  return winners.length === 1 ? t("wins", { name: winners[0] }) : t("tie", { names: listText(winners) });
+}
+
+export const winnersOf = ({ players, winners }) =>
+  players.filter(({ seat }) => winners.includes(seat)).map(({ name }) => name);
 
 export function entry(client, { seat, category, points }) {
   return { name: client.player(seat).name, box: client.box(category).label, points: pointsText(points) };
@@ -84,11 +100,12 @@ export function isOwn(client, { seq, seat }) {
 }
 
 /** Returns the player's name at the time of the event, since a freed seat may have been taken again. */
-function nameAt(client, { type, seq, seat }) {
-  if (type !== "joined" && type !== "left") return client.player(seat)?.name;
+function nameAt(client, { seq, seat }) {
+  const wasFreed = client.events.slice(seq - 1).some((event) => event.type === "left" && event.seat === seat);
+  if (!wasFreed) return client.player(seat)?.name;
   const seated = client.events
     .slice(0, seq)
-    .flatMap((event) => event.players ?? (event.type === "joined" ? event : []));
+    .flatMap((event) => event.players ?? (["joined", "renamed"].includes(event.type) ? event : []));
   return seated.findLast((player) => player.seat === seat).name;
 }
 

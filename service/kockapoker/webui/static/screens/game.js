@@ -2,7 +2,6 @@
 
 import { ignoreDoubleTap } from "../dom.js";
 import { link } from "../links.js";
-import { saveMembership } from "../storage.js";
 import { toast } from "../notices.js";
 import { keepAwake } from "../parts/attention.js";
 import { runClock } from "../parts/clock.js";
@@ -12,12 +11,16 @@ import { showNews } from "../parts/news.js";
 import { askToPlay, followSeries } from "../parts/rematch.js";
 import { findOwnSeat, takeSeat, warnIfNotSaved } from "../parts/seat-link.js";
 import { GameClient } from "../game-client.js";
+import { rememberGame } from "../past-games.js";
 import { t } from "../texts.js";
+import { checkTokens } from "../tokens.js";
 import { syncTypedDice } from "../turn.js";
 import { cancelJoining, drawJoin, finishJoining } from "./join.js";
 import { drawLobby } from "./lobby.js";
 import { drawPlay } from "./play.js";
 import { drawResults } from "./results.js";
+
+const changesRights = ({ type }) => type === "seat_recovered" || type === "joined";
 
 /** Opens a game. `invite` and `token` come from the link. */
 export async function openGame(id, { invite, token }, leaving) {
@@ -48,11 +51,17 @@ export async function openGame(id, { invite, token }, leaving) {
     redrawDialogs();
     showNews(client, before);
     keepAwake(game.status === "waiting" || game.status === "playing");
-    if (membership.token && membership.summary?.updated !== game.updated_at) saveSummary(client);
+    if (membership.token) rememberGame(client);
     if (game.turn) syncTypedDice(client);
     warnIfNotSaved(client);
     askToPlay(client);
     offerWin(client);
+    if (game.turn && client.events.slice(before.version).some(changesRights)) checkTokens(client);
+  }
+
+  async function findSeats() {
+    await (token ? takeSeat(client, token) : findOwnSeat(client));
+    await checkTokens(client);
   }
 
   leaving.addEventListener("abort", () => {
@@ -63,20 +72,6 @@ export async function openGame(id, { invite, token }, leaving) {
   await client.load();
   finishJoining(client); // A reload may have interrupted a join.
   runClock(client);
-  await Promise.all([token ? takeSeat(client, token) : findOwnSeat(client), client.follow(), followSeries(client)]);
-}
-
-function saveSummary({ id, game, rules, mine, membership }) {
-  const summary = {
-    names: game.players.map(({ name }) => name),
-    totals: game.players.map(({ total }) => total),
-    status: game.status,
-    watching: mine.length === 0 && !(membership.host && game.status === "waiting"),
-    updated: game.updated_at,
-    rules: rules.name,
-    real: game.dice_source === "physical",
-    round: game.turn?.round,
-    rounds: rules.categories.length,
-  };
-  saveMembership(id, { summary });
+  addEventListener("resize", draw, { signal: leaving }); // Names are shortened to fit.
+  await Promise.all([findSeats(), client.follow(), followSeries(client)]);
 }

@@ -9,7 +9,7 @@ import { explain, headline, show } from "../page.js";
 import { clockNotice } from "../parts/clock.js";
 import { errorLine, form, nameInput, invalidAttributes } from "../parts/fields.js";
 import { practiceSwitch } from "../parts/practice.js";
-import { testNotice } from "../parts/test-notice.js";
+import { gameNotices } from "../parts/game-notices.js";
 import { t } from "../texts.js";
 import { seatedList } from "./lobby.js";
 
@@ -41,10 +41,10 @@ export function drawJoin(client, invite) {
           ...invalidAttributes(formError?.isOfName),
         }),
       ),
+      errorLine(formError?.text),
       practiceSwitch(),
       clockNotice(client.game),
-      testNotice(client.game),
-      errorLine(formError?.text),
+      gameNotices(client),
       button(".button.primary", { ...client.action("join"), type: "submit" }, t("join")),
       h("a.button", { href: link({ game: client.id }) }, t("just_watch")),
     ),
@@ -68,6 +68,8 @@ export async function finishJoining(client) {
         seats: [seat],
         since: game.version,
         joining: null,
+        joinedWith: joining.invite_code,
+        refused: null,
       });
       await client.accept(game);
     } catch (error) {

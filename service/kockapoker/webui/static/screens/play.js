@@ -7,9 +7,10 @@ import { boxes } from "../parts/boxes.js";
 import { clock } from "../parts/clock.js";
 import { openDialog } from "../parts/dialog.js";
 import { openMenu } from "../parts/menu.js";
+import { nameTag, shortName } from "../parts/names.js";
 import { avatar, colourOf } from "../parts/pictures.js";
 import { sheet } from "../parts/sheet.js";
-import { testNotice } from "../parts/test-notice.js";
+import { gameNotices } from "../parts/game-notices.js";
 import { tray, tumble } from "../parts/tray.js";
 import { levelOf, resignedMark } from "../parts/words.js";
 import { t } from "../texts.js";
@@ -19,6 +20,9 @@ import { canUndo, undo } from "../turn.js";
 export function drawPlay(client, before) {
   const { turn, players } = client.game;
   const title = t("turn_of", client.player(turn.seat));
+  const heading = t("turn_of", {
+    name: shortName(client, client.player(turn.seat), Math.floor(innerWidth / 24)),
+  });
   const round = t("round", { round: turn.round, rounds: client.rules.categories.length });
   const openSheet = () => openDialog(t("whole_sheet"), () => sheet(client));
   const undoing = { "aria-label": t("undo"), ...client.action("undo", () => undo(client), !canUndo(client)) };
@@ -40,8 +44,8 @@ export function drawPlay(client, before) {
   const focused = document.activeElement;
   show(
     "play",
-    { title, heading: [headline(title), h("p", {}, round)], tools },
-    testNotice(client.game),
+    { title, heading: [headline(heading), h("p", {}, round)], tools },
+    gameNotices(client),
     h(
       "div.board",
       { class: colourOf(turn.seat) },
@@ -56,7 +60,9 @@ export function drawPlay(client, before) {
     h("div.card.wide-only", {}, sheet(client)),
   );
 
-  // The box that was just written is no longer a button, so move the focus to the dice.
+  const h1 = document.querySelector("h1");
+  h1.classList.toggle("tight", h1.scrollWidth > h1.clientWidth);
+  // The box that was just written has been replaced, so move the focus to the dice.
   if (!focused.isConnected && document.activeElement === document.body) {
     document.querySelector("[data-next]")?.focus({ preventScroll: true });
   }
@@ -73,11 +79,17 @@ function centre(list, item) {
 }
 
 function standing(client, player) {
-  const { seat, name, resigned, total } = player;
+  const { seat, resigned, total } = player;
+  const letters = Math.min(Math.max(Math.floor(innerWidth / 10 / client.game.players.length), 10), 20);
   return h(
     "li",
     { class: colourOf(seat), "aria-current": seat === client.game.turn.seat || null },
-    h("span.cut.standing-name", {}, h("bdi", {}, name), player.bot && h("span.level", {}, ` · ${levelOf(player)}`)),
+    h(
+      "span.cut.standing-name",
+      {},
+      nameTag(client, player, letters),
+      player.bot && h("span.level", {}, ` · ${levelOf(player)}`),
+    ),
     resigned ? h("small", {}, resignedMark(client, seat)) : avatar(player),
     h("b", {}, total),
   );

@@ -3,6 +3,7 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { emoji, emojiOr } from "../emoji.js";
+import { hasCoach, hasPdfs } from "../features.js";
 import { pause } from "../http.js";
 import { link } from "../links.js";
 import { headline, show } from "../page.js";
@@ -10,11 +11,12 @@ import { chart } from "../parts/chart.js";
 import { latestTurns, openHistory } from "../parts/news.js";
 import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
+import { mayRename, openPlayers } from "../parts/players.js";
 import { hasLapsed, rematchControls } from "../parts/rematch.js";
 import { sheet } from "../parts/sheet.js";
-import { testNotice } from "../parts/test-notice.js";
-import { levelOf, resignedMark, describeEvent } from "../parts/words.js";
-import { listText, pointsText, t } from "../texts.js";
+import { gameNotices } from "../parts/game-notices.js";
+import { levelOf, resignedMark, describeEvent, verdict, winnersOf } from "../parts/words.js";
+import { pointsText, t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
 
 const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
@@ -25,7 +27,8 @@ const MAX_ODDS_POLLS = 60;
 export function drawResults(client) {
   const { game } = client;
   const finished = game.status === "finished";
-  const title = finished ? verdict(client) : hasLapsed(game) ? t("lapsed") : t("abandoned");
+  const names = game.players.map(({ name }) => name);
+  const title = finished ? verdict(names, winnersOf(game)) : hasLapsed(game) ? t("lapsed") : t("abandoned");
   const ranked = [...game.players].sort(
     (a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity) || a.seat - b.seat,
   );
@@ -51,7 +54,7 @@ export function drawResults(client) {
           ranked.map((player) => rankLine(client, player, finished)),
         ),
         note && h("p", {}, note),
-        testNotice(game),
+        gameNotices(client),
         rematchControls(client),
         canUndo(client) &&
           button(
@@ -62,26 +65,25 @@ export function drawResults(client) {
         h(
           "div.pair",
           {},
-          h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
+          hasPdfs() && h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
           h("a.button", { href: link() }, t("new_game")),
         ),
-        button(".link", { onclick: () => openHistory(client) }, t("history")),
+        h(
+          "div.links",
+          {},
+          button(".link", { onclick: () => openHistory(client) }, t("history")),
+          game.players.some((player) => mayRename(client, player)) &&
+            button(".link", { onclick: () => openPlayers(client) }, t("rename_title")),
+        ),
       ),
       finished && lastOfRobots(client),
-      finished && !client.hasRealDice && hasFullSheet(game) && review(client),
+      finished && hasCoach() && !client.hasRealDice && hasFullSheet(game) && review(client),
     ),
     h("div.card", {}, sheet(client)),
   );
 }
 
 const hasFullSheet = ({ players }) => players.some(({ sheet }) => !Object.values(sheet).includes(null));
-
-function verdict(client) {
-  const { winners, players } = client.game;
-  const names = winners.map((seat) => client.player(seat).name);
-  if (players.length === 1) return t("solo_result", players[0]);
-  return names.length === 1 ? t("wins", { name: names[0] }) : t("tie", { names: listText(names) });
-}
 
 function rankLine(client, player, finished) {
   const rank = finished && player.rank;
@@ -118,7 +120,8 @@ function review(client) {
   const first = client.lazily("review", () => api.review(client.game));
   const wantsOdds = hasOdds(client.rules) && client.game.players.length > 1;
   // The first review with these rules makes the server start building their odds.
-  const later = first?.odds === null && hasOdds(client.rules) ? client.lazily("odds", () => waitForOdds(client)) : first;
+  const later =
+    first?.odds === null && hasOdds(client.rules) ? client.lazily("odds", () => waitForOdds(client)) : first;
   const answer = later ?? first;
   const content = answer ? chart(client, answer) : h("p.quiet", {}, t("coach_thinks"));
   const pending = () => h("p.card", { role: "status" }, later ? t("odds_failed") : t("odds_coming"));

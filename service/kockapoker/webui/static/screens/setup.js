@@ -3,6 +3,7 @@
 import * as api from "../api.js";
 import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
+import { hasCoach } from "../features.js";
 import { replaceLocation } from "../links.js";
 import { hostGame } from "../new-game.js";
 import { loadItem, saveItem } from "../storage.js";
@@ -10,17 +11,22 @@ import { explain, headline, show } from "../page.js";
 import { CLOCKS } from "../parts/clock.js";
 import { errorLine, form, nameInput, numbers, invalidAttributes, select, toggle } from "../parts/fields.js";
 import { avatar } from "../parts/pictures.js";
+import { MAX_SEATS } from "../parts/players.js";
 import { practiceSwitch } from "../parts/practice.js";
 import { houseRuleFields, houseRuleTexts, rulesetPicker, rulesOf } from "../parts/rule-choice.js";
 import { openRules } from "../parts/rules.js";
 import { t } from "../texts.js";
 
-const MAX_SEATS = 20;
 const MAX_ROBOTS = 3;
 
 export const MODES = [
   { id: "together", sign: "🙌", people: 2, words: () => [t("mode_together"), t("mode_together_about")] },
-  { id: "robot", sign: "🤖", people: 1, words: () => [t("mode_robot"), t("mode_robot_about")] },
+  {
+    id: "robot",
+    sign: "🤖",
+    people: 1,
+    words: () => [t("mode_robot"), hasCoach() ? t("mode_robot_about") : t("mode_robot_two_levels")],
+  },
   { id: "invite", sign: "📱", people: 1, words: () => [t("mode_invite"), t("mode_invite_about")] },
   { id: "real", sign: "🎲", people: 2, words: () => [t("mode_real"), t("mode_real_about")] },
 ];
@@ -53,12 +59,15 @@ export async function openSetup(mode) {
       [formError, sending] = [explain(error), false];
       invalidPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
       draw();
-      document.querySelector("[aria-invalid]")?.focus();
+      ignoreDoubleTap();
+      document.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
+      document.querySelector(".fault").scrollIntoView({ block: "center" });
     }
   }
 
   function changePeople(...splice) {
     people.splice(...splice);
+    [formError, invalidPerson] = ["", null];
     ignoreDoubleTap();
     draw();
     [...document.querySelectorAll(".people input")].at(-1).focus();
@@ -70,9 +79,9 @@ export async function openSetup(mode) {
       "aria-label": t("remove_player", { name: defaultName(index) }),
       onclick: () => changePeople(index, 1),
     };
-    return h(
+    const row = h(
       "div.row",
-      { "data-key": person.key },
+      {},
       avatar({ seat: index + 1 }),
       nameInput({
         value: person.name,
@@ -83,6 +92,7 @@ export async function openSetup(mode) {
       }),
       people.length > 1 && button(".tool", remove, "✕"),
     );
+    return h("div.person", { "data-key": person.key }, row, person === invalidPerson && errorLine(formError));
   }
 
   function draw() {
@@ -91,6 +101,7 @@ export async function openSetup(mode) {
     const add = () => changePeople(people.length, 0, { name: "", key: api.randomToken() });
     const onchange = (event) => {
       chosen = Object.fromEntries(new FormData(event.currentTarget));
+      if (event.target.name === "ruleset") ignoreDoubleTap(); // The list may have moved.
       draw();
     };
     show(
@@ -117,7 +128,7 @@ export async function openSetup(mode) {
           h("div.stack", {}, optionFields(mode, rules(), chosen)),
         ),
         button(".link", { onclick: () => openRules(rulesOf(rules(), chosen)) }, t("how_to_play")),
-        errorLine(formError),
+        !invalidPerson && errorLine(formError),
         h(
           "button.button.primary.start",
           { "aria-busy": sending || null },
@@ -130,7 +141,8 @@ export async function openSetup(mode) {
   draw();
 }
 
-function robotFields({ robot = "greedy", robots }, room) {
+function robotFields({ robot: saved = "greedy", robots }, room) {
+  const robot = saved === "optimal" && !hasCoach() ? "greedy" : saved;
   const level = ([value, sign, label]) =>
     h(
       "label",
@@ -142,7 +154,7 @@ function robotFields({ robot = "greedy", robots }, room) {
   const levels = [
     ["random", "🐣", t("robot_random")],
     ["greedy", "🐥", t("robot_greedy")],
-    ["optimal", "🦉", t("robot_optimal")],
+    ...(hasCoach() ? [["optimal", "🦉", t("robot_optimal")]] : []),
   ];
   return [
     h("fieldset", {}, h("legend", {}, t("robot_level")), h("div.levels", {}, levels.map(level))),
@@ -153,7 +165,11 @@ function robotFields({ robot = "greedy", robots }, room) {
 /** Summarises the collapsed options. They are remembered from the last game, so they must stay visible. */
 function optionsSummary(rules, chosen) {
   const { clock, draw } = chosen;
-  const parts = [...houseRuleTexts(rules, chosen), clock && t("seconds", { seconds: clock }), draw && t("draw_first")];
+  const parts = [
+    ...houseRuleTexts(rules, chosen),
+    clock && t("seconds", { seconds: clock }),
+    draw && t("draw_first"),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
