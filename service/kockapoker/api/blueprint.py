@@ -73,7 +73,7 @@ class Blueprint(SmorestBlueprint):
         return partial(declare, request_headers=request, response_headers=response)
 
     def reads_game(self, view: View) -> View:
-        """Pass `service` and the `game` to a view that returns a `conditional_response`, and document that."""
+        """Load the `game` for a view that returns a `conditional_response`, and document its ETag."""
 
         @wraps(view)
         def wrapper(*args: Any, service: Service, game_id: str, **kwargs: Any) -> Any:

@@ -1,10 +1,14 @@
 """Routes that export a game's score sheet as a file."""
 
+from datetime import timedelta, timezone
+
 from flask import Response
 
-from kockapoker.api.blueprint import Blueprint, uses_database
+from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
+from kockapoker.api.schemas import fields
+from kockapoker.http.parsers.schemas import Query
 from kockapoker.http.responses import BINARY, file_response, request_language
 from kockapoker.play import queries
 from kockapoker.play.service import Service
@@ -19,18 +23,26 @@ blp = Blueprint(
 )
 
 
+class PdfQuery(Query):
+    utc_offset = fields.integer(
+        -720, 840, "The minutes by which local time is ahead of UTC, for the game's date. The default is 0."
+    )
+
+
 @blp.route("/v1/games/<game_id>/sheet.pdf")
+@blp.arguments(PdfQuery, location="query")
 @blp.response(200, BINARY, content_type="application/pdf", description="A4 pages.")
 @feature("sheets")
 @rate_limit("pdfs")
 @uses_database
-def get_sheet_pdf(service: Service, game_id: str) -> Response:
+def get_sheet_pdf(query: Args, service: Service, game_id: str) -> Response:
     """Get a game's sheet as PDF
 
     Returns the sheet with the points so far, for printing.
     """
     game = queries.game(service.db, game_id)
-    pdf = to_pdf(game_grid(game, request_language(), printable_rules(game.rules)))
+    zone = timezone(timedelta(minutes=query.get("utc_offset", 0)))
+    pdf = to_pdf(game_grid(game, request_language(), printable_rules(game.rules), zone))
     return file_response(pdf, "application/pdf", 'inline; filename="kockapoker.pdf"')
 
 

@@ -1,5 +1,6 @@
 // The web UI's texts, in the language that the server chose for this user.
 
+import { ignoreDoubleTap } from "./dom.js";
 import { request } from "./http.js";
 import { loadItem, saveItem } from "./storage.js";
 
@@ -27,7 +28,8 @@ export const otherLanguage = () => Object.entries(LANGUAGES).find(([code]) => co
 /** Switches without a reload, which would lose every seat if the browser refuses storage. */
 export async function switchLanguage(code) {
   saveItem("language", code);
-  history.replaceState(null, "", `?lang=${code}${location.hash}`);
+  history.replaceState(history.state, "", `?lang=${code}${location.hash}`);
   await loadTexts();
+  ignoreDoubleTap(); // The same button now switches back.
   dispatchEvent(new Event("hashchange")); // This opens the current screen again.
 }

@@ -7,6 +7,7 @@ import { announce, toast } from "../notices.js";
 import { t } from "../texts.js";
 import { chime } from "./attention.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { nameTag } from "./names.js";
 import { avatar, diceRow } from "./pictures.js";
 import { bonusesOf, isOwn, levelOf, describeEvent } from "./words.js";
 
@@ -21,7 +22,8 @@ const EASY_TO_MISS = [
   "undone",
   "corrected",
   "clock_changed",
-  "rematched",
+  "renamed",
+  "seat_recovered",
 ];
 
 const reading = new WeakSet(); // This holds the clients whose dialog of missed events is open.
@@ -32,7 +34,10 @@ export function showNews(client, before) {
   const words = (some) => some.map((event) => describeEvent(client, event)).join(" ");
   const fresh = events.slice(before.version);
   const isNoted = (event) =>
-    isNotable(event) || (event.type === "scored" && bonusesOf(client, event).length > 0);
+    isNotable(event) ||
+    (event.type === "scored" && bonusesOf(client, event).length > 0) ||
+    (event.type === "joined" && Boolean(before.turn)) ||
+    (event.type === "rematched" && !client.busy);
   const isSpoken = (event) => !isNoted(event) && !(event.type === "rolled" && client.player(event.seat).bot);
   const isNewTurn = game.turn && game.turn.number !== before.turn?.number;
   const spoken = [words(fresh.filter(isSpoken)), isNewTurn && t("turn_of", client.player(game.turn.seat))];
@@ -43,7 +48,8 @@ export function showNews(client, before) {
   if (reading.has(client)) return;
   if (unread(client).some((event) => wasMissed(client, event))) return showMissed(client);
   // A game that starts at once has begun before it is drawn.
-  const begun = (game.first_seat || game.rematch_of) && client.membership.told === undefined && game.turn?.round === 1;
+  const begun =
+    (game.first_seat || game.rematch_of) && client.membership.told === undefined && game.turn?.round === 1;
   const noted = [
     ...(begun ? [client.latest("started")] : []),
     ...(before === game ? unread(client) : fresh.filter(isNoted)),
@@ -60,9 +66,9 @@ export function openHistory(client) {
 
 const isNotable = ({ type }) => EASY_TO_MISS.includes(type);
 
-function unread(client) {
-  return client.events.slice(client.membership.told ?? client.game.version).filter(isNotable);
-}
+/** Returns the version up to which the player knows the game. A rematch may have begun without them. */
+const toldUpTo = ({ membership, game }) => membership.told ?? (game.rematch_of ? 0 : game.version);
+const unread = (client) => client.events.slice(toldUpTo(client)).filter(isNotable);
 
 /** Returns whether an event needs a dialog, because it is old or it cost the player a turn or a seat. */
 function wasMissed(client, event) {
@@ -71,17 +77,14 @@ function wasMissed(client, event) {
 }
 
 async function showMissed(client) {
-  const from = client.membership.told;
-  const isScoredByClock = (event) =>
-    event.type === "scored" && client.events.some((e) => e.type === "timed_out" && e.turn === event.turn);
-  reading.add(client);
-  await openDialog(t("while_away"), () => [
-    list(
-      client,
-      client.events.slice(from).filter((event) => isNotable(event) || isScoredByClock(event)),
-    ),
+  const from = toldUpTo(client);
+  const isListed = (event) => isNotable(event) || (event.type === "scored" && client.wasTimedOut(event));
+  const draw = () => [
+    list(client, client.events.slice(from).filter(isListed)),
     button(".button.primary", { onclick: () => closeDialog(), autofocus: true }, t("understood")),
-  ]);
+  ];
+  reading.add(client);
+  await openDialog(t("while_away"), draw, { lasting: true });
   reading.delete(client);
   markTold(client);
 }
@@ -96,14 +99,23 @@ function list(client, events) {
   return h("ul.stack.news", {}, events.map(line));
 }
 
-export const isReading = (client) => reading.has(client);
-
 /** Lists the other players' turns since the current player's last one, since robots move too fast to see. */
 export function latestTurns(client, turns = client.written.slice(-shownTurns(client))) {
   const line = ({ turn, seat, dice, category, points }) => {
     const player = client.player(seat);
-    const name = h("span.cut", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player)));
-    const box = h("span.latest-box", {}, client.box(category).label, " ", h("b", {}, `+${points}`));
+    const name = h(
+      "span.cut",
+      {},
+      nameTag(client, player, 10),
+      player.bot && h("small", {}, levelOf(player)),
+    );
+    const box = h(
+      "span.latest-box",
+      {},
+      h("span", {}, client.box(category).label),
+      " ",
+      h("b", {}, `+${points}`),
+    );
     return h("li", { "data-key": turn }, avatar(player), name, diceRow(dice), box);
   };
   return h("ol.latest", {}, turns.map(line));

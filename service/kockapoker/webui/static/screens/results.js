@@ -3,31 +3,32 @@
 import * as api from "../api.js";
 import { button, h } from "../dom.js";
 import { emoji, emojiOr } from "../emoji.js";
+import { hasCoach, hasPdfs } from "../features.js";
 import { pause } from "../http.js";
 import { link } from "../links.js";
-import { membershipOf, saveMembership } from "../storage.js";
 import { headline, show } from "../page.js";
 import { chart } from "../parts/chart.js";
-import { confirm } from "../parts/dialog.js";
 import { latestTurns, openHistory } from "../parts/news.js";
 import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
+import { mayRename, openPlayers } from "../parts/players.js";
+import { hasLapsed, rematchControls } from "../parts/rematch.js";
 import { sheet } from "../parts/sheet.js";
-import { testNotice } from "../parts/test-notice.js";
-import { leftOut, levelOf, resignedMark, describeEvent } from "../parts/words.js";
-import { listText, pointsText, t } from "../texts.js";
+import { gameNotices } from "../parts/game-notices.js";
+import { levelOf, resignedMark, describeEvent, verdict, winnersOf } from "../parts/words.js";
+import { pointsText, t } from "../texts.js";
 import { canUndo, undo } from "../turn.js";
 
 const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
 const CONFETTI = 14;
 const ODDS_POLL_MS = 3000;
 const MAX_ODDS_POLLS = 60;
-const GRACE_SECONDS = 120;
 
 export function drawResults(client) {
   const { game } = client;
   const finished = game.status === "finished";
-  const title = finished ? verdict(client) : t("abandoned");
+  const names = game.players.map(({ name }) => name);
+  const title = finished ? verdict(names, winnersOf(game)) : hasLapsed(game) ? t("lapsed") : t("abandoned");
   const ranked = [...game.players].sort(
     (a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity) || a.seat - b.seat,
   );
@@ -36,8 +37,7 @@ export function drawResults(client) {
     {},
     Array.from({ length: CONFETTI }, (_, n) => h(`i.colour-${n % 6}`)),
   );
-  const ending = game.forfeited ? t("won_by_forfeit") : leftOut(client);
-  const note = finished ? ending : describeEvent(client, client.latest("abandoned"));
+  const note = (!finished || game.forfeited) && describeEvent(client, client.latest(game.status));
   show(
     "results",
     { title },
@@ -54,8 +54,8 @@ export function drawResults(client) {
           ranked.map((player) => rankLine(client, player, finished)),
         ),
         note && h("p", {}, note),
-        testNotice(game),
-        finished && rematchButton(client),
+        gameNotices(client),
+        rematchControls(client),
         canUndo(client) &&
           button(
             ".button",
@@ -65,26 +65,25 @@ export function drawResults(client) {
         h(
           "div.pair",
           {},
-          h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
+          hasPdfs() && h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
           h("a.button", { href: link() }, t("new_game")),
         ),
-        button(".link", { onclick: () => openHistory(client) }, t("history")),
+        h(
+          "div.links",
+          {},
+          button(".link", { onclick: () => openHistory(client) }, t("history")),
+          game.players.some((player) => mayRename(client, player)) &&
+            button(".link", { onclick: () => openPlayers(client) }, t("rename_title")),
+        ),
       ),
       finished && lastOfRobots(client),
-      finished && !client.hasRealDice && hasFullSheet(game) && review(client),
+      finished && hasCoach() && !client.hasRealDice && hasFullSheet(game) && review(client),
     ),
     h("div.card", {}, sheet(client)),
   );
 }
 
 const hasFullSheet = ({ players }) => players.some(({ sheet }) => !Object.values(sheet).includes(null));
-
-function verdict(client) {
-  const { winners, players } = client.game;
-  const names = winners.map((seat) => client.player(seat).name);
-  if (players.length === 1) return t("solo_result", players[0]);
-  return names.length === 1 ? t("wins", { name: names[0] }) : t("tie", { names: listText(names) });
-}
 
 function rankLine(client, player, finished) {
   const rank = finished && player.rank;
@@ -93,14 +92,14 @@ function rankLine(client, player, finished) {
     rank ? { role: "img", "aria-label": `${rank}.` } : {},
     rank && emojiOr(MEDALS[rank], `${rank}.`),
   );
-  const points = player.resigned ? resignedMark(client, player.seat) : pointsText(player.total);
+  const remark = player.resigned ? resignedMark(client, player.seat) : levelOf(player);
   return h(
     "li.row",
     {},
     finished && rankBadge,
     avatar(player),
-    h("span.names.grow", {}, h("bdi", {}, player.name), player.bot && h("small", {}, levelOf(player))),
-    h("b", {}, points),
+    h("span.names.grow", {}, h("bdi", {}, player.name), remark && h("small", {}, remark)),
+    h("b", {}, pointsText(player.total)),
   );
 }
 
@@ -121,7 +120,8 @@ function review(client) {
   const first = client.lazily("review", () => api.review(client.game));
   const wantsOdds = hasOdds(client.rules) && client.game.players.length > 1;
   // The first review with these rules makes the server start building their odds.
-  const later = first?.odds === null && hasOdds(client.rules) ? client.lazily("odds", () => waitForOdds(client)) : first;
+  const later =
+    first?.odds === null && hasOdds(client.rules) ? client.lazily("odds", () => waitForOdds(client)) : first;
   const answer = later ?? first;
   const content = answer ? chart(client, answer) : h("p.quiet", {}, t("coach_thinks"));
   const pending = () => h("p.card", { role: "status" }, later ? t("odds_failed") : t("odds_coming"));
@@ -138,34 +138,4 @@ async function waitForOdds(client) {
     const answer = await api.review(client.game);
     if (answer.odds || polls === MAX_ODDS_POLLS) return answer;
   }
-}
-
-function rematchButton(client) {
-  const takesPart = client.membership.host || client.mine.length > 0;
-  const begun = client.game.rematch_id;
-  const mayAsk = takesPart && (client.game.allow_rematch || client.membership.host);
-  if (!mayAsk && !begun) return null;
-  const label = !begun ? t("rematch") : client.mine.length > 0 ? t("rematch_join") : t("rematch_watch");
-  return button(
-    ".button.primary",
-    client.action("rematch", () => enterRematch(client, takesPart)),
-    label,
-  );
-}
-
-async function enterRematch(client, takesPart) {
-  const { game } = client;
-  const warnings = [client.hasRealDice && t("rematch_ends_undo"), leftOut(client)].filter(Boolean);
-  const asks = !game.rematch_id && warnings.length > 0;
-  if (asks && !(await confirm(t("rematch_title"), warnings.join(" "), t("rematch_yes")))) return;
-  const { token, host, seatTokens } = client.membership;
-  const seats = client.mine.map(({ seat }) => seat);
-  // The next seat begins. The first turns get extra time, since the others have yet to open the game.
-  const body = { first_seat: client.latest("started").seats[1], grace_seconds: game.turn_seconds && GRACE_SECONDS };
-  await client.runExclusive("rematch", async () => {
-    const id = game.rematch_id ?? (await api.rematch(game, token, body)).id;
-    // Seats keep their numbers in a rematch, and tokens their rights.
-    if (takesPart && !membershipOf(id).token) saveMembership(id, { token, host, seats, seatTokens });
-    location.assign(link({ game: id }));
-  });
 }

@@ -3,23 +3,30 @@
 import * as api from "../api.js";
 import { button, h, ignoreDoubleTap } from "../dom.js";
 import { emoji } from "../emoji.js";
+import { hasCoach } from "../features.js";
 import { replaceLocation } from "../links.js";
-import { loadItem, saveItem, saveMembership } from "../storage.js";
+import { hostGame } from "../new-game.js";
+import { loadItem, saveItem } from "../storage.js";
 import { explain, headline, show } from "../page.js";
 import { CLOCKS } from "../parts/clock.js";
 import { errorLine, form, nameInput, numbers, invalidAttributes, select, toggle } from "../parts/fields.js";
 import { avatar } from "../parts/pictures.js";
+import { MAX_SEATS } from "../parts/players.js";
 import { practiceSwitch } from "../parts/practice.js";
 import { houseRuleFields, houseRuleTexts, rulesetPicker, rulesOf } from "../parts/rule-choice.js";
 import { openRules } from "../parts/rules.js";
 import { t } from "../texts.js";
 
-const MAX_SEATS = 20;
 const MAX_ROBOTS = 3;
 
 export const MODES = [
   { id: "together", sign: "🙌", people: 2, words: () => [t("mode_together"), t("mode_together_about")] },
-  { id: "robot", sign: "🤖", people: 1, words: () => [t("mode_robot"), t("mode_robot_about")] },
+  {
+    id: "robot",
+    sign: "🤖",
+    people: 1,
+    words: () => [t("mode_robot"), hasCoach() ? t("mode_robot_about") : t("mode_robot_two_levels")],
+  },
   { id: "invite", sign: "📱", people: 1, words: () => [t("mode_invite"), t("mode_invite_about")] },
   { id: "real", sign: "🎲", people: 2, words: () => [t("mode_real"), t("mode_real_about")] },
 ];
@@ -45,28 +52,22 @@ export async function openSetup(mode) {
     draw(); // The optimal robot may first need its table built, which takes a while.
     const names = people.map(({ name }) => name.trim());
     try {
-      const game = await api.create({ ...newGame(mode, names, fields), ...rulesOf(rules(), fields) });
-      const seats = game.players.filter(({ bot }) => !bot).map(({ seat }) => seat);
-      const seatTokens = Object.fromEntries(seats.map((seat) => [seat, game.tokens.seats[seat - 1]]));
-      saveMembership(game.id, {
-        token: game.tokens.host,
-        host: true,
-        seats,
-        seatTokens,
-        invite: game.invite_code,
-      });
+      const game = await hostGame({ ...newGame(mode, names, fields), ...rulesOf(rules(), fields) });
       saveItem(`setup:${mode.id}`, { names, chosen: fields });
-      replaceLocation({ game: game.id });
+      replaceLocation({ game });
     } catch (error) {
       [formError, sending] = [explain(error), false];
       invalidPerson = people[error.fields[0]?.match(/^players\.(\d+)/)?.[1]];
       draw();
-      document.querySelector("[aria-invalid]")?.focus();
+      ignoreDoubleTap();
+      document.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
+      document.querySelector(".fault").scrollIntoView({ block: "center" });
     }
   }
 
   function changePeople(...splice) {
     people.splice(...splice);
+    [formError, invalidPerson] = ["", null];
     ignoreDoubleTap();
     draw();
     [...document.querySelectorAll(".people input")].at(-1).focus();
@@ -78,9 +79,9 @@ export async function openSetup(mode) {
       "aria-label": t("remove_player", { name: defaultName(index) }),
       onclick: () => changePeople(index, 1),
     };
-    return h(
+    const row = h(
       "div.row",
-      { "data-key": person.key },
+      {},
       avatar({ seat: index + 1 }),
       nameInput({
         value: person.name,
@@ -91,6 +92,7 @@ export async function openSetup(mode) {
       }),
       people.length > 1 && button(".tool", remove, "✕"),
     );
+    return h("div.person", { "data-key": person.key }, row, person === invalidPerson && errorLine(formError));
   }
 
   function draw() {
@@ -99,6 +101,7 @@ export async function openSetup(mode) {
     const add = () => changePeople(people.length, 0, { name: "", key: api.randomToken() });
     const onchange = (event) => {
       chosen = Object.fromEntries(new FormData(event.currentTarget));
+      if (event.target.name === "ruleset") ignoreDoubleTap(); // The list may have moved.
       draw();
     };
     show(
@@ -125,7 +128,7 @@ export async function openSetup(mode) {
           h("div.stack", {}, optionFields(mode, rules(), chosen)),
         ),
         button(".link", { onclick: () => openRules(rulesOf(rules(), chosen)) }, t("how_to_play")),
-        errorLine(formError),
+        !invalidPerson && errorLine(formError),
         h(
           "button.button.primary.start",
           { "aria-busy": sending || null },
@@ -138,7 +141,8 @@ export async function openSetup(mode) {
   draw();
 }
 
-function robotFields({ robot = "greedy", robots }, room) {
+function robotFields({ robot: saved = "greedy", robots }, room) {
+  const robot = saved === "optimal" && !hasCoach() ? "greedy" : saved;
   const level = ([value, sign, label]) =>
     h(
       "label",
@@ -150,7 +154,7 @@ function robotFields({ robot = "greedy", robots }, room) {
   const levels = [
     ["random", "🐣", t("robot_random")],
     ["greedy", "🐥", t("robot_greedy")],
-    ["optimal", "🦉", t("robot_optimal")],
+    ...(hasCoach() ? [["optimal", "🦉", t("robot_optimal")]] : []),
   ];
   return [
     h("fieldset", {}, h("legend", {}, t("robot_level")), h("div.levels", {}, levels.map(level))),
@@ -161,7 +165,11 @@ function robotFields({ robot = "greedy", robots }, room) {
 /** Summarises the collapsed options. They are remembered from the last game, so they must stay visible. */
 function optionsSummary(rules, chosen) {
   const { clock, draw } = chosen;
-  const parts = [...houseRuleTexts(rules, chosen), clock && t("seconds", { seconds: clock }), draw && t("draw_first")];
+  const parts = [
+    ...houseRuleTexts(rules, chosen),
+    clock && t("seconds", { seconds: clock }),
+    draw && t("draw_first"),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
