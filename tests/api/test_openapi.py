@@ -75,7 +75,7 @@ def test_the_play_subset_stays_small_enough_for_a_models_context(api):
     assert minified_bytes(ok(api.get("/openapi.json?subset=play"))) <= 40_000
 
 
-def test_the_play_subset_has_the_same_operations_and_schemas_and_no_broken_reference(api):
+def test_the_play_subset_has_only_parts_of_the_document_and_no_broken_reference(api):
     subset = ok(api.get("/openapi.json?subset=play"))
     text = json.dumps(subset)
     names = set(re.findall(r'"operationId": "(\w+)"', text))
@@ -83,8 +83,21 @@ def test_the_play_subset_has_the_same_operations_and_schemas_and_no_broken_refer
     for kind, name in re.findall(r'"#/components/(\w+)/([^"]+)"', text):
         assert name in subset["components"][kind]
     for name, schema in subset["components"]["schemas"].items():
-        assert schema == DOCUMENT["components"]["schemas"][name]
+        whole = DOCUMENT["components"]["schemas"][name]
+        assert schema | {"properties": None} == whole | {"properties": None}
+        assert schema.get("properties", {}).items() <= whole.get("properties", {}).items()
+        assert set(schema.get("required", ())) <= set(schema.get("properties", ()))
     assert code(api.get("/openapi.json?subset=plays")) == "invalid_input"
+
+
+def test_the_play_subset_offers_no_argument_that_a_model_could_trip_over(api):
+    subset = ok(api.get("/openapi.json?subset=play"))
+    assert re.findall('"in": "header"|"name": "format"', json.dumps(subset)) == []
+    assert set(subset["components"]["schemas"]["NewGame"]["properties"]) == {
+        "players",
+        "open_seats",
+        "ruleset",
+    }
 
 
 def test_no_optional_parameter_has_an_example_that_tools_would_send():
