@@ -100,6 +100,23 @@ def test_scores_come_from_the_cache_but_errors_bodies_and_keys_reach_the_service
     assert len(titles) == 2
 
 
+def test_a_batch_is_compressed_and_a_stream_is_not(outside):
+    batch = outside.post("/v1/scores/batch", {"throws": [f"{1 + n % 6}{1 + n % 5}316" for n in range(1000)]})
+    assert len(ok(batch)["results"]) == 1000
+    assert batch.num_bytes_downloaded < len(batch.content) / 10
+    with outside.http.stream("GET", f"{outside.new_game().path}/stream") as stream:
+        assert "Content-Encoding" not in stream.headers
+
+
+def test_a_compressed_games_etag_still_works_in_conditions(outside):
+    table = outside.new_game([f"Player {number}" for number in range(8)])
+    headers = outside.get(table.path).headers
+    assert headers["Content-Encoding"] == "gzip"
+    assert outside.get(table.path, headers={"If-None-Match": headers["ETag"]}).status_code == 304
+    ok(table.roll(headers={"If-Match": headers["ETag"]}))
+    assert code(table.write("chance", headers={"If-Match": headers["ETag"]})) == "stale_version"
+
+
 def test_more_silent_sockets_than_nginx_has_connections_keep_nobody_out(nginx, outside):
     with ExitStack() as silent:
         for _socket in range(800):  # nginx has 512 connections.
