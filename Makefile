@@ -25,7 +25,7 @@ test-services: .venv/ci  ## The slow ones, and those for which .ci/install insta
 release-check: export FAIL_ON_SKIP = 1
 release-check:  ## Every check that .ci/run leaves out
 	.ci/install release
-	$(MAKE) .venv/ci
+	$(MAKE) .venv/ci .venv/release
 	$(BIN)/pytest -q -n 3 --dist worksteal -m release
 	$(MAKE) crash-test webhook-test
 	$(MAKE) fuzz FUZZ_SECONDS=10
@@ -74,6 +74,6 @@ migration: .venv/ci  ## Generate one from store/schema.py: make migration NAME="
 	$(INSTALL) --group test
 	@touch $@
 
-.venv/ci .venv/bench: .venv/%: .venv/run
+.venv/ci .venv/bench .venv/release: .venv/%: .venv/run
 	$(INSTALL) --group $* --editable '.[postgres,redis]'
 	@touch $@

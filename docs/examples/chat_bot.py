@@ -1,6 +1,6 @@
 """A chat bot that runs any number of games, with no storage and no open connection.
 
-It needs Flask, httpx and standardwebhooks, and these variables:
+It needs Flask, httpx, standardwebhooks and dice_client.py, and these variables:
 
     DICE_URL              where Kockapóker is, such as http://localhost:8000
     DICE_KEY              `key` and
@@ -14,14 +14,13 @@ is an {"id", "name"}. Check its signature there.
 import os
 
 import httpx
+from dice_client import ApiError, Client
 from flask import Flask, abort, request
 from standardwebhooks import Webhook, WebhookVerificationError
 
 app = Flask(__name__)
 webhook = Webhook(os.environ["DICE_WEBHOOK_SECRET"])
-dice = httpx.Client(
-    base_url=os.environ["DICE_URL"], headers={"Authorization": f"Bearer {os.environ['DICE_KEY']}"}
-)
+dice = Client(os.environ["DICE_URL"], os.environ["DICE_KEY"], retry_seconds=2)
 chat = httpx.Client()
 
 HELP = "Say: new @USER…, roll, keep FACES, or score CATEGORY."
@@ -32,46 +31,35 @@ WORDS = {
 }
 
 
-class Refused(Exception):
-    """Something to tell the user."""
-
-
-def call(method, path, **options):
-    response = dice.request(method, path, **options)
-    if response.is_client_error and response.status_code != 429:
-        problem = response.json()
-        raise Refused(WORDS.get(problem["code"], problem["detail"]))
-    return response.raise_for_status().json()  # If this fails, the chat service resends its message.
-
-
 @app.post("/command")
 def command():
     message = request.get_json()
     channel, user = str(message["channel"]), str(message["user"]["id"])  # Ids may be numbers.
     verb, _space, rest = message["text"].strip().lower().partition(" ")
     # With the message's id as the key, a message that comes twice is played once.
-    once = {"Idempotency-Key": str(message["id"])}
+    once = str(message["id"])
     if verb == "new":
         names = {str(each["id"]): each["name"] for each in [message["user"], *message.get("mentions", [])]}
         seats = [{"external_id": user_id, "name": name} for user_id, name in names.items()]
-        call("POST", "/v1/games", json={"players": seats, "external_id": channel}, headers=once)
+        dice.post("games", {"players": seats, "external_id": channel}, key=once)
         return {"text": "The game is on."}
     if verb not in ("roll", "keep", "score"):
-        raise Refused(HELP)
+        return {"text": HELP}
 
-    games = call("GET", "/v1/app/games", params={"external_id": channel})["games"]
+    games = dice.get("app/games", external_id=channel)["games"]
     own = [game["id"] for game in games if user in (seat["external_id"] for seat in game["players"])]
     if not own:
-        raise Refused(f"You have no game here. {HELP}")
+        return {"text": f"You have no game here. {HELP}"}
     move = {"roll": {}, "keep": {"keep": rest or []}, "score": {"category": rest}}[verb]
-    path = f"/v1/games/{own[0]}/{'scores' if verb == 'score' else 'turns/current/rolls'}"
-    turn = call("POST", path, json=move | {"player_external_id": user}, headers=once)["turn"]
+    path = f"games/{own[0]}/{'scores' if verb == 'score' else 'turns/current/rolls'}"
+    turn = dice.post(path, move | {"player_external_id": user}, key=once)["turn"]
     return {"text": "Written." if verb == "score" else f"{turn['dice']}: {turn['options']}"}
 
 
-@app.errorhandler(Refused)
-def tell(refused):
-    return {"text": str(refused)}
+@app.errorhandler(ApiError)
+def tell(error):
+    is_temporary = error.status == 429 or error.status >= 500  # The chat service then resends its message.
+    return {"text": WORDS.get(error.code, str(error))}, 503 if is_temporary else 200
 
 
 @app.post("/webhook")

@@ -1,6 +1,6 @@
 """A pytest example that tests an app against a real Kockapóker, started on a temporary database.
 
-It needs pytest, httpx, standardwebhooks, and the `kockapoker` command on the path.
+It needs pytest, httpx, standardwebhooks, dice_client.py, and the `kockapoker` command on the path.
 """
 
 import json
@@ -10,8 +10,8 @@ import threading
 from queue import Queue
 from wsgiref.simple_server import make_server
 
-import httpx
 import pytest
+from dice_client import Client
 from standardwebhooks import Webhook
 
 
@@ -48,14 +48,8 @@ def api(app):
     """Start the service on a free port, and return a client that sends the app's key."""
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    client = httpx.Client(
-        base_url=f"http://127.0.0.1:{port}/v1",
-        headers={"Authorization": f"Bearer {app['key']}"},
-        transport=httpx.HTTPTransport(retries=8),  # This waits for the service to start.
-        event_hooks={"response": [httpx.Response.raise_for_status]},
-    )
-    with subprocess.Popen(["kockapoker", "serve", "--port", str(port)]) as service, client:
-        yield client
+    with subprocess.Popen(["kockapoker", "serve", "--port", str(port)]) as service:
+        yield Client(f"http://127.0.0.1:{port}", app["key"])  # Its retries wait for the service to start.
         service.terminate()
 
 
@@ -64,16 +58,15 @@ def test_a_yahtzee_and_the_result_reach_the_webhook(app, api, inbox):
         return Webhook(app["webhook_secret"]).verify(*inbox.get(timeout=30))
 
     players = [{"external_id": "user-17", "name": "Anna"}, {"bot": "greedy"}]
-    game = api.post("/games", json={"players": players, "seed": "my first test"}).json()
+    game = api.post("games", {"players": players, "seed": "my first test"})
     assert next_message()["type"] == "game.turn"
 
-    anna = {"player_external_id": "user-17"}
-    api.post(f"/games/{game['id']}/turns/current/rolls", json=anna | {"dice": [6, 6, 6, 6, 6]})
-    api.post(f"/games/{game['id']}/scores", json=anna | {"category": "five_of_a_kind"})
+    game = api.roll(game, player_external_id="user-17", dice=[6, 6, 6, 6, 6])
+    api.score(game, player_external_id="user-17", category="five_of_a_kind")
     annas_turn, _bots_turn = next_message()["data"]["turns"]
     assert annas_turn["points"] == 50
 
-    api.post(f"/games/{game['id']}/autoplay")
+    api.post(f"games/{game['id']}/autoplay")
     finished = next_message()
     assert finished["type"] == "game.finished"
     assert len(finished["data"]["turns"]) == 28

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.contract import DOCUMENT
-from tests.support.generators import Section
+from tests.support.contract import DOCUMENT, ROOT
+from tests.support.generators import Section, run
 
 pytestmark = pytest.mark.tools
 
@@ -76,6 +76,12 @@ def test_the_typescript_types_compile_strictly_and_the_example_plays(section, tm
     shutil.copy(Path(__file__).with_name("usage.ts"), tmp_path)
     printed = section("TypeScript types with openapi-typescript").generate().run_typescript()
     assert re.fullmatch(r"1 chance \d+\n2 \w+ \d+\n", printed)
+
+    # The client to copy is checked here too, since generating the types takes seconds.
+    shutil.copy(Path(__file__).with_name("client_usage.ts"), tmp_path)
+    shutil.copy(ROOT / "docs/examples/dice_client.js", tmp_path)
+    options = "--allowJs --checkJs --strict --noEmit --module nodenext --target es2022 --skipLibCheck"
+    run(tmp_path, f"npx tsc {options} --typeRoots none --lib es2022,dom client_usage.ts")
 
 
 def test_the_streaming_client_yields_events_and_games_and_is_typed_so(section):

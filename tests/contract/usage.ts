@@ -9,8 +9,8 @@ export const score: Schemas["ScoreInput"] = { dice: 22316 };
 
 // @ts-expect-error there is no such dice source
 export const loaded: Schemas["NewGame"] = { dice_source: "loaded" };
-// @ts-expect-error a client never sends points
-export const cheat: Schemas["WriteInput"] = { category: "twos", points: 50 };
+// @ts-expect-error a client never sends a total
+export const cheat: Schemas["WriteInput"] = { category: "twos", total: 50 };
 // @ts-expect-error there is no such code today
 export const known: Schemas["ProblemCode"] = "oops";
 export const later: Schemas["Problem"]["code"] = "oops";

@@ -41,9 +41,11 @@ class Chat:
         settings = {"DICE_URL": site.urls[-1], "DICE_KEY": app.key, "DICE_WEBHOOK_SECRET": app.secret}
         for name, value in (settings | {"CHAT_URL": chat_url, "no_proxy": "*"}).items():
             monkeypatch.setenv(name, value)
+        monkeypatch.syspath_prepend(EXAMPLES)
         program = runpy.run_path(str(EXAMPLES / "chat_bot.py"))
         self.bot, self._sent = program["app"], threading.local()
-        program["dice"].event_hooks["request"].append(lambda request: self._sent.requests.append(request))
+        hooks = program["dice"].http.event_hooks["request"]
+        hooks.append(lambda request: self._sent.requests.add(request.headers["Idempotency-Key"]))
         self.bot.logger.disabled = True  # It logs each request that reaches a dead server.
         self.news = defaultdict(SimpleQueue)
         self.turns_played = 0
@@ -64,7 +66,7 @@ class Chat:
             "mentions": mentions,
         }
         while True:
-            self._sent.requests = []
+            self._sent.requests = set()  # A retry has the same key, so it counts once.
             response = self.bot.test_client().post("/command", json=message)
             assert len(self._sent.requests) <= 2
             if response.status_code == 200:
@@ -178,10 +180,12 @@ def test_the_bot_plays_all_its_games_on_one_connection(site):
             assert bot.wait(30) == 1
         finally:
             bot.kill()
-        assert re.findall(r'"code":"(\w+)"', bot.stderr.read()) == ["token_invalid"]
+        [error] = bot.stderr.read().splitlines()
+        assert "This token is not valid" in error
 
 
 def test_the_pytest_example_of_the_testing_guide_passes(tmp_path):
+    shutil.copy(EXAMPLES / "dice_client.py", tmp_path)
     example = shutil.copy(EXAMPLES / "test_integration.py", tmp_path)
     env = environment(no_proxy="*", PATH=f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}")
     done = subprocess.run(

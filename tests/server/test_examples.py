@@ -63,6 +63,7 @@ def test_the_docs_list_every_error_code_and_event_type():
 @pytest.mark.browser
 def test_the_browser_snippet_plays_a_game_from_another_origin(make_server, other_origin, tmp_path):
     snippet = (DOCS / "examples/play.html").read_text("utf-8")
+    shutil.copy(DOCS / "examples/dice_client.js", tmp_path)
     with make_server() as server:
         (tmp_path / "index.html").write_text(snippet.replace("http://localhost:8000", server.url), "utf-8")
         # This needs its own process, since a thread can run only one Playwright and other tests keep theirs.

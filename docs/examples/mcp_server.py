@@ -1,0 +1,28 @@
+"""An MCP server that lets an LLM play. It needs fastmcp, and DICE_URL unless that is localhost:8000."""
+
+import os
+
+import httpx2
+from fastmcp import FastMCP
+
+tokens = {}  # By game id
+
+
+def with_token(request):
+    """Send the token of the game in the path. Creating or joining a game needs none."""
+    if not request.url.path.endswith("/players"):
+        for game_id in tokens.keys() & request.url.path.split("/"):
+            request.headers["Authorization"] = f"Bearer {tokens[game_id]}"
+    return request
+
+
+async def keep_token(response):
+    if response.status_code == 201 and await response.aread():
+        new = response.json()
+        tokens[new.get("game", new)["id"]] = new.get("token") or new["tokens"]["host"]
+
+
+url = os.environ.get("DICE_URL", "http://localhost:8000").rstrip("/")
+document = httpx2.get(f"{url}/openapi.json?subset=play").raise_for_status().json()
+client = httpx2.AsyncClient(base_url=url, auth=with_token, event_hooks={"response": [keep_token]}, timeout=30)
+FastMCP.from_openapi(document, client, name="Kockapóker", validate_output=False).run(show_banner=False)
