@@ -8,7 +8,6 @@ from kockapoker.api.blueprint import Args, Blueprint, uses_database
 from kockapoker.api.features import feature
 from kockapoker.api.limits import rate_limit
 from kockapoker.api.schemas import fields
-from kockapoker.http.parsers.schemas import Query
 from kockapoker.http.responses import BINARY, file_response, request_language
 from kockapoker.play import queries
 from kockapoker.play.service import Service
@@ -23,7 +22,7 @@ blp = Blueprint(
 )
 
 
-class PdfQuery(Query):
+class PdfQuery(fields.Query):
     utc_offset = fields.integer(
         -720, 840, "The minutes by which local time is ahead of UTC, for the game's date. The default is 0."
     )
