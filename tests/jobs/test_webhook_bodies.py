@@ -155,7 +155,7 @@ def test_a_resend_has_every_turn_of_each_game_that_changed(app, receiver, monkey
 
 
 def test_messages_tell_of_a_latecomer_a_rename_a_turn_without_dice_and_a_forfeit(app, receiver):
-    app.operate(apps.update, events=",".join(webhooks.TYPES))
+    app.operate(apps.update, events=",".join(TYPES))
     sql(app.url, "UPDATE apps SET paused_until = '9999'")
     table = app.new_game("Oldname", dice_source="physical", seat_recovery=True)
     ok(table.write("chance", points=20)), ok(table.add_latecomer("Béla"), 201), ok(table.rename(1, "Anna"))

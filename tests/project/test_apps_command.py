@@ -3,7 +3,7 @@ import json
 import pytest
 from standardwebhooks import Webhook
 
-from kockapoker.play.webhooks import DEFAULT_TYPES
+from kockapoker.documents.webhooks import DEFAULT_TYPES
 from tests.support.api import Api, code, ok
 from tests.support.apps import Receiver
 from tests.support.contract import validate

@@ -1,11 +1,11 @@
 """The web UI says what has happened, and why."""
 
 import re
-from typing import get_args
+from typing import get_args, get_type_hints
 
 import pytest
 
-from kockapoker.rules.event_types import EventType
+from kockapoker.rules.event_types import Event
 from tests.support.api import Api, ok
 from tests.support.apps import App
 from tests.support.device import expect
@@ -47,7 +47,8 @@ def test_every_event_has_words_in_both_languages(device, webui_server):
     for language in ("en", "hu"):
         page = device().open(f"/?lang={language}").page
         told[language] = [event for table in tables for event in page.evaluate(WORDS, table.id)]
-    assert {kind for kind, _reason, _words in told["en"]} == set(get_args(EventType))
+    kinds = {get_args(get_type_hints(event)["type"])[0] for event in get_args(Event)}
+    assert {kind for kind, _reason, _words in told["en"]} == kinds
     for (kind, _reason, english), (*_same, hungarian) in zip(*told.values(), strict=True):
         assert english != hungarian, kind
         assert all(

@@ -5,7 +5,7 @@ import json
 import pytest
 from werkzeug.http import parse_accept_header
 
-from kockapoker.api import responses
+from kockapoker.http import responses
 from kockapoker.http.limits import cpu_budget
 from kockapoker.http.parsers import json_reader
 from kockapoker.play import coach, queries

@@ -89,7 +89,7 @@ def hold(description: str, **options: Any) -> Parsed:
     return Parsed(read, json_schema, description, from_query, **options)
 
 
-def _read_category_name(typed: object) -> str:
+def read_category_name(typed: object) -> str:
     """Check only that the name is text. Its meaning depends on the rule set, which comes later."""
     if not isinstance(typed, str):
         raise InvalidValue(_('Give the name of a box as text, such as "chance".'))
@@ -101,7 +101,7 @@ CATEGORY_IDS = f"The ids are {', '.join(LABELS)}."
 
 # Each of these takes a description and marshmallow's field options.
 name = partial(Parsed, read_name, NAME_SCHEMA)
-category = partial(Parsed, _read_category_name, {"type": "string", "minLength": 1})
+category = partial(Parsed, read_category_name, {"type": "string", "minLength": 1})
 dice = partial(Parsed, read_roll, _faces_schema(DICE), from_query=",".join)
 
 
