@@ -38,7 +38,7 @@ async def on_postgres(options, folder, report):
         results = await alternate(sides, options.runs, options.seconds)
     ours, *peers = report.add_loads("moves", results).values()
     if peers:
-        _compare(report, "PostgreSQL", ours, "the peer on the same", *peers, target=2.5)
+        _compare(report, "PostgreSQL", ours, "the peer on the same", *peers, target=3)
 
 
 def _compare(report, database, ours, name, peer, target):
