@@ -38,13 +38,17 @@ def games_of_bots(api):
     _post(api, "/v1/games", {"players": [{"bot": "random"}] * 20, "house_rules": {"rolls_per_turn": 3}})
 
 
+# With the server's dice, a public game has a clock, and is charged for turns that it has not stored yet.
+_LISTED = {"visibility": "public", "dice_source": "physical"}
+
+
 def games_of_long_names(api):
-    _post(api, "/v1/games", {"players": LONG_NAMES, "visibility": "public"})
+    _post(api, "/v1/games", {"players": LONG_NAMES, **_LISTED})
 
 
 def games_just_past_a_page(api):
     """Create games whose first event is just too long to share an SQLite page."""
-    _post(api, "/v1/games", {"players": [f"Player {number}" for number in range(13)], "visibility": "public"})
+    _post(api, "/v1/games", {"players": [f"Player {number}" for number in range(13)], **_LISTED})
 
 
 def coming_and_going(api):
