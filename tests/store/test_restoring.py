@@ -123,6 +123,22 @@ def test_an_erasure_outlasts_a_backup_that_lacks_the_player(past, live):
     check_restored(live, past)
 
 
+def test_a_player_who_has_become_private_stays_private(tmp_path, open_app, api_on):
+    live, backup = tmp_path / "games.db", tmp_path / "monday.db"
+    api = Api(app=(app := open_app(url_of(live))))
+    shy, proud = (api.register(name, public=True) for name in ("Anna", "Béla"))
+    table = api.new_game([], open_seats=2)
+    table.play_out({ok(table.join(bearer=p["token"]), 201)["seat"]: p["token"] for p in (shy, proud)})
+    maintenance.backup(database_url(url_of(live)), backup)
+    ok(api.request("PATCH", f"/v1/players/{shy['id']}", {"public": False}, shy["token"]))
+    app.close(), app.db.close()
+
+    assert not restore_to(live, backup).was_damaged
+    api = api_on(url_of(live))
+    assert [entry["name"] for entry in ok(api.get("/v1/leaderboard"))["entries"]] == ["Béla"]
+    assert code(api.get(f"/v1/players/{shy['id']}")) == "token_required"
+
+
 def test_the_kept_files_can_be_restored_with_their_log(past, live, tmp_path):
     latest = contents(url_of(shutil.copytree(past.crashed, tmp_path / "other") / "games.db"))
     restore_to(live, restore_to(live, past.monday).kept_in / "games.db")
@@ -219,7 +235,9 @@ def test_the_database_is_no_backup_of_itself(live):
 def test_the_command_says_what_it_could_not_carry_over(past, live):
     sql(url_of(live), "SELECT 1")
     DAMAGE["header"](live)
-    assert "erased players and ended games may be back" in said(command(url_of(live), "restore", past.monday))
+    assert "private players and ended games may be back" in said(
+        command(url_of(live), "restore", past.monday)
+    )
 
 
 @pytest.mark.postgres

@@ -85,10 +85,10 @@ def _restore(arguments: Arguments) -> None:
     )
     if restored.was_damaged or not restored.kept_in:
         cause = "could not be read in full" if restored.was_damaged else "was missing or empty"
-        print(f"The replaced database {cause}, so erased players and ended games may be back.")
+        print(f"The replaced database {cause}, so erased or private players and ended games may be back.")
     print(
-        "All other changes since the backup are undone, including revocations: "
-        "replaced tokens and keys work again, so replace them once more."
+        "Players who have become private stay so. All other changes since the backup are undone, including "
+        "revocations: replaced tokens and keys work again, so replace them once more."
     )
 
 

@@ -32,7 +32,7 @@ def _list_players(arguments: Arguments) -> None:
 def _rename(arguments: Arguments) -> None:
     """rename a player on the leaderboard and in future games"""
     with open_service() as service:
-        players.rename_as_operator(service.db, _player(service, arguments.id).id, arguments.name)
+        players.change_as_operator(service.db, _player(service, arguments.id).id, arguments.name)
     print_json({"id": arguments.id, "name": arguments.name})
 
 

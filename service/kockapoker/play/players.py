@@ -124,8 +124,10 @@ def change(
 
 
 @retry_on_conflict
-def rename_as_operator(db: Database, player_id: str, name: str) -> None:
-    players.change(db, find(db, player_id), name)
+def change_as_operator(
+    db: Database, player_id: str, name: str | None = None, public: bool | None = None
+) -> None:
+    players.change(db, find(db, player_id), name, public)
 
 
 @retry_on_conflict

@@ -1,4 +1,4 @@
-"""Restoring a SQLite backup, without bringing back erased players or games whose seeds are known."""
+"""Restoring a SQLite backup, without showing erased or private players, or games whose seeds are known."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -42,6 +42,8 @@ def restore(url: URL, backup: Path, value_tables: ValueTables) -> Restored:
                 for game_id in ended:
                     _abandon(service, game_id)
                 erased = _repeat_erasures(service, replaced.erased_player_ids())
+                for player_id in replaced.private_among(restoring.public_player_ids(db)):
+                    players.change_as_operator(db, player_id, public=False)
                 restoring.end_sessions(db)
             kept_in = replaced.keep_files()
             replaced.overwrite()

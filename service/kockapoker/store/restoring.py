@@ -24,7 +24,7 @@ from kockapoker.store.db.engines import create_sqlite_file
 from kockapoker.store.db.revisions import KNOWN
 from kockapoker.store.exclusive_lock import lock_exclusively
 from kockapoker.store.migrate import migrate
-from kockapoker.store.schema import erasures, games, sessions
+from kockapoker.store.schema import erasures, games, players, sessions
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _ENDED = (Status.FINISHED, Status.ABANDONED)
@@ -54,7 +54,8 @@ def draft_from(backup: Path, database: Path) -> Iterator[URL]:
 def _fault_of(draft: Path) -> str | None:
     try:
         with closing(sqlite3.connect(draft)) as connection:
-            if not {"games", "alembic_version"} <= _table_names(connection):
+            tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            if not {("games",), ("alembic_version",)} <= set(tables):
                 return "it holds no Kockapóker tables"
             if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
                 return "it is damaged"
@@ -70,6 +71,10 @@ def _fault_of(draft: Path) -> str | None:
 
 def open_game_ids(db: Database) -> list[str]:
     return [game_id for (game_id,) in db.read(select(games.c.id).where(games.c.status.not_in(_ENDED)))]
+
+
+def public_player_ids(db: Database) -> list[str]:
+    return [player_id for (player_id,) in db.read(select(players.c.id).where(players.c.public == 1))]
 
 
 def record_erasures(db: Database, player_ids: Sequence[str]) -> None:
@@ -120,11 +125,10 @@ class ReplacedDatabase:
         return self._read("SELECT player_id FROM erasures")
 
     def ended_among(self, game_ids: Sequence[str]) -> list[str]:
-        """Return those of the games that have ended here. A damaged row does not hide the others."""
-        if not self._has_table("games"):
-            return []
-        query = "SELECT id FROM games WHERE id = ? AND status IN (?, ?)"
-        return [game_id for game_id in game_ids if self._read(query, game_id, *_ENDED)]
+        return self._among(game_ids, "games", "status IN (?, ?)", *_ENDED)
+
+    def private_among(self, player_ids: Sequence[str]) -> list[str]:
+        return self._among(player_ids, "players", "NOT public")
 
     def keep_files(self) -> Path | None:
         """Put the files, as they were found, in a new folder beside the database. Return it, if any."""
@@ -173,6 +177,11 @@ class ReplacedDatabase:
             with log.open("rb") as log_file:
                 _save(log_file, self._copies / log.name)
 
+    def _among(self, ids: Sequence[str], table: str, condition: str, *values: str) -> list[str]:
+        """Return the ids whose rows meet the condition here. A damaged row does not hide the others."""
+        query = f"SELECT id FROM {table} WHERE id = ? AND {condition}"
+        return [each for each in ids if self._read(query, each, *values)] if self._has_table(table) else []
+
     def _has_table(self, name: str) -> bool:
         return bool(self._read("SELECT name FROM sqlite_master WHERE type = 'table' AND name = ?", name))
 
@@ -191,10 +200,6 @@ def _save(source: IO[bytes], path: Path) -> None:
         shutil.copyfileobj(source, copy)
         copy.flush()
         os.fsync(copy.fileno())
-
-
-def _table_names(connection: sqlite3.Connection) -> set[str]:
-    return {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
