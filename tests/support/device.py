@@ -77,7 +77,7 @@ class Device:
 
     def set_up(self, mode, *names):
         self.open()
-        self.page.get_by_role("link", name=mode).click()
+        self.page.locator(".modes").get_by_role("link", name=mode).click()
         for number, name in enumerate(names, 1):
             if number > (2 if mode in ("Play together", "Real dice") else 1):
                 self.tap("Add a player")

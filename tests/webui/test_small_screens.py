@@ -37,7 +37,7 @@ def at_every_size(phone, name, check=lambda: None):
 
 
 def set_up(phone, mode, names):
-    phone.open().page.get_by_role("link", name=mode).click()
+    phone.open().page.locator(".modes").get_by_role("link", name=mode).click()
     while phone.page.get_by_role("textbox").count() < len(names):
         phone.tap("Még egy játékos")
     for field, name in zip(phone.page.get_by_role("textbox").all(), names, strict=True):

@@ -19,12 +19,10 @@ export const mustHurry = ({ game: { turn }, isMyTurn }) =>
 
 /** Redraws whatever the passing of time changes. */
 export async function runClock(client) {
-  let wasStuck = false;
   let warned; // This is the deadline that the player was last warned about.
   for (;;) {
     await pause(1000);
-    if (client.game.turn?.deadline || isStuck(client) !== wasStuck) client.redraw();
-    wasStuck = isStuck(client);
+    if (client.game.turn?.deadline || isStuck(client)) client.redraw();
     if (mustHurry(client) && warned !== client.game.turn.deadline) {
       warned = client.game.turn.deadline;
       announce(t("note_hurry"));
