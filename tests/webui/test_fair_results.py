@@ -42,10 +42,12 @@ def test_a_rematch_is_declined_offered_again_and_accepted(device, api):
     anna, bela = (device().open(f"/#game={table.id}&token={token}") for token in table.seats)
     anna.tap("Play again")
     bela.sees("Play again, or no thanks?")
+    expect(bela.button("No thanks")).to_be_in_viewport(ratio=1)
     bela.inspect("rematch-offer")
     bela.tap("No thanks")
     bela.sees("The rematch has lapsed")
     expect(anna.heading).to_have_text("No rematch this time")
+    expect(anna.page.locator(".sheet, .ranking b")).to_have_count(0)
     declined = anna.game_id
     anna.tap("Play again")
     bela.sees("Play again, or no thanks?")
@@ -75,6 +77,17 @@ def test_a_rematch_that_began_meanwhile_asks_first_and_an_old_result_leads_to_a_
     phone.sees("Round 1 of 6")
     assert phone.game_id == played.read()["rematch_id"]
     assert [player["name"] for player in phone.game()["players"]] == ["Anna", "Béla"]
+
+
+def test_a_rematch_has_only_lapsed_if_too_few_took_it_up(device, api):
+    table = finished_game(api, players=["Anna", "Béla", "Cili"])
+    lapsed = table.as_rematch(ok(table.post("/rematch"), 201))
+    ok(lapsed.delete("/players/3")), ok(lapsed.delete("/players/2"))
+    phone = device().open(f"/#game={table.id}&token={table.seats[0]}")
+    phone.sees("The rematch has lapsed")
+    ended = table.as_rematch(ok(table.post("/rematch"), 201))
+    ok(ended.delete("/players/3")), ended.play_turn(), ended.play_turn(), ok(ended.delete())
+    expect(phone.open(f"/#game={ended.id}").heading).to_have_text("The game ended early")
 
 
 def test_playing_again_on_one_device_brings_back_the_child_who_went_to_bed(device, api):

@@ -69,6 +69,16 @@ def test_boxes_are_written_without_dice_for_a_latecomer_too_and_a_correction_nam
     phone.tap("Undo"), phone.tap("Take it back")
     expect(phone.totals()).to_have_text(["3", "2", "0"])
 
+    phone.tap("Menu"), phone.tap("What has happened")
+    expect(phone.page.locator(".news li")).to_contain_text(
+        [
+            "Anna wrote 3 points in Ones.",
+            "Cili has joined.",
+            "A player is now called Béla.",
+            "Béla wrote 0 points in Twos.",
+        ]
+    )
+
     game = phone.game()
     while turn := game["turn"]:
         sheet = game["players"][turn["seat"] - 1]["sheet"]

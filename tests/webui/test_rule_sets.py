@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.api import Api, ok
 from tests.support.device import expect
 from tests.support.rulesets import folder_with
 
@@ -15,7 +16,8 @@ joker = {mode = "free", bonus = 0}
 categories = [
   {id = "five_of_a_kind", label = "<b>Five</b>"}, {id = "two_pairs", plus = 10},
   {id = "ones", label = "All the dice that show just a single pip"},
-  {id = "twos"}, {id = "threes"}, {id = "fours"}, {id = "fives"}, {id = "sixes"},
+  {id = "twos"}, {id = "threes"}, {id = "fours"}, {id = "fives"},
+  {id = "sixes", label = "Legeslegnagyobbszámúkockáinkösszegecskéi"},
 ]
 """
 
@@ -78,7 +80,7 @@ def test_with_boxes_in_order_the_next_is_marked_and_no_other_is_offered(device):
     expect(phone.page.locator(".tile.next")).to_have_attribute("data-box", "ones")
     expect(phone.page.locator("button.tile")).to_have_count(1)
     phone.inspect("in-order")
-    phone.type_dice("23456"), phone.box("ones").click()
+    phone.type_dice("23456"), phone.page.locator(".tile.next").click()
     expect(phone.page.locator("dialog .button")).to_have_text(["Write 0", "Not now"])
     phone.tap("Write 0")
     expect(phone.page.locator(".tile.next")).to_have_attribute("data-box", "twos")
@@ -87,6 +89,30 @@ def test_with_boxes_in_order_the_next_is_marked_and_no_other_is_offered(device):
     expect(phone.page.get_by_role("combobox")).to_have_count(0)
     phone.tap("Correct it")
     expect(phone.page.locator("dialog").last.locator(".button")).to_have_text(["Write 0", "Not now"])
+
+
+@pytest.mark.parametrize(("ruleset", "offers"), [("yacht_dice", 12), ("yatzy_forced", 1)])
+def test_a_game_with_the_servers_dice_is_played_to_its_result(with_ours, device, ruleset, offers):
+    with Api(with_ours.url) as api:  # Without the coach, no table is built for the review.
+        table = api.new_game(["Anna", {"bot": "greedy"}], ruleset=ruleset)
+        phone = device(with_ours, **NARROW).open(f"/#game={table.id}&token={table.host}")
+        phone.throw()
+        expect(phone.offers).to_have_count(offers)
+        phone.write_best()
+        ranked = sorted((player["total"] for player in table.play_out()["players"]), reverse=True)
+    expect(phone.page.locator(".ranking b")).to_have_text([f"{total} points" for total in ranked])
+
+
+def test_a_long_label_in_one_word_does_not_widen_a_correction(with_ours, device):
+    with Api(with_ours.url) as api:
+        table = api.new_game(["Anna"], ruleset="ours", dice_source="physical")
+        for category in reversed(table.created["players"][0]["sheet"]):
+            ok(table.write(category, points=0))
+    phone = device(with_ours, **NARROW).open(f"/#game={table.id}&token={table.host}")
+    phone.tap("Legeslegnagyobb")
+    phone.page.get_by_label("Or only the points").fill("6")
+    expect(phone.page.locator(".changes b").first).to_have_text("0 → 6")
+    phone.inspect("long-correction")
 
 
 def test_a_long_label_wraps_and_what_the_operator_turned_off_is_hidden(with_ours, device):

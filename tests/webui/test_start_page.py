@@ -26,6 +26,7 @@ def test_every_game_is_listed_with_its_winner_and_its_own_date_and_removing_one_
     phone.open(f"/#game={tables[0].id}").sees("Anna wins!")
     rows, wins = phone.open().page.locator(".games li"), phone.page.locator(".wins li")
     expect(wins).to_have_text(["Anna 5", "Béla 2"])
+    expect(phone.page.locator(".wins .most")).to_have_text(["Anna 5"])
     links = rows.locator("a").evaluate_all("links => links.map((link) => link.hash)")
     assert links == [f"#game={table.id}" for table in reversed(tables)]
     expect(rows.nth(1)).to_contain_text("Béla wins!Anna: 24 (stopped) · Béla: 0")

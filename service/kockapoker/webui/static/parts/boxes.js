@@ -65,7 +65,11 @@ function boxTile(client, player, box) {
     );
   const offer = tile([hidden ? "?" : points && `+${points}`, star]);
   if (!client.isMyTurn) return h("div.tile.offered", named, offer);
-  const looks = [(hidden || points > 0) && ".paying", hintOf(client)?.category === box.id && ".hinted"];
+  const looks = [
+    (hidden || points > 0) && ".paying",
+    client.rules.definition.in_order && ".next",
+    hintOf(client)?.category === box.id && ".hinted",
+  ];
   return button(
     `.tile.offered${looks.filter(Boolean).join("")}`,
     { ...named, title: box.description, ...client.action(box.id, () => write(client, box.id)) },

@@ -60,7 +60,8 @@ export function gameLists(redraw) {
 
 function mostWins() {
   const counts = winCounts();
-  const line = ({ name, wins }) => h("li", {}, h("bdi.names", {}, name), " ", h("b", {}, wins));
+  const line = ({ name, wins }) =>
+    h("li", { class: wins === counts[0].wins && "most" }, h("bdi.names", {}, name), " ", h("b", {}, wins));
   return counts.length > 0 && h("div.wins", {}, h("h3", {}, t("most_wins")), h("ol", {}, counts.map(line)));
 }
 

@@ -21,8 +21,11 @@ const hasDeclined = (player) => player.resigned && hasEmptySheet(player);
 const namesOf = (players) => players.map(({ name }) => name);
 
 /** Returns whether this is a rematch that ended because somebody did not take it up. */
-export const hasLapsed = (game) =>
-  Boolean(game?.rematch_of) && game.status === "abandoned" && game.players.some(hasDeclined);
+export function hasLapsed(game) {
+  if (!game?.rematch_of || game.status !== "abandoned") return false;
+  const played = game.players.filter((player) => !player.bot && !hasEmptySheet(player));
+  return game.players.some(hasDeclined) && played.length < 2;
+}
 
 /** Returns the id of the other game that this one leads to, if it is over. */
 const linkedId = (game) => ({ finished: game.rematch_id, abandoned: game.rematch_of })[game.status];
@@ -76,23 +79,34 @@ function needsNewGame(client, last) {
   return String(namesOf(seated)) !== String(namesOf(client.game.players));
 }
 
-/** Draws the results' part about playing again. */
+const stillIn = (client, game) => ownIn(client, game).filter(({ resigned }) => !resigned);
+
+/** Draws the question for a player who has been offered a rematch. */
+export function rematchOffer(client) {
+  const next = seriesOf(client)?.next;
+  const own = next ? stillIn(client, next) : [];
+  if (!next || !isUnanswered(next, own)) return null;
+  const accept = () => enter(client, next);
+  const refuse = () => decline(client, next, own).then(() => refreshSeries(client));
+  return h(
+    "section.card.stack",
+    {},
+    h("h2.centred", {}, t("rematch_question")),
+    button(".button.primary", client.action("rematch", accept), t("rematch_yes")),
+    button(".button", client.action("decline", refuse), t("rematch_no")),
+  );
+}
+
+/** Draws the results' part about playing again, unless an offer awaits an answer. */
 export function rematchControls(client) {
   const known = seriesOf(client);
   if (!known) return null;
   const { last, next } = known;
   const primary = (label, onclick) => button(".button.primary", client.action("rematch", onclick), label);
   if (next?.status === "playing") {
-    const own = ownIn(client, next).filter(({ resigned }) => !resigned);
-    const join = () => enter(client, next);
-    if (!isUnanswered(next, own))
-      return primary(own.length > 0 ? t("rematch_join") : t("rematch_watch"), join);
-    const refuse = () => decline(client, next, own).then(() => refreshSeries(client));
-    return [
-      h("p.warning.centred", {}, t("rematch_question")),
-      primary(t("rematch_yes"), join),
-      button(".button", client.action("decline", refuse), t("rematch_no")),
-    ];
+    const own = stillIn(client, next);
+    const label = own.length > 0 ? t("rematch_join") : t("rematch_watch");
+    return !isUnanswered(next, own) && primary(label, () => enter(client, next));
   }
   const takesPart =
     last?.allow_rematch && ownIn(client, last).some((player) => !leftOut(last).includes(player));

@@ -12,7 +12,7 @@ import { latestTurns, openHistory } from "../parts/news.js";
 import { oddsChart } from "../parts/odds.js";
 import { avatar } from "../parts/pictures.js";
 import { mayRename, openPlayers } from "../parts/players.js";
-import { hasLapsed, rematchControls } from "../parts/rematch.js";
+import { hasLapsed, rematchControls, rematchOffer } from "../parts/rematch.js";
 import { sheet } from "../parts/sheet.js";
 import { gameNotices } from "../parts/game-notices.js";
 import { levelOf, resignedMark, describeEvent, verdict, winnersOf } from "../parts/words.js";
@@ -37,6 +37,7 @@ export function drawResults(client) {
     {},
     Array.from({ length: CONFETTI }, (_, n) => h(`i.colour-${n % 6}`)),
   );
+  const hasScores = client.written.length > 0;
   const note = (!finished || game.forfeited) && describeEvent(client, client.latest(game.status));
   show(
     "results",
@@ -45,13 +46,14 @@ export function drawResults(client) {
     h(
       "div.stack",
       {},
+      rematchOffer(client),
       h(
         "section.card.stack",
         {},
         h(
           "ol.stack.ranking",
           {},
-          ranked.map((player) => rankLine(client, player, finished)),
+          ranked.map((player) => rankLine(client, player, finished, hasScores)),
         ),
         note && h("p", {}, note),
         gameNotices(client),
@@ -65,7 +67,9 @@ export function drawResults(client) {
         h(
           "div.pair",
           {},
-          hasPdfs() && h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
+          hasScores &&
+            hasPdfs() &&
+            h("a.button", { href: api.sheetUrl(game), target: "_blank" }, t("sheet_pdf")),
           h("a.button", { href: link() }, t("new_game")),
         ),
         h(
@@ -79,13 +83,13 @@ export function drawResults(client) {
       finished && lastOfRobots(client),
       finished && hasCoach() && !client.hasRealDice && hasFullSheet(game) && review(client),
     ),
-    h("div.card", {}, sheet(client)),
+    hasScores && h("div.card", {}, sheet(client)),
   );
 }
 
 const hasFullSheet = ({ players }) => players.some(({ sheet }) => !Object.values(sheet).includes(null));
 
-function rankLine(client, player, finished) {
+function rankLine(client, player, finished, hasScores) {
   const rank = finished && player.rank;
   const rankBadge = h(
     "span.place",
@@ -99,7 +103,7 @@ function rankLine(client, player, finished) {
     finished && rankBadge,
     avatar(player),
     h("span.names.grow", {}, h("bdi", {}, player.name), remark && h("small", {}, remark)),
-    h("b", {}, pointsText(player.total)),
+    hasScores && h("b", {}, pointsText(player.total)),
   );
 }
 
