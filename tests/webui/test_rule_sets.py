@@ -101,6 +101,8 @@ def test_a_game_with_the_servers_dice_is_played_to_its_result(with_ours, device,
         phone.write_best()
         ranked = sorted((player["total"] for player in table.play_out()["players"]), reverse=True)
     expect(phone.page.locator(".ranking b")).to_have_text([f"{total} points" for total in ranked])
+    phone.page.set_viewport_size({"width": 360, "height": 640})
+    assert phone.page.locator(".sheet").evaluate("sheet => sheet.scrollHeight <= sheet.clientHeight")
 
 
 def test_a_long_label_in_one_word_does_not_widen_a_correction(with_ours, device):
