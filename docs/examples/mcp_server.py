@@ -5,11 +5,12 @@ import os
 import httpx2
 from fastmcp import FastMCP
 
-tokens = {}  # By game id
+host_tokens, seat_tokens = {}, {}  # By game id
 
 
 def with_token(request):
     """Send the token of the game in the path. Creating or joining a game needs none."""
+    tokens = host_tokens if request.url.path.endswith("/start") else host_tokens | seat_tokens
     if not request.url.path.endswith("/players"):
         for game_id in tokens.keys() & request.url.path.split("/"):
             request.headers["Authorization"] = f"Bearer {tokens[game_id]}"
@@ -19,7 +20,10 @@ def with_token(request):
 async def keep_token(response):
     if response.status_code == 201 and await response.aread():
         new = response.json()
-        tokens[new.get("game", new)["id"]] = new.get("token") or new["tokens"]["host"]
+        if "tokens" in new:
+            host_tokens[new["id"]] = new["tokens"]["host"]
+        else:
+            seat_tokens[new["game"]["id"]] = new["token"]
 
 
 url = os.environ.get("DICE_URL", "http://localhost:8000").rstrip("/")

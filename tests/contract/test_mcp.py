@@ -52,8 +52,11 @@ def test_a_whole_game_is_played_beside_another_with_only_the_arguments_that_a_mo
         table.play_turn()
         assert (await call("throwDice", game_id=table.id))["turn"]["seat"] == 2
 
-        waiting = await call("createGame", players=["Model"], open_seats=1)
+        # A model that joins its own game is still the host.
+        waiting = await call("createGame", open_seats=2)
+        await call("joinGame", game_id=waiting["id"], name="Model", invite_code=waiting["invite_code"])
         assert (await call("startGame", game_id=waiting["id"]))["status"] == "playing"
+        assert (await call("throwDice", game_id=waiting["id"]))["turn"]["seat"] == 1
 
         while game["turn"]:
             dice = (await call("throwDice", **own))["turn"]["dice"]
