@@ -70,6 +70,8 @@ def test_the_jokers_bonus_follows_the_label():
     assert serialize_ruleset(rules, "en")["bonuses"][1]["label"] == "Extra Jackpot bonus"
     assert "Extra Jackpot-bónusz" in words(blank_grid(rules, [], "hu"))
     assert "extra Jackpot bonus of 7" in refusal(rules, ",Anna\nJackpot,50\nJackpot bonus,7")
+    assert "trademark" not in words(blank_grid(rules, [], "en"))
+    assert "Yahtzee is Hasbro's trademark." in words(blank_grid(YAHTZEE, [], "en"))
 
 
 def test_descriptions_and_house_rules_use_the_rule_sets_labels():

@@ -179,10 +179,10 @@ def _notes(rules: RuleSet, language: str) -> tuple[str, ...]:
     if listed := "; ".join(translate(rule, language) for rule in _house_rules(rules, language)):
         paragraphs.append([_("House rules: {rules}.", rules=listed)])
     if rules.joker:
-        joker = _(
-            "Once the {box} box is filled, five equal dice are a joker.", box=rules.label(FIVE_OF_A_KIND)
-        )
-        paragraphs.append([joker, _FREE_JOKER if rules.joker == FREE else _FORCED_JOKER, _TRADEMARK])
+        box = rules.label(FIVE_OF_A_KIND)
+        joker = _("Once the {box} box is filled, five equal dice are a joker.", box=box)
+        trademark = [_TRADEMARK] if "Yahtzee" in translate(box, language) else []
+        paragraphs.append([joker, _FREE_JOKER if rules.joker == FREE else _FORCED_JOKER, *trademark])
     return tuple(" ".join(translate(text, language) for text in texts) for texts in paragraphs)
 
 
