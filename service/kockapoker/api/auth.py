@@ -109,7 +109,7 @@ def _command(game_id: str) -> Command:
 def _idempotency_key(environ: WSGIEnvironment) -> str | None:
     key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not _IDEMPOTENCY_KEY.fullmatch(key):
-        raise InvalidInput({"Idempotency-Key": [_("Give 1 to 255 printable ASCII characters.")]})
+        raise InvalidInput("Idempotency-Key", _("Give 1 to 255 printable ASCII characters."))
     return key
 
 

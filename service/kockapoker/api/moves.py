@@ -40,7 +40,7 @@ def pop_mover(body: Args) -> Mover:
         fields.reject_app_only_fields(body, "player_external_id")
     if "player_external_id" in body and "seat" in body:
         reason = _("Give either 'seat' or 'player_external_id', not both.")
-        raise InvalidInput({"player_external_id": [reason]})
+        raise InvalidInput("player_external_id", reason)
     return Mover(body.pop("seat", None), body.pop("player_external_id", None))
 
 

@@ -137,7 +137,7 @@ def check_may_move(mover: Mover, game: Game, rights: Rights) -> None:
     check_seated(game, rights)
     if rights.app and mover == Mover():
         reason = _("With an app's key, send the 'seat' or the 'player_external_id' that this move is for.")
-        raise InvalidInput({"seat": [reason]})
+        raise InvalidInput("seat", reason)
 
 
 def movable_seats(service: Service, mover: Mover, game: Game, rights: Rights) -> Collection[int]:

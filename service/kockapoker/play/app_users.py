@@ -21,13 +21,13 @@ class AppUsers:
 
     def find_or_add(self, external_id: str, name: str | None, field_prefix: str = "") -> Player:
         if self._app is None:
-            raise InvalidInput({f"{field_prefix}external_id": [ONLY_FOR_APPS]})
+            raise InvalidInput(f"{field_prefix}external_id", ONLY_FOR_APPS)
         known = self._new.get(external_id) or players.find_by_external_id(self._db, self._app.id, external_id)
         if known:
             return known
         if name is None:
             reason = _("This user is not registered yet. Give their name too.")
-            raise InvalidInput({f"{field_prefix}name": [reason]})
+            raise InvalidInput(f"{field_prefix}name", reason)
         # Nobody is shown this token. The app can ask for a new one.
         hashed = tokens.token_hash(tokens.new_token())
         self._new[external_id] = Player(tokens.new_id(), name, hashed, self._app.id, external_id)

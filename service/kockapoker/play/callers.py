@@ -125,4 +125,4 @@ def is_taken(service: Service, token: str) -> bool:
 
 
 def token_in_use() -> ApiError:
-    return InvalidInput({"token": [_("This token is already in use. Generate a new random one.")]})
+    return InvalidInput("token", _("This token is already in use. Generate a new random one."))

@@ -55,7 +55,7 @@ class Catalogue:
             reason = _(
                 "{rules} is no longer offered on this server. Choose another rule set.", rules=rules.name
             )
-            raise InvalidInput({"ruleset": [reason]})
+            raise InvalidInput("ruleset", reason)
         if rules.is_shipped or self._db is None:
             return rules, []
         if recorded := recorded_rulesets.find(self._db, rules.id):

@@ -97,7 +97,7 @@ def check_no_token(caller: Caller, token: str | None) -> None:
     """Refuse a caller-chosen token in a request that has an app's key."""
     if caller.app and token is not None:
         raise InvalidInput(
-            {"token": [_("With an app's key, the service generates the tokens. Leave this field out.")]}
+            "token", _("With an app's key, the service generates the tokens. Leave this field out.")
         )
 
 
@@ -106,4 +106,4 @@ def _random_uuid(key: str) -> str:
         if (parsed := UUID(key.strip('"'))).version == 4:  # The IETF's draft puts the key in quotes.
             return str(parsed)
     reason = _("Without a token, this key is your only secret. Give a new random UUID (version 4).")
-    raise InvalidInput({"Idempotency-Key": [reason]})
+    raise InvalidInput("Idempotency-Key", reason)

@@ -111,7 +111,7 @@ def identify_joiner(
     """Return the player whom the request names or who sent it, or else a guest."""
     users, player = AppUsers(service.db, caller.app), caller.player
     if spec.player_id and spec.external_id:
-        raise InvalidInput({"external_id": [players.ONE_ID_ONLY]})
+        raise InvalidInput("external_id", players.ONE_ID_ONLY)
     if spec.player_id:
         player = players.find_for_seat(service, caller, spec.player_id, "player_id")
     elif spec.external_id:
@@ -201,5 +201,5 @@ def _save_seat(
 
 def _name_of(joiner: Joiner) -> str:
     if joiner.name is None:
-        raise InvalidInput({"name": [_("A guest needs a name. Send one, or send a player token.")]})
+        raise InvalidInput("name", _("A guest needs a name. Send one, or send a player token."))
     return joiner.name

@@ -67,7 +67,7 @@ def find_match(service: Service, caller: Caller, spec: MatchSpec, who: JoinSpec,
     joiner = lobby.identify_joiner(service, caller, who, request)._replace(may_number_name=True)
     if caller.app and not joiner.player:
         reason = _("With an app's key, send the user's 'external_id' or 'player_id'.")
-        raise InvalidInput({"external_id": [reason]})
+        raise InvalidInput("external_id", reason)
     rules, recording = service.catalogue.for_new_game(spec.rules)
     spec = spec._replace(rules=rules)
     if spec.fill_with == "optimal":

@@ -47,7 +47,7 @@ def register(
     _check_may_be_public(app_id, public)
     if app_id and not external_id:
         reason = _("This is required with an app's key. Give your own id for this user.")
-        raise InvalidInput({"external_id": [reason]})
+        raise InvalidInput("external_id", reason)
     # A session's usual `key_owner` is no secret, and the new token is derived from this one.
     owner = caller.token.text if retry.key and caller.token and caller.is_known else None
     request = idempotency.identify_request(retry, owner, token)
@@ -70,7 +70,7 @@ def register(
 
 def _check_may_be_public(app_id: str | None, public: bool | None) -> None:
     if app_id and public:
-        raise InvalidInput({"public": [_("An app's players cannot be public. Leave this out.")]})
+        raise InvalidInput("public", _("An app's players cannot be public. Leave this out."))
 
 
 def find(db: Database, player_id: str) -> Player:
@@ -108,7 +108,7 @@ def find_for_seat(service: Service, caller: Caller, player_id: str, field: str) 
     """Return the player that a request names in `field`, if the caller may seat them."""
     player = players.find(service.db, player_id)
     if player is None:
-        raise InvalidInput({field: [_NO_SUCH_PLAYER]})
+        raise InvalidInput(field, _NO_SUCH_PLAYER)
     access.check_may_act_for(caller, player)
     return player
 

@@ -62,7 +62,7 @@ def correct(change: Change, number: int, entry: Entry, turns: Sequence[TurnRecor
     try:
         category = read_category(rules, entry.category, [mistaken.category] if rules.in_order else free)
     except InvalidValue as error:
-        raise InvalidInput({"category": [error.reason]}) from None
+        raise InvalidInput("category", error.reason) from None
     if rules.in_order and category != mistaken.category:
         box = label_list(rules, [mistaken.category], shows_ids=False)
         detail = _("The boxes are filled from top to bottom. This turn must go into: {boxes}.", boxes=box)

@@ -37,4 +37,4 @@ def check_points(rules: RuleSet, entry: Entry, paid: int) -> None:
         if entry.dice
         else _("{box} can only hold: {points}.", box=box, points=", ".join(map(str, sorted(possible))))
     )
-    raise InvalidInput({"points": [reason]})
+    raise InvalidInput("points", reason)

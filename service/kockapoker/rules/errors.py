@@ -44,11 +44,19 @@ class ApiError(Exception):
 
 
 class InvalidInput(ApiError):
-    """Validation errors, keyed by the dotted path of each field."""
+    """A validation error. `field` is a dotted path."""
+
+    def __init__(self, field: str, reason: str) -> None:
+        super().__init__(Code.INVALID_INPUT, _("Check {field}: {reason}", field=field, reason=reason))
+        self.errors: Mapping[str, Sequence[str]] = {field: [reason]}
+
+
+class InvalidFields(InvalidInput):
+    """Several validation errors. The first one is the `detail`."""
 
     def __init__(self, errors: Mapping[str, Sequence[str]]) -> None:
         field, reasons = next(iter(errors.items()))
-        super().__init__(Code.INVALID_INPUT, _("Check {field}: {reason}", field=field, reason=reasons[0]))
+        super().__init__(field, reasons[0])
         self.errors = errors
 
 

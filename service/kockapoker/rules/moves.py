@@ -28,7 +28,7 @@ class RollSpec:
 
     def __post_init__(self) -> None:
         if self.keep is not None and self.hold is not None:
-            raise InvalidInput({"hold": [_("Give either 'keep' or 'hold', not both.")]})
+            raise InvalidInput("hold", _("Give either 'keep' or 'hold', not both."))
 
 
 def roll(change: Change, seats: Collection[int], spec: RollSpec) -> Change:
@@ -60,7 +60,7 @@ def score(
         try:
             category = read_category(rules, category, game.open_categories())
         except InvalidValue as error:
-            raise InvalidInput({"category": [error.reason]}) from None
+            raise InvalidInput("category", error.reason) from None
     turn = _own_turn(game, seats)
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)
@@ -135,15 +135,11 @@ def preview_dice(game: Game, dice: Dice | None, rolls_left: int | None = None) -
     game.check_real_dice()
     if dice is None:
         raise InvalidInput(
-            {
-                "rolls_left": [
-                    _("This can only be used together with 'dice'. Send 'dice' too, or leave this out.")
-                ]
-            }
+            "rolls_left", _("This can only be used together with 'dice'. Send 'dice' too, or leave this out.")
         )
     if rolls_left is not None and rolls_left >= maximum:
         reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=maximum - 1)
-        raise InvalidInput({"rolls_left": [reason]})
+        raise InvalidInput("rolls_left", reason)
     rolls = max(turn.rolls, 1) if rolls_left is None else maximum - rolls_left
     return replace(game, turn=replace(turn, dice=dice, rolls=rolls))
 
@@ -167,7 +163,7 @@ def _check_held_dice_stay(current: Dice | None, hold: Hold, forced: Dice) -> Non
     if current and any(held and old != new for held, old, new in zip(hold, current, forced, strict=True)):
         pattern = " ".join(str(face) if held else "_" for face, held in zip(current, hold, strict=True))
         reason = _("The kept dice must stay in their positions. Give dice that match {dice}.", dice=pattern)
-        raise InvalidInput({"dice": [reason]})
+        raise InvalidInput("dice", reason)
 
 
 def _real_dice(spec: RollSpec) -> Dice:

@@ -69,7 +69,7 @@ def check_names_differ(names: Sequence[str | None]) -> None:
     for index, key in enumerate(keys):
         if key and key in keys[:index]:
             reason = _("Somebody in this game has that name. Choose another.")
-            raise InvalidInput({f"players.{index}.name": [reason]})
+            raise InvalidInput(f"players.{index}.name", reason)
 
 
 def numbered_name(word: str, taken: Iterable[str], first: int = 1) -> str:

@@ -25,10 +25,10 @@ def new_setup(rules: RuleSet, requested: Mapping[str, Any], may_rate_tests: bool
         _check_fair_clock(setup)
     if setup.seat_recovery and setup.visibility == PUBLIC:
         reason = _("In a public game, strangers could take each other's seats. Leave this out.")
-        raise InvalidInput({"seat_recovery": [reason]})
+        raise InvalidInput("seat_recovery", reason)
     if setup.rated and not (setup.is_standard and (may_rate_tests or not setup.test)):
         reason = _("A game with real dice, house rules or a seed cannot be rated. Leave this out.")
-        raise InvalidInput({"rated": [reason]})
+        raise InvalidInput("rated", reason)
     return _with_fair_clock(replace(setup, rated=given.get("rated", setup.is_standard and not setup.test)))
 
 
@@ -48,19 +48,17 @@ def _with_fair_clock(setup: Setup) -> Setup:
 def _check_fair_clock(setup: Setup) -> None:
     if setup.adjustable_clock:
         reason = _("A public game's clock cannot be changed. Leave this out, or make the game unlisted.")
-        raise InvalidInput({"adjustable_clock": [reason]})
+        raise InvalidInput("adjustable_clock", reason)
     if setup.turn_seconds and setup.turn_seconds < MIN_FAIR_TURN_SECONDS:
         reason = _("In a public game, give at least {minimum} seconds.", minimum=MIN_FAIR_TURN_SECONDS)
-        raise InvalidInput({"turn_seconds": [reason]})
+        raise InvalidInput("turn_seconds", reason)
 
 
 def _check_dice_source(setup: Setup) -> None:
     for name in ("turn_seconds", "adjustable_clock", "grace_seconds"):
         if getattr(setup, name) and setup.dice_source == PHYSICAL:
-            raise InvalidInput({name: [_("A game with real dice has no clock. Leave it out.")]})
+            raise InvalidInput(name, _("A game with real dice has no clock. Leave it out."))
     if setup.test and setup.dice_source == PHYSICAL:
-        raise InvalidInput({"seed": [_("A game with real dice has no seed. Leave it out.")]})
+        raise InvalidInput("seed", _("A game with real dice has no seed. Leave it out."))
     if setup.test and setup.visibility == PUBLIC:
-        raise InvalidInput(
-            {"seed": [_("A test game cannot be public. Leave out the seed or the visibility.")]}
-        )
+        raise InvalidInput("seed", _("A test game cannot be public. Leave out the seed or the visibility."))

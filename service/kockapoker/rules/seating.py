@@ -33,24 +33,24 @@ def initial_seats(setup: Setup, specs: Sequence[SeatSpec], open_seats: int) -> l
         reason = _(
             "A game must have 1 to {maximum} seats, counting both players and open_seats.", maximum=MAX_SEATS
         )
-        raise InvalidInput({"players": [reason]})
+        raise InvalidInput("players", reason)
     for index, spec in enumerate(specs):
         if spec.player_id and any(other.player_id == spec.player_id for other in specs[:index]):
             field = f"players.{index}.{'external_id' if spec.external_id else 'player_id'}"
-            raise InvalidInput({field: [_("This player is listed twice. Give each player one seat only.")]})
+            raise InvalidInput(field, _("This player is listed twice. Give each player one seat only."))
     # An app cannot choose its users' names, so theirs are numbered instead of refused.
     fixed_names = [None if spec.external_id else spec.name for spec in specs]
     check_names_differ(fixed_names)
     names, seats = list(filter(None, fixed_names)), []
     for index, spec in enumerate(specs):
         if spec.bot and setup.dice_source == PHYSICAL:
-            raise InvalidInput({f"players.{index}.bot": [_("A bot cannot throw real dice. Leave it out.")]})
+            raise InvalidInput(f"players.{index}.bot", _("A bot cannot throw real dice. Leave it out."))
         name = free_name(spec.name, names) if spec.name and spec.external_id else spec.name
         names.append(name or numbered_name("Robot", names))  # "Robot" is the same in both languages.
         seats.append(Seat(index + 1, names[-1], spec.player_id, spec.bot))
     if isinstance(setup.first_seat, int) and setup.first_seat > len(specs) + open_seats:
         reason = _('Give a seat from 1 to {maximum}, or "random".', maximum=len(specs) + open_seats)
-        raise InvalidInput({"first_seat": [reason]})
+        raise InvalidInput("first_seat", reason)
     return seats
 
 

@@ -78,7 +78,7 @@ def read_cells(rules: RuleSet, text: str) -> Cells:
 
 
 def refusal(place: str, reason: Text) -> InvalidInput:
-    return InvalidInput({place: [reason]})
+    return InvalidInput(place, reason)
 
 
 def _transposed(lines: Sequence[Line]) -> list[list[str]]:

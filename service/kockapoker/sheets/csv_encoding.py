@@ -22,7 +22,7 @@ def decode(content: bytes, charset: str | None) -> str:
             "declare the file's charset, as in Content-Type: text/csv; charset=windows-1250.",
             charset=quoted(name),
         )
-        raise InvalidInput({"body": [reason]}) from None
+        raise InvalidInput("body", reason) from None
     return text
 
 
@@ -34,5 +34,5 @@ def _encoding(name: str) -> webencodings.Encoding:
         "".encode(name)  # This refuses a codec that is not for text, such as base64.
     except (LookupError, ValueError):
         reason = _("The charset {charset} is unknown. Use utf-8, for example.", charset=quoted(name))
-        raise InvalidInput({"Content-Type": [reason]}) from None
+        raise InvalidInput("Content-Type", reason) from None
     return webencodings.Encoding(codec.name, codec)

@@ -8,7 +8,7 @@ from kockapoker.rules import sheet
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
 from kockapoker.rules.descriptions import upper_boxes
 from kockapoker.rules.dice import DICE, FACES
-from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.errors import InvalidFields
 from kockapoker.rules.json_types import serialize_rules
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.scoring import possible_points
@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
 
 def add_up(rules: RuleSet, columns: Sequence[Column]) -> AddedSheetJson:
-    """Return the totals and ranks, or raise InvalidInput with every impossible entry.
+    """Return the totals and ranks, or raise InvalidFields with every impossible entry.
 
     A wrong total is not an error. It is reported in the result, since finding it is the purpose.
     Names may repeat, as they do on a card with several games.
@@ -48,7 +48,7 @@ def add_up(rules: RuleSet, columns: Sequence[Column]) -> AddedSheetJson:
         for path, reason in _errors(rules, column)
     }
     if errors:
-        raise InvalidInput(errors)
+        raise InvalidFields(errors)
     players = [_added(rules, column) for column in columns]
     ranks = sheet.ranks([None if player["resigned"] else player["total"] for player in players])
     is_full = all(column.resigned or len(column.sheet) == len(rules.categories) for column in columns)

@@ -42,21 +42,19 @@ def validated_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
     """Build a `Position` from a mapping of its fields. Refuse inconsistent or out-of-range values."""
     filled, dice = given.get("filled", frozenset()), given.get("dice")
     if dice and len(filled) == len(rules.categories):
-        raise InvalidInput(
-            {"filled": [_("Every box is filled, so the dice cannot be scored. Leave one empty.")]}
-        )
+        raise InvalidInput("filled", _("Every box is filled, so the dice cannot be scored. Leave one empty."))
     if rules.in_order and not set(filled) <= set(rules.category_ids[: len(filled)]):
         reason = _("The boxes are filled from top to bottom. List the first ones, with no gap.")
-        raise InvalidInput({"filled": [reason]})
+        raise InvalidInput("filled", reason)
     max_rolls = rules.rolls_per_turn - bool(dice)
     rolls_left = given.get("rolls_left", max_rolls)
     if not dice and rolls_left != max_rolls:
         raise InvalidInput(
-            {"rolls_left": [_("This can only be lowered after a throw. Send 'dice' too, or leave this out.")]}
+            "rolls_left", _("This can only be lowered after a throw. Send 'dice' too, or leave this out.")
         )
     if rolls_left > max_rolls:
         reason = _("Give a whole number from {minimum} to {maximum}.", minimum=0, maximum=max_rolls)
-        raise InvalidInput({"rolls_left": [reason]})
+        raise InvalidInput("rolls_left", reason)
     max_upper = sum(DICE * face for face, category in enumerate(UPPER, 1) if category in filled)
     if given.get("upper_total", 0) > max_upper:
         reason = _(
@@ -64,14 +62,10 @@ def validated_position(rules: RuleSet, given: Mapping[str, Any]) -> Position:
             "boxes.",
             maximum=max_upper,
         )
-        raise InvalidInput({"upper_total": [reason]})
+        raise InvalidInput("upper_total", reason)
     if given.get("five_of_a_kind_scored") and FIVE_OF_A_KIND not in filled:
         raise InvalidInput(
-            {
-                "five_of_a_kind_scored": [
-                    _("This needs the five_of_a_kind box to be filled. List it in 'filled'.")
-                ]
-            }
+            "five_of_a_kind_scored", _("This needs the five_of_a_kind box to be filled. List it in 'filled'.")
         )
     return Position(
         filled, given.get("upper_total", 0), given.get("five_of_a_kind_scored", False), dice, rolls_left

@@ -60,7 +60,7 @@ def _last_message(query: Args) -> re.Match[str]:
     try:
         header = _read_message_id(request.headers.get("Last-Event-ID", ""))
     except InvalidValue as error:
-        raise InvalidInput({"Last-Event-ID": [error.reason]}) from None
+        raise InvalidInput("Last-Event-ID", error.reason) from None
     given = (header, query.get("last_event_id"), query.get("after"))
     return next((found for found in given if found and found["seq"]), header)
 

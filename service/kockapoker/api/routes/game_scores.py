@@ -108,7 +108,7 @@ def correct_score(query: Args, body: Args, service: Service, command: Command, t
     keep their dice and boxes. If one of them would become illegal, the error names it.
     """
     if not body.keys() & {"dice", "points"}:
-        raise InvalidInput({"dice": [MISSING]})
+        raise InvalidInput("dice", MISSING)
     if query.get("dry_run"):  # The response has no ETag, since its version does not exist.
         trial = command._replace(idempotency=None, is_dry_run=True)
         return json_response(game_for_caller(moves.correct(service, trial, turn_number, Entry(**body)).game))

@@ -109,7 +109,7 @@ def change_clock(body: Args, service: Service, command: Command) -> Response:
     current turn then gets the full new time. An app's key may replace its own fields in any status.
     """
     if not body:
-        raise InvalidInput({"turn_seconds": [MISSING]})
+        raise InvalidInput("turn_seconds", MISSING)
     return move_response(moves.update(service, command, **body))
 
 

@@ -184,7 +184,7 @@ def list_own_games(query: Args, service: Service, player_id: str, caller: Caller
     my_turn = query.get("my_turn", False)
     if query["wait"] and not my_turn:
         raise InvalidInput(
-            {"wait": [_("This only works together with my_turn=true. Add that, or leave this out.")]}
+            "wait", _("This only works together with my_turn=true. Add that, or leave this out.")
         )
 
     def read_page() -> GameListJson:

@@ -191,4 +191,4 @@ class Query(Schema):
 def reject_app_only_fields(body: Mapping[str, object], *names: str) -> None:
     for name in names:
         if name in body:
-            raise InvalidInput({name: [ONLY_FOR_APPS]})
+            raise InvalidInput(name, ONLY_FOR_APPS)

@@ -101,7 +101,7 @@ def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
     in_body = {**body.get("house_rules", {}), **({"ruleset": body["ruleset"]} if "ruleset" in body else {})}
     for name in in_body.keys() & query.keys():
         if in_body[name] != query[name]:
-            raise InvalidInput({name: [_("This is given more than once. Give it once.")]})
+            raise InvalidInput(name, _("This is given more than once. Give it once."))
     return chosen_rules({"ruleset": DEFAULT.id, **query, **body})
 
 
@@ -111,13 +111,11 @@ def column_of(rules: RuleSet, index: int, player: Mapping[str, Any]) -> Column:
         written = as_column(read_rows(rules, rows, is_table=False), [row.cells[0] for row in rows])
     except RowError as error:
         raise InvalidInput(
-            {f"players.{index}.sheet.{printable(rows[error.index].label)}": [error.reason]}
+            f"players.{index}.sheet.{printable(rows[error.index].label)}", error.reason
         ) from None
     extra_rows = {**player["bonuses"], TOTAL: player.get("total", player.get("written_total"))}
     for name, points in extra_rows.items():
         if points is not None and written.setdefault(name, points) != points:
             path = name if name == TOTAL else f"bonuses.{name}"
-            raise InvalidInput(
-                {f"players.{index}.{path}": [_("This is given more than once. Give it once.")]}
-            )
+            raise InvalidInput(f"players.{index}.{path}", _("This is given more than once. Give it once."))
     return Column.of(player["name"], written, player.get("resigned", False))

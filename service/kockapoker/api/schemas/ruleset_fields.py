@@ -55,11 +55,11 @@ def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
     try:
         return read_house_rules(state().service.catalogue.find(given["ruleset"]), house_rules)
     except InvalidValue as error:
-        raise InvalidInput({next(iter(in_query), "house_rules"): [error.reason]}) from None
+        raise InvalidInput(next(iter(in_query), "house_rules"), error.reason) from None
 
 
 def read_categories(rules: RuleSet, field: str, names: Iterable[str]) -> list[str]:
     try:
         return [read_category(rules, name) for name in names]
     except InvalidValue as error:
-        raise InvalidInput({field: [error.reason]}) from None
+        raise InvalidInput(field, error.reason) from None

@@ -23,9 +23,7 @@ def read_form(content: bytes, schema: Schema, location: str) -> dict[str, Any]:
     """Parse a form. A repeated name becomes a list, which its field either joins or refuses."""
     pairs = [pair for pair in content.split(b"&") if pair]
     if len(pairs) > (maximum := _MAX_VALUES[location]):
-        raise InvalidInput(
-            {location: [_("This has more than {maximum} values. Send fewer.", maximum=maximum)]}
-        )
+        raise InvalidInput(location, _("This has more than {maximum} values. Send fewer.", maximum=maximum))
     form: dict[str, FormValues] = {}
     for pair in pairs:
         name, _equals, value = pair.partition(b"=")
@@ -47,7 +45,7 @@ def _decode(part: bytes, field_name: str) -> str:
     try:
         return unquote_to_bytes(part.replace(b"+", b" ")).decode()
     except UnicodeDecodeError:
-        raise InvalidInput({printable(field_name): [NOT_UTF8]}) from None
+        raise InvalidInput(printable(field_name), NOT_UTF8) from None
 
 
 def _for_field(field: fields.Field[Any] | None, texts: FormValues) -> object:
@@ -72,7 +70,7 @@ def _as_document(form: dict[str, FormValues], schema: Schema) -> dict[str, Any]:
         else:
             document[name] = _for_field(field, texts)
     if duplicates := document.keys() & inner.keys():
-        raise InvalidInput({duplicates.pop(): [_("This is given more than once. Give it once.")]})
+        raise InvalidInput(duplicates.pop(), _("This is given more than once. Give it once."))
     return document | inner
 
 

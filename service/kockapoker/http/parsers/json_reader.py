@@ -26,9 +26,7 @@ def read_json(body: bytes) -> dict[str, Any]:
     brackets = text.count("[") + text.count("{")
     if brackets + text.count(",") > _MAX_VALUES:
         _check_tokens(text[:1000])  # If it is also nested too deeply, that is the more useful error.
-        raise InvalidInput(
-            {"body": [_("This has more than {maximum} values. Send fewer.", maximum=_MAX_VALUES)]}
-        )
+        raise InvalidInput("body", _("This has more than {maximum} values. Send fewer.", maximum=_MAX_VALUES))
     if brackets > MAX_DEPTH or "NaN" in text or "Infinity" in text:
         _check_tokens(text)
     try:
@@ -36,7 +34,7 @@ def read_json(body: bytes) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         raise _malformed(text, error.pos, _advice(text, error.pos)) from None
     if not isinstance(document, dict):
-        raise InvalidInput({"body": [_("Send a JSON object, in curly brackets.")]})
+        raise InvalidInput("body", _("Send a JSON object, in curly brackets."))
     return document
 
 
@@ -91,7 +89,7 @@ def _reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         [(duplicate, _count)] = Counter(name for name, _value in pairs).most_common(1)
-        raise InvalidInput({printable(duplicate): [_("This is given more than once. Give it once.")]})
+        raise InvalidInput(printable(duplicate), _("This is given more than once. Give it once."))
     return members
 
 

@@ -12,7 +12,7 @@ from kockapoker.http.parsers.form_reader import is_form, read_form
 from kockapoker.http.parsers.json_reader import read_json
 from kockapoker.http.parsers.schemas import FILE, MAX_ERRORS, MISSING, BodyOrFile
 from kockapoker.http.request_info import request_info
-from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.errors import InvalidFields
 from kockapoker.rules.text import printable
 
 
@@ -36,7 +36,7 @@ class Parser(FlaskParser):
         [messages] = error.messages_dict.values()  # The errors are keyed by location.
         # Missing fields are reported last, since an unknown field is often a misspelling of the missing one.
         errors = sorted(islice(_by_path(messages, ()), MAX_ERRORS), key=lambda error: MISSING in error[1])
-        raise InvalidInput(dict(errors)) from None
+        raise InvalidFields(dict(errors)) from None
 
 
 def _by_path(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
