@@ -47,14 +47,11 @@ def verify(url: str, commitment: str | None = None) -> str:
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
         raise VerificationError(f"The response from {url} is not a valid game.") from None
     rolls, scores = (sum(event["type"] == kind for event in events) for kind in ("rolled", "scored"))
+    only_scores = f"OK: all {scores} scores are correct."
     if game["fairness"] is None:
-        return (
-            f"OK: all {scores} scores are correct. The game used real dice, so the throws cannot be checked."
-        )
+        return f"{only_scores} The game used real dice, so the throws cannot be checked."
     if game.get("test"):
-        return (
-            f"OK: all {scores} scores are correct. This is a test game, so its dice were chosen in advance."
-        )
+        return f"{only_scores} This is a test game, so its dice were chosen in advance."
     return f"OK: the commitment, all {rolls} throws and all {scores} scores are correct."
 
 

@@ -1,9 +1,9 @@
 """The features that the operator can turn off with KOCKAPOKER_DISABLE."""
 
-from functools import wraps
-from typing import Any
+from functools import partial
 
-from kockapoker.api.blueprint import Decorator, View, declare
+from kockapoker.api.blueprint import Decorator, declare
+from kockapoker.api.limits import with_check
 from kockapoker.http.context import current_caller, state
 from kockapoker.http.errors import HttpCode
 from kockapoker.rules.errors import ApiError
@@ -30,13 +30,5 @@ def check_enabled(name: str, app_players_too: bool = False) -> None:
 
 def feature(name: str, app_players_too: bool = False) -> Decorator:
     """Refuse a request while the feature is off. Put this above `rate_limit`, so refusals use no quota."""
-
-    def decorator(view: View) -> View:
-        @wraps(view)
-        def wrapper(*args: Any, **kwargs: Any) -> Any:
-            check_enabled(name, app_players_too)
-            return view(*args, **kwargs)
-
-        return declare(wrapper, errors=[HttpCode.DISABLED])
-
-    return decorator
+    check = partial(check_enabled, name, app_players_too)
+    return lambda view: declare(with_check(view, check), errors=[HttpCode.DISABLED])

@@ -13,16 +13,16 @@ _BYTES_WITHOUT_EVENTS = 2000  # Enough for a player and a session
 
 def rate_limit(name: str) -> Callable[[View], View]:
     """Count the view's requests against the setting KOCKAPOKER_LIMIT_`NAME`, as well as the general limit."""
+    return lambda view: with_check(view, lambda: state().rate_limits.hit(name, current_request()))
 
-    def decorator(view: View) -> View:
-        @wraps(view)
-        def wrapper(*args: Any, **kwargs: Any) -> Any:
-            state().rate_limits.hit(name, current_request())
-            return view(*args, **kwargs)
 
-        return wrapper
+def with_check(view: View, check: Callable[[], None]) -> View:
+    @wraps(view)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        check()
+        return view(*args, **kwargs)
 
-    return decorator
+    return wrapper
 
 
 def with_service(view: View) -> View:

@@ -36,8 +36,7 @@ class FormatQuery(fields.Query):
 
 def pop_mover(body: Args) -> Mover:
     """Remove the fields that name the player from a roll's or a score's body, and return them."""
-    if "player_external_id" in body and not current_caller().app:
-        fields.reject_app_only_fields(body, "player_external_id")
+    fields.reject_app_only_fields(body, "player_external_id")
     if "player_external_id" in body and "seat" in body:
         reason = _("Give either 'seat' or 'player_external_id', not both.")
         raise InvalidInput("player_external_id", reason)
@@ -45,10 +44,8 @@ def pop_mover(body: Args) -> Mover:
 
 
 def game_for_caller(game: Game) -> GameJson:
-    app = current_caller().app
-    return (
-        with_app_fields(state().service.db, app, [serialize_game(game)])[0] if app else serialize_game(game)
-    )
+    app, document = current_caller().app, serialize_game(game)
+    return with_app_fields(state().service.db, app, [document])[0] if app else document
 
 
 def joined_response(joined: Joined) -> Response:

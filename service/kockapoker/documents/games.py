@@ -154,6 +154,7 @@ def serialize_offer(game: Game, turn: Turn) -> OfferJson:
 
 def _base(game: Game, players: Sequence[PlayerSummaryJson]) -> _GameBase:
     seed, is_finished = game.seed, game.status == Status.FINISHED
+    revealed = seed if game.is_over else None
     return {
         "id": game.id,
         "version": game.version,
@@ -162,9 +163,7 @@ def _base(game: Game, players: Sequence[PlayerSummaryJson]) -> _GameBase:
         "wait_until": game.wait_until,
         "open_seats": len(game.open_seats),
         "winners": [player["seat"] for player in players if player["rank"] == 1] if is_finished else [],
-        "fairness": {"commitment": fair.commitment(seed), "seed": seed if game.is_over else None}
-        if seed
-        else None,
+        "fairness": {"commitment": fair.commitment(seed), "seed": revealed} if seed else None,
         "forfeited": game.forfeited,
         "rematch_id": game.rematch_id,
         "created_at": game.created_at,

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kockapoker.play.callers import Caller
+from kockapoker.play.errors import ONLY_FOR_APPS
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import InvalidInput, NotAllowed
 from kockapoker.rules.game import Game, Status
 from kockapoker.rules.text import _
 from kockapoker.store import players
@@ -62,22 +63,21 @@ def rights_in(stored: StoredGame, caller: Caller) -> Rights:
 def check_not_a_session(caller: Caller) -> None:
     if caller.is_session:
         detail = _("A session may only play. Use the player's own token, or their app's key.")
-        raise ApiError(Code.NOT_ALLOWED, detail)
+        raise NotAllowed(detail)
 
 
 def check_not_matched(game: Game) -> None:
     if game.setup.is_matched:
-        raise ApiError(Code.NOT_ALLOWED, _("This game comes from matchmaking. Ask matchmaking for a game."))
+        raise NotAllowed(_("This game comes from matchmaking. Ask matchmaking for a game."))
 
 
 def check_may_act_for(caller: Caller, player: Player) -> None:
     if caller.app and caller.app.id != player.app_id:
-        raise ApiError(
-            Code.NOT_ALLOWED,
-            _("This player does not belong to your app. Register your own players with your key."),
+        raise NotAllowed(
+            _("This player does not belong to your app. Register your own players with your key.")
         )
     if not (caller.app or (caller.player and caller.player.id == player.id)):
-        raise ApiError(Code.NOT_ALLOWED, _("This token belongs to another player. Use this player's token."))
+        raise NotAllowed(_("This token belongs to another player. Use this player's token."))
 
 
 def check_may_see(caller: Caller, player: Player) -> None:
@@ -87,41 +87,38 @@ def check_may_see(caller: Caller, player: Player) -> None:
     caller.check_known()
     is_self = caller.player and caller.player.id == player.id
     if not (is_self or (player.app_id and caller.app_id == player.app_id)):
-        raise ApiError(Code.NOT_ALLOWED, _("This player is private. Use their own token."))
+        raise NotAllowed(_("This player is private. Use their own token."))
 
 
 def check_may_take_seat(player: Player, app_id: str | None) -> None:
     """Refuse to seat an app's player outside that app. `app_id` is the app that owns the game."""
     if player.app_id not in (None, app_id):
-        raise ApiError(
-            Code.NOT_ALLOWED,
-            _("An app's player can only play in that app's games. Choose a game that the app created."),
+        raise NotAllowed(
+            _("An app's player can only play in that app's games. Choose a game that the app created.")
         )
 
 
 def check_app_owns_game(rights: Rights) -> None:
     if rights.app and not rights.is_host:
-        raise ApiError(
-            Code.NOT_ALLOWED, _("This game does not belong to your app. Create your own game with your key.")
-        )
+        raise NotAllowed(_("This game does not belong to your app. Create your own game with your key."))
 
 
 def check_seated(game: Game, rights: Rights) -> None:
     check_app_owns_game(rights)
     if not (rights.seats or rights.is_host):
-        raise ApiError(Code.NOT_ALLOWED, _("You have no seat in this game. Join it first."))
+        raise NotAllowed(_("You have no seat in this game. Join it first."))
 
 
 def check_host(game: Game, rights: Rights) -> None:
     check_app_owns_game(rights)
     if not rights.is_host:
-        raise ApiError(Code.NOT_ALLOWED, _("Only the host may do this. Use the host token."))
+        raise NotAllowed(_("Only the host may do this. Use the host token."))
 
 
 def check_may_abandon(game: Game, rights: Rights) -> None:
     check_host(game, rights)
     if game.setup.is_among_strangers and game.status == Status.PLAYING and not rights.app:
-        raise ApiError(Code.NOT_ALLOWED, _("A public game cannot be abandoned during play. Resign instead."))
+        raise NotAllowed(_("A public game cannot be abandoned during play. Resign instead."))
 
 
 def check_may_start(game: Game, rights: Rights) -> None:
@@ -147,25 +144,25 @@ def movable_seats(service: Service, mover: Mover, game: Game, rights: Rights) ->
     player = rights.app and players.find_by_external_id(service.db, rights.app.id, mover.external_id)
     if seats := [seat.number for seat in game.seats if player and seat.player_id == player.id]:
         return seats
-    raise ApiError(Code.NOT_ALLOWED, _("This user has no seat in this game. Let them join it first."))
+    raise NotAllowed(_("This user has no seat in this game. Let them join it first."))
 
 
 def check_may_choose_dice(game: Game, rights: Rights) -> None:
     """Keep an app's users from choosing their dice, since its test games may count for its standings."""
     if game.setup.test and rights.is_in_app_game and not rights.app:
-        raise ApiError(Code.NOT_ALLOWED, _("In an app's test game, only the app may do this. Use its key."))
+        raise NotAllowed(_("In an app's test game, only the app may do this. Use its key."))
 
 
 def check_may_autoplay(game: Game, rights: Rights) -> None:
     check_host(game, rights)
     if not game.setup.test:
-        raise ApiError(Code.NOT_ALLOWED, _("This only works in a test game. Create a game with a seed."))
+        raise NotAllowed(_("This only works in a test game. Create a game with a seed."))
     check_may_choose_dice(game, rights)
 
 
 def check_holds_seat(rights: Rights, seat: int) -> None:
     if seat not in rights.seats:
-        raise ApiError(Code.NOT_ALLOWED, _("Seat {seat} is not yours. Use that seat's token.", seat=seat))
+        raise NotAllowed(_("Seat {seat} is not yours. Use that seat's token.", seat=seat))
 
 
 def check_may_revise(rights: Rights, seat: int) -> None:
@@ -192,7 +189,7 @@ def may_seat_latecomer(game: Game, rights: Rights) -> bool:
 def check_is_own_app(game: Game, rights: Rights) -> None:
     check_app_owns_game(rights)
     if not rights.app:
-        raise ApiError(Code.NOT_ALLOWED, _("Only an app may do this. Send an app's key as the token."))
+        raise NotAllowed(ONLY_FOR_APPS)
 
 
 def check_may_rename(seat: int, game: Game, rights: Rights) -> None:

@@ -1,6 +1,7 @@
 """Finding an app's players by the app's own ids, and registering them when they first appear."""
 
 from kockapoker.play import tokens
+from kockapoker.play.errors import ONLY_FOR_APPS
 from kockapoker.play.service import now
 from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _
@@ -8,8 +9,6 @@ from kockapoker.store import players
 from kockapoker.store.apps import AppRecord
 from kockapoker.store.db.database import Database, Write
 from kockapoker.store.players import Player
-
-ONLY_FOR_APPS = _("Only an app may do this. Send an app's key as the token.")
 
 
 class AppUsers:

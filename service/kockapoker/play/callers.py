@@ -1,9 +1,9 @@
 """Authentication: whom a request's token belongs to."""
 
-from kockapoker.play.errors import RequestCode
+from kockapoker.play.errors import ONLY_FOR_APPS, RequestCode
 from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import Token, is_app_key, is_session_token
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, InvalidInput, NotAllowed
 from kockapoker.rules.text import _
 from kockapoker.store import players, sessions
 from kockapoker.store.apps import AppRecord
@@ -73,7 +73,7 @@ class Caller:
     def required_app(self) -> AppRecord:
         self.check_known()
         if self.app is None:
-            raise ApiError(Code.NOT_ALLOWED, _("Only an app may do this. Send an app's key as the token."))
+            raise NotAllowed(ONLY_FOR_APPS)
         return self.app
 
     def refusal(self) -> ApiError:

@@ -2,6 +2,10 @@
 
 from enum import StrEnum, auto
 
+from kockapoker.rules.text import _
+
+ONLY_FOR_APPS = _("Only an app may do this. Send an app's key as the token.")
+
 
 class RequestCode(StrEnum):
     TOKEN_REQUIRED = auto()

@@ -21,9 +21,8 @@ def check_invite(stored: StoredGame, code: str | None) -> None:
 def find_game_id(db: Database, code: str) -> str:
     game_id = invites.find_game_id(db, tokens.invite_hash("", code))
     stored = games.find_for_change(db, game_id, None) if game_id else None
-    if not (
-        stored and stored.game.status == Status.WAITING and _is_code_of(stored, code)
-    ):  # It may be revoked.
+    # The game's own hash is checked too, since the code may have been revoked.
+    if not (stored and stored.game.status == Status.WAITING and _is_code_of(stored, code)):
         raise ApiError(Code.NOT_FOUND, _("No waiting game has this invite code. Ask the host for it."))
     return stored.game.id
 

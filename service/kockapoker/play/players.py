@@ -10,7 +10,7 @@ from kockapoker.play.idempotency import Retry
 from kockapoker.play.service import Service, now
 from kockapoker.play.tokens import token_hash
 from kockapoker.rules import erasure
-from kockapoker.rules.errors import ApiError, Code, InvalidInput, Unavailable
+from kockapoker.rules.errors import ApiError, Code, InvalidInput, NotAllowed, Unavailable
 from kockapoker.rules.events import Change
 from kockapoker.rules.text import _
 from kockapoker.store import games, players
@@ -100,7 +100,7 @@ def find_visible(service: Service, caller: Caller, player_id: str) -> Player:
 def find_own(caller: Caller) -> Player:
     caller.check_known()
     if caller.player is None:
-        raise ApiError(Code.NOT_ALLOWED, _("An app's key is no player. Send a player's token or a session."))
+        raise NotAllowed(_("An app's key is no player. Send a player's token or a session."))
     return caller.player
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from kockapoker.rules import entries, sheet
 from kockapoker.rules.entries import Entry
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, Code, errors_in
 from kockapoker.rules.event_types import Corrected, Undone
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Seat
 from kockapoker.rules.rulesets import RuleSet, label_list, read_category
 from kockapoker.rules.sheet import Sheet
-from kockapoker.rules.text import InvalidValue, _
+from kockapoker.rules.text import _
 from kockapoker.rules.turns import TurnRecord, turn_of
 
 
@@ -59,10 +59,8 @@ def correct(change: Change, number: int, entry: Entry, turns: Sequence[TurnRecor
         )
     seat = _unerased_seat(game, mistaken.seat)
     free = [each for each in rules.category_ids if each not in seat.sheet or each == mistaken.category]
-    try:
+    with errors_in("category"):
         category = read_category(rules, entry.category, [mistaken.category] if rules.in_order else free)
-    except InvalidValue as error:
-        raise InvalidInput("category", error.reason) from None
     if rules.in_order and category != mistaken.category:
         box = label_list(rules, [mistaken.category], shows_ids=False)
         detail = _("The boxes are filled from top to bottom. This turn must go into: {boxes}.", boxes=box)

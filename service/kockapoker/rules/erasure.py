@@ -30,13 +30,8 @@ def erase(change: Change, player_id: str, events: Sequence[Event]) -> tuple[Chan
 
 def replaced_names(change: Change) -> dict[int, str]:
     """Return the new name, by seat, of each person whom this change renames or lets leave."""
-    return {
-        event["seat"]: event["name"]
-        if event["type"] == "renamed"
-        else _placeholder(change.game, event["seat"])
-        for event in change.events
-        if event["type"] == "renamed" or event["type"] == "left"
-    }
+    left = {e["seat"]: _placeholder(change.game, e["seat"]) for e in change.events if e["type"] == "left"}
+    return left | {e["seat"]: e["name"] for e in change.events if e["type"] == "renamed"}
 
 
 def with_names(events: Sequence[Event], names: dict[int, str]) -> list[Event]:

@@ -1,9 +1,10 @@
 """The errors of the rules. The codes are part of the API."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from enum import StrEnum, auto
 
-from kockapoker.rules.text import _
+from kockapoker.rules.text import InvalidValue, _
 
 
 class Code(StrEnum):
@@ -43,6 +44,11 @@ class ApiError(Exception):
         self.retry_after = retry_after
 
 
+class NotAllowed(ApiError):
+    def __init__(self, detail: str) -> None:
+        super().__init__(Code.NOT_ALLOWED, detail)
+
+
 class InvalidInput(ApiError):
     """A validation error. `field` is a dotted path."""
 
@@ -65,3 +71,12 @@ class Unavailable(ApiError):
 
     def __init__(self, detail: str, retry_after: int = 2) -> None:
         super().__init__(Code.UNAVAILABLE, detail, retry_after=retry_after)
+
+
+@contextmanager
+def errors_in(field: str) -> Iterator[None]:
+    """Report an `InvalidValue` as an error in this field of the request."""
+    try:
+        yield
+    except InvalidValue as error:
+        raise InvalidInput(field, error.reason) from None

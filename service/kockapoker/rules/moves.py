@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from kockapoker.rules import endings, entries, fair, sheet
 from kockapoker.rules.dice import HOLD_NONE, Dice, Hold, format_dice
 from kockapoker.rules.entries import Entry
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, Code, InvalidInput, errors_in
 from kockapoker.rules.event_types import Rolled, Scored, TimedOut
 from kockapoker.rules.events import Change
 from kockapoker.rules.game import PHYSICAL, Game, Turn, WrittenTurn
 from kockapoker.rules.rulesets import label_list, read_category
-from kockapoker.rules.text import InvalidValue, _
+from kockapoker.rules.text import _
 
 TIMEOUTS_TO_RESIGN = 3
 
@@ -57,10 +57,8 @@ def score(
     """Score the current turn. With real dice, `dice` replaces the current dice without using a roll."""
     game, rules = change.game, change.game.rules
     if category not in rules.category_ids:
-        try:
+        with errors_in("category"):
             category = read_category(rules, category, game.open_categories())
-        except InvalidValue as error:
-            raise InvalidInput("category", error.reason) from None
     turn = _own_turn(game, seats)
     if game.setup.dice_source != PHYSICAL:
         _check_no_dice(dice)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kockapoker.rules import endings, fair
-from kockapoker.rules.errors import ApiError, Code, InvalidInput
+from kockapoker.rules.errors import ApiError, Code, InvalidInput, NotAllowed
 from kockapoker.rules.event_types import ClockChanged, Created, Joined, Left, Renamed, SeatRecovered, Started
 from kockapoker.rules.events import Change, initial_state
 from kockapoker.rules.game import MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, Game, Seat, Setup, Status
@@ -111,7 +111,7 @@ def latecomer(game: Game, name: str) -> Joined:
 def recover(change: Change, number: int, by_seat: int | None, by_host: bool) -> Change:
     if not change.game.setup.seat_recovery:
         detail = _("This game was created without seat_recovery, so a seat's token cannot be replaced.")
-        raise ApiError(Code.NOT_ALLOWED, detail)
+        raise NotAllowed(detail)
     _check_guest(change.game.seat(number))
     return change.then(SeatRecovered(type="seat_recovered", seat=number, by_seat=by_seat, by_host=by_host))
 
@@ -125,7 +125,7 @@ def rename(change: Change, number: int, name: str) -> Change:
 
 def _check_guest(seat: Seat) -> None:
     if not seat.is_guest:
-        raise ApiError(Code.NOT_ALLOWED, _("This only works for a guest's seat."))
+        raise NotAllowed(_("This only works for a guest's seat."))
 
 
 def _check_name_is_free(name: str, seats: Sequence[Seat]) -> None:
@@ -159,7 +159,7 @@ def _first_seat_index(change: Change) -> int:
 def change_clock(change: Change, seconds: int | None) -> Change:
     if not change.game.setup.adjustable_clock:
         detail = _("This game's clock is fixed. Create a game with adjustable_clock to change it in play.")
-        raise ApiError(Code.NOT_ALLOWED, detail)
+        raise NotAllowed(detail)
     change.game.check_not_over()
     return change.then(ClockChanged(type="clock_changed", turn_seconds=seconds))
 

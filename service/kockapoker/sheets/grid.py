@@ -85,39 +85,26 @@ class Grid:
 def blank_grid(rules: RuleSet, names: Sequence[str], language: str) -> Grid:
     spare = _MIN_BLANK_COLUMNS - len(names) if names else _COLUMNS_WITHOUT_NAMES
     columns = tuple(Column(number, name) for number, name in enumerate([*names, *[""] * spare], 1))
-    rows = tuple(_rows(rules, [None] * len(columns), language))
     caption = f"{translate(_('Date'), language)}: {'_' * 22}"
-    return Grid(
-        language,
-        translate(rules.name, language),
-        caption,
-        _notes(rules, language),
-        columns,
-        rows,
-        rules.total_names,
-    )
+    return _grid(rules, language, caption, columns, [None] * len(columns))
 
 
 def game_grid(game: Game, language: str, relabelled: RuleSet | None = None, zone: tzinfo = UTC) -> Grid:
     """Return a game's sheet. `relabelled` is its rule set with other texts, and `zone` is for its date."""
     rules, winners = relabelled or game.rules, game.winners()
     columns = tuple(Column(s.number, s.name, s.number in winners, s.resigned) for s in game.seats)
-    rows = tuple(_rows(rules, game.seats, language))
-    marks = [
-        (_FORFEITED if game.forfeited else _STATUSES[game.status]),
-        *([_("TEST GAME")] if game.setup.test else []),
-    ]
+    marks = [_FORFEITED if game.forfeited else _STATUSES[game.status]]
+    marks += [_("TEST GAME")] if game.setup.test else []
     date = datetime.fromisoformat(game.created_at).astimezone(zone).date()
     caption = " · ".join([*(translate(mark, language) for mark in marks), date.isoformat()])
-    return Grid(
-        language,
-        translate(rules.name, language),
-        caption,
-        _notes(rules, language),
-        columns,
-        rows,
-        rules.total_names,
-    )
+    return _grid(rules, language, caption, columns, game.seats)
+
+
+def _grid(
+    rules: RuleSet, language: str, caption: str, columns: tuple[Column, ...], seats: Sequence[Seat | None]
+) -> Grid:
+    title, rows = translate(rules.name, language), tuple(_rows(rules, seats, language))
+    return Grid(language, title, caption, _notes(rules, language), columns, rows, rules.total_names)
 
 
 def _rows(rules: RuleSet, seats: Sequence[Seat | None], language: str) -> Iterator[Row]:

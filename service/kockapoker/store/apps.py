@@ -111,8 +111,8 @@ def app_fields_of(db: Database, app_id: str, game_ids: Collection[str]) -> dict[
 def app_fields_write(app_id: str, game: Game, app_fields: AppFields) -> Write:
     """Return the write that links a new game to its app. It conflicts if the app has been removed."""
     row = {"game_id": game.id, "app_id": app_id, "status": game.status.value, "created_at": game.created_at}
-    row |= {"metadata": dump(app_fields.metadata)}
-    return Write(insert(app_games), [{**row, "external_id": app_fields.external_id}], may_conflict=True)
+    given = {"external_id": app_fields.external_id, "metadata": dump(app_fields.metadata)}
+    return Write(insert(app_games), [row | given], may_conflict=True)
 
 
 def app_fields_update(

@@ -17,7 +17,7 @@ from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.http.responses import json_response
 from kockapoker.play import queries
 from kockapoker.play.service import Service
-from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.errors import errors_in
 from kockapoker.rules.text import InvalidValue, _
 
 blp = Blueprint("Events", __name__, description="Every change to a game, in order.")
@@ -57,10 +57,8 @@ class EventsQuery(pagination.PageQuery):
 
 def _last_message(query: Args) -> re.Match[str]:
     """Return where the stream resumes. A client that reconnects sends its latest id with its original URL."""
-    try:
+    with errors_in("Last-Event-ID"):
         header = _read_message_id(request.headers.get("Last-Event-ID", ""))
-    except InvalidValue as error:
-        raise InvalidInput("Last-Event-ID", error.reason) from None
     given = (header, query.get("last_event_id"), query.get("after"))
     return next((found for found in given if found and found["seq"]), header)
 

@@ -57,8 +57,7 @@ def create_game(body: Args, service: Service, caller: Caller, retry: Retry) -> R
         check_enabled("public_games")
     if any(seat.bot == "optimal" for seat in body["players"]):
         check_enabled("coach")
-    if not caller.app:
-        fields.reject_app_only_fields(body, "external_id", "metadata")
+    fields.reject_app_only_fields(body, "external_id", "metadata")
     app_fields = AppFields(body.get("external_id"), body.get("metadata", {}))
     spec = creating.GameSpec(
         setup, body["players"], body["open_seats"], app_fields, body.get("seed"), body.get("token")

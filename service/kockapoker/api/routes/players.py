@@ -96,8 +96,7 @@ def register_player(body: Args, service: Service, caller: Caller, retry: Retry) 
     The player's token can join games, and move for every seat that the player holds. A lost token cannot be
     recovered. The player is private unless you send `public`.
     """
-    if not caller.app:
-        fields.reject_app_only_fields(body, "external_id")
+    fields.reject_app_only_fields(body, "external_id")
     player, token, is_new, is_replayed = players.register(service, caller, retry, **body)
     registered = _with_token(caller, player, token) if token else player_for(caller.app, player)
     headers = location_headers(f"/v1/players/{player.id}") | replay_headers(is_replayed)

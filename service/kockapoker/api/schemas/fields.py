@@ -7,9 +7,10 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError
 
+from kockapoker.http.context import current_caller
 from kockapoker.http.parsers.schemas import Parsed
 from kockapoker.language import read_language
-from kockapoker.play.app_users import ONLY_FOR_APPS
+from kockapoker.play.errors import ONLY_FOR_APPS
 from kockapoker.rules.categories import LABELS
 from kockapoker.rules.dice import DICE, Hold, read_faces, read_roll
 from kockapoker.rules.errors import InvalidInput
@@ -190,5 +191,5 @@ class Query(Schema):
 
 def reject_app_only_fields(body: Mapping[str, object], *names: str) -> None:
     for name in names:
-        if name in body:
+        if name in body and not current_caller().app:
             raise InvalidInput(name, ONLY_FOR_APPS)

@@ -9,9 +9,8 @@ from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Query
 from kockapoker.http.context import state
 from kockapoker.http.parsers.schemas import Body, Parsed, nested
-from kockapoker.rules.errors import InvalidInput
+from kockapoker.rules.errors import errors_in
 from kockapoker.rules.rulesets import HOUSE_RULE_NAMES, RuleSet, read_category, read_house_rules
-from kockapoker.rules.text import InvalidValue
 from kockapoker.ruleset_files import DEFAULT, SHIPPED
 
 
@@ -52,14 +51,10 @@ def chosen_rules(given: Mapping[str, Any]) -> RuleSet:
     """Return the rule set that a loaded `RulesInput` or `RulesQuery` names."""
     in_query = {name: given[name] for name in HOUSE_RULE_NAMES if name in given}
     house_rules = in_query | given.get("house_rules", {})
-    try:
+    with errors_in(next(iter(in_query), "house_rules")):
         return read_house_rules(state().service.catalogue.find(given["ruleset"]), house_rules)
-    except InvalidValue as error:
-        raise InvalidInput(next(iter(in_query), "house_rules"), error.reason) from None
 
 
 def read_categories(rules: RuleSet, field: str, names: Iterable[str]) -> list[str]:
-    try:
+    with errors_in(field):
         return [read_category(rules, name) for name in names]
-    except InvalidValue as error:
-        raise InvalidInput(field, error.reason) from None
