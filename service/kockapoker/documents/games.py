@@ -72,7 +72,7 @@ class LastTurnJson(TypedDict):
     timed_out: Annotated[bool, "Whether the clock finished this turn."]
 
 
-class _GameBase(OptionsJson):
+class _GameBase(TypedDict):
     open_seats: Annotated[int, "The number of seats that are still free."]
     id: Annotated[str, "The game's id. Anyone who knows it can read the game."]
     version: Annotated[int, "The `seq` of the last event, which is also the `ETag`."]
@@ -90,12 +90,12 @@ class _GameBase(OptionsJson):
     ]
 
 
-class GameSummaryJson(_GameBase):
+class GameSummaryJson(OptionsJson, _GameBase):
     players: Annotated[Sequence[PlayerSummaryJson], "The players in seat order. Seat numbers may have gaps."]
     turn: Annotated[TurnSummaryJson | None, "The current turn, or null unless the game is `playing`."]
 
 
-class GameJson(_GameBase):
+class GameJson(OptionsJson, _GameBase):
     players: Annotated[Sequence[GamePlayerJson], "The players in seat order. Seat numbers may have gaps."]
     turn: Annotated[CurrentTurnJson | None, "The current turn, or null unless the game is `playing`."]
     last_turn: Annotated[
@@ -126,14 +126,15 @@ class CreatedGameJson(GameJson):
 
 def serialize_summary(game: Game) -> GameSummaryJson:
     """Return a game for a list, without its dice and sheets."""
-    players = _players(game)
-    return {**_base(game, players), "players": players, "turn": _turn(game.turn) if game.turn else None}
+    players, turn = _players(game), _turn(game.turn) if game.turn else None
+    return {**_base(game, players), **serialize_options(game.setup), "players": players, "turn": turn}
 
 
 def serialize_game(game: Game) -> GameJson:
     players, turn, empty = _players(game), game.turn, dict.fromkeys(game.rules.category_ids)
     return {
         **_base(game, players),
+        **serialize_options(game.setup),
         "players": [
             {**player, "sheet": {**empty, **seat.sheet}}
             for player, seat in zip(players, game.seats, strict=True)
@@ -159,7 +160,6 @@ def _base(game: Game, players: Sequence[PlayerSummaryJson]) -> _GameBase:
         "id": game.id,
         "version": game.version,
         "status": game.status,
-        **serialize_options(game.setup),  # type: ignore[typeddict-item]  # It wants the optional keys here.
         "wait_until": game.wait_until,
         "open_seats": len(game.open_seats),
         "winners": [player["seat"] for player in players if player["rank"] == 1] if is_finished else [],

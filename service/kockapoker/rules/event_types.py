@@ -25,9 +25,7 @@ class _BaseTurnEvent(BaseEvent):
     seat: SeatNumber
 
 
-class Created(BaseEvent, OptionsJson):
-    """The game was created. Games from earlier releases lack some optional fields."""
-
+class CreatedWithoutOptions(BaseEvent):
     type: Literal["created"]
     open_seats: Annotated[int, "The number of seats that are still free."]
     players: Annotated[Sequence[SeatJson], "The seats that it was created with."]
@@ -36,6 +34,10 @@ class Created(BaseEvent, OptionsJson):
     grace_seconds: NotRequired[Annotated[int, "The extra seconds for each seat's first turn."]]
     wait_seconds: NotRequired[Annotated[int | None, "How long matchmaking's first caller waits."]]
     fill_with: NotRequired[Annotated[str | None, "The bot that fills open seats after that wait."]]
+
+
+class Created(OptionsJson, CreatedWithoutOptions):
+    """The game was created. Games from earlier releases lack some optional fields."""
 
 
 class Joined(BaseEvent):

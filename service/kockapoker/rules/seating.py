@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from kockapoker.rules import endings, fair
 from kockapoker.rules.errors import ApiError, Code, InvalidInput, NotAllowed
-from kockapoker.rules.event_types import ClockChanged, Created, Joined, Left, Renamed, SeatRecovered, Started
+from kockapoker.rules.event_types import (
+    ClockChanged,
+    Created,
+    CreatedWithoutOptions,
+    Joined,
+    Left,
+    Renamed,
+    SeatRecovered,
+    Started,
+)
 from kockapoker.rules.events import Change, initial_state
 from kockapoker.rules.game import MAX_SEATS, PHYSICAL, PUBLIC, RANDOM, Game, Seat, Setup, Status
 from kockapoker.rules.json_types import serialize_options
@@ -58,11 +67,10 @@ def create(
     game_id: str, seed: str | None, setup: Setup, seats: Sequence[Seat], open_seats: int, at: str
 ) -> Change:
     """Create a game, and start it if it has no open seats. `seed` is None for real dice."""
-    created: Created = {
+    own: CreatedWithoutOptions = {
         "seq": 1,
         "type": "created",
         "at": at,
-        **serialize_options(setup),  # type: ignore[typeddict-item]  # It wants the optional keys here.
         "grace_seconds": setup.grace_seconds,
         "wait_seconds": setup.wait_seconds,
         "fill_with": setup.fill_with,
@@ -72,6 +80,7 @@ def create(
         ],
         "commitment": seed and fair.commitment(seed),
     }
+    created: Created = {**own, **serialize_options(setup)}
     change = Change(initial_state(game_id, seed, created, setup.rules), at, (created,))
     return change if open_seats else start(change)
 
