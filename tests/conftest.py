@@ -89,9 +89,28 @@ def sqlite_db(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def open_app(cache_dir):
+def open_apps():
+    """Return the list of applications that are open in this process."""
+    open_apps = []
+    yield open_apps
+    for app in open_apps:
+        app.close()
+
+
+@pytest.fixture(autouse=True)
+def _close_own_apps(open_apps):
+    """Close the applications that a test opens, or their background jobs would slow all later tests."""
+    shared = len(open_apps)
+    yield
+    while len(open_apps) > shared:
+        app = open_apps.pop()
+        app.close()
+        app.db.close()
+
+
+@pytest.fixture(scope="session")
+def open_app(cache_dir, open_apps):
     """Return a function that creates the application in this process. Settings omit their prefix."""
-    apps = []
 
     def make(database_url, **given):
         named = {
@@ -100,15 +119,13 @@ def open_app(cache_dir):
             "RATE_LIMITS": "off",
             "REQUEST_LOG": "off",
         }
-        apps.append(
+        open_apps.append(
             App(read_settings({f"KOCKAPOKER_{name}": value for name, value in (named | given).items()}))
         )
-        apps[-1].open()
-        return apps[-1]
+        open_apps[-1].open()
+        return open_apps[-1]
 
-    yield make
-    for app in apps:
-        app.close()
+    return make
 
 
 @pytest.fixture(scope="session")

@@ -85,6 +85,7 @@ class Evening:
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["unlisted", "public", "matched", "app"])
+@pytest.mark.ci_database("sqlite")
 def test_quitting_stalling_and_rematches_cost_an_honest_player_nothing(api, kind, monkeypatch):
     evening = Evening(api, kind)
     monkeypatch.setattr("kockapoker.play.tokens.new_seed", lambda: evening.chance.randbytes(32).hex())

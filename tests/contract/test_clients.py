@@ -84,6 +84,7 @@ def test_the_typescript_types_compile_strictly_and_the_example_plays(section, tm
     run(tmp_path, f"npx tsc {options} --typeRoots none --lib es2022,dom client_usage.ts")
 
 
+@pytest.mark.release
 def test_the_streaming_client_yields_events_and_games_and_is_typed_so(section):
     types = """
 import type { Event, Game, StreamEventsResponses } from "./client/index.js";

@@ -40,9 +40,8 @@ def test_20_concurrent_duplicate_requests_create_one(site, app, table, has_key, 
 
     def create(number):
         start.wait()
-        return site.apis[number % 2].post(
-            f"/v1/{table}", body, token=app.key if has_key else None, key=unique
-        )
+        token, key = app.key if has_key else None, unique if has_key and table == "games" else None
+        return site.apis[number % 2].post(f"/v1/{table}", body, token=token, key=key)
 
     for _round in range(3):
         unique, start, before = secrets.token_hex(20), threading.Barrier(20), count()

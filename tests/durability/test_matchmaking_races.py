@@ -93,16 +93,22 @@ def test_nobody_is_seated_twice_or_left_out_through_leaving_timeouts_and_kills(t
         for each in calls:
             each.result()
         wait_until(lambda: not sql(site.database_url, "SELECT * FROM games WHERE status = 'waiting'"))
-        joins = defaultdict(list)
+        joins, timed_out = defaultdict(list), []
         games = verified_games(site.database_url)
         for game in games.values():
             for event in ok(site.api.get(f"/v1/games/{game.id}/events?limit=500"))["events"]:
                 if event["type"] == "joined" and "bot" not in event:
                     joins[event["name"]].append((game.id, event["seat"]))
-    assert joins == {name: [seat] for name, seat in seats.items()}
-    assert len(joins) == CALLERS
+                elif event["type"] == "left" and event.get("timed_out"):
+                    timed_out.append((game.id, event["seat"]))
+    assert len(seats) == CALLERS
+    assert sorted(seat for taken in joins.values() for seat in taken) == sorted(seats.values())
+    # Whoever left before the start has a placeholder for a name.
+    assert all(joins[name] == [seats[name]] for name in joins.keys() & seats.keys())
+    gave_up = seats.keys() - joins.keys() - leavers
+    assert sorted(seats[name] for name in gave_up) == sorted(timed_out) != []
     playing = {seat.name for game in games.values() for seat in game.seats if not (seat.bot or seat.resigned)}
-    assert playing == seats.keys() - leavers
+    assert playing == seats.keys() - leavers - gave_up
     for game in games.values():
         if game.status == "abandoned" and not any(seat.resigned for seat in game.seats):
             assert len(game.seats) <= (0 if game.setup.fill_with else 1)

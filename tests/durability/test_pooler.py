@@ -66,6 +66,7 @@ def test_in_transaction_mode_all_works_and_watchers_are_polled(postgres, make_se
 
 
 @pytest.mark.parametrize("way", ["direct", "session mode", "unreachable"])
+@pytest.mark.release
 def test_notifications_are_used_wherever_they_arrive(postgres, make_server, way):
     url = postgres.new_database()
     listen = {"direct": url, "unreachable": f"postgresql://127.0.0.1:{free_port()}/games"}.get(way, "")
@@ -81,6 +82,7 @@ def test_notifications_are_used_wherever_they_arrive(postgres, make_server, way)
         check_log(server.log)
 
 
+@pytest.mark.release
 def test_writes_go_on_after_postgresql_has_closed_the_idle_connections(postgres, open_app):
     url = postgres.new_database()
     app = open_app(url)
@@ -100,7 +102,7 @@ def test_a_read_that_times_out_behind_a_pooler_is_cancelled_and_not_retried(post
     with pgbouncer(postgres, url) as pooled, ThreadPoolExecutor(1) as thread:
         app = open_app(pooled)
         api, queries = Api(app=app), set()
-        path = f"/v1/players/{api.register('Anna')['id']}"
+        path = f"/v1/players/{api.register('Anna', public=True)['id']}"
         with connect(database_url(url)) as other:
             other.exec_driver_sql("BEGIN")
             other.exec_driver_sql("LOCK TABLE players")

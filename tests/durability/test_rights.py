@@ -167,6 +167,7 @@ def send(site, name, table, player, token):
     return site.other.request(method, path + query, body, token=token)
 
 
+@pytest.mark.ci_database("sqlite")
 def test_each_caller_gets_its_status_and_only_the_app_sees_its_fields(site, world):
     statuses, shown = {}, set()
     for name, (state, _sent, _expected) in RIGHTS.items():
@@ -193,6 +194,7 @@ def alike(status):
     return 200 if status == 201 else status
 
 
+@pytest.mark.ci_database("sqlite")
 def test_an_old_key_has_the_apps_rights_during_its_overlap_and_none_after_it(site, world):
     for key, caller in [(world.old_key, "own app"), (world.ended_key, "removed app")]:
         statuses = {
@@ -202,6 +204,7 @@ def test_an_old_key_has_the_apps_rights_during_its_overlap_and_none_after_it(sit
         assert statuses == column(caller)
 
 
+@pytest.mark.ci_database("sqlite")
 def test_a_revoked_token_has_no_more_rights_than_an_unknown_one(site):
     world = World(site)
     games = {name: world.game(state) for name, (state, _sent, _expected) in RIGHTS.items()}

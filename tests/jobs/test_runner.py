@@ -40,6 +40,7 @@ def test_a_hosts_children_get_no_clock_and_no_connection(new_database):
 
 
 @pytest.mark.tools
+@pytest.mark.ci_database("postgres")
 def test_no_connection_crosses_a_fork_of_uwsgi_and_its_workers_run_the_clock(make_server, new_database):
     server = make_server(new_database(), kind=WsgiServer)
     server.program = "uwsgi"

@@ -77,6 +77,7 @@ def play_at_random(app, table, chance):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("events", [DEFAULT_TYPES, TYPES, TYPES[1:]], ids=",".join)
+@pytest.mark.ci_database("postgres")
 def test_a_receiver_that_keeps_the_turns_ends_with_the_games_own_list(app, receiver, events):
     app.operate(apps.update, events=",".join(events))
     chance, seen = random.Random(len(events[0]) + len(events)), set()

@@ -7,12 +7,13 @@ import pytest
 
 from tests.support.contract import ROOT
 from tests.support.database import error_message, said
-from tests.support.server import COMMAND, environment
+from tests.support.forked import run_command
+from tests.support.server import environment
 
 
 def run_in(folder, *arguments, **settings):
     env = environment(**settings)
-    return subprocess.run([COMMAND, *arguments], cwd=folder, env=env, capture_output=True, text=True)
+    return run_command(arguments, env, folder)
 
 
 @pytest.mark.slow

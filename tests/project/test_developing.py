@@ -94,5 +94,6 @@ def test_mypy_names_every_place_that_a_new_event_type_needs_and_a_misspelt_key(c
         types, "Event = (\n", 'class Waved(BaseEvent):\n    type: Literal["waved"]\n\n\nEvent = Waved | (\n'
     )
     change(copy / "service/kockapoker/documents/games.py", '"rematch_id": game', '"rematch": game')
+    change(copy / "service/kockapoker/rules/seating.py", '"fill_with": setup', '"fill": setup')
     rules = {"rules/events.py", "rules/turns.py", "rules/erasure.py", "rules/audit.py"}
-    assert places() == rules | {"documents/games.py"}
+    assert places() == rules | {"documents/games.py", "rules/seating.py"}

@@ -72,6 +72,7 @@ def test_a_game_is_played_and_watched_under_the_path(site):
 
 
 @pytest.mark.browser
+@pytest.mark.release
 def test_try_it_out_and_the_web_ui_stay_under_the_path(site, in_browser):
     def steps(page):
         asked = []

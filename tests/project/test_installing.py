@@ -21,6 +21,7 @@ def run(*command):
     return done.stdout
 
 
+@pytest.mark.release
 def test_from_a_git_url_and_from_a_wheel_it_serves_and_plays(tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     python, command = tmp_path / "venv/bin/python", tmp_path / "venv/bin/kockapoker"
@@ -47,6 +48,7 @@ def test_from_a_git_url_and_from_a_wheel_it_serves_and_plays(tmp_path):
         run(*pip, "uninstall", "--yes", "kockapoker")
 
 
+@pytest.mark.release
 def test_with_the_lowest_declared_versions_it_plays_and_has_the_same_openapi_document(tmp_path):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     lowest = [re.sub(r">=([^,]+).*", r"==\1", requirement) for requirement in declared]

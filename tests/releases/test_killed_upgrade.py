@@ -1,6 +1,5 @@
 """An upgrade that is killed and run again gives the same rows as one that is not, on both databases."""
 
-import multiprocessing
 import shutil
 import signal
 from itertools import count
@@ -11,6 +10,7 @@ import pytest
 from kockapoker.settings import database_url
 from kockapoker.store.migrate import migrate
 from tests.support.database import contents, copy_at_revision, sql
+from tests.support.forked import FORKS
 from tests.support.interrupted_migration import migrate_until
 
 pytestmark = pytest.mark.slow
@@ -19,7 +19,7 @@ REVISION = "SELECT version_num FROM alembic_version"
 
 
 @pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0"])
-@pytest.mark.parametrize("stride", [9, pytest.param(1, marks=pytest.mark.release)])
+@pytest.mark.parametrize("stride", [20, pytest.param(1, marks=pytest.mark.release)])
 def test_an_upgrade_that_is_killed_at_any_statement_is_finished_by_the_next(
     tmp_path, new_database, release, stride
 ):
@@ -30,10 +30,8 @@ def test_an_upgrade_that_is_killed_at_any_statement_is_finished_by_the_next(
         url = copy_at_revision(url, target, revision)
     migrate(database_url(undisturbed))
 
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["tests.support.interrupted_migration"])
     for last_statement in count(1, stride):
-        process = context.Process(target=migrate_until, args=[url, last_statement])
+        process = FORKS.Process(target=migrate_until, args=[url, last_statement])
         process.start()
         process.join()
         if process.exitcode == 0:

@@ -31,6 +31,7 @@ def server(tmp_path):
 
 
 @pytest.mark.parametrize("spread", [1, 2000], ids=["one address", "2,000 addresses"])
+@pytest.mark.release
 def test_2000_stalled_bodies_take_under_100_mb_and_delay_no_move(server, spread):
     def play():
         with client(server, "10.9.9.9") as api:

@@ -77,13 +77,13 @@ def test_clients_that_neither_read_nor_finish_their_requests_cannot_delay_the_ex
         table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")
         next(stack.enter_context(Stream(server, table, narrow=True)))
         for category in list(table.created["players"][0]["sheet"])[:10]:
-            for _seat in range(20):
+            for seat in range(1, 21):
                 Call(
                     server,
                     f"{table.path}/scores",
                     bearer(table.host),
                     "POST",
-                    {"category": category, "dice": 22316},
+                    {"seat": seat, "category": category, "dice": 22316},
                 ).json()
                 # Otherwise one message would cover several moves, and no buffer would fill.
                 time.sleep(0.005)

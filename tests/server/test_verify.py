@@ -128,13 +128,13 @@ def test_a_game_with_timeouts_and_resignations_passes(server, timed):
 
 
 def test_a_game_with_joins_leaves_an_erasure_and_a_rematch_passes(server, api):
-    table, cili = api.new_game(["Anna"], open_seats=3), api.register("Cili")
+    table, cili = api.new_game(["Anna", "Dani"], open_seats=3), api.register("Cili")
     ok(table.join("Béla"), 201), ok(table.join(bearer=cili["token"]), 201)
-    ok(table.delete("/players/2")), ok(table.post("/start"))
-    table.play_turn(), ok(table.roll(token=cili["token"]))
+    ok(table.delete("/players/3")), ok(table.post("/start"))
+    table.play_turn(), table.play_turn(), ok(table.roll(token=cili["token"]))
     assert api.delete(f"/v1/players/{cili['id']}", token=cili["token"]).status_code == 204
     table.play_out(), ok(table.post("/rematch"), 201)
-    assert verify(server.url + table.path).endswith("all 16 throws and all 15 scores are correct.")
+    assert verify(server.url + table.path).endswith("all 31 throws and all 30 scores are correct.")
 
 
 def test_a_game_abandoned_before_its_start_passes(server, api):
@@ -192,7 +192,8 @@ def test_one_score_changed_in_the_state_is_found(server, honest):
         (1, {"commitment": "00" * 32}, "does not match the commitment"),
         (1, {"dice_source": "physical"}, "another dice_source"),
         (3, {"seat": 2}, "Turn 1: the rules refuse this move (not_your_turn)"),
-        (3, {"type": "finished", "winners": [1]}, "Turn 1: this event is not a valid move"),
+        (3, {"type": "finished", "winners": [1]}, "Turn 1: type should be 'abandoned', not 'finished'"),
+        (3, {"type": "created"}, "Turn 1: this event is not a valid move"),
         (3, {"seq": 4}, "events are missing"),
     ],
 )

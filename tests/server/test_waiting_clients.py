@@ -62,8 +62,8 @@ def test_the_server_stops_producing_for_a_client_that_stops_reading(server, api)
     with Stream(server, table, narrow=True) as stalled, Stream(server, table) as reader:
         next(stalled), next(reader)
         for category in categories:
-            for _seat in range(20):
-                move = {"category": category, "dice": "22316"}
+            for seat in range(1, 21):
+                move = {"seat": seat, "category": category, "dice": "22316"}
                 headers = {"Authorization": f"Bearer {table.host}"}
                 game = Call(server, f"{table.path}/scores", headers, "POST", move).json()
                 reader.until(game["version"])

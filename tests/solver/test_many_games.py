@@ -11,7 +11,7 @@ from kockapoker.solver.value_tables import ValueTables
 from tests.support.rulesets import KOCKAPOKER
 from tests.support.solver import play, reviews
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.release
 
 
 @pytest.fixture(scope="module")

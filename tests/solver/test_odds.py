@@ -48,6 +48,7 @@ def test_the_odds_match_the_reference_figures(own, odds_dir):
     assert OddsFile(odds_dir, KOCKAPOKER).path.stat().st_size < 50_000_000
 
 
+@pytest.mark.release
 def test_every_distribution_adds_up_to_one_and_has_the_coachs_value_as_its_mean(distributions):
     layout = layout_of(distributions.table.rules)
     rows = [distributions.of(Position(frozenset(layout.sheet_of(row)))) for row in range(layout.full + 1)]

@@ -195,6 +195,7 @@ def test_of_racing_builds_only_one_does_the_work(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_racing_workers_end_up_with_one_and_the_same_file(folder):
     command = [sys.executable, "-c", WORKER, folder, "wait"]
     workers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
@@ -209,6 +210,7 @@ def test_racing_workers_end_up_with_one_and_the_same_file(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_a_damaged_file_is_rebuilt_in_the_background_even_if_a_builder_dies(
     folder, table_of, cache_dir, caplog
 ):

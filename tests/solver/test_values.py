@@ -84,6 +84,7 @@ def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, uppe
             assert worth == pytest.approx(moves(column, dice, rolls_left), abs=1e-8)
 
 
+@pytest.mark.release
 def test_a_sheet_is_worth_the_mean_of_its_first_rolls_whatever_its_upper_total(table):
     """The table and the advice are computed by different code. Most of these totals cannot occur."""
     rules, chance = table.rules, Random(5)

@@ -1,4 +1,3 @@
-import multiprocessing
 import re
 import shutil
 import stat
@@ -16,6 +15,7 @@ from kockapoker.store.migrate import connect, migrate
 from kockapoker.store.schema import metadata
 from tests.support.api import code, ok
 from tests.support.database import command, contents, error_message, said, sql
+from tests.support.forked import FORKS
 from tests.support.migrating_together import migrate_each
 from tests.support.server import free_port
 
@@ -80,10 +80,8 @@ def test_the_comparison_sees_a_difference(new_database):
 
 @pytest.mark.slow
 def test_many_processes_can_migrate_an_empty_database_at_once(new_database):
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["kockapoker.store.migrate", "tests.support.migrating_together"])
-    urls, barrier = [new_database() for _round in range(3)], context.Barrier(8)
-    processes = [context.Process(target=migrate_each, args=[urls, barrier]) for _process in range(8)]
+    urls, barrier = [new_database() for _round in range(3)], FORKS.Barrier(8)
+    processes = [FORKS.Process(target=migrate_each, args=[urls, barrier]) for _process in range(8)]
     for process in processes:
         process.start()
     for process in processes:

@@ -20,8 +20,8 @@ from kockapoker.store import (
     sessions,
     standings,
 )
-from kockapoker.store.db.database import Database, Write
-from kockapoker.store.migrate import migrate
+from kockapoker.store.db.database import Database
+from kockapoker.store.migrate import connect, migrate
 from tests.support.database import sql
 
 COUNT = 6000
@@ -122,7 +122,11 @@ def db(new_database):
         schema.bests: [*(row | {"shown": 1} for row in _bests()), *_private_bests()],
         schema.invites: [{"code_hash": f"h{n}", "game_id": f"g{n}"} for n in numbers],
     }
-    db.write([Write(insert(table), own) for table, own in rows.items()])
+    with connect(database_url(url)) as connection:  # Unlike the service's, this one has no time limit.
+        connection.exec_driver_sql("BEGIN")
+        for table, own in rows.items():
+            connection.execute(insert(table), own)
+        connection.commit()
     if not db.is_sqlite:
         sql(url, "ANALYZE")  # Autovacuum does this. Nothing does it for SQLite.
     yield db

@@ -1,6 +1,5 @@
 """`restore`, with all kinds of backups and of replaced databases. tests/durability restores after a crash."""
 
-import multiprocessing
 import shutil
 import stat
 from itertools import count
@@ -16,6 +15,7 @@ from kockapoker.store.migrate import migrate
 from tests.support.api import Api, code, ok
 from tests.support.contract import ROOT
 from tests.support.database import command, contents, error_message, files_with, said, sql, verified_games
+from tests.support.forked import FORKS
 from tests.support.interrupted_restore import SURVIVED, kill, kill_within_a_write, restore_until
 from tests.support.rulesets import verify_events
 
@@ -249,12 +249,10 @@ def test_postgresql_is_pointed_to_pg_restore(past, postgres):
 @pytest.mark.parametrize("how", [kill, kill_within_a_write])
 @pytest.mark.parametrize("stride", [12, pytest.param(1, marks=pytest.mark.release)])
 def test_a_restore_that_is_killed_at_any_point_is_finished_by_the_next(past, tmp_path, how, stride):
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["tests.support.interrupted_restore"])
     kills = 0
     for step in count(0, stride):
         live = shutil.copytree(past.crashed, tmp_path / "live") / "games.db"
-        process = context.Process(target=restore_until, args=[live, past.monday, step, how])
+        process = FORKS.Process(target=restore_until, args=[live, past.monday, step, how])
         process.start()
         process.join()
         if process.exitcode == 0:

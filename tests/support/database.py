@@ -16,12 +16,12 @@ from kockapoker.store.documents import load_game
 from kockapoker.store.migrate import connect
 from kockapoker.store.schema import metadata
 from tests.support.contract import ROOT
-from tests.support.server import COMMAND, environment
+from tests.support.forked import run_command
+from tests.support.server import environment
 
 
 def command(url, *arguments, **settings):
-    env = environment(KOCKAPOKER_DATABASE_URL=url, **settings)
-    return subprocess.run([COMMAND, *map(str, arguments)], env=env, capture_output=True, text=True)
+    return run_command(arguments, environment(KOCKAPOKER_DATABASE_URL=url, **settings))
 
 
 def said(done):

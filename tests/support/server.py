@@ -11,6 +11,8 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.forked import run_command
+
 COMMAND = str(Path(sys.executable).with_name("kockapoker"))
 
 
@@ -118,13 +120,7 @@ class Server:
 
     def run(self, *arguments):
         """Run another `kockapoker` command, with this server's settings."""
-        return subprocess.run(
-            [*self.command, *map(str, arguments)],
-            cwd=self.folder,
-            env=self.env,
-            capture_output=True,
-            text=True,
-        )
+        return run_command(arguments, self.env, self.folder)
 
     def _answers(self, client):
         assert self.process.poll() is None, f"the server has ended:\n{self.log}"

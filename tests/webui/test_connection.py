@@ -25,6 +25,7 @@ def lose_responses(phone, pattern, times):
     return sent
 
 
+@pytest.mark.release
 def test_a_restarted_server_loses_nothing_not_even_a_move_made_while_it_was_down(own_server, device):
     anna = device(own_server).set_up("Invite others", "Anna").start()
     bela = device(own_server).join(anna.invite_link(), "Béla")

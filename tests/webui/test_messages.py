@@ -60,6 +60,7 @@ def test_every_event_has_words_in_both_languages(device, webui_server):
     assert ["seat_recovered", None, "The host can now play for Bence, or hand the seat back."] in told["en"]
 
 
+@pytest.mark.release
 def test_a_player_is_warned_of_the_clock_and_on_coming_back_hears_what_it_did(device, webui_server):
     phone = device()
     with Api(webui_server.url) as api:

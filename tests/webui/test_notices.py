@@ -80,6 +80,7 @@ def test_a_reload_during_a_hint_leaves_no_thinking_coach(device):
     expect(phone.page.locator(".note")).to_contain_text("Tap dice to keep them")
 
 
+@pytest.mark.release
 def test_the_results_say_that_the_odds_are_coming_and_show_them_when_they_do(own_server, device):
     with build_lock(own_server.folder / "cache"), Api(own_server.url) as api:
         table = api.new_game([{"bot": "greedy"}] * 2, ruleset="kockapoker_junior")

@@ -129,6 +129,7 @@ def test_the_hint_is_the_coachs_best_move(device):
     phone.inspect("hint")
 
 
+@pytest.mark.release
 def test_the_hint_waits_while_the_coach_builds_a_table(own_server, device):
     phone = device(own_server).set_up("Play together").choose_rules("Yahtzee").start()
     phone.excuse("status of 503")

@@ -7,6 +7,7 @@ from tests.support.device import LAPTOP, expect
 pytestmark = pytest.mark.browser
 
 
+@pytest.mark.release
 def test_a_mistake_is_undone_turn_by_turn(device):
     phone = device().set_up("Real dice", "Anna", "Béla").start()
     phone.type_dice("66655")

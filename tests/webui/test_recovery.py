@@ -22,6 +22,7 @@ def set_clock(host, choice):
     host.tap("Menu"), host.tap("Time for a turn"), host.tap(choice)
 
 
+@pytest.mark.release
 def test_the_host_sets_the_clock_and_a_rematch_is_found_by_its_link(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())
@@ -67,6 +68,7 @@ def test_a_seat_moves_by_a_link_that_leaves_the_address_and_asks_before_it_repla
     expect(phone.button("Throw!")).to_be_enabled()
 
 
+@pytest.mark.release
 def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_tried_again(device, webui_server):
     phone = device().set_up("Real dice", "Anna", "Béla").choose_rules("Yatzy").start()
     phone.move("/scores", {"dice": "66655", "category": "sixes"})
@@ -91,6 +93,7 @@ def test_every_unfinished_game_stays_on_the_start_page_and_a_failed_read_is_trie
     expect(phone.totals()).to_have_text(["18", "0"])
 
 
+@pytest.mark.release
 def test_the_first_seat_can_be_random_a_chime_plays_unless_muted_and_the_screen_stays_awake(device):
     anna, bela = device().set_up("Invite others", "Anna"), device()
     anna.page.get_by_text("More options").click()

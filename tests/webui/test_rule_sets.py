@@ -22,6 +22,7 @@ categories = [
 """
 
 
+@pytest.mark.release
 def test_a_parent_finds_the_junior_game_without_opening_anything(device):
     phone = device(**NARROW).set_up("Play a robot", "Anna")
     junior = phone.page.locator(".ruleset", has_text="Rounds: 6 · A short game for the youngest")
@@ -56,6 +57,7 @@ def with_ours(make_server, tmp_path_factory):
         yield server
 
 
+@pytest.mark.release
 def test_an_operators_rule_set_is_explained_and_practised_and_its_texts_stay_text(with_ours, device):
     phone = device(with_ours).set_up("Real dice").choose_rules("<i>Ours</i> {name}")
     phone.page.get_by_role("switch", name="Practise adding").check()

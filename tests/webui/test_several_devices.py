@@ -106,6 +106,7 @@ def test_on_localhost_the_lobby_warns_that_the_link_only_works_on_this_device(de
     laptop.inspect("lobby-localhost")
 
 
+@pytest.mark.release
 def test_a_guest_who_was_removed_does_not_play_for_the_next_one(device):
     anna = device().set_up("Invite others", "Anna").choose("Players who will join", "2").start()
     link = anna.invite_link()

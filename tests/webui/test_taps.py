@@ -47,6 +47,7 @@ def test_offline_what_is_being_sent_is_marked_and_the_clock_and_the_menu_stay_in
     expect(phone.heading).to_have_text("Player 2's turn")
 
 
+@pytest.mark.release
 def test_a_delayed_leaving_resigns_nobody_and_a_delayed_removal_spares_the_next_guest(device):
     anna = device().set_up("Invite others", "Anna").choose("Players who will join", "2").start()
     link = anna.invite_link()
@@ -87,6 +88,7 @@ def test_the_second_tap_of_a_slow_double_tap_writes_no_box(device):
     assert phone.page.evaluate(f"() => {{ {REACHES_A_CONTROL} }}")
 
 
+@pytest.mark.release
 def test_choosing_to_watch_cancels_a_join_that_has_not_been_sent(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())
@@ -103,6 +105,7 @@ def test_choosing_to_watch_cancels_a_join_that_has_not_been_sent(device):
     assert anna.game()["status"] == "waiting"
 
 
+@pytest.mark.release
 def test_a_join_that_arrived_before_it_was_cancelled_keeps_its_seat(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())
@@ -118,6 +121,7 @@ def test_a_join_that_arrived_before_it_was_cancelled_keeps_its_seat(device):
     anna.play_turn(), bela.throw()
 
 
+@pytest.mark.release
 def test_a_delayed_move_is_sent_again_if_it_still_means_the_same(device, webui_server):
     with Api(webui_server.url) as api:
         table = api.new_game(["Anna", "Béla", "Cili"])

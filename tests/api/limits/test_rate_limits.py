@@ -15,6 +15,7 @@ from tests.support.server import Server, wait_until
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_six_families_behind_one_address_play_at_full_speed(public, visitor):
     """Each of the 24 players registers, mistypes the invite code or not, follows the stream and rerolls."""
 
@@ -107,6 +108,7 @@ def test_a_response_has_the_quota_headers_unless_it_may_be_cached_publicly(visit
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_a_classroom_starts_yahtzee_against_the_best_bot_on_a_new_install(tmp_path):
     """Until the coach's table is built they get 503, which must not use up their 60 games a minute."""
 

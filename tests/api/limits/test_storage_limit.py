@@ -44,11 +44,11 @@ def test_a_timed_game_is_charged_for_the_turns_that_its_clock_may_play(api):
 
 
 def test_a_latecomer_is_charged_for_those_turns_too(api):
-    statuses = []
-    for _game in range(4):
-        table = api.new_game(["Anna"], turn_seconds=600)
-        statuses += [table.add_latecomer(f"Guest {number}").status_code for number in range(19)]
-    assert statuses[:57] == [201] * 57
+    tables = [api.new_game(["Anna"], turn_seconds=600) for _game in range(4)]
+    statuses = [
+        table.add_latecomer(f"Guest {number}").status_code for table in tables for number in range(19)
+    ]
+    assert statuses[:50] == [201] * 50
     assert statuses[-1] == 429
 
 

@@ -62,6 +62,7 @@ def test_a_preflight_allows_every_method_and_header_of_the_document(visitor):
 
 
 @pytest.mark.browser
+@pytest.mark.release
 def test_docs_shows_every_operation_and_tries_some_with_nothing_from_other_hosts(public, in_browser):
     def steps(page):
         errors, asked = [], []

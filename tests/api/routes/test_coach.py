@@ -66,6 +66,7 @@ def test_an_impossible_position_is_refused(api, query, field):
 
 
 @pytest.mark.parametrize("ruleset", slow_if_large(SHIPPED))
+@pytest.mark.ci_database("sqlite")
 def test_following_a_games_advice_leaves_no_mistakes_in_its_review(api, cache_dir, ruleset):
     ValueTables(cache_dir).build(SHIPPED[ruleset])
     table = api.new_game(["Anna", {"bot": "optimal"}, {"bot": "random"}, "Béla"], ruleset=ruleset)
@@ -107,6 +108,7 @@ def test_a_game_of_twenty_bots_is_finished_when_it_is_created(api):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_while_a_large_table_is_built_only_its_requests_wait_and_nothing_is_changed(tmp_path):
     wish = {"players": ["Anna", {"bot": "optimal"}], "ruleset": "yahtzee", "visibility": "public"}
     with Server(tmp_path, workers=2) as server, Api(server.url) as api:

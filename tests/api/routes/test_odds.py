@@ -90,6 +90,7 @@ def test_games_that_have_no_odds_say_why(api):
 
 
 @pytest.mark.parametrize("is_writable", [True, False])
+@pytest.mark.release
 def test_a_review_neither_waits_for_the_table_nor_fails_without_it(open_app, tmp_path, is_writable):
     if not is_writable:
         (tmp_path / "home").touch()

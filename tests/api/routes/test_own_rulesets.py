@@ -84,6 +84,7 @@ def test_a_game_has_bots_statistics_and_house_rules(start):
     assert len(ok(api.get("/v1/leaderboard?ruleset=ours"))["entries"]) == 1
 
 
+@pytest.mark.ci_database("sqlite")
 def test_a_file_may_change_freely_until_its_first_game_and_then_only_its_labels(start, url):
     changed = OUR_GAME.replace("plus = 20", "plus = 21")
     assert code(start(ours=changed).post("/v1/games", {"players": [], "ruleset": "ours"})) == "invalid_input"
@@ -118,12 +119,15 @@ def test_the_recorded_definition_wins_over_a_rule_set_that_a_later_release_ships
 
 
 @pytest.mark.slow
+@pytest.mark.ci_database("sqlite")
 def test_a_game_outlives_its_file_on_another_instance_and_in_copies(
     make_server, start, url, tmp_path, open_app, monkeypatch
 ):
     monkeypatch.setenv("no_proxy", "*")
     with make_server(url, workers=1) as never_had_it, Api(never_had_it.url) as api:
-        table = start(ours=OUR_GAME).new_game(["Anna", {"bot": "optimal"}], ruleset="ours").through(api)
+        has_it = start(ours=OUR_GAME)
+        table = has_it.new_game(["Anna", {"bot": "optimal"}], ruleset="ours").through(api)
+        has_it.app.close()
         assert ok(api.get("/v1/rulesets/ours"))["definition"]["house_rules"] is True
         table.play_out()
         assert verify(never_had_it.url + table.path).startswith("OK")
