@@ -77,7 +77,7 @@ def release(restored, open_app):
 
 
 def test_every_release_is_recorded():
-    assert [folder.name for folder in RELEASES] == ["1.0.0", "1.1.0", "1.2.0"]
+    assert [folder.name for folder in RELEASES] == ["1.0.0", "1.1.0", "1.2.0", "2.0.0"]
 
 
 def tokens_by_path(record):
