@@ -92,10 +92,10 @@ _page = (
     .limit(bindparam("limit"))
     .subquery("page")
 )
-_SORTED_BOARD = (
-    select(_page.c.player_id, players.c.name, _page.c.total)
-    .join_from(_page, players, players.c.id == _page.c.player_id)
-    .order_by(_page.c.total.desc(), _page.c.player_id.desc())
+# With a join, PostgreSQL would scan all the players.
+_NAME = select(players.c.name).where(players.c.id == _page.c.player_id).scalar_subquery().label("name")
+_SORTED_BOARD = select(_page.c.player_id, _NAME, _page.c.total).order_by(
+    _page.c.total.desc(), _page.c.player_id.desc()
 )
 _own = (
     select(bests.c.player_id, _highest.label("total"))
