@@ -26,7 +26,7 @@ release-check: export FAIL_ON_SKIP = 1
 release-check:  ## Every check that .ci/run leaves out
 	.ci/install release
 	$(MAKE) .venv/ci .venv/release
-	$(BIN)/pytest -q -n 3 --dist worksteal -m release
+	$(BIN)/pytest -q -n 4 --dist worksteal -m release
 	$(MAKE) crash-test webhook-test
 	$(MAKE) fuzz FUZZ_SECONDS=10
 	$(MAKE) bench ARGS=--quick

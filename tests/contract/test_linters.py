@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.generators import run
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.release]
 
 
 @pytest.fixture
@@ -21,7 +21,6 @@ def test_redocly_misses_only_the_licence(documents, tmp_path):
         assert [problem["ruleId"] for problem in report["problems"]] == ["info-license"]
 
 
-@pytest.mark.release
 def test_spectral_misses_only_the_contact(documents, tmp_path):
     (tmp_path / ".spectral.yaml").write_text('extends: ["spectral:oas"]')
     report = json.loads(run(tmp_path, f"spectral lint --quiet --format json {' '.join(documents)}"))

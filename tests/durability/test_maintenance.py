@@ -133,6 +133,7 @@ def test_watchers_are_still_woken_after_a_purge(site):
     check_woken(site.api.new_game())
 
 
+@pytest.mark.release
 def test_play_goes_on_during_a_long_purge(site):
     old_games = (
         "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2000)"

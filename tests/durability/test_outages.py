@@ -113,6 +113,7 @@ def test_a_full_disk_under_sqlite_is_survived(tmp_path, small_disk):
 
 @pytest.mark.tools
 @pytest.mark.postgres
+@pytest.mark.release
 def test_a_full_disk_under_postgresqls_tables_is_survived(tmp_path, small_disk):
     with Postgres() as postgres:
         space = small_disk / "space"
@@ -127,6 +128,7 @@ def test_a_full_disk_under_postgresqls_tables_is_survived(tmp_path, small_disk):
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="this system cannot limit another process")
+@pytest.mark.release
 def test_the_service_survives_when_no_file_can_be_written_not_even_the_log(tmp_path):
     @contextmanager
     def limited(workers):
@@ -160,6 +162,7 @@ def test_a_stopped_postgresql_is_survived(tmp_path):
 
 
 @pytest.mark.postgres
+@pytest.mark.release
 def test_a_postgresql_that_hangs_with_its_connections_open_is_survived(tmp_path):
     with Postgres() as postgres, Site(tmp_path, postgres.new_database()) as site:
         table = site.api.new_game()
@@ -179,6 +182,7 @@ def test_a_postgresql_that_hangs_with_its_connections_open_is_survived(tmp_path)
 
 
 @pytest.mark.postgres
+@pytest.mark.release
 def test_a_worker_that_dies_while_postgresql_is_down_is_replaced(tmp_path):
     with Postgres() as postgres, Server(tmp_path, postgres.new_database()) as server:
         postgres.stop()

@@ -45,6 +45,7 @@ def check_nothing_leaks(pooled):
             assert "kockapoker" not in other("SELECT pg_listening_channels()").scalars().all()
 
 
+@pytest.mark.release
 def test_in_transaction_mode_all_works_and_watchers_are_polled(postgres, make_server):
     url = postgres.new_database()
     with pgbouncer(postgres, url) as pooled, make_server(pooled, workers=1) as server, Api(server.url) as api:

@@ -31,6 +31,7 @@ def is_verified(post, secret):
         return False
 
 
+@pytest.mark.ci_database("sqlite")
 def test_a_client_notices_nothing_of_a_rotation_with_an_overlap(site):
     verified, stop = [], threading.Event()
 

@@ -71,7 +71,7 @@ def test_a_player_who_walks_away_never_blocks_the_others(api):
     assert sum(points is not None for points in game["players"][1]["sheet"].values()) == 3
 
 
-@pytest.mark.ci_database("sqlite")
+@pytest.mark.release
 def test_deadlines_survive_a_restart_and_the_next_turn_gets_its_full_time(make_server, new_database):
     with make_server(new_database()) as server, Api(server.url) as api:
         table = api.new_game(turn_seconds=2)

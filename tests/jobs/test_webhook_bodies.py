@@ -76,7 +76,11 @@ def play_at_random(app, table, chance):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("events", [DEFAULT_TYPES, TYPES, TYPES[1:]], ids=",".join)
+@pytest.mark.parametrize(
+    "events",
+    [DEFAULT_TYPES, *(pytest.param(types, marks=pytest.mark.release) for types in (TYPES, TYPES[1:]))],
+    ids=",".join,
+)
 @pytest.mark.ci_database("postgres")
 def test_a_receiver_that_keeps_the_turns_ends_with_the_games_own_list(app, receiver, events):
     app.operate(apps.update, events=",".join(events))

@@ -99,6 +99,7 @@ def roll_once(page):
 
 
 @pytest.mark.browser
+@pytest.mark.release
 def test_the_host_frames_the_web_ui_and_another_origin_cannot(tmp_path, in_browser):
     def steps(page):
         page.goto(f"http://127.0.0.1:{server.port}/")
@@ -114,6 +115,7 @@ def test_the_host_frames_the_web_ui_and_another_origin_cannot(tmp_path, in_brows
 
 
 @pytest.mark.parametrize(("threads", "held"), [(16, 8), (2, 1), (1, 0)])
+@pytest.mark.release
 def test_waiting_never_takes_the_hosts_last_threads(tmp_path, threads, held):
     with mounted(tmp_path, ("--threads 16", f"--threads {threads}")) as server, ExitStack() as stack:
         api = stack.enter_context(Api(server.url))

@@ -60,6 +60,7 @@ def test_a_stuck_write_lock_blocks_only_the_writes(server, api):
         assert next(stream).name == "rolled"
 
 
+@pytest.mark.release
 def test_writes_that_queue_behind_a_stuck_lock_are_all_refused_and_change_nothing(make_server, new_database):
     with make_server(new_database(), workers=1) as server, Api(server.url) as api:
         tables = [api.new_game() for _game in range(80)]  # This is more than a worker's batches can hold.

@@ -72,6 +72,7 @@ def test_a_signal_ends_all_waiting_cleanly_and_lets_a_request_finish(make_server
     check_log(server.log)
 
 
+@pytest.mark.release
 def test_clients_that_neither_read_nor_finish_their_requests_cannot_delay_the_exit(make_server):
     with make_server() as server, Api(server.url) as api, ExitStack() as stack:
         table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")

@@ -55,6 +55,7 @@ def test_hundreds_wait_without_a_thread_or_a_connection_and_release_their_slots(
     check_log(server.log)
 
 
+@pytest.mark.release
 def test_the_server_stops_producing_for_a_client_that_stops_reading(server, api):
     """A client that reads gets the game after each move. For the other, nothing is built or queued."""
     table = api.new_game([f"{number:02}" + "🎲" * 38 for number in range(20)], dice_source="physical")

@@ -63,6 +63,7 @@ def random_position(rules, chance, empty):
     return Position(filled, dice=dice, rolls_left=chance.randrange(rules.rolls_per_turn))
 
 
+@pytest.mark.release
 def test_with_dice_on_the_table_the_mean_is_that_of_the_advice(distributions):
     table, chance = distributions.table, Random(1)
     for _ in range(200):

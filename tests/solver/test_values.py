@@ -64,6 +64,7 @@ def test_a_last_category_is_worth_the_reference_figure(table_of, category, worth
         ("yahtzee", "fives five_of_a_kind large_straight", 53, None),  # Jokers may still earn a bonus later.
     ],
 )
+@pytest.mark.release
 def test_advice_agrees_with_a_plain_recursive_solver(table_of, name, empty, upper, five):
     rules = RULES[name]
     table = table_of(rules)

@@ -80,6 +80,7 @@ def test_a_creation_whose_response_was_lost_makes_no_second_game(device):
     phone.play_turn()
 
 
+@pytest.mark.release
 def test_a_guest_keeps_the_seat_when_the_response_to_joining_is_lost_and_the_page_reloads(device):
     anna = device().set_up("Invite others", "Anna").start()
     bela = device().open(anna.invite_link())

@@ -21,6 +21,7 @@ def yahtzee(device):
     return start
 
 
+@pytest.mark.release
 def test_corrected_dice_use_no_throw_and_are_scored_on_this_sheet(yahtzee):
     phone = yahtzee(("66666", "yahtzee"), ("44441", "fours"))
     phone.type_dice("44123")
@@ -51,6 +52,7 @@ def test_the_hint_is_for_the_typed_dice_and_a_new_throw_counts_when_it_is_called
     assert (phone.game()["turn"]["dice"], phone.game()["turn"]["rolls_left"]) == ([6, 6, 6, 3, 3], 0)
 
 
+@pytest.mark.release
 def test_progress_towards_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_it(yahtzee):
     phone = yahtzee(("44441", "fours"), ("55551", "fives"), ("33312", "threes"))
     phone.sees("45/63")
@@ -64,6 +66,7 @@ def test_progress_towards_the_upper_bonus_is_shown_and_so_is_the_box_that_earns_
     phone.sees("Anna wrote 18 points in Sixes. Upper bonus: +35!")
 
 
+@pytest.mark.release
 def test_an_old_mistake_is_corrected_from_the_sheet_which_stays_up_to_date_while_open(yahtzee):
     phone = yahtzee(("22216", "ones"), ("66612", "sixes"))
     phone.tap("Add a 3")
@@ -83,6 +86,7 @@ def test_an_old_mistake_is_corrected_from_the_sheet_which_stays_up_to_date_while
     phone.sees("Round 4 of 13")
 
 
+@pytest.mark.release
 def test_the_results_draw_each_players_chance_and_say_the_percentile(device):
     phone = device().set_up("Play together", "Anna", "Béla").start()
     while phone.skip_turn()["turn"]:

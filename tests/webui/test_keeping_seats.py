@@ -24,6 +24,7 @@ def test_a_guests_rematch_has_a_deadline_with_extra_time_and_shows_it(device, we
     bela.inspect("grace")
 
 
+@pytest.mark.release
 def test_without_storage_the_host_is_warned_and_keeps_the_seat_in_another_language(device):
     phone = device()
     phone.page.add_init_script(NO_STORAGE)

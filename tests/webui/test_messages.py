@@ -93,6 +93,7 @@ def test_practice_gives_the_reason_for_a_zero(device):
     phone.inspect("practice-zero")
 
 
+@pytest.mark.release
 def test_how_to_play_and_the_blank_sheet_follow_the_chosen_rules_and_house_rules_are_not_forgotten(device):
     phone = device().set_up("Play together").choose("Throws in a turn", "1")
     phone.page.get_by_role("switch", name="Four equal dice").check()

@@ -42,6 +42,7 @@ def test_notices_and_the_lost_connection_show_above_a_dialog(device, api):
     assert phone.page.get_by_text("No connection").evaluate(IS_ON_TOP)
 
 
+@pytest.mark.release
 def test_leaving_and_being_removed_are_told_apart_on_every_device(device, api):
     table = api.new_game(["Anna"], open_seats=3)
     host = device().open(f"/#game={table.id}&token={table.host}")
@@ -56,6 +57,7 @@ def test_leaving_and_being_removed_are_told_apart_on_every_device(device, api):
     expect(phone.page.locator("main")).to_contain_text("The host ended the game.")
 
 
+@pytest.mark.release
 def test_someone_without_a_seat_is_only_offered_to_watch(device, api):
     table = api.new_game(["Anna"], open_seats=2, seed="a")
     bela = ok(table.join("Béla"), 201)
@@ -71,6 +73,7 @@ def test_someone_without_a_seat_is_only_offered_to_watch(device, api):
     expect(host.open(f"/#game={table.id}").page.locator("main .primary")).to_have_text("Watch the rematch")
 
 
+@pytest.mark.release
 def test_a_reload_during_a_hint_leaves_no_thinking_coach(device):
     phone = device().set_up("Play together").start()
     phone.throw()

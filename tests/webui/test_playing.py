@@ -93,6 +93,7 @@ def test_a_double_tap_makes_one_move(device):
     assert phone.page.locator("#throw").bounding_box() == spot  # The button has not moved.
 
 
+@pytest.mark.release
 def test_a_double_tap_on_the_last_box_starts_no_rematch(device):
     phone = device().set_up("Real dice")
     phone.tap("Remove Player 2")
@@ -111,6 +112,7 @@ def test_a_double_tap_on_the_last_box_starts_no_rematch(device):
     phone.sees("Round 1 of 15")
 
 
+@pytest.mark.release
 def test_the_hint_is_the_coachs_best_move(device):
     phone = device().set_up("Play together").start()
     phone.throw()
@@ -167,6 +169,7 @@ def test_a_refused_setup_says_why_and_keeps_the_names(device):
     assert [player["name"] for player in phone.game()["players"]] == ["Béla", "anna"]
 
 
+@pytest.mark.release
 def test_the_start_page_leads_back_to_a_game_and_a_dead_link_says_so(device):
     laptop = device(**LAPTOP).set_up("Play a robot", "Anna", "Béla").choose("Number of robots", "2").start()
     for _ in range(8):

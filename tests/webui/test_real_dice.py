@@ -31,6 +31,7 @@ def test_a_mistake_is_undone_turn_by_turn(device):
     assert phone.game()["players"][0]["sheet"]["full_house"] is None
 
 
+@pytest.mark.release
 def test_typed_dice_survive_a_reload_and_can_be_corrected_any_number_of_times(device):
     phone = device().set_up("Real dice").start()
     phone.tap("Add a 6")
@@ -93,6 +94,7 @@ def test_practising_hides_the_points_and_shows_the_working_after_a_wrong_sum(dev
     expect(phone.box("twos")).to_contain_text("+4")
 
 
+@pytest.mark.release
 def test_a_yahtzee_sheet_shows_its_bonuses_and_the_joker_and_the_last_turn_can_be_undone(device):
     laptop = device(**LAPTOP).set_up("Real dice", "Anna").choose_rules("Yahtzee")
     laptop.tap("Remove Player 2")

@@ -45,6 +45,7 @@ def test_the_host_sets_the_clock_and_a_rematch_is_found_by_its_link(device):
     bela.play_turn()
 
 
+@pytest.mark.release
 def test_a_seat_moves_by_a_link_that_leaves_the_address_and_asks_before_it_replaces_another(device):
     host, links = device().set_up("Play together", "Anna", "Béla").start(), {}
     for choice in ("Anna", "Béla", "The whole table"):

@@ -127,6 +127,7 @@ def test_a_guest_who_was_removed_does_not_play_for_the_next_one(device):
     expect(bela.button("Waiting for Cili")).to_be_disabled()
 
 
+@pytest.mark.release
 def test_a_watcher_follows_the_game_and_cannot_move(pair, device):
     anna, _ = pair
     anna.tap("Menu")
@@ -143,6 +144,7 @@ def test_a_watcher_follows_the_game_and_cannot_move(pair, device):
     expect(watcher.totals()).to_have_text([str(player["total"]) for player in anna.game()["players"]])
 
 
+@pytest.mark.release
 def test_stopping_and_ending_the_game_ask_first(pair):
     anna, bela = pair
     bela.tap("Menu"), bela.tap("Players"), bela.tap("Stop here: Béla"), bela.tap("Not now")

@@ -46,6 +46,7 @@ def set_up(phone, mode, names):
     return phone
 
 
+@pytest.mark.release
 def test_names_labels_and_boxes_are_not_clipped_on_any_screen(device):
     phone = set_up(device(locale="hu-HU"), "Játsszunk együtt", NAMES).choose("Gondolkodási idő", "120 mp")
     at_every_size(phone, "setup-long")

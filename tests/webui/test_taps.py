@@ -29,6 +29,7 @@ def test_no_tap_falls_through_a_dialog_that_closes_or_onto_a_new_screen(device):
     assert not click_and_then(play_on, ".screen-play", REACHES_A_CONTROL)
 
 
+@pytest.mark.release
 def test_offline_what_is_being_sent_is_marked_and_the_clock_and_the_menu_stay_in_sight(device):
     phone = device().set_up("Play together").choose("Time for a turn", "120 s").start()
     phone.excuse(NO_RESPONSE)

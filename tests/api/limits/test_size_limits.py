@@ -82,6 +82,7 @@ def test_a_client_that_goes_on_sending_megabytes_still_gets_its_413(public, chun
         (CHUNKED, b"2\r\n{}\r\nnonsense\r\n"),
     ],
 )
+@pytest.mark.release
 def test_a_truncated_body_makes_no_move_even_if_its_start_is_valid(server, header, sent):
     with Api(server.url) as api:
         table = api.new_game()

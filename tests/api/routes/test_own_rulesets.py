@@ -119,7 +119,7 @@ def test_the_recorded_definition_wins_over_a_rule_set_that_a_later_release_ships
 
 
 @pytest.mark.slow
-@pytest.mark.ci_database("sqlite")
+@pytest.mark.release
 def test_a_game_outlives_its_file_on_another_instance_and_in_copies(
     make_server, start, url, tmp_path, open_app, monkeypatch
 ):
