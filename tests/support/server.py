@@ -120,7 +120,10 @@ class Server:
 
     def run(self, *arguments):
         """Run another `kockapoker` command, with this server's settings."""
-        return run_command(arguments, self.env, self.folder)
+        if self.command == [COMMAND]:
+            return run_command(arguments, self.env, self.folder)
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True)
 
     def _answers(self, client):
         assert self.process.poll() is None, f"the server has ended:\n{self.log}"
