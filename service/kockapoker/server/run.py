@@ -21,6 +21,7 @@ from granian.log import LogLevels
 
 from kockapoker.app import App, prepare_database
 from kockapoker.http.middleware.metrics import FOLDER_VARIABLE
+from kockapoker.server.affinity import pin_to_own_core
 from kockapoker.server.asgi import AsgiAdapter
 from kockapoker.settings import DEFAULT_MAX_STREAMS, Settings, SetupError
 from kockapoker.store.db.engines import describe
@@ -65,7 +66,8 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             parent = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
             folder = tempfile.TemporaryDirectory(prefix="kockapoker-", dir=parent, ignore_cleanup_errors=True)
             os.environ[FOLDER_VARIABLE] = cleanup.enter_context(folder)
-        server.serve(target_loader=partial(_load, settings, stop_reader, stop_writer), wrap_loader=False)
+        load = partial(_load, settings, workers, stop_reader, stop_writer)
+        server.serve(target_loader=load, wrap_loader=False)
 
 
 def _stop_on_signals(stop_writer: Connection, is_under_nohup: bool) -> None:
@@ -83,9 +85,10 @@ def _stop_on_signals(stop_writer: Connection, is_under_nohup: bool) -> None:
         signal.signal(signal.SIGHUP, signal.SIG_IGN if is_under_nohup else stop)
 
 
-def _load(settings: Settings, stop_reader: Connection, stop_writer: Connection) -> AsgiAdapter:
+def _load(settings: Settings, workers: int, stop_reader: Connection, stop_writer: Connection) -> AsgiAdapter:
     """Create a worker's application."""
     stop_writer.close()  # Otherwise this copy would keep the pipe open.
+    pin_to_own_core(workers)
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, signal.SIG_IGN)  # The parent handles it.
     # Create it before the root logger has a handler, so that the request log gets its own.
