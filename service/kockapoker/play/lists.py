@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
-from operator import itemgetter
-from typing import Any, TypeVar
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Row
 
@@ -12,7 +12,6 @@ from kockapoker.documents.games import GameSummaryJson, serialize_summary
 from kockapoker.documents.players import LeaderboardEntryJson, StatsJson
 from kockapoker.play.app_fields import with_app_fields
 from kockapoker.play.service import now
-from kockapoker.rules.game import Status
 from kockapoker.rules.times import add_seconds
 from kockapoker.ruleset_files import SHIPPED
 from kockapoker.store import apps, games, players, standings
@@ -25,6 +24,7 @@ from kockapoker.store.players import Player
 log = logging.getLogger(__name__)
 
 GamePage = tuple[Sequence[GameSummaryJson], Cursor | None]
+ReadPage = Callable[[str | None, Cursor, int], Page]
 R = TypeVar("R", Row[Any], Row[str, str, str])
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 30, "all": None}
 
@@ -33,40 +33,27 @@ LeaderboardCursor = tuple[int, str, int, int]
 _TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 
 
-def public_games(
-    db: Database, app: AppRecord | None, statuses: Collection[str], after: Cursor | None, limit: int
-) -> GamePage:
-    return _games(
-        db, app, statuses, limit, lambda status: games.public(db, status, after or FIRST_PAGE, limit + 1)
-    )
+class Selection(NamedTuple):
+    """The part of a list of games that a request asks for."""
+
+    statuses: Collection[str]
+    after: Cursor | None
+    limit: int
+
+
+def public_games(db: Database, app: AppRecord | None, selection: Selection) -> GamePage:
+    return _games(db, app, selection, partial(games.public, db))
 
 
 def own_games(
-    db: Database,
-    app: AppRecord | None,
-    player_id: str,
-    my_turn: bool,
-    statuses: Collection[str],
-    after: Cursor | None,
-    limit: int,
+    db: Database, app: AppRecord | None, player_id: str, my_turn: bool, selection: Selection
 ) -> GamePage:
-    def read(status: str | None) -> Page:
-        if not my_turn:
-            return games.of_player(db, player_id, status, after or FIRST_PAGE, limit + 1)
-        is_wanted = status in (None, Status.PLAYING)
-        return games.waiting_for_player(db, player_id, after or FIRST_PAGE, limit + 1) if is_wanted else []
-
-    return _games(db, app, statuses, limit, read)
+    read = games.waiting_for_player if my_turn else games.of_player
+    return _games(db, app, selection, partial(read, db, player_id))
 
 
-def app_games(
-    db: Database, app: AppRecord, statuses: Collection[str], after: Cursor | None, limit: int, **filters: str
-) -> GamePage:
-    def read(status: str | None) -> Page:
-        by_status = {"status": status} if status else {}
-        return games.of_app(db, app.id, after or FIRST_PAGE, limit + 1, **filters, **by_status)
-
-    return _games(db, app, statuses, limit, read)
+def app_games(db: Database, app: AppRecord, selection: Selection, **filters: str) -> GamePage:
+    return _games(db, app, selection, partial(games.of_app, db, app.id, **filters))
 
 
 def app_players(
@@ -128,17 +115,13 @@ def stats(db: Database, player_id: str) -> dict[str, StatsJson]:
     }
 
 
-def _games(
-    db: Database,
-    app: AppRecord | None,
-    statuses: Collection[str],
-    limit: int,
-    read: Callable[[str | None], Page],
-) -> GamePage:
+def _games(db: Database, app: AppRecord | None, selection: Selection, read: ReadPage) -> GamePage:
     """Read a page for each status, since an index serves one at a time, and keep the newest games."""
-    pages = map(read, statuses) if statuses else [read(None)]
-    found = {row.id: row for page in pages for row in page}  # A game may change its status between two reads.
-    rows, position = _page(sorted(found.values(), key=itemgetter(0, 1), reverse=True), limit)
+    statuses, after, limit = selection
+    found, *others = (read(status, after or FIRST_PAGE, limit + 1) for status in statuses or [None])
+    if others:  # A game may change its status between two reads.
+        found = sorted({row.id: row for row in chain(found, *others)}.values(), reverse=True)
+    rows, position = _page(found, limit)
     summaries = [summary for _at, game_id, state in rows if (summary := _summary(db, game_id, state))]
     return with_app_fields(db, app, summaries), position
 

@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Column, Row, Select, and_, bindparam, exists, literal_column, select, tuple_, union_all
 
 from kockapoker.rules.event_types import Event
-from kockapoker.rules.game import Game
+from kockapoker.rules.game import Game, Status
 from kockapoker.store.db.database import Database
 from kockapoker.store.db.precompiled import Precompiled
 from kockapoker.store.documents import TokenHashes, load_game, load_hashes
@@ -114,13 +114,15 @@ def of_player(db: Database, player_id: str, status: str | None, before: Cursor, 
     return _read_page(db, statement, before, limit, player_id=player_id, status=status)
 
 
-def waiting_for_player(db: Database, player_id: str, before: Cursor, limit: int) -> Page:
+def waiting_for_player(db: Database, player_id: str, status: str | None, before: Cursor, limit: int) -> Page:
     """Return a page of the games in which it is this player's turn."""
-    return _read_page(db, _WAITING_FOR_PLAYER, before, limit, player_id=player_id)
+    is_wanted = status in (None, Status.PLAYING)
+    return _read_page(db, _WAITING_FOR_PLAYER, before, limit, player_id=player_id) if is_wanted else []
 
 
-def of_app(db: Database, app_id: str, before: Cursor, limit: int, **filters: str) -> Page:
-    """Return a page of an app's games. The filters are `status`, `external_id` and `player_id`."""
+def of_app(db: Database, app_id: str, status: str | None, before: Cursor, limit: int, **filters: str) -> Page:
+    """Return a page of an app's games. The filters are `external_id` and `player_id`."""
+    filters |= {"status": status} if status else {}
     return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
 
 

@@ -80,7 +80,7 @@ def list_public_games(query: Args, service: Service) -> Response:
 
     Returns the games that were created with `"visibility": "public"`, newest first.
     """
-    page = lists.public_games(service.db, current_caller().app, *pagination.selection(query))
+    page = lists.public_games(service.db, current_caller().app, pagination.selection(query))
     return json_response(pagination.game_list(*page))
 
 

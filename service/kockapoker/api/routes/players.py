@@ -188,7 +188,7 @@ def list_own_games(query: Args, service: Service, player_id: str, caller: Caller
 
     def read_page() -> GameListJson:
         players.find_authorized(service, caller, player_id, allow_session=True)
-        page = lists.own_games(service.db, caller.app, player_id, my_turn, *pagination.selection(query))
+        page = lists.own_games(service.db, caller.app, player_id, my_turn, pagination.selection(query))
         return pagination.game_list(*page)
 
     return turn_response(player_id, read_page, query["wait"]) if my_turn else json_response(read_page())

@@ -9,6 +9,7 @@ from kockapoker.api.schemas import fields
 from kockapoker.api.schemas.fields import Query
 from kockapoker.documents.games import GameListJson, GameSummaryJson
 from kockapoker.http.parsers.schemas import Parsed
+from kockapoker.play.lists import Selection
 from kockapoker.rules.game import Status
 from kockapoker.rules.spelling import read_choice
 from kockapoker.rules.text import InvalidValue, _
@@ -66,6 +67,5 @@ def game_list(games: Sequence[GameSummaryJson], position: Sequence[str] | None) 
     return {"games": games, "next_cursor": encode_cursor(position)}
 
 
-def selection(query: Mapping[str, Any]) -> tuple[Sequence[str], tuple[str, str] | None, int]:
-    """Return the statuses, the cursor and the limit of a `GamesQuery`."""
-    return query.get("status", ()), query.get("cursor"), query["limit"]
+def selection(query: Mapping[str, Any]) -> Selection:
+    return Selection(query.get("status", ()), query.get("cursor"), query["limit"])
