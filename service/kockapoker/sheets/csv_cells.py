@@ -77,10 +77,6 @@ def read_cells(rules: RuleSet, text: str) -> Cells:
     raise _not_a_sheet(_("No row or column has the names of the boxes."))
 
 
-def refusal(place: str, reason: Text) -> InvalidInput:
-    return InvalidInput(place, reason)
-
-
 def _transposed(lines: Sequence[Line]) -> list[list[str]]:
     return [list(cells) for cells in zip(*(line.cells for line in lines), strict=True)]
 
@@ -154,4 +150,4 @@ def _not_a_sheet(cause: Text) -> InvalidInput:
         "for each player. Save a workbook as CSV, and send it with curl --data-binary, not -d.",
         cause=cause,
     )
-    return refusal("body", reason)
+    return InvalidInput("body", reason)

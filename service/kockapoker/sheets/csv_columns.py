@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.game import MAX_SEATS
 from kockapoker.rules.spelling import whole_number
 from kockapoker.rules.text import _, quoted
-from kockapoker.sheets.csv_cells import Cells, Line, refusal
+from kockapoker.sheets.csv_cells import Cells, Line
 from kockapoker.sheets.csv_header import Kinds
 from kockapoker.sheets.csv_words import heads_row_numbers, is_reserved
 from kockapoker.sheets.paper_rows import IGNORED, is_points, is_points_or_mark, is_words
@@ -43,7 +44,7 @@ def player_columns(cells: Cells, kinds: Kinds, header: Line | None, body: Sequen
             _check_is_player(cells, column, needs_name=header is not None)
             players.append(index)
     if not 1 <= len(players) <= MAX_SEATS:
-        raise refusal("body", _("Give 1 to {maximum} players, each in a column.", maximum=MAX_SEATS))
+        raise InvalidInput("body", _("Give 1 to {maximum} players, each in a column.", maximum=MAX_SEATS))
     return players
 
 
@@ -74,14 +75,14 @@ def _check_is_player(cells: Cells, column: _Column, needs_name: bool) -> None:
     is_apart = column.is_before_labels and not cells.has_labels_last
     if (needs_name or is_apart) and not column.heading:
         reason = _("Some points are in a column that has no name. Name each player's column.")
-        raise refusal(column.lines[0].place, reason)
+        raise InvalidInput(column.lines[0].place, reason)
     if is_reserved(column.heading, cells.total_names):
         reason = _(
             "{name} does not look like a player. Remove it with its numbers, or write the player's name. If "
             "it is a name, put an apostrophe before it.",
             name=name,
         )
-        raise refusal(column.place, reason)
+        raise InvalidInput(column.place, reason)
     may_be_row_numbers = column.counts_rows and (
         column.heading.isdigit() or len(column.values) >= _MIN_ROWS_TO_COUNT
     )
@@ -91,9 +92,9 @@ def _check_is_player(cells: Cells, column: _Column, needs_name: bool) -> None:
             "to the other players.",
             name=name,
         )
-        raise refusal(column.place, reason)
+        raise InvalidInput(column.place, reason)
     if cells.is_transposed and not column.values:
         reason = _(
             "{name} may be a note, or a player with no points. Remove it, or give its total.", name=name
         )
-        raise refusal(column.place, reason)
+        raise InvalidInput(column.place, reason)

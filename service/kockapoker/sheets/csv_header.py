@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS
+from kockapoker.rules.errors import InvalidInput
 from kockapoker.rules.text import _, quoted
-from kockapoker.sheets.csv_cells import Cells, Line, refusal
+from kockapoker.sheets.csv_cells import Cells, Line
 from kockapoker.sheets.csv_words import is_corner, is_reserved, is_unit
 from kockapoker.sheets.headings import is_value
 from kockapoker.sheets.paper_rows import is_points, is_points_or_mark, is_scoring
@@ -90,7 +91,7 @@ def _best_header(cells: Cells, candidates: Sequence[Line], entries: Sequence[Lin
                 "write Player in the corner beside the right ones only.",
                 name=quoted(next(iter(cells.on_players_side(header).values()))),
             )
-            raise refusal(line.place, reason)
+            raise InvalidInput(line.place, reason)
     return header
 
 

@@ -5,14 +5,14 @@ refused, with the line or the column.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
+from kockapoker.rules.errors import InvalidInput, errors_in
 from kockapoker.rules.names import read_name
 from kockapoker.rules.rulesets import RuleSet
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
-from kockapoker.rules.text import InvalidValue, _, quoted
-from kockapoker.sheets.csv_cells import Cells, Line, read_cells, refusal
+from kockapoker.rules.text import _, quoted
+from kockapoker.sheets.csv_cells import Cells, Line, read_cells
 from kockapoker.sheets.csv_columns import player_columns
 from kockapoker.sheets.csv_encoding import decode
 from kockapoker.sheets.csv_header import Kinds, header_and_body
@@ -22,7 +22,6 @@ from kockapoker.sheets.paper import Column
 from kockapoker.sheets.paper_rows import (
     IGNORED,
     Row,
-    RowError,
     as_column,
     is_points,
     is_scoring,
@@ -42,10 +41,7 @@ def from_csv(rules: RuleSet, content: bytes, charset: str | None = None) -> list
     players = player_columns(cells, kinds, header, body)
     lines = [line for line in body if not _is_note(rules, cells, kinds, players, line)]
     rows = [_row(cells, kinds, players, line) for line in lines]
-    try:
-        row_kinds = read_rows(rules, rows, is_table=True)
-    except RowError as error:
-        raise refusal(lines[error.index].place, error.reason) from None
+    row_kinds = read_rows(rules, rows, is_table=True)
     columns = []
     for index, column in enumerate(players):
         name, resigned = _heading(cells, header, column) if header else (f"Player {index + 1}", False)
@@ -70,7 +66,7 @@ def _is_note(rules: RuleSet, cells: Cells, kinds: Kinds, players: Sequence[int],
         and is_scoring(kind_of(rules, " ".join(name)))
     ):
         reason = _("{text} has a box and its points in one cell. Separate them.", text=quoted(label))
-        raise refusal(line.place, reason)
+        raise InvalidInput(line.place, reason)
     return kinds[label] in (None, IGNORED, UPPER_BONUS, JOKER_BONUS)
 
 
@@ -82,21 +78,13 @@ def _row(cells: Cells, kinds: Kinds, players: Sequence[int], line: Line) -> Row:
         is_skipped = kinds[label] in (None, IGNORED) or (cells.separator == "|" and _PREVIEW.fullmatch(cell))
         return None if is_skipped else read_points(cell)
 
-    with _errors_at(line):
-        return Row(label, [points(line.cells[column]) for column in players])
+    with errors_in(line.place):
+        return Row(line.place, label, [points(line.cells[column]) for column in players])
 
 
 def _heading(cells: Cells, header: Line, column: int) -> tuple[str, bool]:
     heading = header.cells[column]
     unescaped = heading.replace("¦", "|") if cells.separator == "|" else heading
     name, resigned = read_heading(unescaped, cells.total_names)
-    with _errors_at(header):
+    with errors_in(header.place):
         return read_name(name), resigned
-
-
-@contextmanager
-def _errors_at(line: Line) -> Iterator[None]:
-    try:
-        yield
-    except InvalidValue as error:
-        raise refusal(line.place, error.reason) from None

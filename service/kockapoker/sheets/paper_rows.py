@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kockapoker.rules.categories import FIVE_OF_A_KIND, LABELS, UPPER, find_category
+from kockapoker.rules.errors import InvalidInput, errors_in
 from kockapoker.rules.rulesets import RuleSet, read_category
 from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.spelling import normalize, whole_number
-from kockapoker.rules.text import InvalidValue, Text, _, quoted
+from kockapoker.rules.text import InvalidValue, _, quoted
 
 # A row's kind is a category, a bonus, or one of these.
 TOTAL = "total"
@@ -56,14 +57,9 @@ class Cross(int):
 
 
 class Row(NamedTuple):
+    place: str  # This names the row in an error.
     label: str
     cells: Sequence[int | None]  # There is one cell for each player.
-
-
-class RowError(Exception):
-    def __init__(self, index: int, reason: Text) -> None:
-        super().__init__(reason)
-        self.index, self.reason = index, reason
 
 
 def read_points(typed: object) -> int | None:
@@ -142,18 +138,16 @@ def kind_of(rules: RuleSet, label: str) -> str | None:
 def read_rows(rules: RuleSet, rows: Sequence[Row], is_table: bool) -> list[str]:
     """Return each row's kind. Only `IGNORED` may repeat. In a table, the order of rows resolves ambiguity."""
     kinds = []
-    for index, row in enumerate(rows):
-        try:
+    for row in rows:
+        with errors_in(row.place):
             kind = kind_of(rules, row.label) or read_category(rules, row.label)
             kinds.append(read_category(rules, kind) if kind in LABELS else kind)
-        except InvalidValue as error:
-            raise RowError(index, error.reason) from None
     _resolve_sums(rules, rows, kinds, is_table)
     _resolve_totals(rows, kinds)
     seen = set()
-    for index, kind in enumerate(kinds):
+    for row, kind in zip(rows, kinds, strict=True):
         if kind in seen and kind != IGNORED:
-            raise RowError(index, _("This is given more than once. Give it once."))
+            raise InvalidInput(row.place, _("This is given more than once. Give it once."))
         seen.add(kind)
     return kinds
 
@@ -174,7 +168,7 @@ def _resolve_sums(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_tabl
                 "Call it Chance, Subtotal or Total.",
                 label=quoted(rows[chance].label),
             )
-            raise RowError(chance, reason)
+            raise InvalidInput(rows[chance].place, reason)
         kinds[chance] = "chance"
     kinds[:] = [_AMBIGUOUS_TOTAL if kind == _SUM else kind for kind in kinds]
 
@@ -183,13 +177,8 @@ def _may_be_a_total(rules: RuleSet, rows: Sequence[Row], kinds: list[str], is_ta
     index = kinds.index(_SUM)
     if kinds.count(_SUM) > 1 or (is_table and index and kinds[index - 1] == UPPER[-1] and rules.upper_bonus):
         return True
-    parts = (
-        [UPPER, (*rules.category_ids, UPPER_BONUS, JOKER_BONUS)]
-        if is_table
-        else [UPPER]
-        if rules.upper_bonus
-        else []
-    )
+    parts: list[Sequence[str]] = [UPPER] if is_table or rules.upper_bonus else []
+    parts += [(*rules.category_ids, UPPER_BONUS, JOKER_BONUS)] if is_table else []
     return any(
         written == sum(row.cells[player] or 0 for row, kind in zip(rows, kinds, strict=True) if kind in part)
         for player, written in enumerate(rows[index].cells)
@@ -208,7 +197,7 @@ def _resolve_totals(rows: Sequence[Row], kinds: list[str]) -> None:
     if len(totals) == 2 and TOTAL not in kinds and totals[0] + 1 == totals[1]:
         first, second = (rows[index] for index in totals)
         if normalize(first.label) == normalize(second.label) and first.cells != second.cells:
-            raise RowError(totals[1], _("This is given more than once. Give it once."))
+            raise InvalidInput(second.place, _("This is given more than once. Give it once."))
     kinds[:] = [IGNORED if kind == _AMBIGUOUS_TOTAL else kind for kind in kinds]
     # An "Összesen" below all scoring rows takes precedence over later plain totals.
     osszesen_rows = [

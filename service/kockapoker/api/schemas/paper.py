@@ -18,7 +18,7 @@ from kockapoker.rules.sheet import JOKER_BONUS, UPPER_BONUS
 from kockapoker.rules.text import InvalidValue, _, printable
 from kockapoker.ruleset_files import DEFAULT
 from kockapoker.sheets.paper import Column
-from kockapoker.sheets.paper_rows import TOTAL, Row, RowError, as_column, read_points, read_rows
+from kockapoker.sheets.paper_rows import TOTAL, Row, as_column, read_points, read_rows
 
 _MAX_ROWS = 50
 _POINTS = {"type": "integer", "minimum": 0, "maximum": 10_000}
@@ -31,7 +31,7 @@ def _read_rows(typed: object) -> list[Row]:
     rows = []
     for label, written in typed.items():
         try:
-            rows.append(Row(label, [read_points(written)]))
+            rows.append(Row(printable(label), label, [read_points(written)]))
         except InvalidValue as error:
             raise ValidationError({label: [error.reason]}) from None
     return rows
@@ -106,13 +106,8 @@ def rules_of(body: Mapping[str, Any], query: Mapping[str, Any]) -> RuleSet:
 
 
 def column_of(rules: RuleSet, index: int, player: Mapping[str, Any]) -> Column:
-    rows = list(player["sheet"])
-    try:
-        written = as_column(read_rows(rules, rows, is_table=False), [row.cells[0] for row in rows])
-    except RowError as error:
-        raise InvalidInput(
-            f"players.{index}.sheet.{printable(rows[error.index].label)}", error.reason
-        ) from None
+    rows = [row._replace(place=f"players.{index}.sheet.{row.place}") for row in player["sheet"]]
+    written = as_column(read_rows(rules, rows, is_table=False), [row.cells[0] for row in rows])
     extra_rows = {**player["bonuses"], TOTAL: player.get("total", player.get("written_total"))}
     for name, points in extra_rows.items():
         if points is not None and written.setdefault(name, points) != points:
