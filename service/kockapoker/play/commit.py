@@ -50,5 +50,5 @@ def commit(
     writes += statistics_writes(db, before, change, hashes)
     message = webhooks.message_writes(hashes.app, before, change) if hashes.app else []
     db.write(writes + message)
-    storage_usage.charge(change, is_new_game=before is None, queues_message=bool(message))
+    storage_usage.charge(before, change, queues_message=bool(message))
     return Outcome(game)

@@ -45,6 +45,7 @@ class Joiner(NamedTuple):
     token: str | None = None
     may_number_name: bool = False  # If true, a name that is taken becomes "Anna (2)" instead of an error.
     registration: Sequence[Write] = ()  # This registers an app's new user.
+    is_latecomer: bool = False
 
     def record_writes(self, game: Game, seat: int, took_seat: bool) -> list[Write]:
         response = {"game_id": game.id, "version": game.version, "seat": seat, "took_seat": int(took_seat)}
@@ -81,8 +82,8 @@ def join(
         raise callers.token_in_use()
     _name_of(joiner)  # A missing name is reported before a wrong invite code.
     if joiner.token and seating.takes_latecomers(game) and access.may_seat_latecomer(game, rights):
-        return _seat_latecomer(service, stored, joiner)
-    if not (caller.app and joiner.player):
+        joiner = joiner._replace(is_latecomer=True)
+    elif not (caller.app and joiner.player):
         invites.check_invite(stored, invite_code)
     return take_seat(service, game, Change(game, now()), stored.hashes, joiner)
 
@@ -160,39 +161,22 @@ def take_seat(
     wait_seconds: int | None = None,
     extra_writes: Sequence[Write] = (),
 ) -> Joined:
-    """Put the joiner into the game's lowest open seat, and save that."""
+    """Put the joiner into the lowest open seat, or a latecomer into a new hosted one, and save that."""
     game, name, player = change.game, _name_of(joiner), joiner.player
     history.check_may_join(game)
     if joiner.may_number_name:
         name = free_name(name, (seat.name for seat in game.seats))
-    change = seating.join(change, name, player.id if player else None, wait_seconds)
-    seat = game.open_seats[0]
+    if joiner.is_latecomer:
+        change = seating.join_late(change, name)
+        seat = change.game.seats[-1].number
+        hashes = replace(hashes, hosted=[*hashes.hosted, seat])
+    else:
+        change = seating.join(change, name, player.id if player else None, wait_seconds)
+        seat = game.open_seats[0]
     if joiner.token:
         hashes = replace(hashes, seats=hashes.seats | {token_hash(joiner.token): seat})
     elif player and player.app_id:
         hashes = replace(hashes, app_seats=[*hashes.app_seats, seat])
-    return _save_seat(service, before, change, hashes, joiner, seat, extra_writes)
-
-
-def _seat_latecomer(service: Service, stored: StoredGame, joiner: Joiner) -> Joined:
-    assert joiner.token
-    change, hashes = seating.join_late(Change(stored.game, now()), _name_of(joiner)), stored.hashes
-    seat = change.game.seats[-1].number
-    hashes = replace(
-        hashes, seats=hashes.seats | {token_hash(joiner.token): seat}, hosted=[*hashes.hosted, seat]
-    )
-    return _save_seat(service, stored.game, change, hashes, joiner, seat)
-
-
-def _save_seat(
-    service: Service,
-    before: Game | None,
-    change: Change,
-    hashes: TokenHashes,
-    joiner: Joiner,
-    seat: int,
-    extra_writes: Sequence[Write] = (),
-) -> Joined:
     change = with_bot_moves(service, change)  # The record needs the version of the response.
     writes = [*extra_writes, *joiner.record_writes(change.game, seat, took_seat=True)]
     outcome = commit(service, before, change, hashes, first_writes=joiner.registration, extra_writes=writes)

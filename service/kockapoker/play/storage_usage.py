@@ -15,16 +15,18 @@ _RECORDS_PER_CLOCKED_TURN = 2
 CHARGED_BYTES: ContextVar[int] = ContextVar("charged_bytes", default=0)
 
 
-def charge(change: Change, is_new_game: bool, queues_message: bool) -> None:
+def charge(before: Game | None, change: Change, queues_message: bool) -> None:
     """Add a saved change to the current request's charge."""
-    game = change.game
-    seats = len(game.seats) + len(game.open_seats)
-    records = len(change.events) + (seats if queues_message else 0)  # A message holds a copy of the game.
-    if is_new_game:
-        records += _RECORDS_PER_GAME + seats * _records_per_seat(game)
-    elif game.seats and game.seats[-1].is_latecomer and change.events[0]["type"] == "joined":
-        records += _records_per_seat(game)
+    seats = _seats(change.game)
+    new_seats = max(0, seats - _seats(before))
+    records = len(change.events) + new_seats * _records_per_seat(change.game)
+    records += 0 if before else _RECORDS_PER_GAME
+    records += seats if queues_message else 0  # A message holds a copy of the game.
     CHARGED_BYTES.set(CHARGED_BYTES.get() + records * _BYTES_PER_RECORD)
+
+
+def _seats(game: Game | None) -> int:
+    return len(game.seats) + len(game.open_seats) if game else 0
 
 
 def _records_per_seat(game: Game) -> int:
