@@ -119,18 +119,10 @@ def _hours(text: str) -> float:
 
 
 def _url(text: str) -> str:
-    try:
-        url = urlsplit(text)
-        if (
-            url.scheme in ("http", "https")
-            and url.hostname
-            and url.port != 0
-            and text.isprintable()
-            and " " not in text
-        ):
+    with suppress(ValueError):
+        url, is_one_word = urlsplit(text), text.isprintable() and " " not in text
+        if is_one_word and url.scheme in ("http", "https") and url.hostname and url.port != 0:
             return text
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError("give an http or https URL, such as https://example.org/webhook")
 
 

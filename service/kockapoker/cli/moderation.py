@@ -19,14 +19,7 @@ def _list_players(arguments: Arguments) -> None:
     with open_service() as service:
         for player in moderation.all_players(service.db):
             if arguments.name is None or arguments.name in search_key(player.name):
-                print_json(
-                    {
-                        "id": player.id,
-                        "name": player.name,
-                        "app_id": player.app_id,
-                        "created_at": player.created_at,
-                    }
-                )
+                print_json({name: getattr(player, name) for name in ("id", "name", "app_id", "created_at")})
 
 
 def _rename(arguments: Arguments) -> None:

@@ -36,11 +36,8 @@ class Rights(NamedTuple):
 
 def find_rights(stored: StoredGame, caller: Caller) -> Rights | None:
     """Return the caller's rights, or None if their token is missing or not valid in this game."""
-    hashes, hashed, is_in_app_game = (
-        stored.hashes,
-        caller.token and caller.token.hash,
-        bool(stored.hashes.app),
-    )
+    hashes, hashed = stored.hashes, caller.token and caller.token.hash
+    is_in_app_game = bool(hashes.app)
     if hashed == hashes.host:
         return Rights(hashes.hosted, True, None, hashes.app_seats, is_in_app_game)
     if hashed and (held := hashes.seat_of(hashed)):

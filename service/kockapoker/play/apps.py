@@ -16,9 +16,7 @@ from kockapoker.rules.times import add_seconds
 from kockapoker.settings import SetupError
 from kockapoker.store import apps, outbox, revocation
 from kockapoker.store.db.database import Database
-from kockapoker.store.games import FIRST_PAGE
 
-_PLAYERS_PER_PAGE = 500
 _REQUEST_SECONDS = 1  # This allows for the requests that are under way when a key leaves the caches.
 
 
@@ -86,7 +84,7 @@ def remove(service: Service, app_id: str) -> None:
     removal.
     """
     update(service.db, app_id, key_hash=token_hash(tokens.new_token()), old_key_hash=None, webhook_url=None)
-    while page := apps.player_page(service.db, app_id, FIRST_PAGE, _PLAYERS_PER_PAGE):
-        for player in page:
-            players.erase(service, player.id)
+    for page in apps.player_id_pages(service.db, app_id):
+        for player_id in page:
+            players.erase(service, player_id)
     apps.remove(service.db, app_id)

@@ -44,10 +44,8 @@ def solve(rules: RuleSet, progress: Progress | None = None) -> ValueTable:
         joker_entries, joker_bonuses = _jokers(layout, level)
         indexes, uppers = np.nonzero(wanted)
         for start in range(0, len(indexes), _POSITIONS_PER_BATCH):
-            index, upper = (
-                indexes[start : start + _POSITIONS_PER_BATCH],
-                uppers[start : start + _POSITIONS_PER_BATCH],
-            )
+            batch = slice(start, start + _POSITIONS_PER_BATCH)
+            index, upper = indexes[batch], uppers[batch]
             values[places[index], upper] = _turn(
                 layout, values, level[index], upper, joker_entries[index], joker_bonuses[index]
             )

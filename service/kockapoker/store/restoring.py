@@ -19,7 +19,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from kockapoker.rules.game import Status
 from kockapoker.settings import SetupError
-from kockapoker.store.db.database import Database
+from kockapoker.store.db.database import Database, Write
 from kockapoker.store.db.engines import create_sqlite_file
 from kockapoker.store.db.revisions import KNOWN
 from kockapoker.store.exclusive_lock import lock_exclusively
@@ -78,15 +78,12 @@ def public_player_ids(db: Database) -> list[str]:
 
 
 def record_erasures(db: Database, player_ids: Sequence[str]) -> None:
-    rows = [{"player_id": player_id} for player_id in player_ids]
-    if rows:
-        with db.begin() as connection:
-            connection.execute(insert(erasures).on_conflict_do_nothing(), rows)
+    if rows := [{"player_id": player_id} for player_id in player_ids]:
+        db.write([Write(insert(erasures).on_conflict_do_nothing(), rows)])
 
 
 def end_sessions(db: Database) -> None:
-    with db.begin() as connection:
-        connection.execute(delete(sessions))
+    db.write([Write(delete(sessions))])
 
 
 class ReplacedDatabase:

@@ -157,7 +157,6 @@ _METADATA_SCHEMA = {
     "additionalProperties": {"type": "string", "maxLength": 500},
 }
 metadata = partial(Parsed, _read_metadata, _METADATA_SCHEMA)
-EXTERNAL_ID_SCHEMA = {"type": "string", "minLength": 1, "maxLength": 255}
 external_id = partial(text, 1, 255)
 player_id = partial(matching, "[0-9a-f]{24}", _("Give the id that you got on registering the player."))
 

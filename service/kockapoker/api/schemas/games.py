@@ -11,25 +11,17 @@ from kockapoker.rules.seating import SeatSpec
 from kockapoker.rules.spelling import normalize, whole_number
 from kockapoker.rules.text import InvalidValue, _
 
-
-class _SeatInput(Body):
-    name = fields.name("A person's name.")
-    bot = fields.choice(BOTS, "A kind of bot.")
-    player_id = fields.player_id("A registered player's id.")
-    external_id = fields.external_id("An app's own id for a user.")
-
-
-_SEAT = _SeatInput()
 _SEAT_FIELDS = {
-    "name": fields.NAME_SCHEMA,
-    "bot": {"type": "string", "enum": list(BOTS)},
-    "player_id": {"type": "string", "pattern": "^[0-9a-f]{24}$"},
-    "external_id": fields.EXTERNAL_ID_SCHEMA,
+    "name": fields.name("A person's name."),
+    "bot": fields.choice(BOTS, "A kind of bot."),
+    "player_id": fields.player_id("A registered player's id."),
+    "external_id": fields.external_id("An app's own id for a user."),
 }
+_SEAT = Body.from_dict({**_SEAT_FIELDS})()
 
 
 def _seat_schema(title: str, *names: str) -> dict[str, object]:
-    properties = {name: _SEAT_FIELDS[name] for name in names}
+    properties = {name: _SEAT_FIELDS[name].json_schema for name in names}
     return {"title": title, "type": "object", "properties": properties, "minProperties": 1}
 
 

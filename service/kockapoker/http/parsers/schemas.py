@@ -82,7 +82,7 @@ class Parsed(fields.Field[Any]):
         super().__init__(
             metadata={**json_schema, "description": description}, error_messages=_MESSAGES, **options
         )
-        self._reader = reader
+        self.json_schema, self._reader = json_schema, reader
         self._from_query = from_query or single_value
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
