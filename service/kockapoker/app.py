@@ -141,9 +141,7 @@ class App(Flask):
                 locations = declared(self, rule.endpoint, info.method, "locations")
                 blp.reject_undeclared_input(locations, info.method, bool(environ.get("QUERY_STRING")))
                 if info.caller.has_unknown_key and not self.state.settings.scoring_only:
-                    auth.reject_unknown_app_key(
-                        info.caller, declared(self, rule.endpoint, info.method, "needs")
-                    )
+                    auth.reject_unknown_app_key(info.caller, rule.rule)
 
     def _identify_app(self, environ: WSGIEnvironment) -> None:
         """Look up the app that sent the request. The rate limit needs it, to count requests per app."""

@@ -74,12 +74,12 @@ def game_command(view: View) -> View:
     )
 
 
-def reject_unknown_app_key(caller: Caller, needs: list[str]) -> None:
+def reject_unknown_app_key(caller: Caller, route: str) -> None:
     """Refuse an app key that is no longer valid, even on a route that needs no token, so the app notices."""
     # It may still be valid, since a guest or a player can choose a token that looks like a key.
     if game_id := (request.view_args or {}).get("game_id"):
         access.rights_in(queries.for_change(state().service.db, game_id), caller)
-    elif "own token" not in needs:
+    elif route != "/metrics":  # Its token is the operator's choice, and it checks that itself.
         caller.check_known()
 
 

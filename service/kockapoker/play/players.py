@@ -100,7 +100,7 @@ def find_visible(service: Service, caller: Caller, player_id: str) -> Player:
 def find_own(caller: Caller) -> Player:
     caller.check_known()
     if caller.player is None:
-        raise NotAllowed(_("An app's key is no player. Send a player's token or a session."))
+        raise NotAllowed(_("An app's key does not belong to a player. Send a player's token or a session."))
     return caller.player
 
 

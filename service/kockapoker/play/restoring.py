@@ -1,4 +1,4 @@
-"""Restoring a SQLite backup, without showing erased or private players, or games whose seeds are known."""
+"""Restoring a SQLite backup. Erased players stay erased, private ones private, and ended games ended."""
 
 import sqlite3
 from collections.abc import Sequence

@@ -17,7 +17,8 @@ def statistics_writes(db: Database, before: Game | None, change: Change, hashes:
         # An app may rate a test game, but only for its own players.
         if seat.player_id and seat.has_played and (not game.setup.test or seat.number in hashes.app_seats)
     ]
-    return result_writes(db, [each for each in results if each.games or each.full_sheets or each.unfinished])
+    final = [each for each in results if each.games or each.full_sheets or each.unfinished]
+    return result_writes(db, final) if final else []
 
 
 def _result(before: Game, game: Game, seat: Seat, player_id: str, app_id: str | None) -> Result:
@@ -38,4 +39,4 @@ def _result(before: Game, game: Game, seat: Seat, player_id: str, app_id: str | 
 
 
 def _is_unfinished(game: Game, seat: Seat) -> bool:
-    return seat.resigned and not game.is_pending
+    return seat.resigned and not game.is_pending_rematch

@@ -19,7 +19,7 @@ def resign(change: Change, number: int, reason: ResignReason) -> Change:
     change = change.then(Resigned(type="resigned", seat=number, reason=reason))
     game = change.game
     people = [seat for seat in game.seats if not (seat.bot or seat.resigned)]
-    if game.is_pending and len(people) < 2:
+    if game.is_pending_rematch and len(people) < 2:
         return abandon(change, "declined")
     if not people:
         return abandon(change, "no_humans")

@@ -25,6 +25,7 @@ class _BaseTurnEvent(BaseEvent):
     seat: SeatNumber
 
 
+# This part has a type of its own, so that mypy checks its keys where the event is built.
 class CreatedWithoutOptions(BaseEvent):
     type: Literal["created"]
     open_seats: Annotated[int, "The number of seats that are still free."]

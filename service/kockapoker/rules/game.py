@@ -151,8 +151,8 @@ class Game:
         return min(map(self.end_of_wait, self.seats), default=None)
 
     @property
-    def is_pending(self) -> bool:
-        """Whether this is a rematch of several people in which fewer than two have played."""
+    def is_pending_rematch(self) -> bool:
+        """Whether this rematch is still only an offer. It is accepted once two people have played."""
         people = [seat for seat in self.seats if not seat.bot] if self.setup.rematch_of else []
         is_offer = sum(not seat.is_latecomer for seat in people) > 1
         return is_offer and sum(seat.has_played for seat in people) < 2

@@ -5,7 +5,7 @@ from typing import Any
 from kockapoker.api.openapi.components import operations_of
 from kockapoker.http.errors import CONTENT_TYPE
 
-# Each operation has the only arguments that it keeps, besides those in its path.
+# Each operation is listed with the arguments that it keeps. It also keeps those in its path.
 SUBSETS: dict[str, dict[str, set[str]]] = {
     "play": {
         "createGame": {"players", "open_seats", "ruleset"},

@@ -70,7 +70,6 @@ def check_readiness(service: Service) -> Response:
 @blp.response(200, {"type": "string"}, content_type="text/plain", description="Prometheus's text format.")
 @blp.errors(Code.NOT_FOUND)
 @partial(inject_argument, name="metrics", get=_metrics)  # Its 404 takes precedence over the token's 401.
-@partial(declare, needs=["own token"])
 @token_required
 def get_metrics(metrics: Metrics, caller: Caller) -> Response:
     """Get Prometheus metrics
