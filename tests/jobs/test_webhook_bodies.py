@@ -138,6 +138,15 @@ def test_seat_changes_are_sent_to_apps_that_opt_in_with_the_seats_as_they_were(a
     assert "Cili" not in str(messages)
 
 
+def test_a_waiting_test_game_whose_events_do_not_say_that_it_is_rated_is_sent_as_rated(app, receiver):
+    app.operate(apps.update, events=",".join(TYPES))
+    table = app.new_game("Anna", open_seats=2, seed="a", rated=True)
+    sql(app.url, """UPDATE events SET body = replace(body, '"rated":true,', '')""")  # As 1.2.0 stored it
+    assert "rated" not in table.events()[0]
+    ok(table.join("Béla"), 201)
+    assert [message["data"]["game"]["rated"] for message in received(app, receiver, table)] == [True]
+
+
 def test_a_resend_has_every_turn_of_each_game_that_changed(app, receiver, monkeypatch):
     monkeypatch.setattr("kockapoker.store.apps._GAMES_PER_PAGE", 2)
     old = app.new_game("Anna")

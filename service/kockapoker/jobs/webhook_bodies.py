@@ -7,7 +7,6 @@ from kockapoker.documents.webhooks import PING, PingJson, WebhookDataJson, Webho
 from kockapoker.play import queries
 from kockapoker.play.app_fields import with_fields
 from kockapoker.play.service import now
-from kockapoker.rules.events import replay
 from kockapoker.rules.game import Status
 from kockapoker.rules.turns import turns_written_in
 from kockapoker.store import apps, outbox
@@ -18,7 +17,7 @@ from kockapoker.store.documents import load_snapshot
 def message_body(db: Database, message: outbox.DueMessage) -> bytes:
     game = load_snapshot(db, message.state, message.current_state)
     if game.status == Status.WAITING:  # Its seats may have changed since, so the names come from its events.
-        game = replay(game.id, game.seed, queries.history(db, game), game.rules)
+        game = queries.replayed(game, queries.history(db, game))
     events = outbox.new_events(message)
     is_revised = bool(message.is_resent) or any(event["type"] in ("undone", "corrected") for event in events)
     turns = queries.turns(db, game) if is_revised else turns_written_in(events, game)
