@@ -32,9 +32,7 @@ class Catalogue:
     def offered(self) -> Mapping[str, RuleSet]:
         """Return the rule sets with which a game can be created, starting with the default."""
         recorded = recorded_rulesets.known(self._db) if self._db else {}
-        return (
-            {key: recorded.get(key, rules) for key, rules in self._files.items()} if recorded else self._files
-        )
+        return {key: recorded.get(key, rules) for key, rules in self._files.items()}
 
     def find(self, typed: str) -> RuleSet:
         """Return the rule set that a request names, which may be only recorded, or raise InvalidValue."""

@@ -36,7 +36,7 @@ _TOP: LeaderboardCursor = (1_000_000, "", 0, 0)
 class Selection(NamedTuple):
     """The part of a list of games that a request asks for."""
 
-    statuses: Collection[str]
+    statuses: Collection[str | None]  # None stands for any status.
     after: Cursor | None
     limit: int
 
@@ -52,8 +52,8 @@ def own_games(
     return _games(db, app, selection, partial(read, db, player_id))
 
 
-def app_games(db: Database, app: AppRecord, selection: Selection, **filters: str) -> GamePage:
-    return _games(db, app, selection, partial(games.of_app, db, app.id, **filters))
+def app_games(db: Database, app: AppRecord, selection: Selection, filters: dict[str, str]) -> GamePage:
+    return _games(db, app, selection, partial(games.of_app, db, app.id, filters))
 
 
 def app_players(
@@ -118,7 +118,7 @@ def stats(db: Database, player_id: str) -> dict[str, StatsJson]:
 def _games(db: Database, app: AppRecord | None, selection: Selection, read: ReadPage) -> GamePage:
     """Read a page for each status, since an index serves one at a time, and keep the newest games."""
     statuses, after, limit = selection
-    found, *others = (read(status, after or FIRST_PAGE, limit + 1) for status in statuses or [None])
+    found, *others = (read(status, after or FIRST_PAGE, limit + 1) for status in statuses)
     if others:  # A game may change its status between two reads.
         found = sorted({row.id: row for row in chain(found, *others)}.values(), reverse=True)
     rows, position = _page(found, limit)

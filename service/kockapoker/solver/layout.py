@@ -91,10 +91,8 @@ class Layout:
     def offers(self, score_sheet: Sheet, roll: int) -> tuple[list[int], int]:
         """Return the entries that the rules allow for this roll, and the bonus that any of them earns."""
         dice = SORTED_ROLLS[roll]
-        offered = sheet.options(self.rules, score_sheet, dice)
-        return [self.entry[entry] for entry in offered.items()], sheet.joker_bonus(
-            self.rules, score_sheet, dice
-        )
+        allowed = [self.entry[entry] for entry in sheet.options(self.rules, score_sheet, dice).items()]
+        return allowed, sheet.joker_bonus(self.rules, score_sheet, dice)
 
 
 @cache

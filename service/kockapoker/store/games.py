@@ -120,9 +120,11 @@ def waiting_for_player(db: Database, player_id: str, status: str | None, before:
     return _read_page(db, _WAITING_FOR_PLAYER, before, limit, player_id=player_id) if is_wanted else []
 
 
-def of_app(db: Database, app_id: str, status: str | None, before: Cursor, limit: int, **filters: str) -> Page:
+def of_app(
+    db: Database, app_id: str, filters: dict[str, str], status: str | None, before: Cursor, limit: int
+) -> Page:
     """Return a page of an app's games. The filters are `external_id` and `player_id`."""
-    filters |= {"status": status} if status else {}
+    filters = filters | {"status": status} if status else filters
     return _read_page(db, _of_app(frozenset(filters)), before, limit, app_id=app_id, **filters)
 
 

@@ -36,7 +36,7 @@ def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     """
     app = caller.required_app()
     filters = {name: query[name] for name in ("external_id", "player_id") if name in query}
-    page = lists.app_games(service.db, app, pagination.selection(query), **filters)
+    page = lists.app_games(service.db, app, pagination.selection(query), filters)
     return json_response(pagination.game_list(*page))
 
 

@@ -41,10 +41,8 @@ class BatchInput(RulesInput):
 
 
 def _score(arguments: Args) -> ScoreJson:
-    rules = chosen_rules(arguments)
-    category = (
-        read_categories(rules, "category", [arguments["category"]])[0] if "category" in arguments else None
-    )
+    rules, typed = chosen_rules(arguments), arguments.get("category")
+    category = None if typed is None else read_categories(rules, "category", [typed])[0]
     return serialize_score(rules, arguments["dice"], category, arguments.get("explain", False))
 
 

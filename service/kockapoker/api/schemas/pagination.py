@@ -68,4 +68,4 @@ def game_list(games: Sequence[GameSummaryJson], position: Sequence[str] | None) 
 
 
 def selection(query: Mapping[str, Any]) -> Selection:
-    return Selection(query.get("status", ()), query.get("cursor"), query["limit"])
+    return Selection(query.get("status", [None]), query.get("cursor"), query["limit"])
