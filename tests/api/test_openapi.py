@@ -4,7 +4,7 @@ import subprocess
 from typing import get_args, get_type_hints
 
 import pytest
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from kockapoker.http.errors import HttpCode
 from kockapoker.rules.errors import Code

@@ -5,7 +5,7 @@ from tests.bench.servers import Running
 from tests.support.api import Api
 from tests.support.hosting import settings
 from tests.support.resource_exhaustion import FILLERS, bytes_until_refused, memory_for_stalled_bodies
-from tests.support.server import Server
+from tests.support.server import COMMAND, Server
 
 _NO_OTHER = dict.fromkeys(["LIMIT_REQUESTS", "LIMIT_GAMES", "LIMIT_REGISTRATIONS"], "1000000/minute")
 
@@ -20,7 +20,7 @@ async def measure(options, folder, report):
     megabytes, stored = 1 if options.quick else 10, []
     for filler in FILLERS[:1] if options.quick else FILLERS:
         env = settings(LIMIT_STORAGE_MB=f"{megabytes}/day", **_NO_OTHER)
-        with Server(folder / filler.__name__, env=env) as server, Api(server.url) as api:
+        with Server(folder / filler.__name__, env=env, command=[COMMAND]) as server, Api(server.url) as api:
             stored.append(bytes_until_refused(api, server.database_url, filler))
     [rate] = read_settings({}).limit_storage_mb
     report.at_most(

@@ -16,7 +16,7 @@ from tests.support.api import Api
 from tests.support.contract import DOCUMENT
 from tests.support.hosting import METRICS_TOKEN, settings
 from tests.support.rulesets import KOCKAPOKER
-from tests.support.server import Server
+from tests.support.server import COMMAND, Server
 
 MINUTE = 60
 _SCREENING = 8  # This is in seconds. The burst ends in the first half.
@@ -51,7 +51,7 @@ async def measure(options, folder, report):
         raise Broken(f"expensive_requests.py has no form of {', '.join(sorted(missing))}")
 
     env = settings(PROXIES="1", METRICS_TOKEN=METRICS_TOKEN, CACHE_DIR=tables)
-    with Server(folder, url, env=env) as server:
+    with Server(folder, url, env=env, command=[COMMAND]) as server:
         *repeatable, once = forms
         for form in repeatable:
             if (status := await _send_once(server, form)) != form.status:

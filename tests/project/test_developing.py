@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.api import Api, code, ok
 from tests.support.contract import ROOT
-from tests.support.server import Server, environment
+from tests.support.server import COMMAND, Server, environment
 
 pytestmark = pytest.mark.tools
 
@@ -58,7 +58,10 @@ def test_a_resource_with_a_table_is_added_as_the_page_says(copy):
     run(copy, BIN / "pytest", "-q", "-m", "not postgres", *openapi_tests)
 
     env = {"PYTHONPATH": str(copy / "service")}
-    with Server(copy, f"sqlite:///{copy}/kockapoker.db", env=env) as server, Api(server.url) as api:
+    with (
+        Server(copy, f"sqlite:///{copy}/kockapoker.db", env=env, command=[COMMAND]) as server,
+        Api(server.url) as api,
+    ):
         anna = api.register("Anna")
         path = f"/v1/players/{anna['id']}/notes"
         note = ok(api.post(path, {"text": "Két pár"}, token=anna["token"]), 201)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.forked import run_command
+from tests.support.forked import Command, run_command
 
 COMMAND = str(Path(sys.executable).with_name("kockapoker"))
 
@@ -48,7 +48,9 @@ def wait_until(condition, seconds=30):
 
 
 class Server:
-    def __init__(self, folder, database_url=None, workers=1, env=None, command=(COMMAND,)):
+    """A server process. Without a `command`, it is forked with the package already imported."""
+
+    def __init__(self, folder, database_url=None, workers=1, env=None, command=()):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.database_url = database_url or f"sqlite:///{self.folder / 'games.db'}"
@@ -78,7 +80,11 @@ class Server:
     def launch(self):
         """Start the server without waiting for it."""
         arguments = ["serve", "--port", str(self.port), "--workers", str(self.workers)]
-        self._spawn([*self.command, *arguments])
+        if self.command:
+            self._spawn([*self.command, *arguments])
+        else:
+            self.log_file.touch()
+            self.process = Command(arguments, self.env, self.folder, [self.log_file] * 2)
 
     def _spawn(self, command):
         with self.log_file.open("ab") as log:
@@ -116,11 +122,12 @@ class Server:
         """Send SIGKILL to the server and all its workers."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()  # It may not have its own process group yet.
         self.process.wait()
 
     def run(self, *arguments):
         """Run another `kockapoker` command, with this server's settings."""
-        if self.command == [COMMAND]:
+        if not self.command:
             return run_command(arguments, self.env, self.folder)
         command = [*self.command, *map(str, arguments)]
         return subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True)

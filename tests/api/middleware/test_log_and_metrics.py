@@ -27,7 +27,7 @@ from tests.support.hosting import (
     metric,
     settings,
 )
-from tests.support.server import Server, wait_until
+from tests.support.server import COMMAND, Server, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -187,7 +187,7 @@ def test_scoring_only_touches_no_database_and_makes_no_file(tmp_path, database):
         url = database and f"postgresql://nobody@127.0.0.1:{listener.getsockname()[1]}/none"
         env = settings(SCORING_ONLY="on", DATABASE_URL=url, REQUEST_LOG="off", CACHE_DIR="")
         env |= dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME"], str(tmp_path))
-        with Server(tmp_path, env=env) as server, Api(server.url) as api:
+        with Server(tmp_path, env=env, command=[COMMAND]) as server, Api(server.url) as api:
             for path in (SCORE, "/v1/rulesets", "/v1/advice?dice=22316", "/v1/sheets/blank.pdf", "/readyz"):
                 assert api.get(path).status_code == 200
             ok(api.post("/v1/sheets", {"players": [{"name": "Anna", "sheet": {"twos": 4}}]}))

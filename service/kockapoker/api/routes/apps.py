@@ -35,7 +35,7 @@ def list_app_games(query: Args, service: Service, caller: Caller) -> Response:
     Returns the games that were created with the app's key, newest first.
     """
     app = caller.required_app()
-    filters = {name: query[name] for name in ("external_id", "player_id") if name in query}
+    filters = {name: value for name, value in query.items() if name in ("external_id", "player_id")}
     page = lists.app_games(service.db, app, pagination.selection(query), filters)
     return json_response(pagination.game_list(*page))
 
