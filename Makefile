@@ -17,7 +17,7 @@ run: .venv/run  ## Serve the API and the web UI
 	@exec $(BIN)/kockapoker serve --host $(HOST) --port $(PORT) --workers $(WORKERS)
 
 test: .venv/test  ## The quick tests that need only Python and SQLite
-	$(BIN)/pytest -q -n 2 --dist worksteal -m "$(PLAIN)" $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist worksteal -m "$(PLAIN)" $(ARGS)
 
 test-services: .venv/ci  ## The slow ones, and those for which .ci/install installs something
 	$(BIN)/pytest -q -n 4 --dist worksteal -m "not ($(PLAIN)) and not release" $(ARGS)

@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,12 @@ from tests.support.postgres import Postgres
 from tests.support.processes import check_log
 from tests.support.rulesets import KOCKAPOKER
 from tests.support.server import Server
+
+
+def pytest_collection_finish():
+    """Keep garbage collection from scanning all modules and tests again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

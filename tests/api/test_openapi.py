@@ -4,7 +4,7 @@ import subprocess
 from typing import get_args, get_type_hints
 
 import pytest
-from jsonschema_rs import Draft202012Validator
+from jsonschema_rs import Draft202012Validator, ValidationError
 
 from kockapoker.http.errors import HttpCode
 from kockapoker.rules.errors import Code
@@ -120,3 +120,11 @@ def test_every_alternative_of_the_streams_schema_can_be_met(api):
         for alternative in schema[keyword]:
             narrowed = {"allOf": [schema, alternative], "components": DOCUMENT["components"]}
             assert any(map(Draft202012Validator(narrowed).is_valid, messages)), alternative
+
+
+@pytest.mark.parametrize("change", [{"colour": "red"}, {"status": "paused"}, {"version": "1"}, {"turn": {}}])
+def test_the_check_of_responses_refuses_what_the_document_does_not_describe(change):
+    game = DOCUMENT["components"]["examples"]["game"]["value"]
+    validate(game, "Game")
+    with pytest.raises(ValidationError):
+        validate(game | change, "Game")

@@ -6,13 +6,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import psutil
 import pytest
 from sqlalchemy import event
 
 from kockapoker.play import feed
 from tests.support.api import Api
+from tests.support.clients import local_client
 from tests.support.playing import wait_for
 from tests.support.server import WsgiServer, environment, wait_until
 
@@ -61,7 +61,7 @@ def test_no_connection_crosses_a_fork_of_uwsgi_and_its_workers_run_the_clock(mak
     ]
 
     def read_often(table):
-        with httpx.Client(base_url=server.url, trust_env=False, timeout=30, verify=False) as client:
+        with local_client(base_url=server.url, timeout=30) as client:
             return {client.get(table.path).json().get("id") for _read in range(150)}
 
     with server, Api(server.url) as api, ThreadPoolExecutor(6) as readers:

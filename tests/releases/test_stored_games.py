@@ -86,6 +86,7 @@ def tokens_by_path(record):
 
 
 @pytest.mark.parametrize("restored", ["1.0.0", "1.1.0", "1.2.0"], indirect=True)
+@pytest.mark.ci_database("sqlite")
 def test_players_from_before_the_choice_are_private(release):
     api, record = release
     assert ok(api.get("/v1/leaderboard"))["entries"] == [] != record["reads"]["/v1/leaderboard"]["entries"]
@@ -104,6 +105,7 @@ def test_everything_reads_as_it_did_once_those_players_choose_to_be_public(relea
         assert as_known(ok(api.get(path, token=tokens.get(path))), then) == then, path
 
 
+@pytest.mark.ci_database("sqlite")
 def test_every_retry_still_gets_its_first_answer(release):
     api, record = release
     for retry in record["retries"]:
@@ -147,6 +149,7 @@ def test_an_app_keeps_its_key_its_lists_and_its_waiting_webhooks(restored, open_
     assert as_known(again, app.creation["answer"]) == app.creation["answer"]
 
 
+@pytest.mark.ci_database("sqlite")
 def test_games_whose_events_lack_later_fields_pass_verify(release):
     api, record = release
     for name in ("waiting", "real dice", "finished", "timed out"):
@@ -156,6 +159,7 @@ def test_games_whose_events_lack_later_fields_pass_verify(release):
 
 
 @since("1.2.0")
+@pytest.mark.ci_database("sqlite")
 def test_sessions_and_an_old_key_work_until_they_expire(release, time_machine):
     api, record = release
     app = SimpleNamespace(**record["web_app"])
@@ -175,6 +179,7 @@ def test_sessions_and_an_old_key_work_until_they_expire(release, time_machine):
 
 
 @since("1.2.0")
+@pytest.mark.ci_database("sqlite")
 def test_a_waiting_matched_game_still_takes_an_opponent(release):
     api, record = release
     app = SimpleNamespace(**record["web_app"])
@@ -183,6 +188,7 @@ def test_a_waiting_matched_game_still_takes_an_opponent(release):
 
 
 @since("1.2.0")
+@pytest.mark.ci_database("sqlite")
 def test_a_test_game_a_forfeit_and_a_rule_set_without_its_file_keep_their_meaning(release):
     api, record = release
     test_game, forfeit, own = (
@@ -200,6 +206,7 @@ def test_a_test_game_a_forfeit_and_a_rule_set_without_its_file_keep_their_meanin
 
 
 @since("1.2.0")
+@pytest.mark.ci_database("sqlite")
 def test_an_apps_rated_test_game_is_rated_at_every_version(release):
     api, record = release
     listed = record["web_app"]["reads"]["/v1/app/games"]["games"]
@@ -209,6 +216,7 @@ def test_an_apps_rated_test_game_is_rated_at_every_version(release):
 
 
 @since("2.0.0")
+@pytest.mark.ci_database("sqlite")
 def test_who_is_public_a_claimed_win_and_a_declined_rematch_keep_their_meaning(release):
     api, record = release
     public, private = record["players"][0], record["own_ruleset_player"]
@@ -222,6 +230,7 @@ def test_who_is_public_a_claimed_win_and_a_declined_rematch_keep_their_meaning(r
 
 
 @since("2.0.0")
+@pytest.mark.ci_database("sqlite")
 def test_a_renamed_guest_a_recovered_seat_a_latecomer_and_a_turn_without_dice_play_on(release):
     api, record = release
     family, tokens = Table(api, record["games"]["family"]), record["seat_tokens"]

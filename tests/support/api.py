@@ -4,6 +4,7 @@ import json
 
 import httpx
 
+from tests.support.clients import local_client
 from tests.support.contract import check_response
 
 
@@ -20,7 +21,7 @@ class Api:
     def __init__(self, url="http://test", app=None):
         self.app = app
         transport = httpx.WSGITransport(_with_latin1_path(app)) if app else None
-        self.http = httpx.Client(base_url=url, transport=transport, timeout=70, trust_env=False)
+        self.http = local_client(base_url=url, transport=transport, timeout=70)
 
     def __enter__(self):
         return self

@@ -7,6 +7,8 @@ from uuid import uuid4
 
 import httpx
 
+from tests.support.clients import local_client
+
 NODE_MODULES = Path(__file__).parents[1] / "webui/node_modules"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
@@ -47,7 +49,7 @@ class Device:
     def __init__(self, context, server):
         self.server = server
         self.address = f"http://{HOME_NETWORK}:{httpx.URL(server.url).port}"
-        self.client = httpx.Client(base_url=server.url, trust_env=False)
+        self.client = local_client(base_url=server.url)
         self.context = context
         self.page = context.new_page()
         self.tokens = {}

@@ -7,6 +7,7 @@ from http.client import HTTPResponse
 import httpx
 
 from tests.support.api import code
+from tests.support.clients import local_client
 from tests.support.contract import ROOT
 from tests.support.server import free_port, wait_until
 
@@ -48,7 +49,7 @@ def metric(server, name, **labels):
     from prometheus_client.parser import text_string_to_metric_families
 
     # Loading certificates is slow, and this is plain HTTP.
-    with httpx.Client(trust_env=False, verify=False) as client:
+    with local_client() as client:
         response = client.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
     assert response.status_code == 200, response.text
     samples = (

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import httpx
 
 from tests.support.api import Table, ok
+from tests.support.clients import local_client
 from tests.support.rulesets import verify_events
 from tests.support.server import wait_until
 
@@ -44,7 +45,7 @@ class Load:
         self._stopping, self._failed = threading.Event(), threading.Event()
 
     def __enter__(self):
-        self._http = httpx.Client(timeout=60, trust_env=False)
+        self._http = local_client(timeout=60)
         self._pool = ThreadPoolExecutor(self._clients)
         self._running = [self._pool.submit(self._play, number) for number in range(self._clients)]
         return self

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.clients import local_client
 from tests.support.forked import Command, run_command
 
 COMMAND = str(Path(sys.executable).with_name("kockapoker"))
@@ -103,7 +104,7 @@ class Server:
 
     def wait_ready(self):
         try:
-            with httpx.Client(trust_env=False) as client:
+            with local_client() as client:
                 wait_until(lambda: self._answers(client), 90)
         except BaseException:
             self.kill()
