@@ -23,9 +23,7 @@ from tests.support.server import Server
 
 
 def pytest_collection_finish():
-    """Keep garbage collection from scanning all modules and tests again and again."""
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000)  # The default would scan all modules and tests again and again.
 
 
 @pytest.hookimpl(wrapper=True)
