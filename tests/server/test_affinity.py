@@ -21,8 +21,9 @@ def serving(folder, cores, workers):
 
 
 def cores_by_worker(server):
+    """Return the cores of each worker's main thread and newest thread. numpy's idle one may be older."""
     return sorted(
-        sorted({core for thread in worker.threads() for core in os.sched_getaffinity(thread.id)})
+        sorted({*worker.cpu_affinity(), *os.sched_getaffinity(worker.threads()[-1].id)})
         for worker in workers_of(server)
     )
 
