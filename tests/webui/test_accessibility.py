@@ -64,6 +64,16 @@ def test_real_dice_are_typed_on_the_keyboard_and_the_focus_comes_back_from_a_dia
     expect(laptop.button("Add a 1")).to_be_focused()
 
 
+def test_a_dialog_opens_again_at_once_after_escape(device):
+    laptop = device(**LAPTOP).set_up("Real dice").start()
+    laptop.type_dice("22316")
+    laptop.box("fours").click()
+    expect(laptop.button("Write 0")).to_be_visible()
+    # requestClose does what Escape does. The next key can come before the browser's close event.
+    laptop.box("fours").evaluate("box => (document.querySelector('dialog').requestClose(), box.click())")
+    expect(laptop.button("Write 0")).to_be_visible()
+
+
 @pytest.mark.parametrize(("motion", "tumbling"), [("no-preference", 5), ("reduce", 0)])
 def test_the_dice_tumble_unless_motion_is_reduced(device, motion, tumbling):
     phone = device(reduced_motion=motion).set_up("Play together").start()

@@ -44,7 +44,8 @@ export function openDialog(title, draw, options = {}) {
 function present(entry) {
   entry.titleId = `dialog-title-${stack.length}`;
   entry.dialog = h("dialog.card", { "aria-labelledby": entry.titleId }, h("div.stack"));
-  entry.dialog.onclose = () => finish(entry);
+  // Escape fires `cancel` at once. `close` comes later, possibly after the next key.
+  entry.dialog.oncancel = entry.dialog.onclose = () => finish(entry);
   stack.push(entry);
   redraw(entry);
   document.body.append(entry.dialog);
