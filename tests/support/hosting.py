@@ -48,7 +48,6 @@ def metric(server, name, **labels):
     """
     from prometheus_client.parser import text_string_to_metric_families
 
-    # Loading certificates is slow, and this is plain HTTP.
     with local_client() as client:
         response = client.get(f"{server.url}/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
     assert response.status_code == 200, response.text

@@ -9,9 +9,9 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx
 import pytest
 
+from tests.support.clients import local_client
 from tests.support.server import free_port, wait_until
 
 
@@ -122,7 +122,7 @@ def webkit(home):
     (home / ".config/gtk-3.0/settings.ini").write_text("[Settings]\ngtk-enable-animations=0\n")
     with (
         listening(["WebKitWebDriver", f"--port={port}"], port, home),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
+        local_client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client,
     ):
         binary = min(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
         options = {"binary": str(binary), "args": ["--automation"]}

@@ -3,17 +3,17 @@
 import re
 from string import Formatter
 
-import httpx
 import pytest
 
 from kockapoker.webui.routes import MAX_LINK_BYTES, STATIC, TEXTS
+from tests.support.clients import local_client
 
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 @pytest.fixture
 def client(webui_server):
-    with httpx.Client(base_url=webui_server.url, trust_env=False) as client:
+    with local_client(base_url=webui_server.url) as client:
         yield client
 
 
