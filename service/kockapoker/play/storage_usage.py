@@ -17,15 +17,16 @@ CHARGED_BYTES: ContextVar[int] = ContextVar("charged_bytes", default=0)
 
 def charge(before: Game | None, change: Change, queues_message: bool) -> None:
     """Add a saved change to the current request's charge."""
-    seats = _seats(change.game)
-    new_seats = max(0, seats - _seats(before))
-    records = len(change.events) + new_seats * _records_per_seat(change.game)
-    records += 0 if before else _RECORDS_PER_GAME
-    records += seats if queues_message else 0  # A message holds a copy of the game.
+    seats = _seat_count(change.game)
+    records = len(change.events) + (seats if queues_message else 0)  # A message holds a copy of the game.
+    if before is None:
+        records += _RECORDS_PER_GAME
+    if (new_seats := seats - _seat_count(before)) > 0:
+        records += new_seats * _records_per_seat(change.game)
     CHARGED_BYTES.set(CHARGED_BYTES.get() + records * _BYTES_PER_RECORD)
 
 
-def _seats(game: Game | None) -> int:
+def _seat_count(game: Game | None) -> int:
     return len(game.seats) + len(game.open_seats) if game else 0
 
 
