@@ -55,6 +55,7 @@ def _run(arguments, env, cwd, outputs):
     os.environ.clear()
     os.environ.update(env)
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may run under nohup.
-    multiprocessing.set_start_method(None, force=True)  # granian starts its workers in the default way.
+    # The fork server has set its own start method, and granian would inherit it for the workers.
+    multiprocessing.set_start_method(None, force=True)
     sys.argv = ["kockapoker", *arguments]
     cli.main()

@@ -123,7 +123,7 @@ class Server:
         """Send SIGKILL to the server and all its workers."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.kill()  # It may not have its own process group yet.
+        self.process.kill()  # A process that was just forked may not have its own group yet.
         self.process.wait()
 
     def run(self, *arguments):

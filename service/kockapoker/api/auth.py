@@ -79,7 +79,7 @@ def reject_unknown_app_key(caller: Caller, route: str) -> None:
     # It may still be valid, since a guest or a player can choose a token that looks like a key.
     if game_id := (request.view_args or {}).get("game_id"):
         access.rights_in(queries.for_change(state().service.db, game_id), caller)
-    elif route != "/metrics":  # Its token is the operator's choice, and it checks that itself.
+    elif route != "/metrics":  # The metrics token may look like a key too, and that route checks it.
         caller.check_known()
 
 

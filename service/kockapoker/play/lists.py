@@ -119,7 +119,7 @@ def _games(db: Database, app: AppRecord | None, selection: Selection, read: Read
     """Read a page for each status, since an index serves one at a time, and keep the newest games."""
     statuses, after, limit = selection
     found, *others = (read(status, after or FIRST_PAGE, limit + 1) for status in statuses)
-    if others:  # A game may change its status between two reads.
+    if others:  # A game whose status changed between two reads is in both pages.
         found = sorted({row.id: row for row in chain(found, *others)}.values(), reverse=True)
     rows, position = _page(found, limit)
     summaries = [summary for _at, game_id, state in rows if (summary := _summary(db, game_id, state))]

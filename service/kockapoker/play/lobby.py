@@ -161,7 +161,7 @@ def take_seat(
     wait_seconds: int | None = None,
     extra_writes: Sequence[Write] = (),
 ) -> Joined:
-    """Put the joiner into the lowest open seat, or a latecomer into a new hosted one, and save that."""
+    """Save the joiner in the lowest open seat. A latecomer gets a new seat, which the host moves for."""
     game, name, player = change.game, _name_of(joiner), joiner.player
     history.check_may_join(game)
     if joiner.may_number_name:

@@ -1,4 +1,4 @@
-"""Restoring a SQLite backup. Erased players stay erased, private ones private, and ended games ended."""
+"""Restoring a SQLite backup. It undoes no erasure, makes no player public, and reopens no game."""
 
 import sqlite3
 from collections.abc import Sequence
